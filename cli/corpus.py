@@ -1,0 +1,134 @@
+"""Make a corpus of (broken program, compiler message, fix) examples."""
+
+import argparse
+import re
+import time
+from collections.abc import Mapping
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from ..schemas import RepairforgeError
+from . import options
+from .output import progress_bar, say, size_of
+
+if TYPE_CHECKING:
+    from ..pipeline.corpus import Settings
+    from ..schemas.manifest import Manifest
+
+NAME = "corpus"
+_MOST_NAMED = 5
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Options after `--` go to Apache Beam."
+    add, positive = parser.add_argument, options.positive
+    add(
+        "sources", nargs="*", metavar="SOURCE", help="files, folders or URLs (default: the samples)"
+    )
+    add("--out", metavar="DIR", help="the corpus to make or finish")
+    add("--variants", type=positive, default=50, help="draws for each program (default: 50)")
+    add("--seed", type=int, default=0)
+    add("--mix", default="paper", metavar="NAME", help="paper (the default) or released")
+    add("--max-lines", type=positive, default=100, help="drop longer programs (default: 100)")
+    add("--split", type=_shares, default=(90, 5, 5), help="train/validation/test (default: 90/5/5)")
+    add("--exclude", action="append", default=[], metavar="SOURCE", help="drop programs like these")
+    add("--similarity", type=float, default=0.8, help="the Jaccard threshold (default: 0.8)")
+    add("--no-near-duplicates", action="store_true", help="do not look for near-duplicates")
+    add("--full-diagnostics", action="store_true", help="also store the compiler's whole output")
+    add("--workers", type=positive, metavar="N", help="local processes (default: every core)")
+    add("--overwrite", action="store_true", help="replace the corpus that is in DIR")
+    add("--estimate", nargs="?", const=0, type=positive, metavar="RECORDS",
+        help="only predict rows, bytes and core-hours, for the sources or so many records")  # fmt: skip
+    options.add_reading(parser)
+    options.add_toolchain(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    settings = _settings(arguments)
+    if arguments.estimate is not None:
+        _estimate(arguments, settings)
+        return 0
+    if not arguments.out:
+        raise RepairforgeError("Name the output folder with --out DIR.")
+    from ..pipeline.stages import build_corpus
+
+    started, rows_at_start = time.monotonic(), None
+    say("Reading, filtering and deduplicating...")
+    with progress_bar("shard") as advance:
+
+        def report(done: int, total: int, rows: int) -> None:
+            nonlocal rows_at_start
+            rows_at_start = rows if rows_at_start is None else rows_at_start
+            rate = (rows - rows_at_start) / (time.monotonic() - started)
+            advance(done, total, f"{rows:,} rows, {rate:,.0f} rows/s")
+
+        manifest = build_corpus(
+            arguments.sources,
+            arguments.out,
+            settings,
+            exclude=arguments.exclude,
+            workers=arguments.workers,
+            beam_options=arguments.beam_options,
+            overwrite=arguments.overwrite,
+            progress=report,
+        )
+    if manifest is None:
+        print("Dry run: both jobs are valid. Nothing was read, written or submitted.")
+    else:
+        _summarize(manifest, arguments.out)
+    return 0
+
+
+def _shares(text: str) -> tuple[float, ...]:
+    return tuple(float(share) for share in re.split("[/,:]", text))
+
+
+def _settings(arguments: argparse.Namespace) -> "Settings":
+    from ..perturb import load_mix
+    from ..pipeline.corpus import Settings
+
+    return Settings(
+        variants=arguments.variants,
+        seed=arguments.seed,
+        mix=load_mix(arguments.mix),
+        max_lines=arguments.max_lines,
+        split=arguments.split,
+        near_duplicates=not arguments.no_near_duplicates,
+        similarity=arguments.similarity,
+        full_diagnostics=arguments.full_diagnostics,
+        reading=options.reading_from(arguments),
+        toolchain=options.toolchain_from(arguments),
+    )
+
+
+def _estimate(arguments: argparse.Namespace, settings: "Settings") -> None:
+    from ..pipeline.corpus import estimate_corpus
+
+    found = estimate_corpus(arguments.sources, settings, records=arguments.estimate or None)
+    print(
+        f"{found.records:,} records would give about {found.rows:,} rows and {size_of(found.bytes)}, "
+        f"in {found.core_hours:.3g} core-hours (from {found.sampled} programs built here)."
+    )
+
+
+def _summarize(manifest: "Manifest", out: str) -> None:
+    from ..pipeline.corpus.workspace import unreadable_records
+
+    counts = manifest.counts
+    size = size_of(sum(shard.bytes for shard in manifest.shards))
+    print(f"{out}: {manifest.rows:,} rows in {len(manifest.shards):,} shards, {size}")
+    print(
+        f"  rows      {_listed(counts['splits'])}; {counts['rows']['duplicate']:,} duplicates dropped"
+    )
+    print(f"  programs  {counts['input']['records']:,} read: {_listed(counts['programs'])}")
+    print(f"  variants  {sum(counts['variants'].values()):,} drawn: {_listed(counts['variants'])}")
+    if ignored := counts["input"].get("ignored_files"):
+        print(f"  files     {ignored:,} ignored, as holding no programs")
+    if ignored or len(counts["programs"]) > 1:
+        print(f"Each drop is in {out}/dropped, with its reason.")
+    for message in islice(unreadable_records(out), _MOST_NAMED):
+        say(f"Could not read {message}")
+
+
+def _listed(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in counts.items())

@@ -1,0 +1,87 @@
+"""Options that several commands share."""
+
+import argparse
+import os
+import shlex
+from typing import TYPE_CHECKING
+
+from ..compiler import Toolchain
+from ..schemas import RepairforgeError
+
+if TYPE_CHECKING:
+    from ..pipeline.sources import ReadOptions
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def add_toolchain(parser: argparse.ArgumentParser, *, dialect: bool = True) -> None:
+    add = parser.add_argument_group("compiler").add_argument
+    add("--cc", default="gcc", help="the C compiler (default: gcc)")
+    add("--cxx", default="g++", help="the C++ compiler (default: g++)")
+    add("--include", action="append", default=[], metavar="DIR", help="a folder of your headers")
+    add("--timeout", type=positive, default=20, help="seconds for one compile (default: 20)")
+    add("--no-sandbox", action="store_true", help="compile unconfined; only for trusted programs")
+    parser.set_defaults(std=[], cflags=[], no_fast_path=False)
+    if dialect:
+        add("--std", action="append", help="a dialect, once per language (default: c99, gnu++17)")
+        add("--cflags", action="append", help="more compiler flags, such as '-DLOCAL -O2'")
+        add("--no-fast-path", action="store_true", help="use only plain compiles")
+
+
+def toolchain_from(arguments: argparse.Namespace) -> Toolchain:
+    dialects = {"cxx_std" if "++" in name else "c_std": name for name in arguments.std}
+    try:
+        cflags = tuple(flag for flags in arguments.cflags for flag in shlex.split(flags))
+    except ValueError as error:
+        raise RepairforgeError(f"--cflags cannot be split into words: {error}.") from None
+    return Toolchain(
+        cc=arguments.cc,
+        cxx=arguments.cxx,
+        cflags=cflags,
+        include=tuple(os.path.abspath(folder) for folder in arguments.include),
+        sandbox=not arguments.no_sandbox,
+        fast=not arguments.no_fast_path,
+        timeout=arguments.timeout,
+        **dialects,
+    )
+
+
+def add_reading(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("reading").add_argument
+    add("--limit", type=positive, metavar="N", help="take only the first N records")
+    add("--column", action="append", default=[], type=_mapping, metavar="FIELD=NAME",
+        help="the column for code, id, language, problem, license or split")  # fmt: skip
+    add("--keep-column", action="append", default=[], metavar="NAME", help="carry it in `metadata`")
+    add(
+        "--problem-from", metavar="REGEX", help="take `problem` from each id: group 1, or the match"
+    )
+    add("--license", help="the licence of programs that state none")
+    add("--anonymize", action="store_true", help="hash ids and blank comments")
+    add("--max-bytes", type=positive, default=1 << 16, help="of one program (default: 65536)")
+    add("--max-unpacked-gb", type=float, default=8, help="GiB in one archive (default: 8)")
+
+
+def reading_from(arguments: argparse.Namespace) -> "ReadOptions":
+    from ..pipeline.sources import ReadOptions
+
+    return ReadOptions(
+        columns=dict(arguments.column),
+        keep_columns=tuple(arguments.keep_column),
+        problem_from=arguments.problem_from,
+        license=arguments.license,
+        anonymize=arguments.anonymize,
+        limit=arguments.limit,
+        max_bytes=arguments.max_bytes,
+        max_unpacked_bytes=int(min(arguments.max_unpacked_gb, 2**30) * 2**30),
+    )
+
+
+def _mapping(text: str) -> tuple[str, str]:
+    field, _, name = text.partition("=")
+    if not name:
+        raise argparse.ArgumentTypeError(f"{text!r} is not FIELD=NAME, such as code=submission")
+    return field.lower(), name

@@ -1,0 +1,8 @@
+"""Source in, first diagnostic out, fast."""
+
+from .compiler import Compiler
+from .diagnostics import error_class
+from .driver import CompilerFailedError
+from .toolchain import Toolchain
+
+__all__ = ["Compiler", "CompilerFailedError", "Toolchain", "error_class"]

@@ -1,0 +1,109 @@
+"""Source in, first diagnostic out: by a server where one can serve, else by a plain compile."""
+
+from collections import OrderedDict
+from contextlib import suppress
+from typing import Self
+
+from ..schemas import Diagnostic, Language
+from .diagnostics import first_error
+from .driver import Driver
+from .prelude import split_prelude
+from .server import Server, ServerUnavailableError, capacity_for
+from .toolchain import Toolchain
+
+_SERVERS_PER_LANGUAGE = 5
+_MOST_OUTPUT = 1 << 14
+_ServerKey = tuple[tuple[str, ...], str, int]
+
+
+class Compiler:
+    """Checks untrusted programs in the sandbox. Use one per thread, and close it."""
+
+    def __init__(self, toolchain: Toolchain | None = None) -> None:
+        self.toolchain = toolchain or Toolchain()
+        self.plain_compiles = 0
+        self._drivers: dict[Language, Driver] = {}
+        self._servers: dict[Language, OrderedDict[_ServerKey, Server | None]] = {
+            "c": OrderedDict(),
+            "cpp": OrderedDict(),
+        }
+        self._used: set[Server] = set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def driver(self, language: Language) -> Driver:
+        if language not in self._drivers:
+            self._drivers[language] = Driver(self.toolchain, language)
+        return self._drivers[language]
+
+    def first_error(
+        self, code: str, language: Language, flags: tuple[str, ...], *, fast: bool = True
+    ) -> Diagnostic | None:
+        """None if `code` compiles. Raises `CompilerFailedError` if there is no verdict."""
+        flags = (*flags, "-Wfatal-errors")
+        status, output = self._serve(code, language, flags) if fast else (None, "")
+        if status == 0:
+            return None
+        if status == 1 and (error := first_error(output)) and error.line is not None:
+            return error
+        self.plain_compiles += 1
+        return self.driver(language).check(flags, code)[0]
+
+    def full_output(
+        self, code: str, language: Language, flags: tuple[str, ...], *, fast: bool = True
+    ) -> str:
+        """All that a plain compile prints, up to 16,384 characters."""
+        status, output = self._serve(code, language, flags) if fast else (None, "")
+        # What a server says about headers gives away that they were loaded in another way.
+        if status != 1 or "include" in output or "repairforge-" in output:
+            output = self.driver(language).check(flags, code)[1]
+        return output[:_MOST_OUTPUT]
+
+    def next_program(self) -> None:
+        """Say that later checks are of another program, which gets processes of its own."""
+        while self._used:
+            with suppress(ServerUnavailableError):
+                self._used.pop().fork_afresh()
+
+    def close(self) -> None:
+        for servers in self._servers.values():
+            while servers:
+                self._retire(servers.popitem()[1])
+
+    def _serve(
+        self, code: str, language: Language, flags: tuple[str, ...]
+    ) -> tuple[int | None, str]:
+        if not self.toolchain.fast or "repairforge-" in code:  # A server has files of that name.
+            return None, ""
+        prelude, rest = split_prelude(code)
+        body = rest.encode()
+        key = (flags, prelude, capacity_for(body))
+        if body and (server := self._server(language, key)):
+            self._used.add(server)
+            try:
+                status, output = server.compile(body)
+                return status, self.driver(language).readable(output)
+            except ServerUnavailableError:
+                self._retire(self._servers[language].pop(key))
+        return None, ""
+
+    def _server(self, language: Language, key: _ServerKey) -> Server | None:
+        servers = self._servers[language]
+        if key not in servers:
+            if len(servers) == _SERVERS_PER_LANGUAGE:
+                self._retire(servers.popitem(last=False)[1])
+            try:
+                servers[key] = Server(self.driver(language), *key)
+            except ServerUnavailableError:
+                servers[key] = None
+        servers.move_to_end(key)
+        return servers[key]
+
+    def _retire(self, server: Server | None) -> None:
+        if server:
+            self._used.discard(server)
+            server.close()

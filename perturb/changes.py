@@ -1,0 +1,87 @@
+"""Changes to a program's text, spaced as its author would have spaced them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..syntax import Source
+
+_CLINGS_LEFT = frozenset({";", ",", ")", "]", ".", "++", "--", ":"})
+_CLINGS_RIGHT = frozenset({"(", "[", '"', "'", "!"})
+
+
+class Change(NamedTuple):
+    """Replace `code[start:end]` with `text`, which holds no line end."""
+
+    start: int
+    end: int
+    text: str
+
+
+def delete(source: Source, tokens: int | range) -> Change:
+    """Remove tokens with the space that they needed. A line left empty goes too."""
+    code = source.code
+    start, end = _extent(source, tokens)
+    left, right = start, end
+    while left and code[left - 1] in " \t":
+        left -= 1
+    while right < len(code) and code[right] in " \t":
+        right += 1
+    before, after = code[left - 1] if left else "\n", code[right : right + 1] or "\n"
+    if before == after == "\n":
+        return _drop_line(code, left, right)
+    if after == "\n" or (before != "\n" and after in ";,)]"):
+        return Change(left, end, "")
+    if before in "\n([" or left < start:
+        return Change(start, right, "")
+    return Change(start, end, " " if right == end and _would_join(before, after) else "")
+
+
+def replace(source: Source, tokens: int | range, text: str) -> Change:
+    """Put `text` in the place of tokens."""
+    start, end = _extent(source, tokens)
+    return _kept_apart(source.code, start, end, text)
+
+
+def insert(source: Source, index: int, text: str) -> Change:
+    """Put `text` between the token at `index` and the one before it."""
+    start = source.tokens[index].start
+    if text in _CLINGS_LEFT and index:
+        start = source.tokens[index - 1].end
+    elif text not in _CLINGS_RIGHT and source.code[start - 1 : start] == " ":
+        text += " "
+    return _kept_apart(source.code, start, start, text)
+
+
+def apply(code: str, changes: Sequence[Change]) -> str:
+    """`code` with `changes`, which are in order and do not overlap."""
+    pieces, position = [], 0
+    for start, end, text in changes:
+        pieces += (code[position:start], text)
+        position = end
+    return "".join(pieces) + code[position:]
+
+
+def _extent(source: Source, tokens: int | range) -> tuple[int, int]:
+    first, last = (tokens, tokens) if isinstance(tokens, int) else (tokens.start, tokens.stop - 1)
+    return source.tokens[first].start, source.tokens[last].end
+
+
+def _would_join(left: str, right: str) -> bool:
+    return (left.isalnum() or left == "_") and (right.isalnum() or right == "_")
+
+
+def _kept_apart(code: str, start: int, end: int, text: str) -> Change:
+    if _would_join(code[start - 1 : start], text[:1]):
+        text = " " + text
+    if _would_join(text[-1:], code[end : end + 1]):
+        text += " "
+    return Change(start, end, text)
+
+
+def _drop_line(code: str, start: int, end: int) -> Change:
+    """Take one of the line's two ends along, so that its repair falls on a neighbour with code."""
+    above = code[code.rfind("\n", 0, max(start - 1, 0)) + 1 : start].strip()
+    below = code[end + 1 :].partition("\n")[0].strip()
+    if start == 0 or (below and (not above or above.startswith("#"))):
+        return Change(start, min(end + 1, len(code)), "")
+    return Change(start - 1, end, "")

@@ -1,0 +1,75 @@
+"""DrPerturb's procedure: sample some modules with replacement, and apply each in turn."""
+
+from collections.abc import Iterator, Mapping
+from itertools import accumulate
+from random import Random
+from typing import Generic, TypeVar
+
+from ..schemas import RepairforgeError
+from ..syntax import Source
+from .changes import Change
+from .mix import Mix
+from .variant import Mistake, Variant
+
+# A module tries again before another takes its turn, so that shares stay those of the mix.
+_TRIES_PER_MODULE, _MODULES_PER_EDIT = 12, 8
+_T = TypeVar("_T")
+
+
+def draw_variants(source: Source, mix: Mix, rng: Random) -> Iterator[Variant]:
+    """Variants without end. One has no mistakes if no module applies to the program."""
+    drawer = _Drawer(source, mix, rng)
+    counts = _Choice(mix.edits)
+    while True:
+        mistakes: list[Mistake] = []
+        for _ in range(counts.draw(rng)):
+            if mistake := drawer.draw(mistakes):
+                mistakes.append(mistake)
+        yield Variant(source.code, tuple(sorted(mistakes)))
+
+
+class _Choice(Generic[_T]):
+    def __init__(self, weights: Mapping[_T, float]) -> None:
+        self._options, self._totals = list(weights), list(accumulate(weights.values()))
+
+    def draw(self, rng: Random) -> _T:
+        return rng.choices(self._options, cum_weights=self._totals)[0]
+
+
+class _Drawer:
+    def __init__(self, source: Source, mix: Mix, rng: Random) -> None:
+        self._code, self._rng = source.code, rng
+        self._modules = _Choice(
+            {
+                (module(source), _Choice(actions)): sum(actions.values())
+                for module, actions in mix.weights.items()
+                if any(actions.values())
+            }
+        )
+
+    def draw(self, earlier: list[Mistake]) -> Mistake | None:
+        for _ in range(_MODULES_PER_EDIT):
+            module, actions = self._modules.draw(self._rng)
+            for _ in range(_TRIES_PER_MODULE):
+                action = actions.draw(self._rng)
+                change = getattr(module, action)(self._rng)
+                if change and "\n" in change.text:
+                    raise RepairforgeError(f"The module {module.name} added a line; none may.")
+                if change and self._fits(change, earlier):
+                    return Mistake(change, module.name, action)
+        return None
+
+    def _fits(self, change: Change, earlier: list[Mistake]) -> bool:
+        """Whether it changes something, touches no other change, and keeps repairs to two lines."""
+        code = self._code
+        removed = code[change.start : change.end]
+        if removed == change.text or removed.count("\n") > 1:
+            return False
+        for other, _, _ in earlier:
+            first, second = (change, other) if change < other else (other, change)
+            if first.end >= second.start:
+                return False
+            if "\n" in removed and "\n" in code[other.start : other.end]:
+                if "\n" not in code[first.end : second.start]:
+                    return False
+        return True

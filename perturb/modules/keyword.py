@@ -1,0 +1,49 @@
+"""DrPerturb's Keyword: a keyword or a library function."""
+
+from random import Random
+
+from ...syntax import Source
+from .. import changes
+from ..changes import Change
+from ..module import Module
+
+_KEYWORDS = ("if", "else", "for", "while", "do", "return", "break", "continue", "switch", "case")
+_LIBRARY = {
+    "c": ("printf", "scanf", "getchar", "puts", "strlen", "strcmp", "sqrt", "abs", "malloc"),
+    "cpp": ("cin", "cout", "endl", "max", "min", "sort", "abs", "size", "length", "push_back"),
+}
+
+
+class Keyword(Module):
+    name = "keyword"
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self.library = _LIBRARY[source.language]
+        in_types = {index for span in source.outline.types for index in span}
+        own = {declaration.name for declaration in source.outline.declarations}
+        self.sites = [
+            index
+            for index, token in enumerate(source.tokens)
+            if token.kind == "word" and index not in in_types and token.text not in own
+            if token.text in source.keywords
+            or token.text in self.library
+            or source.text(index + 1) == "("
+        ]
+        self.statements = [index + 1 for index in source.where(";", "{", "}")][:-1]
+
+    def delete(self, rng: Random) -> Change | None:
+        return changes.delete(self.source, rng.choice(self.sites)) if self.sites else None
+
+    def insert(self, rng: Random) -> Change | None:
+        if not self.statements:
+            return None
+        word = rng.choice(_KEYWORDS + self.library)
+        return changes.insert(self.source, rng.choice(self.statements), word)
+
+    def replace(self, rng: Random) -> Change | None:
+        if not self.sites:
+            return None
+        index = rng.choice(self.sites)
+        like = _KEYWORDS if self.source.text(index) in self.source.keywords else self.library
+        return changes.replace(self.source, index, rng.choice(like))

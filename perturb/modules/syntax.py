@@ -1,0 +1,51 @@
+"""DrPerturb's Syntax: an operator or punctuation."""
+
+from random import Random
+
+from ...syntax import Source
+from .. import changes
+from ..changes import Change
+from ..module import Module
+
+_PUNCTUATION = (",", ".", ";", ":", "(", ")", "{", "}", "[", "]", '"', "'")
+_OPERATORS = ("+", "-", "*", "&", "=", "==", "<", ">", "++", "<<", ">>")
+
+
+class Syntax(Module):
+    name = "syntax"
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        kinds = ("punctuation", "string", "character")
+        self.sites = [index for index, token in enumerate(source.tokens) if token.kind in kinds]
+
+    def delete(self, rng: Random) -> Change | None:
+        if not self.sites:
+            return None
+        index = rng.choice(self.sites)
+        return self._quote(index, "", rng) or changes.delete(self.source, index)
+
+    def insert(self, rng: Random) -> Change | None:
+        if not self.source.tokens:
+            return None
+        index = rng.randrange(len(self.source.tokens))
+        return changes.insert(self.source, index, rng.choice(_PUNCTUATION + _OPERATORS))
+
+    def replace(self, rng: Random) -> Change | None:
+        if not self.sites:
+            return None
+        index = rng.choice(self.sites)
+        like = (
+            _PUNCTUATION if self.source.text(index) in _PUNCTUATION else _PUNCTUATION + _OPERATORS
+        )
+        other_quote = self._quote(index, rng.choice("'\""), rng)
+        return other_quote or changes.replace(self.source, index, rng.choice(like))
+
+    def _quote(self, index: int, text: str, rng: Random) -> Change | None:
+        """In a literal, only the quotes are punctuation."""
+        token = self.source.tokens[index]
+        if token.kind == "punctuation":
+            return None
+        opening = self.source.code.find(token.text[-1], token.start)
+        at = rng.choice((opening, token.end - 1))
+        return Change(at, at + 1, text)

@@ -1,0 +1,148 @@
+"""Checks a corpus against plain compiles, by the commands that its rows record."""
+
+import functools
+import os
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...compiler import CompilerFailedError, Toolchain
+from ...compiler.driver import Driver
+from ...compiler.toolchain import parse_command
+from ...sandbox import available_cores
+from ...schemas import Diagnostic, Language, RepairforgeError, replace_line
+from ...schemas.manifest import Corpus
+from .labels import is_same_error
+from .sampling import sample_rows
+
+Row = Mapping[str, Any]
+_REQUIRED = (
+    *("correct_code", "broken_code", "error_line", "error_message"),
+    *("target_line", "target_text", "compile_command", "compiler"),
+)
+
+
+@dataclass(frozen=True)
+class Audit:
+    """`false_labels` says, by row id, what is wrong."""
+
+    shards: int
+    rows: int
+    false_labels: Mapping[str, str]
+
+
+def audit_corpus(
+    place: str | os.PathLike[str],
+    *,
+    sample: int = 200,
+    seed: int = 0,
+    language: Language | None = None,
+    toolchain: Toolchain | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Audit:
+    """Verify every checksum, and recompile `sample` rows in the sandbox.
+
+    `toolchain` gives header folders, and compilers that are not on the path.
+    """
+    corpus = Corpus(place)
+    corpus.verify()
+    rows = list(sample_rows(corpus, sample, seed, language=language))
+    if not rows:
+        raise RepairforgeError(f"{corpus.folder} has no such rows to audit.")
+    auditor, false_labels = _Auditor(toolchain or Toolchain()), {}
+    pool = ThreadPoolExecutor(available_cores())
+    try:
+        for done, (row, fault) in enumerate(
+            zip(rows, pool.map(auditor.fault, rows), strict=True), 1
+        ):
+            if fault:
+                false_labels[row["id"]] = fault
+            progress(done, len(rows))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return Audit(len(corpus.shards()), len(rows), false_labels)
+
+
+class _Auditor:
+    def __init__(self, toolchain: Toolchain) -> None:
+        self._toolchain = toolchain
+        self._drivers: dict[tuple[str, Language], Driver] = {}
+        self._lock = threading.Lock()
+        self._first_error = functools.lru_cache(maxsize=4096)(_first_error)
+
+    def fault(self, row: Row) -> str | None:
+        """What is false in the row, if anything."""
+        if row["language"] not in ("c", "cpp") or any(row[name] is None for name in _REQUIRED):
+            return "a column that every row needs is empty"
+        name, flags = parse_command(row["compile_command"], row["language"])
+        driver = self._driver(name, flags, row)
+        try:
+            return _fault(row, functools.partial(self._first_error, driver, flags))
+        except CompilerFailedError as failure:
+            return f"the compiler gave no verdict: {failure}"
+
+    def _driver(self, name: str, flags: Sequence[str], row: Row) -> Driver:
+        language, tools = row["language"], self._toolchain
+        if tools.executable(language) == Toolchain().executable(language):
+            tools = replace(tools, cc=name, cxx=name)
+        for flag in flags:
+            if flag.startswith("-I") and flag[2:] not in tools.include_links:
+                raise RepairforgeError(
+                    f"The rows need the header folder {flag[2:]}: pass --include DIR."
+                )
+        with self._lock:
+            if (name, language) not in self._drivers:
+                self._drivers[name, language] = Driver(tools, language)
+        driver = self._drivers[name, language]
+        # The first word is only the name that it was called by.
+        if driver.version.partition(" ")[2] != row["compiler"].partition(" ")[2]:
+            raise RepairforgeError(
+                f"The corpus was made with another compiler: {row['compiler']!r}, not "
+                f"{driver.version!r}.\nIts checksums hold; to check its labels, name that "
+                "compiler with --cc or --cxx."
+            )
+        return driver
+
+
+def _first_error(driver: Driver, flags: tuple[str, ...], code: str) -> Diagnostic | None:
+    return driver.check(flags, code)[0]
+
+
+def _fault(row: Row, first_error: Callable[[str], Diagnostic | None]) -> str | None:
+    broken, line, text = row["broken_code"], row["target_line"], row["target_text"]
+    if not 1 <= line <= broken.count("\n") + 1:
+        return f"target_line {line} is not in the program"
+    if f"\n{text}\n" not in f"\n{row['correct_code']}\n":
+        return "target_text is not whole lines of correct_code"
+    claimed = Diagnostic(row["error_line"], row["error_column"], row["error_message"])
+    if (error := first_error(broken)) != claimed:
+        return f"the first error is {_shown(error)}, not {_shown(claimed)}"
+    if error := first_error(row["correct_code"]):
+        return f"correct_code fails with {_shown(error)}"
+    repaired = replace_line(broken, line, text)
+    after = first_error(repaired)
+    if is_same_error(claimed, after, line, text.count("\n")):
+        return f"repairing line {line} leaves the first error as it was"
+    if not _restores(row):
+        return f"target_text is not what line {line} was before its edits"
+    if row["compiles_after_fix"] != (after is None):
+        return f"compiles_after_fix is {row['compiles_after_fix']}, but the repair gives {_shown(after)}"
+    return None
+
+
+def _restores(row: Row) -> bool:
+    """Almost any line put in the wrong place changes the error, so that alone is too weak a test."""
+    if not row["edits"]:
+        return True
+    text = row["broken_code"].split("\n")[row["target_line"] - 1]
+    for edit in reversed(row["edits"]):
+        if edit["line"] == row["target_line"]:
+            at = edit["column"] - 1
+            text = text[:at] + edit["before"] + text[at + len(edit["after"]) :]
+    return bool(text == row["target_text"])
+
+
+def _shown(error: Diagnostic | None) -> str:
+    return "none" if error is None else f"{error.line}:{error.column} {error.message!r}"

@@ -1,0 +1,153 @@
+"""The dataset card. Whatever came from the user's input is written as code, so it stays text."""
+
+import json
+import re
+import shlex
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import yaml
+
+from ...schemas import SPLITS
+from ...schemas.columns import COLUMNS
+from ...schemas.manifest import Manifest
+from .settings import Settings
+
+# The missing file makes `datasets.load_dataset` fail by name, and not load a part of the rows.
+UNFINISHED_CARD = """---
+configs:
+- config_name: default
+  data_files: data/this-corpus-is-unfinished.parquet
+---
+
+This corpus is unfinished. Run the same `repairforge corpus` command again to finish it.
+"""
+_MOST_LICENSES = 30
+
+
+def render_card(manifest: Manifest, row: Mapping[str, Any]) -> str:
+    """The README of a corpus, with `row` as its worked example."""
+    counts = [
+        (stage, _code(outcome), f"{count:,}")
+        for stage, outcomes in manifest.counts.items()
+        for outcome, count in outcomes.items()
+    ]
+    columns = [(_code(name), meaning, _sample(row, name)) for name, (_, meaning) in COLUMNS.items()]
+    licenses = [(_code(name), f"{count:,}") for name, count in manifest.licenses.items()]
+    sources = ", ".join(_code(source["name"]) for source in manifest.inputs["sources"])
+    return f"""---
+{yaml.safe_dump(_metadata(manifest), sort_keys=False)}---
+
+# Compiler errors with their repairs
+
+{manifest.rows:,} examples of a broken C or C++ program, its first compiler error and the line that
+repairs it, made from {manifest.counts["programs"]["kept"]:,} programs that compile.
+
+## A row
+
+This `broken_code`:
+
+{_block(row["broken_code"], row["language"])}
+
+gives, on line {row["error_line"]}, {_code(row["error_message"])}.
+The repair is to replace line {row["target_line"]} with:
+
+{_block(row["target_text"], row["language"])}
+
+Lines count from 1. Text has no BOM, and `\\n` line ends.
+
+{_table(("Column", "Meaning", "In this row"), columns)}
+
+## How it was made
+
+Each program was corrupted {manifest.settings["variants"]} times, by the DrPerturb procedure of Yasunaga
+and Liang (2020) with the mix {_code(manifest.settings["mix"]["name"])}, and the variants that fail to
+compile were kept. For every row the compiler confirmed that the repair removes or changes the first
+error. If the program still fails after it, that state is the next row. The errors are synthetic,
+and a repair that compiles may leave other edits that change what the program does.
+
+Made with repairforge {manifest.repairforge} and {", ".join(map(_code, manifest.compilers))}.
+In a folder that holds the sources, this remakes it:
+
+{_block(shlex.join(remake_command(manifest)), "sh")}
+
+{_table(("Stage", "Outcome", "Count"), counts)}
+
+## Sources and licences
+
+The programs come from {sources}. They remain their authors' work, under the licence in each row's
+`license` column. Where that is unknown, check the source's terms before you share the corpus.
+
+{_table(("Licence", "Programs"), licenses[:_MOST_LICENSES])}
+"""
+
+
+def remake_command(manifest: Manifest) -> Iterator[str]:
+    """The words of the command, with only the settings that are not the default."""
+    yield from ("repairforge", "corpus")
+    yield from (one["argument"] for one in manifest.inputs["sources"] if one["argument"])
+    yield from ("--out", "corpus")
+    yield from (f"--exclude={one['argument']}" for one in manifest.inputs["exclude"])
+    defaults = Settings().describe()
+    for name, value in manifest.settings.items():
+        if value != defaults.get(name):
+            yield from _as_flags(name, value)
+
+
+def _as_flags(name: str, value: Any) -> Iterable[str]:
+    flag = name.replace("_", "-")
+    match name, value:
+        case "mix", _:
+            return [f"--mix={value['name']}"]
+        case "split", _:
+            return ["--split=" + "/".join(f"{share:g}" for share in value)]
+        case "cflags", _:
+            return [f"--cflags={shlex.join(value)}"]
+        case "columns", _:
+            return [f"--column={field}={column}" for field, column in value.items()]
+        case "max_unpacked_bytes", _:
+            return [f"--max-unpacked-gb={value / 2**30:g}"]
+        case _, bool():
+            return [f"--{flag}" if value else f"--no-{flag}"]
+        case _, list():
+            return [f"--{flag.removesuffix('s')}={item}" for item in value]
+    return [f"--{flag}={value}"]
+
+
+def _metadata(manifest: Manifest) -> dict[str, Any]:
+    splits = [split for split in SPLITS if manifest.counts["splits"][split]]
+    files = [{"split": split, "path": f"data/{split}-*.parquet"} for split in splits]
+    return {
+        "pretty_name": "Compiler errors with their repairs",
+        "language": ["code"],
+        "task_categories": ["text-generation"],
+        "tags": ["code", "program-repair", "compiler-errors", "synthetic", "repairforge"],
+        "configs": [{"config_name": "default", "data_files": files}],
+    }
+
+
+def _sample(row: Mapping[str, Any], name: str) -> str:
+    if name in ("correct_code", "broken_code", "compiler_output") and row[name]:
+        return "(several lines)"
+    return _code(json.dumps(row[name], ensure_ascii=False)[:200])
+
+
+def _fence(text: str, shortest: int) -> str:
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _code(text: str) -> str:
+    text = " ".join(text.split())
+    fence, padding = _fence(text, 1), " " * ("`" in text)
+    return f"{fence}{padding}{text}{padding}{fence}"
+
+
+def _block(text: str, language: str) -> str:
+    fence = _fence(text, 3)
+    return f"{fence}{language}\n{text.rstrip()}\n{fence}"
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    cells = ([re.sub(r"\\*\|", r"\\|", cell) for cell in line] for line in lines)
+    return "\n".join(f"| {' | '.join(line)} |" for line in cells)

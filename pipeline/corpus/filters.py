@@ -1,0 +1,60 @@
+"""The checks that need no compiler, exact duplicates, and splits."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from ...schemas import SPLITS, Drop, Program, content_hash
+from ...syntax import spellings
+
+_LINE_DIRECTIVE = re.compile(r"(?:#|%:|\?\?=) (?:line [\w\"]|\d+ \")")
+
+
+def drop(program: Program, reason: str, message: str = "") -> Drop:
+    return Drop(program.id, reason, message, program.source)
+
+
+def filter_program(program: Program, max_lines: int) -> Program | Drop:
+    code = program.code
+    lines = code.count("\n") + (not code.endswith("\n"))
+    if lines > max_lines:
+        return drop(program, "too_many_lines", f"{lines} lines")
+    tokens = spellings(code)
+    if not tokens:
+        return drop(program, "empty")
+    if _LINE_DIRECTIVE.search(" ".join(tokens).replace("? ? =", "??=")):
+        return drop(program, "line_directive", "#line makes the compiler misreport lines")
+    return program
+
+
+def token_key(program: Program) -> str:
+    """The same for programs that differ only in spacing and comments."""
+    return content_hash(program.language, *spellings(program.code))
+
+
+def rank(program: Program) -> tuple[str, ...]:
+    """Among duplicates the smallest survives, whatever order they came in."""
+    return content_hash(program.code), program.id, repr(program)
+
+
+def drop_duplicates(same: Iterable[Program]) -> Iterator[Program | Drop]:
+    """`same` is read twice, not held."""
+    survivor = min(same, key=rank)
+    yield survivor
+    is_met = False
+    for program in same:
+        if is_met or program != survivor:
+            yield drop(program, "duplicate", f"of {survivor.id}")
+        else:
+            is_met = True
+
+
+def split_of(program: Program, shares: Sequence[float]) -> str:
+    """The input's own split, else one by a hash of the problem, or of the program if none."""
+    if program.split:
+        return program.split
+    point = int(content_hash(program.problem or program.code)[:12], 16) / 16**12 * sum(shares)
+    for name, share in zip(SPLITS, shares, strict=True):
+        if point < share:
+            return name
+        point -= share
+    return SPLITS[0]

@@ -1,0 +1,52 @@
+"""Examples as a person reads them."""
+
+import os
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ...schemas import Language, printable
+from ...schemas.manifest import Corpus
+from .sampling import sample_rows
+
+_CONTEXT = 2
+_BOLD, _FAINT, _RED, _GREEN, _YELLOW = 1, 2, 31, 32, 33
+
+
+def show_corpus(
+    place: str | os.PathLike[str],
+    *,
+    count: int = 5,
+    seed: int = 0,
+    language: Language | None = None,
+    split: str | None = None,
+    colour: bool = False,
+) -> Iterator[str]:
+    """Sampled rows, each as its message and the diff of its repair."""
+    for row in sample_rows(Corpus(place), count, seed, language=language, split=split):
+        lines = ((printable(text), style) for text, style in _describe(row))
+        yield "".join(
+            f"\x1b[{style}m{text}\x1b[0m\n" if colour else f"{text}\n" for text, style in lines
+        )
+
+
+def _describe(row: Mapping[str, Any]) -> Iterator[tuple[str, int]]:
+    target, reported = row["target_line"], row["error_line"]
+    made_by = sorted({edit["module"] for edit in row["edits"] or () if edit["line"] == target})
+    yield f"{row['program_id']}  step {row['step']}  {', '.join(made_by)}", _BOLD
+    yield f"line {reported}: error: {row['error_message']}", _YELLOW
+    previous = None
+    for number, line in enumerate(row["broken_code"].removesuffix("\n").split("\n"), 1):
+        if abs(number - target) > _CONTEXT and number != reported:
+            continue
+        if previous and number > previous + 1:
+            yield "   ...", _FAINT
+        previous = number
+        if number == target:
+            yield f"-{number:4} {line}", _RED
+            yield from ((f"+     {text}", _GREEN) for text in row["target_text"].split("\n"))
+        else:
+            yield (
+                (f">{number:4} {line}", _YELLOW)
+                if number == reported
+                else (f" {number:4} {line}", _FAINT)
+            )

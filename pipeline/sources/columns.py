@@ -1,0 +1,71 @@
+"""Works out which of a table's columns holds what."""
+
+import re
+from collections.abc import Iterable
+
+from ...schemas import RepairforgeError
+from .options import ReadOptions
+
+# In order of preference, spelled as `plain` spells them.
+_USUAL_NAMES = {
+    "code": ("code", "sourcecode", "source", "content", "solution", "program"),
+    "id": ("id", "programid", "submissionid", "codeid", "path", "filename"),
+    "language": ("language", "lang", "programminglanguage"),
+    "problem": ("problem", "problemid", "taskid", "task"),
+    "license": ("license", "licence"),
+    "split": ("split",),
+}
+
+
+class NoCodeColumnError(RepairforgeError):
+    """A table holds no programs. In a folder, that only means that it is some other file."""
+
+    def __init__(self, file: str, found: Iterable[str]) -> None:
+        super().__init__(
+            f"{file}: no column holds the code. Its columns are: {_listed(found)}.\n"
+            "Name the one that does with --column code=NAME."
+        )
+
+
+def plain(name: str) -> str:
+    """A column's name without letter case, spaces, `_` or `-`."""
+    return re.sub(r"[\s_-]", "", name).lower()
+
+
+def has_code_column(names: Iterable[str], options: ReadOptions) -> bool:
+    wanted = [options.columns["code"]] if "code" in options.columns else _USUAL_NAMES["code"]
+    return not {*map(plain, names)}.isdisjoint(map(plain, wanted))
+
+
+def map_columns(names: Iterable[str], file: str, options: ReadOptions) -> dict[str, str]:
+    """The column for each field that the table has."""
+    names = list(names)
+    if not has_code_column(names, options):
+        raise NoCodeColumnError(file, names)
+    mapping = {field: find_column(name, names, file) for field, name in options.columns.items()}
+    for field, usual in _USUAL_NAMES.items():
+        found = [name for wanted in usual for name in names if plain(name) == wanted]
+        found = [name for name in found if name not in mapping.values()]
+        if field in mapping or not found:
+            continue
+        # Beside `code`, a `source` says where the code is from. Any other two might both be it.
+        rivals = [name for name in found if plain(name) == field] or found
+        if field == "code" and len(rivals) > 1:
+            raise RepairforgeError(
+                f"{file}: the code could be in {' or '.join(rivals)}. Its columns are: "
+                f"{_listed(names)}.\nChoose one with --column code=NAME."
+            )
+        mapping[field] = found[0]
+    return mapping
+
+
+def find_column(wanted: str, names: list[str], file: str) -> str:
+    """The column that the user means by `wanted`."""
+    for name in sorted(names, key=lambda name: name != wanted):
+        if plain(name) == plain(wanted):
+            return name
+    raise RepairforgeError(f"{file} has no column {wanted!r}. Its columns are: {_listed(names)}.")
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(repr(name[:40]) for name in list(names)[:30]) or "none"

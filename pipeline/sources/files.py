@@ -1,0 +1,106 @@
+"""Reads one file, wherever it lies, by the ending of its name."""
+
+import bz2
+import gzip
+import lzma
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import IO, Any
+
+from ...schemas import Drop
+from .columns import NoCodeColumnError
+from .databases import read_parquet, read_sqlite
+from .delimited import read_delimited
+from .json_lines import read_json_lines
+from .languages import language_of_file
+from .layouts import CODENET_METADATA, CODENET_PROGRAM
+from .options import ReadOptions
+from .records import IGNORED_FILE, Record, too_large
+
+Reader = Callable[[IO[bytes], str, ReadOptions, range | None], Iterator[Record | Drop]]
+_READERS: dict[str, Reader] = {
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), read_json_lines),
+    **dict.fromkeys((".csv", ".tsv"), read_delimited),
+    **dict.fromkeys((".db", ".sqlite", ".sqlite3"), read_sqlite),
+    ".parquet": read_parquet,
+}
+_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+
+
+@dataclass(frozen=True)
+class File:
+    """`name` is the path below the source. `accepted` looks up a CodeNet metadata file."""
+
+    name: str
+    open: Callable[[], IO[bytes]]
+    accepted: Callable[[str], frozenset[str] | None]
+
+    def within(self, archive: str) -> "File":
+        """This member of `archive`, named from outside it."""
+        prefix = f"{archive}/"
+        return File(
+            prefix + self.name, self.open, lambda at: self.accepted(at.removeprefix(prefix))
+        )
+
+
+def suffix_of(name: str) -> str:
+    return PurePosixPath(name).suffix.lower()
+
+
+def table_reader(name: str) -> Reader | None:
+    if suffix_of(name) in _DECOMPRESSORS:
+        name = PurePosixPath(name).stem
+    return None if CODENET_METADATA.fullmatch(name) else _READERS.get(suffix_of(name))
+
+
+def is_hidden(name: str) -> bool:
+    parts = PurePosixPath(name).parts
+    return any((part.startswith(".") and part != "..") or part == "__MACOSX" for part in parts)
+
+
+def read_file(
+    file: File, options: ReadOptions, span: range | None = None, *, named: bool = False
+) -> Iterator[Record | Drop]:
+    """A file that the user `named` has to hold programs; one that was merely found need not."""
+    reader = table_reader(file.name)
+    if is_hidden(file.name) and not named:
+        yield Drop(file.name, IGNORED_FILE, "hidden")
+    elif language_of_file(file.name):
+        yield _read_program(file, options)
+    elif reader is None:
+        yield Drop(file.name, IGNORED_FILE, "not a program or a table")
+    else:
+        with file.open() as stream:
+            decompress = _DECOMPRESSORS.get(suffix_of(file.name))
+            try:
+                yield from reader(
+                    decompress(stream) if decompress else stream, file.name, options, span
+                )
+            except NoCodeColumnError as error:
+                if named:
+                    raise
+                if not (span and span.start):
+                    yield Drop(file.name, IGNORED_FILE, str(error))
+
+
+def _read_program(file: File, options: ReadOptions) -> Record | Drop:
+    # Twice the limit, because line ends may yet shrink.
+    with file.open() as stream:
+        code = stream.read(2 * options.max_bytes + 4)
+    if len(code) > 2 * options.max_bytes + 3:
+        return too_large(file.name, file.name, options.max_bytes)
+    fields: dict[str, object] = {"id": file.name, "code": code}
+    # `.C` is C++ to gcc and C to Windows, so there the text decides.
+    if not file.name.endswith(".C"):
+        fields["language"] = language_of_file(file.name)
+    if not (codenet := CODENET_PROGRAM.fullmatch(file.name)):
+        return Record(file.name, fields)
+    root, problem, submission = codenet.groups()
+    accepted = file.accepted(f"{root}metadata/{problem}.csv")
+    rejection = None if accepted is None or submission in accepted else "not Accepted in metadata"
+    return Record(file.name, fields | {"problem": f"codenet/{problem}"}, rejection=rejection)

@@ -1,0 +1,40 @@
+"""How sources are read."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ...schemas import RepairforgeError
+
+FIELDS = ("code", "id", "language", "problem", "license", "split")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """`columns` maps one of `FIELDS` to the input's name for it."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)
+    keep_columns: tuple[str, ...] = ()
+    problem_from: str | None = None
+    license: str | None = None
+    anonymize: bool = False
+    accepted_only: bool = True
+    limit: int | None = None
+    max_bytes: int = 1 << 16
+    max_unpacked_bytes: int = 8 << 30
+
+    def __post_init__(self) -> None:
+        for name in self.columns.keys() - FIELDS:
+            raise RepairforgeError(
+                f"--column cannot map {name!r}. Choose from: {', '.join(FIELDS)}."
+            )
+        if self.limit is not None and self.limit < 1:
+            raise RepairforgeError("--limit must be at least 1.")
+        if min(self.max_bytes, self.max_unpacked_bytes) < 1:
+            raise RepairforgeError("--max-bytes and --max-unpacked-gb must be above 0.")
+        try:
+            re.compile(self.problem_from or "")
+        except re.error as error:
+            raise RepairforgeError(
+                f"--problem-from is not a regular expression: {error}."
+            ) from None

@@ -1,0 +1,128 @@
+"""The stages that need no compiler. Each takes and gives one stream of `Program` and `Drop`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import apache_beam as beam
+
+from ...schemas import Drop, Program
+from ..corpus.filters import drop, drop_duplicates, filter_program, token_key
+from ..corpus.similarity import band_entries, find_matches, program_key
+from ..sources.listing import Listing, Place, list_sources
+from ..sources.options import ReadOptions
+from ..sources.parts import read_part
+
+
+class ReadListings(beam.PTransform):
+    """Reads sources that have been listed, each part on whichever worker is free."""
+
+    def __init__(self, listings: Sequence[Listing], options: ReadOptions) -> None:
+        super().__init__()
+        self._parts = [part for listing in listings for part in listing.parts]
+        self._options = options
+
+    def expand(self, start: beam.PCollection) -> beam.PCollection:
+        return start | beam.Create(self._parts) | beam.FlatMap(read_part, self._options)
+
+
+class ReadPrograms(ReadListings):
+    """Reads whatever `repairforge corpus` reads; with no source, the embedded samples."""
+
+    def __init__(self, sources: Sequence[Place] = (), options: ReadOptions | None = None) -> None:
+        options = options or ReadOptions()
+        super().__init__(list_sources(sources, options), options)
+
+
+class FilterPrograms(beam.PTransform):
+    """Drops programs that are empty, too long, or that renumber their lines."""
+
+    def __init__(self, max_lines: int = 100) -> None:
+        super().__init__()
+        self._max_lines = max_lines
+
+    def expand(self, records: beam.PCollection) -> beam.PCollection:
+        return records | beam.Map(_filter, self._max_lines)
+
+
+class DropDuplicates(beam.PTransform):
+    """Keeps one of the programs that have the same tokens."""
+
+    def expand(self, records: beam.PCollection) -> beam.PCollection:
+        programs, drops = _separate(records)
+        judged = (
+            programs
+            | "KeyByTokens" >> beam.Map(lambda program: (token_key(program), program))
+            | beam.GroupByKey()
+            | "KeepOne" >> beam.FlatMap(lambda group: drop_duplicates(group[1]))
+        )
+        return (judged, drops) | beam.Flatten()
+
+
+class DropNearDuplicates(beam.PTransform):
+    """Drops programs that resemble one of `exclude` or, if `within_input`, a smaller one."""
+
+    def __init__(
+        self,
+        similarity: float = 0.8,
+        *,
+        exclude: beam.PCollection | None = None,
+        within_input: bool = True,
+    ) -> None:
+        super().__init__()
+        self._similarity, self._exclude, self._within_input = similarity, exclude, within_input
+
+    def expand(self, records: beam.PCollection) -> beam.PCollection:
+        programs, drops = _separate(records)
+        entries = programs | "Sign" >> beam.FlatMap(band_entries, self._similarity)
+        if self._exclude is not None:
+            benchmarks = (
+                self._exclude
+                | "Benchmarks" >> beam.Filter(_is_program)
+                | "SignBenchmarks"
+                >> beam.FlatMap(band_entries, self._similarity, is_benchmark=True)
+            )
+            entries = (entries, benchmarks) | "AllSignatures" >> beam.Flatten()
+        matches = (
+            entries
+            | "GroupByBand" >> beam.GroupByKey()
+            | "Compare" >> beam.FlatMap(_compare, self._similarity, self._within_input)
+        )
+        keyed = programs | "KeyByText" >> beam.Map(_keyed_by_text)
+        judged = (
+            (keyed, matches)
+            | "WithMatches" >> beam.Flatten()
+            | "GroupByProgram" >> beam.GroupByKey()
+            | "Judge" >> beam.FlatMap(_judge)
+        )
+        return (judged, drops) | beam.Flatten()
+
+
+def _is_program(record: Any) -> bool:
+    return isinstance(record, Program)
+
+
+def _separate(records: beam.PCollection) -> tuple[beam.PCollection, beam.PCollection]:
+    """Two filters, because Dask's runner mixes tagged outputs."""
+    programs = records | "Programs" >> beam.Filter(_is_program)
+    return programs, records | "Drops" >> beam.Filter(lambda record: not _is_program(record))
+
+
+def _filter(record: Any, max_lines: int) -> Any:
+    return filter_program(record, max_lines) if isinstance(record, Program) else record
+
+
+def _keyed_by_text(program: Any) -> tuple[str, Any]:
+    return program_key(program), program
+
+
+def _compare(
+    group: tuple[int, Iterable[bytes]], similarity: float, within_input: bool
+) -> Iterator[tuple[str, Any]]:
+    return find_matches(group[1], similarity, within_input=within_input)
+
+
+def _judge(group: tuple[str, Iterable[Any]]) -> Iterator[Program | Drop]:
+    members = list(group[1])
+    match = min((member for member in members if not _is_program(member)), default=None)
+    for program in filter(_is_program, members):
+        yield drop(program, match[0], f"like {match[1]}") if match else program

@@ -1,0 +1,132 @@
+"""Runs a pipeline on this machine's cores, or wherever the user's Beam options say."""
+
+import argparse
+import importlib
+import logging
+import os
+import re
+import shlex
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import apache_beam as beam
+import grpc._server
+from apache_beam.options.pipeline_options import GoogleCloudOptions, PipelineOptions
+from apache_beam.runners.portability.fn_api_runner import FnApiRunner
+from apache_beam.transforms.environments import SubprocessSDKEnvironment
+
+from ...schemas import RepairforgeError
+
+_EXTRAS = {"dataflow": ("gcp", "google.cloud.storage"), "dask": ("dask", "distributed")}
+_DASK_RUNNER = "apache_beam.runners.dask.dask_runner.DaskRunner"
+_USERS_ERROR = re.compile(
+    r"(?:RepairforgeError|NoCodeColumnError|NotJsonLinesError): (.*?)(?: \[while running|\n\n|\Z)"
+    r"|(\[Errno \d+\].*?)(?: \[while running|\n|\Z)",
+    re.DOTALL,
+)
+
+
+class Runner:
+    """`name` is "local", or the runner that the options name, such as "dask" or "dataflow"."""
+
+    def __init__(self, beam_options: Sequence[str], workers: int) -> None:
+        self._flags, self._workers = list(beam_options), workers
+        parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+        parser.add_argument("--runner", default="direct")
+        name = parser.parse_known_args(self._flags)[0].runner
+        name = name.rpartition(".")[2].lower().removesuffix("runner")
+        self.name = "local" if name in ("direct", "fnapi") else name
+        if self.name in _EXTRAS:
+            extra, module = _EXTRAS[self.name]
+            try:
+                importlib.import_module(module)
+            except ImportError:
+                raise RepairforgeError.missing_extra(f"The {self.name} runner", extra) from None
+        if self.name == "dask":  # Beam does not know it by its short name.
+            importlib.import_module(_DASK_RUNNER.rpartition(".")[0])
+            self._flags.append(f"--runner={_DASK_RUNNER}")
+        self.is_dry_run = bool(self._checked_options().get("dry_run"))
+
+    def run(
+        self, name: str, add_stages: Callable[[beam.Pipeline], None], *, is_small: bool
+    ) -> None:
+        """Run to the end. A pipeline that `is_small` is not worth starting processes for."""
+        try:
+            if self.name == "local":
+                self._run_here(add_stages, 1 if is_small else self._workers)
+            else:
+                self._run_elsewhere(name, add_stages)
+        except Exception as error:
+            # A worker's exception arrives as the text of its traceback.
+            text = f"{type(error).__name__}: {error}"
+            if found := _USERS_ERROR.findall(text):
+                cause, fault = found[0]
+                raise RepairforgeError(
+                    cause.strip() or f"{fault}\nMend that, then run the same command to go on."
+                ) from None
+            raise
+
+    def _checked_options(self) -> dict[str, Any]:
+        """Beam passes over an option that it does not know, which would hide a typing mistake."""
+        with _quiet():
+            known: dict[str, Any] = PipelineOptions(self._flags).get_all_options()
+            given = PipelineOptions(self._flags).get_all_options(retain_unknown_options=True)
+        for unknown in given.keys() - known.keys():
+            raise RepairforgeError(f"Beam has no option --{unknown}.")
+        if known.get("s3_endpoint_url"):
+            raise RepairforgeError("Set AWS_ENDPOINT_URL in place of --s3_endpoint_url.")
+        return known
+
+    def _run_here(self, add_stages: Callable[[beam.Pipeline], None], workers: int) -> None:
+        options = PipelineOptions([f"--direct_num_workers={workers}", *self._flags])
+        is_parallel = options.get_all_options()["direct_num_workers"] != 1
+        folder = tempfile.TemporaryDirectory(prefix="repairforge-", ignore_cleanup_errors=True)
+        with folder as run_folder, _quiet(), _on_loopback():
+            worker = Path(__file__).with_name("local_worker.py")
+            command = shlex.join([sys.executable, "-P", str(worker), str(os.getpid()), run_folder])
+            processes = SubprocessSDKEnvironment.from_command_string(f"exec {command}")
+            pipeline = beam.Pipeline(FnApiRunner(processes if is_parallel else None), options)
+            add_stages(pipeline)
+            pipeline.run().wait_until_finish()
+
+    def _run_elsewhere(self, name: str, add_stages: Callable[[beam.Pipeline], None]) -> None:
+        options = PipelineOptions(self._flags)
+        cloud = options.view_as(GoogleCloudOptions)
+        cloud.job_name = f"{cloud.job_name or 'repairforge'}-{name}-{int(time.time())}"
+        try:
+            pipeline = beam.Pipeline(options=options)
+        except ValueError as error:
+            raise RepairforgeError(" ".join(str(error).split())) from None
+        add_stages(pipeline)
+        result = pipeline.run()
+        if not self.is_dry_run:
+            result.wait_until_finish()
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Beam logs each failure as several tracebacks before it raises it."""
+    previous = logging.root.manager.disable
+    logging.disable(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logging.disable(previous)
+
+
+@contextmanager
+def _on_loopback() -> Iterator[None]:
+    """The local runner's servers take pickles from anyone, and would listen on every interface."""
+    listen = grpc._server._Server.add_insecure_port
+
+    def listen_locally(server: Any, address: str) -> Any:
+        return listen(server, address.replace("[::]", "localhost"))
+
+    with mock.patch.object(grpc._server._Server, "add_insecure_port", listen_locally):
+        yield

@@ -1,0 +1,1 @@
+"""Repair programs, and measure repairs."""

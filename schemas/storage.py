@@ -1,0 +1,113 @@
+"""A folder on a disk, in a bucket or on the Hub."""
+
+import json
+import os
+import posixpath
+import uuid
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any, cast
+
+import fsspec
+
+from .errors import RepairforgeError
+
+_EXTRAS = {"s3": "aws", "gs": "gcp", "gcs": "gcp"}
+
+
+@dataclass(frozen=True)
+class Folder:
+    """Names are paths below the folder, with `/` between their parts."""
+
+    url: str
+
+    @classmethod
+    def at(cls, place: str | os.PathLike[str]) -> "Folder":
+        url = os.fspath(place).removeprefix("file://")
+        return cls(url.rstrip("/") if "://" in url else os.path.abspath(os.path.expanduser(url)))
+
+    def __str__(self) -> str:
+        inside = self.is_local and Path(self.url).is_relative_to(Path.cwd())
+        return os.path.relpath(self.url) if inside else self.url
+
+    @property
+    def is_local(self) -> bool:
+        return "://" not in self.url
+
+    @property
+    def filesystem(self) -> Any:
+        protocol = "file" if self.is_local else self.url.partition("://")[0]
+        try:
+            # Other processes write here, so a remembered listing would be wrong.
+            cache = {"use_listings_cache": False} if protocol in _EXTRAS else {}
+            return fsspec.filesystem(protocol, **cache)
+        except (ImportError, ValueError):
+            if protocol in _EXTRAS:
+                raise RepairforgeError.missing_extra(f"{protocol}://", _EXTRAS[protocol]) from None
+            raise RepairforgeError(f"{self.url}: use a path, s3://, gs:// or hf://.") from None
+
+    def path(self, name: str = "") -> str:
+        """The name as `filesystem` spells it."""
+        root = self.url.partition("://")[2] or self.url
+        return posixpath.join(root, name) if name else root
+
+    def exists(self, name: str = "") -> bool:
+        return bool(self.filesystem.exists(self.path(name)))
+
+    def open(self, name: str) -> IO[bytes]:
+        if self.is_local:
+            return open(self.path(name), "rb")
+        return cast(IO[bytes], self.filesystem.open(self.path(name), "rb"))
+
+    def read(self, name: str) -> bytes:
+        return cast(bytes, self.filesystem.cat_file(self.path(name)))
+
+    def read_json(self, name: str) -> Any:
+        try:
+            return json.loads(self.read(name))
+        except (ValueError, RecursionError) as error:
+            raise RepairforgeError(f"{self}/{name} is damaged: {error}") from None
+
+    def entries(self, name: str = "") -> dict[str, dict[str, Any]]:
+        """What the folder `name` holds, in order; nothing if it does not exist."""
+        try:
+            listed = self.filesystem.ls(self.path(name), detail=True)
+        except FileNotFoundError:
+            return {}
+        named = {posixpath.basename(about["name"].rstrip("/")): about for about in listed}
+        itself = self.path(name).rstrip("/")
+        return {
+            key: named[key] for key in sorted(named) if named[key]["name"].rstrip("/") != itself
+        }
+
+    def walk(self, name: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
+        """Every file below `name` in sorted order, found lazily. Hidden folders are not entered."""
+        for key, about in self.entries(name).items():
+            path = posixpath.join(name, key)
+            if about["type"] == "directory" and not about.get("islink") and not key.startswith("."):
+                yield from self.walk(path)
+            else:
+                yield path, about
+
+    def write(self, name: str, content: bytes, staging: str = "") -> None:
+        """Whole or not at all. On a disk the file is first written in the folder `staging`."""
+        if not self.is_local:
+            self.filesystem.pipe_file(self.path(name), content)  # An object appears at once.
+            return
+        target, attempt = Path(self.path(name)), Path(self.path(staging), f".{uuid.uuid4().hex}")
+        for file in (target, attempt):
+            file.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            attempt.write_bytes(content)
+            attempt.replace(target)
+        finally:
+            attempt.unlink(missing_ok=True)
+
+    def write_json(self, name: str, value: object, staging: str = "") -> None:
+        self.write(name, (json.dumps(value, indent=2, ensure_ascii=False) + "\n").encode(), staging)
+
+    def remove(self, name: str) -> None:
+        with suppress(FileNotFoundError):
+            self.filesystem.rm(self.path(name), recursive=True)

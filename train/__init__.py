@@ -1,0 +1,1 @@
+"""Corpus to tensors, the program-feedback graph, the model and its training."""
