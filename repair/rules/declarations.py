@@ -1,0 +1,140 @@
+"""A declaration that is missing or repeated, and a type where none belongs."""
+
+import re
+from collections.abc import Iterator
+
+from ...syntax.words import BASIC_TYPES
+from ..site import Candidate, Site
+from .library import HEADER_OF
+from .names import uses
+
+_UNDECLARED = re.compile(r"‘(\w+)’ (?:undeclared \(first|was not declared)")
+_CONVERSION = re.compile(r"%[\d.]*(l{0,2}[a-z])")
+_TYPE_OF_CONVERSION = {
+    "f": "float",
+    "lf": "double",
+    "c": "char",
+    "ld": "long",
+    "lld": "long long",
+    "u": "unsigned",
+}
+_STATEMENT_ENDS = (";", "{", "}")
+
+
+def declare_variable(site: Site) -> Iterator[Candidate]:
+    """Only a variable that the program gives a value: another would be read uninitialised."""
+    found = _UNDECLARED.match(site.message)
+    blocks = site.enclosing_blocks(site.at)
+    if not found or site.text(site.at) != (name := found[1]) or not blocks:
+        return
+    places = uses(site, name)
+    if not places or any(site.text(index + 1) in ("[", "(", ".", "->") for index in places):
+        return
+    if not any(_is_set(site, index) for index in places):
+        return
+    kind = _type_of(site, name, places)
+    cost = 1.0 if _is_set(site, site.at) else 3.5
+    cost += (len(places) == 1) * 1.5 + (name in HEADER_OF[site.language])
+    if site.text(site.at + 1) == "=" and site.text(site.at - 2) == "for":
+        yield site.prepend(site.at, f"{kind} ", cost - 0.2)
+    block = next((at for at in reversed(blocks) if _holds(site, at, places[-1])), blocks[0])
+    if (end := _declaration_end(site, blocks[0], kind)) is not None:
+        yield site.append(end - 1, site.comma + name, cost)
+    elif site.starts_line(block + 1):
+        end = site.code.index("\n", site.tokens[block].end)
+        yield Candidate(end, end, f"\n{site.indent(block + 1)}{kind} {name};", cost)
+    else:
+        yield site.prepend(block + 1, f"{kind} {name}; ", cost)
+
+
+def _holds(site: Site, block: int, index: int) -> bool:
+    return site.partners.get(block, index) >= index
+
+
+def _is_set(site: Site, index: int) -> bool:
+    is_address = site.text(index - 1) == "&" and site.text(index - 2) in (",", "(")
+    return site.text(index + 1) == "=" or site.text(index - 1) == ">>" or is_address
+
+
+def _type_of(site: Site, name: str, places: list[int]) -> str:
+    """By a format that reads or prints it, its declaration elsewhere, or the value given to it."""
+    for index in places:
+        if conversion := _conversion_for(site, index):
+            return _TYPE_OF_CONVERSION.get(conversion, "int")
+    if kind := _declared_type(site, name):
+        return kind
+    value = places[0] + 2
+    while site.text(places[0] + 1) == "=" and site.text(value) not in ("", ",", *_STATEMENT_ENDS):
+        if site.is_a(value, "number") and "." in site.text(value):
+            return "double"
+        kind = _declared_type(site, site.text(value))
+        if kind and kind != "int":
+            return kind
+        value += 1
+    return "int"
+
+
+def _conversion_for(site: Site, index: int) -> str | None:
+    """The `%` conversion that goes with the argument at `index`."""
+    if site.text(index - 1) not in (",", "&") or site.text(index + 1) not in (",", ")"):
+        return None
+    commas = 0
+    while index > 0 and site.text(index) not in ("(", *_STATEMENT_ENDS):
+        if site.is_a(index, "string"):
+            conversions: list[str] = _CONVERSION.findall(site.text(index))
+            return conversions[commas - 1] if 0 < commas <= len(conversions) else None
+        commas += site.text(index) == ","
+        index -= 1
+    return None
+
+
+def _declared_type(site: Site, name: str) -> str | None:
+    pattern = rf"\b(long long|long|double|float|char|int)\s+(?:[^;(){{}}]{{0,200}},\s*)?{name}\b"
+    found = re.search(pattern, site.code) if name.isidentifier() else None
+    return found[1] if found else None
+
+
+def _declaration_end(site: Site, body: int, kind: str) -> int | None:
+    """The `;` of the function's first declaration of `kind`, if that comes before the error."""
+    index, start = body + 1, body + 1
+    while index < site.at:
+        if site.text(index) == ";":
+            if site.text(start) == kind and site.text(start + 1) not in BASIC_TYPES:
+                return index
+            start = index + 1
+        elif site.text(index) in ("(", "{"):
+            index = site.partners.get(index, site.at)
+            start = index + 1 if site.text(index) == "}" and site.text(index + 1) != ";" else start
+        index += 1
+    return None
+
+
+def drop_repeat(site: Site) -> Iterator[Candidate]:
+    """`int i, j, i;`, and `int i = 0;` where `i` is declared already."""
+    if not re.search("redeclar|redefinition", site.message) or not site.is_a(site.at, "word"):
+        return
+    before, after = site.text(site.at - 1), site.text(site.at + 1)
+    if before == "," and after in (",", ";"):
+        yield site.remove(site.at - 1, site.at, 0.5)
+    elif before in BASIC_TYPES and after == ",":
+        yield site.remove(site.at, site.at + 1, 0.5)
+    elif before in BASIC_TYPES and after in ("=", ";"):
+        yield site.remove(site.at - 1, site.at + (1 if after == ";" else -1), 0.5)
+
+
+def drop_type(site: Site) -> Iterator[Candidate]:
+    """`f(int a)` as a call, and `int a, int b;`."""
+    if site.text(site.at) in BASIC_TYPES and site.text(site.at - 1) in ("(", ","):
+        kinds = [site.text(index) for index in range(site.nearby().start, site.at)]
+        changes_type = site.text(site.at - 1) == "," and site.text(site.at) not in kinds
+        yield site.remove(site.at, site.at, 3 if changes_type else 0.7)
+
+
+def type_parameter(site: Site) -> Iterator[Candidate]:
+    """`int f(int a, b)`."""
+    is_first = site.text(site.at - 1) in ("(", ",") and site.text(site.at + 1) in (",", ")", "[")
+    if is_first and re.match(r"unknown type name|expected ‘\)’ before ‘\[", site.message):
+        yield site.prepend(site.at, f"{_declared_type(site, site.text(site.at)) or 'int'} ", 1.5)
+
+
+RULES = (declare_variable, drop_repeat, drop_type, type_parameter)

@@ -1,0 +1,53 @@
+"""The standard library's commonest names, by header."""
+
+from ...schemas import Language
+
+_C = {
+    "stdio.h": """printf scanf puts gets fgets fputs getchar putchar getc putc fgetc fputc fprintf
+        fscanf sprintf snprintf sscanf fopen fclose fflush EOF FILE stdin stdout stderr""",
+    "stdlib.h": """malloc calloc realloc free exit abs labs atoi atof atol strtol qsort bsearch rand
+        srand NULL size_t EXIT_SUCCESS EXIT_FAILURE RAND_MAX""",
+    "string.h": """strlen strcpy strncpy strcat strncat strcmp strncmp strchr strrchr strstr strtok
+        memset memcpy memmove memcmp""",
+    "math.h": "sqrt pow fabs floor ceil round log log10 exp sin cos tan acos atan atan2 INFINITY",
+    "ctype.h": "isalpha isdigit isalnum isspace isupper islower toupper tolower",
+    "limits.h": "INT_MAX INT_MIN UINT_MAX LONG_MAX LONG_MIN LLONG_MAX LLONG_MIN CHAR_MAX CHAR_MIN",
+    "float.h": "FLT_MAX FLT_MIN FLT_DIG FLT_EPSILON DBL_MAX DBL_MIN DBL_DIG DBL_EPSILON",
+    "stdint.h": "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t SIZE_MAX",
+    "time.h": "time_t clock_t CLOCKS_PER_SEC",
+    "assert.h": "assert",
+}
+_CPP = {
+    "iostream": "cin cout cerr endl ios ios_base",
+    "string": "string getline to_string stoi stoll",
+    "algorithm": """sort stable_sort reverse min max swap find count fill unique lower_bound
+        upper_bound binary_search next_permutation min_element max_element""",
+    "utility": "pair make_pair",
+    "numeric": "accumulate iota gcd lcm",
+    "iomanip": "setw setprecision setfill",
+    "sstream": "stringstream istringstream ostringstream",
+    "fstream": "ifstream ofstream",
+    "queue": "queue priority_queue",
+    "map": "map multimap",
+    "set": "set multiset",
+    "memory": "unique_ptr shared_ptr make_unique make_shared",
+    "limits": "numeric_limits",
+    "functional": "function greater",
+    **{name: name for name in ("vector", "stack", "deque", "list", "array", "bitset", "tuple")},
+    **{name: name for name in ("unordered_map", "unordered_set")},
+}
+
+
+def _by_name(headers: dict[str, str]) -> dict[str, str]:
+    return {name: header for header, names in headers.items() for name in names.split()}
+
+
+STD_NAMES = _by_name(_CPP)
+HEADER_OF: dict[Language, dict[str, str]] = {
+    "c": _by_name(_C | {"stdbool.h": "bool true false"}),
+    "cpp": {name: f"c{header[:-2]}" for name, header in _by_name(_C).items()} | STD_NAMES,
+}
+HEADERS: dict[Language, list[str]] = {
+    "c": sorted(set(HEADER_OF["c"].values())),
+    "cpp": sorted({*HEADER_OF["cpp"].values(), *_C, "bits/stdc++.h"}),
+}

@@ -1,0 +1,162 @@
+"""One mark that is missing, stray, mistyped or out of order, close to the error."""
+
+import re
+from collections.abc import Iterator
+
+from ..site import Candidate, Site
+
+_MISTYPED_FOR = {
+    ",": ";",
+    ";": ",:",
+    ":": ";",
+    ".": ",;",
+    "%": "&",
+    "==": "=",
+    "++": "+",
+    "--": "-",
+    "(": "[{",
+    ")": "]}",
+    "[": "({",
+    "]": ")}",
+    "{": "([",
+    "}": ")]",
+}
+_NEVER_CODE = set("`@\\$")
+_CONDITIONS = ("if", "while", "switch")
+_COST_PER_TOKEN_AWAY = 0.15
+
+
+def _is_syntax(site: Site) -> bool:
+    return bool(re.match(r"expected|stray|missing|lvalue|invalid operands|no match", site.message))
+
+
+def _away(site: Site, index: int) -> float:
+    """The parser stops at the faulty token or at the one after it."""
+    distance = min(abs(index - site.at), abs(index - site.at + 1))
+    return 0 if distance == 0 else 1 + _COST_PER_TOKEN_AWAY * distance
+
+
+def insert_mark(site: Site) -> Iterator[Candidate]:
+    if not site.message.startswith("expected") or site.at == 0:
+        return
+    last, ends_line = site.at - 1, site.starts_line(site.at) or site.text(site.at) == "}"
+    is_operand = site.is_a(last, "word", "number", "string", "character")
+    if is_operand or site.text(last) in (")", "]", "}", "++", "--"):
+        yield site.append(last, ";", 0 if ends_line else 2)
+        yield site.append(last, ",", 2.5 if ends_line else 1)
+        for closer in (")", "]", "))", ");", ":"):
+            yield site.append(last, closer, 0.5 + 0.5 * len(closer))
+        if not ends_line:
+            yield site.append(last, "*", 3)
+            yield site.append(last, "?", 2)
+    for index in site.nearby():
+        if index != last and site.text(index + 1) in (")", ",", ";", "&&", "||", "==", "="):
+            for closer in ")]":
+                if f"‘{closer}’" in site.message:
+                    yield site.append(index, closer, 2 + _away(site, index))
+
+
+def end_previous_line(site: Site) -> Iterator[Candidate]:
+    """A line that lacks its `;` can run on into the next one before anything looks wrong."""
+    first = site.at
+    while not site.starts_line(first):
+        first -= 1
+    if first and site.text(first - 1) not in ";{}" and not site.tokens[first - 1].in_directive:
+        yield site.append(first - 1, ";", 1.5)
+
+
+def remove_mark(site: Site) -> Iterator[Candidate]:
+    for index in site.nearby() if _is_syntax(site) else ():
+        mark = site.text(index)
+        if mark in _NEVER_CODE or not mark.isprintable():
+            if not (mark == "\\" and site.is_a(index + 1, "word", "number")):
+                yield site.remove(index, index, 0.5 + _away(site, index))
+        elif mark in ",;()[]." or (_is_operator(site, index) and not _away(site, index)):
+            yield site.remove(index, index, (1.5 if mark in ",;)" else 3) + _away(site, index))
+        if mark + site.text(index + 1) == "[]" and site.at == index + 1:
+            stop = index + 3 if site.text(index + 2) + site.text(index + 3) == "[]" else index + 1
+            yield site.remove(index, stop, 0.5)
+
+
+def _is_operator(site: Site, index: int) -> bool:
+    return site.is_a(index, "punctuation") and site.text(index) not in "{}#"
+
+
+def retype_mark(site: Site) -> Iterator[Candidate]:
+    for index in site.nearby() if _is_syntax(site) else ():
+        mark, following = site.text(index), site.text(index + 1)
+        for meant in _MISTYPED_FOR.get(mark, ()):
+            yield site.replace({index: meant}, 1.8 + _away(site, index))
+        are_marks = site.is_a(index, "punctuation") and site.is_a(index + 1, "punctuation")
+        if are_marks and not _away(site, index):
+            cost = 0 if mark + following in ("=<", "=>", ";)") else 3
+            yield Candidate(
+                site.tokens[index].start, site.tokens[index + 1].end, following + mark, cost
+            )
+
+
+def compare(site: Site) -> Iterator[Candidate]:
+    """`if (a % 2 = 0)`. Outside a condition, `==` would throw the author's assignment away."""
+    for index in site.nearby() if site.message.startswith("lvalue required as left") else ():
+        if site.text(index) in _CONDITIONS:
+            condition = range(index, site.partners.get(index + 1, index))
+            if marks := [at for at in condition if site.text(at) == "="]:
+                # `(c = getchar())` is meant as it stands.
+                meant = [at for at in marks if site.text(at + 2) != "("] or marks
+                yield site.replace(dict.fromkeys(meant, "=="), 0)
+                yield from (site.replace({at: "=="}, 1) for at in marks)
+
+
+def retype_all(site: Site) -> Iterator[Candidate]:
+    """`for (i = 0, i < n, i++)`, `cin << a << b` and `scanf("%d%d" &a &b)`."""
+    nearby = site.nearby()
+    for index in nearby:
+        if site.text(index) == "for" and (closing := site.partners.get(index + 1)):
+            header = range(index + 2, closing)
+            marks = [at for at in header if site.text(at) in (",", ";", ":")]
+            if len(marks) == 2:
+                yield site.replace(dict.fromkeys(marks, ";"), 0)
+        for stream, wrong, right in (("cin", "<<", ">>"), ("cout", ">>", "<<")):
+            marks = [at for at in nearby if at > index and site.text(at) == wrong]
+            if site.text(index) == stream and marks:
+                yield site.replace(dict.fromkeys(marks, right), 0)
+    if site.message.startswith("invalid operands to binary &"):
+        bare = [at - 1 for at in nearby if site.text(at) == "&" and site.text(at - 1) not in ",("]
+        if bare:
+            yield site.replace({at: site.text(at) + "," for at in bare}, 0)
+
+
+def bracket_condition(site: Site) -> Iterator[Candidate]:
+    """`if (a) && (b)`, `if a > b`, `if (a) || b)` and `else (a > b)`."""
+    nearby = site.nearby()
+    for index in nearby if site.message.startswith(("expected", "lvalue")) else ():
+        if site.text(index) == "else" and site.text(index + 1) == "(":
+            yield site.append(index, " if", 0)
+        if site.text(index) in _CONDITIONS and index < site.at and index + 1 in nearby:
+            yield site.prepend(index + 1, "(", 1.5)
+            for last in range(max(site.at, index + 2), nearby.stop):
+                if site.starts_line(last + 1) or site.text(last + 1) == "{" or _ends(site, last):
+                    texts = {index + 1: f"({site.text(index + 1)}", last: f"{site.text(last)})"}
+                    yield site.replace(texts, 1)
+
+
+def _ends(site: Site, index: int) -> bool:
+    return site.text(index) == ")" and site.is_a(index + 1, "word")
+
+
+def multiply(site: Site) -> Iterator[Candidate]:
+    """`2n` and `n(n + 1)`."""
+    if site.message.startswith("invalid suffix"):
+        if product := re.fullmatch(r"([\d.]+)([A-Za-z_]\w*)", site.text(site.at)):
+            yield site.replace({site.at: f"{product[1]}*{product[2]}"}, 0.5)
+    elif re.match("called object|.* cannot be used as a function", site.message):
+        for index in site.nearby():
+            is_factor = site.is_a(index, "word", "number") or site.text(index) in (")", "]")
+            if is_factor and site.text(index + 1) == "(":
+                yield site.append(index, "*", 0.5 + _away(site, index))
+
+
+RULES = (
+    *(insert_mark, end_previous_line, remove_mark, retype_mark, retype_all),
+    *(compare, bracket_condition, multiply),
+)

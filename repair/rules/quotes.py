@@ -1,0 +1,85 @@
+"""Characters pasted from a word processor, and quotes that are missing."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from ...syntax import lex
+from ..site import Candidate, Site, line_span
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("\u201c\u201d\u201e\u2033", '"')
+    | dict.fromkeys("\u2018\u2019\u2032\u00b4", "'")
+    | dict.fromkeys("\u2013\u2014\u2212", "-")
+    | dict.fromkeys("\u200b\u200e\u2060\ufeff", "")
+    | {"\u00d7": "*", "\u00f7": "/", "\u2264": "<=", "\u2265": ">=", "\u2260": "!="}
+)
+# Text between typographic quotes is a literal to the author, so only the quotes change.
+_PASTED = re.compile(
+    r"""(?P<kept>//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])')
+      | (?P<opening>["\u201c-\u201e])(?P<text>[^"\u201c\u201d\n]*)(?P<closing>["\u201c\u201d])
+      | [^\0-\x7f]""",
+    re.VERBOSE,
+)
+
+
+def plain_characters(site: Site) -> Iterator[Candidate]:
+    """The whole program at once: what was pasted has the same fault on every line."""
+    if not site.code[slice(*line_span(site.code, site.error.line or 1))].isascii():
+        yield Candidate(0, len(site.code), _PASTED.sub(_plain, site.code), 0)
+
+
+def _plain(found: re.Match[str]) -> str:
+    if found["opening"]:
+        return f'"{found["text"]}"'
+    if found["kept"] or found[0].isalnum():
+        return found[0]
+    return unicodedata.normalize("NFKC", found[0].translate(_PLAIN))
+
+
+def close_quote(site: Site) -> Iterator[Candidate]:
+    """`printf("%d, n);` and `scanf(%d", &n);`."""
+    start, end = line_span(site.code, site.error.line or 1)
+    line = site.code[start:end]
+    for lone in (token for token in lex(line) if token.text in ('"', "'")):
+        last_conversion = line.rfind("%")
+        for rank, stop in enumerate(re.finditer(r"[,);]", line[lone.end :])):
+            place = lone.end + stop.start()
+            is_early = place < last_conversion or (last_conversion < 0 and stop[0] == ",")
+            cost = 1 + 0.2 * rank + 2 * is_early + 2 * (place == lone.end)
+            yield Candidate(start + place, start + place, lone.text, cost)
+        for opening in re.finditer(r"[(=]\s*", line[: lone.start]):
+            yield Candidate(start + opening.end(), start + opening.end(), lone.text, 1.5)
+
+
+def quote_format(site: Site) -> Iterator[Candidate]:
+    """`scanf(%d, &n);`."""
+    if site.text(site.at) == "%" and site.text(site.at - 1) == "(":
+        start = site.tokens[site.at].start
+        if found := re.compile(r"%[^,()\n\"]*[^,()\s\"]").match(site.code, start):
+            yield Candidate(start, found.end(), f'"{found[0]}"', 0)
+
+
+def place_backslash(site: Site) -> Iterator[Candidate]:
+    """`c != \\0`, `printf(\\n)`, `printf("%d"\\n, n)` and `1\\2`."""
+    if site.text(site.at) != "\\" or site.at in (0, len(site.tokens) - 1):
+        return
+    before, mark, after = site.tokens[site.at - 1 : site.at + 2]
+    escape = f"\\{after.text}"
+    if before.kind == "string":
+        yield Candidate(before.end - 1, after.end, f'{escape}"', 0)
+    elif site.text(site.at + 2).startswith('"'):
+        yield Candidate(mark.start, site.tokens[site.at + 2].start + 1, f'"{escape}', 0)
+    elif before.kind in ("word", "number") or before.text in (")", "]"):
+        yield site.replace({site.at: "/"}, 0.3)
+    else:
+        quote = '"' if site.text(site.at - 2) in ("printf", "puts") else "'"
+        yield Candidate(mark.start, after.end, quote + escape + quote, 0)
+
+
+def fill_character(site: Site) -> Iterator[Candidate]:
+    if site.text(site.at) == "''":
+        yield site.replace({site.at: "' '"}, 1)
+
+
+RULES = (plain_characters, close_quote, quote_format, place_backslash, fill_character)

@@ -1,0 +1,78 @@
+"""The paper's single-step accuracy: one error, one proposal, no search."""
+
+from itertools import islice
+from typing import Any, NamedTuple
+
+from ..schemas import Language, RepairforgeError, replace_line
+from ..schemas.manifest import Corpus
+from ..syntax import spellings
+from .fixer import Progress
+from .model import load_predictor
+from .rates import Rate
+from .rows import Place
+
+_BATCH = 32
+
+
+class SingleStep(NamedTuple):
+    """How often the best proposal is on the labelled line, and is the labelled repair."""
+
+    localise: Rate
+    repair: Rate
+
+
+def single_step_accuracy(
+    corpus: Place,
+    *,
+    model: Place | None = None,
+    split: str = "test",
+    language: Language | None = None,
+    limit: int | None = None,
+    seed: int = 0,
+    beam: int = 8,
+    progress: Progress | None = None,
+) -> SingleStep:
+    """Over a split, or a seeded sample of it. Spacing and comments do not count."""
+    from ..pipeline.corpus.sampling import (
+        sample_rows,
+    )  # Slow to import, and `fix` has no use for it.
+
+    stored = Corpus(corpus)
+    size = sum(shard.rows for shard in stored.shards(split))
+    rows = sample_rows(stored, limit or size, seed, language=language, split=split)
+    batch = list(islice(rows, _BATCH))
+    if not batch:
+        raise no_rows(corpus, split)
+    predictor = load_predictor(model)
+    from ..train.predict import Query
+
+    located = repaired = seen = 0
+    while batch:
+        queries = [
+            Query(
+                r["broken_code"],
+                r["language"],
+                r["error_line"],
+                r["error_column"],
+                r["error_message"],
+            )
+            for r in batch
+        ]
+        for row, proposals in zip(batch, predictor.propose(queries, beam), strict=True):
+            if proposals and proposals[0].line == row["target_line"]:
+                located += 1
+                repaired += _tokens(row, proposals[0].text) == _tokens(row, row["target_text"])
+        seen += len(batch)
+        if progress:
+            progress(seen, min(limit or size, size))
+        batch = list(islice(rows, _BATCH))
+    return SingleStep(Rate(located, seen), Rate(repaired, seen))
+
+
+def no_rows(corpus: Place, split: str) -> RepairforgeError:
+    return RepairforgeError(f"{corpus} has no such rows in its {split} split. Try another --split.")
+
+
+def _tokens(row: dict[str, Any], text: str) -> list[str]:
+    """Of the whole program, because a line can begin or end inside a comment."""
+    return spellings(replace_line(row["broken_code"], row["target_line"], text))

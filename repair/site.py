@@ -1,0 +1,137 @@
+"""A program at its first error, and the changes that can be tried there."""
+
+import re
+from bisect import bisect_left
+from functools import cached_property
+from typing import NamedTuple
+
+from ..schemas import Diagnostic, Language
+from ..syntax import Token, code_tokens
+
+_OPENER_OF = {")": "(", "]": "[", "}": "{"}
+_FOLLOWED_BY_SPACE = {",", ";"}
+
+
+class Candidate(NamedTuple):
+    """Put `text` in place of `code[start:end]`. `cost` is a negative log-probability."""
+
+    start: int
+    end: int
+    text: str
+    cost: float
+
+    def apply(self, code: str) -> str:
+        return code[: self.start] + self.text + code[self.end :]
+
+
+def line_span(code: str, line: int) -> tuple[int, int]:
+    """Where line `line` (from 1) starts and ends, less its line end."""
+    *before, rest = code.split("\n", max(line, 1) - 1)
+    start = sum(map(len, before)) + len(before)
+    return start, start + len(rest.partition("\n")[0])
+
+
+def error_offset(code: str, error: Diagnostic) -> int:
+    """The character that the error points at; the end if it points nowhere."""
+    if error.line is None:
+        return len(code)
+    start, end = line_span(code, error.line)
+    return start + len(code[start:end].encode()[: (error.column or 1) - 1].decode(errors="ignore"))
+
+
+class Site:
+    """`at` is the index of the token that the compiler stumbled on."""
+
+    def __init__(self, code: str, language: Language, error: Diagnostic) -> None:
+        self.code, self.language, self.error, self.message = code, language, error, error.message
+        self.offset = error_offset(code, error)
+        self.tokens: list[Token] = code_tokens(code)
+        self.at = bisect_left(self.tokens, self.offset, key=lambda token: token.start)
+
+    def text(self, index: int) -> str:
+        """The token at `index`, or "" beyond either end."""
+        return self.tokens[index].text if 0 <= index < len(self.tokens) else ""
+
+    def is_a(self, index: int, *kinds: str) -> bool:
+        return 0 <= index < len(self.tokens) and self.tokens[index].kind in kinds
+
+    def starts_line(self, index: int) -> bool:
+        inside = 0 < index < len(self.tokens)
+        return not inside or self.tokens[index - 1].line != self.tokens[index].line
+
+    def indent(self, index: int) -> str:
+        """The blanks that open the line of the token at `index`."""
+        start = self.code.rfind("\n", 0, self.tokens[index].start) + 1
+        line = self.code[start : self.tokens[index].end]
+        return line[: len(line) - len(line.lstrip())]
+
+    def nearby(self, reach: int = 40) -> range:
+        """The tokens of the error's line, and of the line before if the error opens its own."""
+        if not self.tokens:
+            return range(0)
+        first = max(self.at - 1, 0)
+        last = min(self.at, len(self.tokens) - 1)
+        while not self.starts_line(first) and self.at - first < reach:
+            first -= 1
+        while not self.starts_line(last + 1) and last - self.at < reach:
+            last += 1
+        return range(first, last + 1)
+
+    @cached_property
+    def partners(self) -> dict[int, int]:
+        """Each bracket's partner, in both directions. A bracket that has none is absent."""
+        waiting: dict[str, list[int]] = {opener: [] for opener in _OPENER_OF.values()}
+        partners = {}
+        for index, token in enumerate(self.tokens):
+            if token.text in waiting:
+                waiting[token.text].append(index)
+            elif token.text in _OPENER_OF and (openers := waiting[_OPENER_OF[token.text]]):
+                partners[index] = openers.pop()
+                partners[partners[index]] = index
+        return partners
+
+    def enclosing_blocks(self, index: int) -> list[int]:
+        """The `{` of each block that holds the token at `index`, outermost first."""
+        opened = (at for at in range(index) if self.tokens[at].text == "{")
+        return [at for at in opened if self.partners.get(at, index) >= index]
+
+    def append(self, index: int, text: str, cost: float) -> Candidate:
+        """Put `text` straight after the token at `index`."""
+        end = self.tokens[index].end
+        if text in _FOLLOWED_BY_SPACE and self._is_airy and self.code[end : end + 1].strip():
+            text += " "
+        return Candidate(end, end, text, cost)
+
+    def prepend(self, index: int, text: str, cost: float) -> Candidate:
+        start = self.tokens[index].start
+        return Candidate(start, start, text, cost)
+
+    def replace(self, texts: dict[int, str], cost: float) -> Candidate:
+        """Give each of some tokens a new text, and keep all that lies between them."""
+        start = position = self.tokens[min(texts)].start
+        pieces = []
+        for index in sorted(texts):
+            pieces += [self.code[position : self.tokens[index].start], texts[index]]
+            position = self.tokens[index].end
+        return Candidate(start, position, "".join(pieces), cost)
+
+    def remove(self, first: int, last: int, cost: float) -> Candidate:
+        """Drop the tokens from `first` to `last`, and the blanks or line that they would leave."""
+        start, end = self.tokens[first].start, self.tokens[last].end
+        before = self.code[self.code.rfind("\n", 0, start) + 1 : start]
+        after = self.code[end:].partition("\n")[0]
+        if not after.strip():
+            start -= len(before) - len(before.rstrip())
+            end += 0 if before.strip() else len(after) + 1
+        elif not before[-1:].strip() or self.is_a(last, "word"):
+            end += len(after) - len(after.lstrip())
+        return Candidate(start, min(end, len(self.code)), "", cost)
+
+    @property
+    def comma(self) -> str:
+        """A comma, spaced as the author spaces them."""
+        return ", " if self._is_airy else ","
+
+    @cached_property
+    def _is_airy(self) -> bool:
+        return self.code.count(", ") >= len(re.findall(r",\S", self.code))
