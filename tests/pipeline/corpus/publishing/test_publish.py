@@ -1,0 +1,149 @@
+import datasets
+import pytest
+from repairforge.pipeline.corpus import publish
+from repairforge.schemas.manifest import Corpus
+
+REPO = "someone/errors"
+
+
+def publishable(corpus):
+    paths = [corpus / "README.md", corpus / "manifest.json", *(corpus / "data").iterdir()]
+    return {str(path.relative_to(corpus)): path.read_bytes() for path in paths}
+
+
+def held(hub):
+    return {name: one for name, one in hub.repos[REPO].files.items() if name != ".gitattributes"}
+
+
+def download(files, folder):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder
+
+
+def test_the_hub_gets_a_private_data_set_that_loads(cli, hub, corpus, tmp_path, load):
+    download({"dropped/a.jsonl": b"{}", "notes.txt": b"", "data/key.pem": b""}, corpus)
+    expected = {name: one for name, one in publishable(corpus).items() if "key" not in name}
+    result = cli("publish", corpus, REPO)
+    assert f"{hub.url}/datasets/{REPO} (private)" in result.out
+    assert "state no licence" in result.err
+    assert (held(hub), hub.repos[REPO].private, len(hub.repos[REPO].commits)) == (expected, True, 1)
+    loaded = load(download(held(hub), tmp_path / "received"))
+    assert set(loaded) == {"train", "validation", "test"}
+    for split, rows in loaded.items():
+        assert rows.to_list() == list(Corpus(corpus).rows(split))
+
+
+def test_a_dry_run_lists_the_files_and_contacts_nothing(cli, hub, corpus):
+    result = cli("publish", corpus, REPO, "--dry-run")
+    assert (result.status, hub.routes) == (0, [])
+    assert all(name in result.out for name in publishable(corpus))
+
+
+def test_only_changes_are_sent_and_stale_shards_go(hub, corpus):
+    files, shard = publishable(corpus), Corpus(corpus).shards()[0].path
+    others = {"LICENSE": b"kept", "extra/table.parquet": b"kept"}
+    hub.add(REPO, files | others | {shard: b"old", "data/train-c-00099.parquet": b"old"})
+    result = publish.publish_corpus(corpus, REPO)
+    assert (result.uploaded, result.removed) == ([shard], ["data/train-c-00099.parquet"])
+    assert (held(hub), len(hub.blobs)) == (files | others, 1)
+    assert publish.publish_corpus(corpus, REPO).commits == 0
+    (corpus / "README.md").write_bytes(b"\xef\xbb\xbf" + files["README.md"] + b"More.")
+    assert publish.publish_corpus(corpus, REPO).uploaded == ["README.md"]
+    assert held(hub)["README.md"] == files["README.md"] + b"More."
+
+
+def test_an_upload_cut_between_commits_does_not_load_and_a_rerun_ends_it(
+    cli, hub, corpus, monkeypatch, tmp_path, load
+):
+    monkeypatch.setattr(publish, "_SHARDS_PER_COMMIT", 1)
+    hub.add(REPO, publishable(corpus) | {one.path: b"old" for one in Corpus(corpus).shards()})
+    hub.faults["commit"] = [None, 429]
+    assert "wait. Run the same command again" in cli("publish", corpus, REPO).err
+    assert "has no manifest.json" in cli("show", f"hf://datasets/{REPO}").err
+    with pytest.raises((FileNotFoundError, datasets.exceptions.DatasetsError), match="unfinished"):
+        load(download(held(hub), tmp_path / "received"))
+    assert cli("publish", corpus, REPO).status == 0
+    assert held(hub) == publishable(corpus)
+    assert len(hub.repos[REPO].commits) == len(Corpus(corpus).shards())
+
+
+def test_a_public_data_set_takes_nothing_unless_asked(cli, hub, corpus):
+    repo = hub.add(REPO, {".gitattributes": b""}, private=False)
+    assert "Pass --public" in cli("publish", corpus, REPO).err
+    assert not repo.commits
+    assert cli("publish", corpus, REPO, "--public").status == 0
+
+
+def test_a_private_data_set_turns_public_only_once_it_is_whole(cli, hub, corpus):
+    repo = hub.add(REPO, {".gitattributes": b""})
+    hub.faults["commit"] = [500]
+    assert (cli("publish", corpus, REPO, "--public").status, repo.private) == (1, True)
+    assert (cli("publish", corpus, REPO, "--public").status, repo.private) == (0, False)
+
+
+@pytest.mark.parametrize(
+    ("route", "status", "told"),
+    [
+        ("create", 403, "Use a token that may write"),
+        ("info", "hang up", "cannot be reached"),
+        ("validate", 400, "Invalid metadata in README.md"),
+        ("blob", 400, "The upload failed"),
+    ],
+)
+def test_a_refusal_is_told_in_two_lines(cli, hub, corpus, route, status, told):
+    hub.faults[route] = [status] * 9
+    result = cli("publish", corpus, REPO)
+    message = result.err[result.err.index("repairforge: ") :]
+    assert (result.status, message.count("\n")) == (1, 2)
+    assert told in message
+
+
+def test_without_a_token_it_says_how_to_log_in(cli, corpus, monkeypatch):
+    monkeypatch.delenv("HF_TOKEN")
+    assert "hf auth login" in cli("publish", corpus, REPO).err
+
+
+def link_the_card(corpus):
+    (corpus / "README.md").unlink()
+    (corpus / "README.md").symlink_to(corpus / "manifest.json")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "told"),
+    [
+        (lambda at: max((at / "data").iterdir()).write_bytes(b"PAR1"), "checksum"),
+        (lambda at: (at / "data" / "train-x.parquet").touch(), "not in the manifest"),
+        (lambda at: (at / "manifest.json").rename(at / "_work"), "unfinished"),
+        (lambda at: (at / "README.md").write_text("é", "utf-16"), "save it as UTF-8"),
+        (link_the_card, "is a link"),
+    ],
+)
+def test_a_corpus_that_does_not_verify_is_not_sent(cli, hub, corpus, spoil, told):
+    spoil(corpus)
+    assert told in cli("publish", corpus, REPO).err
+    assert not hub.routes
+
+
+def test_a_lost_card_is_made_again(cli, hub, corpus):
+    (corpus / "README.md").unlink()
+    cli("publish", corpus, REPO)
+    assert b"config_name: default" in held(hub)["README.md"]
+
+
+@pytest.mark.parametrize("name", ["errors", "a/b/c", "a/b c", "a/b..c", "hf://datasets/a/b"])
+def test_a_name_that_the_hub_would_refuse(cli, corpus, name):
+    assert "OWNER/NAME" in cli("publish", corpus, name, "--dry-run").err
+
+
+def test_from_a_bucket_to_the_hub_and_back_as_an_export(cli, hub, bucket, corpus, tmp_path):
+    bucket.put(str(corpus), "store/corpus", recursive=True)
+    assert cli("publish", "s3://store/corpus", REPO).status == 0
+    assert held(hub) == publishable(corpus)
+    assert cli("publish", f"hf://datasets/{REPO}", "someone/copy").status == 0
+    assert hub.repos["someone/copy"].files == hub.repos[REPO].files
+    assert cli("export", f"hf://datasets/{REPO}", "--out", "s3://store/export").status == 0
+    for source, out in ((corpus, "disk"), ("s3://store/corpus", "bucket")):
+        assert cli("export", source, "--out", tmp_path / out).status == 0
+        assert (tmp_path / out / "test.jsonl").read_bytes() == bucket.cat("store/export/test.jsonl")
