@@ -117,9 +117,9 @@ def _show(file: "FileRepair", *, written: bool) -> None:
             say("If the file is one part of a larger program, pass --no-link.")
     elif not steps:
         say(f"{file.path} needs no repair.")
-    for error, origin, _ in steps:
-        place = f"{file.path}:{error.line}" if error.line else file.path
-        say(f"{place}: {error.message} (mended by {_PROPOSERS[origin]})")
+    for step in steps:
+        place = f"{file.path}:{step.error.line}" if step.error.line else file.path
+        say(f"{place}: {step.error.message} (mended by {_PROPOSERS[step.origin]})")
     # `patch` needs the very bytes; a terminal must not be given a stranger's escape codes.
     shown = printable(file.diff.replace("\r\n", "\n")) if sys.stdout.isatty() else file.diff
     print(shown, end="", flush=True)
