@@ -56,7 +56,8 @@ def read_cases(
 ) -> list[tuple[Row | Drop, Case | str]]:
     """Each row with its program, or with the reason why it has none."""
     rows = read_rows(place)
-    names = list({name: None for _, row in rows if isinstance(row, dict) for name in row})
+    spelled = {plain(name): name for _, row in rows if isinstance(row, dict) for name in row}
+    names = list(spelled.values())
     columns = dict(columns or {})
     fixed = find_column(columns.pop("fixed"), names, str(place)) if "fixed" in columns else "fixed"
     options = ReadOptions(columns=columns)

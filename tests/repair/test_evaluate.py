@@ -1,0 +1,160 @@
+import gzip
+import json
+import runpy
+from itertools import islice
+
+import pytest
+from repairforge.repair import Rate, judge_repairs, repair_rewards, single_step
+from repairforge.repair.change import judged_tokens, measure_change
+from repairforge.schemas.manifest import Corpus
+from repairforge.train.predict import Proposal
+from scipy.stats import binomtest
+
+FIXED = "int main() {\n    int n = 1;\n    n = n * n + n * 2;\n    return n;\n}\n"
+BROKEN = FIXED.replace("n * 2", "m * 2")
+OTHER = FIXED.replace("n * 2", "1 * 2")
+
+
+def test_each_verdict():
+    answers = {
+        FIXED.replace(" = ", "=") + "// done\n": (True, True, True),
+        f"It was:\n```c\nm * 2\n```\nNow:\n```C\n{FIXED}```\n```text\nmain()\n```": (
+            True,
+            True,
+            True,
+        ),
+        f"```\r\n{FIXED}": (True, True, True),
+        f"/*\n```\nx\n```\n*/\n{FIXED}": (True, True, True),
+        OTHER: (True, True, False),
+        "int main() {}": (True, False, False),
+        FIXED.replace("n * 2", "twice(n)"): (False, False, False),
+        BROKEN: (False, False, False),
+        "\ud800": (False, False, False),
+        None: (False, False, False),
+    }
+    count = len(answers)
+    assert judge_repairs([BROKEN] * count, list(answers), [FIXED] * count) == [*answers.values()]
+
+
+def test_only_a_careful_repair_is_rewarded():
+    assert repair_rewards([BROKEN] * 3, [OTHER, "int main() {}", BROKEN]) == [1, 0, 0]
+
+
+@pytest.mark.parametrize("length", [20, 5000])
+def test_the_limits_of_care(length):
+    words = [f"w{n}" for n in range(length)]
+    code = " ".join(words)
+    assert measure_change(code, " ".join(words[5:]) + " x" * 15).is_careful
+    assert not measure_change(code, " ".join(words[6:])).is_careful
+    assert not measure_change(code, code + " x" * 16).is_careful
+
+
+def test_care_and_tokens_agree_with_the_reference_judge(shared_data):
+    reference = runpy.run_path(str(shared_data.parent / "tools" / "judge_repairs.py"))
+    with gzip.open(shared_data / "tracer-pairs.jsonl.gz") as lines:
+        for row in map(json.loads, islice(lines, 150)):
+            code, fixed = row["code"], row["fixed"]
+            assert judged_tokens(code) == reference["tokens"](code)
+            assert measure_change(code, fixed).is_careful == reference["is_careful"](code, fixed)
+
+
+@pytest.mark.parametrize(("hits", "total"), [(0, 1), (7, 7), (3, 10), (921, 1351)])
+def test_intervals_are_wilsons(hits, total):
+    expected = binomtest(hits, total).proportion_ci(method="wilson")
+    assert Rate(hits, total).interval == pytest.approx(tuple(expected))
+
+
+@pytest.fixture
+def programs(tmp_path, write_jsonl):
+    rows = [
+        {"id": 1, "code": BROKEN, "fixed": FIXED},
+        {"id": 2, "code": BROKEN, "fixed": FIXED},
+        {"id": 3, "code": FIXED.replace("2;", "2")},
+        {"id": 4, "code": BROKEN},
+    ]
+    return write_jsonl(tmp_path / "programs.jsonl", rows)
+
+
+def test_predictions_are_scored_beside_the_baseline(cli, programs, tmp_path, write_jsonl):
+    rows = [
+        {"id": "2", "repaired": OTHER},
+        {"id": 1, "repaired": f"```c\n{FIXED}```"},
+        {"id": 3, "repaired": None},
+        {"id": 9, "repaired": FIXED},
+    ]
+    result = cli(
+        "evaluate", programs, "--predictions", write_jsonl(tmp_path / "p.jsonl", rows), "--json"
+    )
+    figures = json.loads(result.out)
+
+    def counts(scores):
+        return [
+            (scores[name]["hits"], scores[name]["total"])
+            for name in ("compiles", "careful", "exact")
+        ]
+
+    assert counts(figures) == [(2, 4), (2, 4), (1, 2)]
+    assert counts(figures["delete_line"]) == [(4, 4), (0, 4), (0, 2)]
+    assert list(figures["by_class"]) == ["_ undeclared", "expected ‘;’"]
+    assert counts(figures["by_class"]["_ undeclared"]) == [(2, 3), (2, 3), (1, 2)]
+    assert "1 programs have no prediction" in result.err
+    assert "1 predictions have the id of no program" in result.err
+
+
+def test_our_own_repairs_of_a_folder_are_scored(cli, tmp_path, script):
+    script({"m * 2": [("n * 2", -1)]})
+    (tmp_path / "a.c").write_text(BROKEN)
+    (tmp_path / "b.c").write_text(BROKEN.replace("m *", "k *"))
+    lines = cli("evaluate", tmp_path, "--no-rules").out.splitlines()
+    assert lines[0].startswith("2 programs")
+    assert lines[3].split() == ["repairs", "50.0%", "(9.5-90.5)", "50.0%", "(9.5-90.5)", "-"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([{"id": 1, "repaired": None}] * 2, ":2 repeats the id 1"),
+        ([{"id": 1, "answer": FIXED}], "needs an `id`, and a `repaired`"),
+        ([{"id": 1, "repaired": [FIXED]}], "text or null"),
+        ([{"id": "x", "repaired": FIXED}], "Theirs look like '1'"),
+    ],
+)
+def test_faulty_predictions_are_named(cli, programs, tmp_path, write_jsonl, rows, message):
+    result = cli("evaluate", programs, "--predictions", write_jsonl(tmp_path / "p.jsonl", rows))
+    assert result.status == 1
+    assert message in result.err
+
+
+def test_single_step_accuracy_counts_line_and_text(cli, small_corpus, monkeypatch):
+    rows = list(Corpus(small_corpus).rows("test"))
+    answers = {}
+    for number, row in enumerate(rows):
+        line, text = row["target_line"], row["target_text"]
+        kinds = [
+            [Proposal(line, f" {text}", 0)],
+            [Proposal(line, "@", 0)],
+            [Proposal(0, text, 0)],
+            [],
+        ]
+        answers[row["broken_code"]] = kinds[number % 4]
+
+    class Oracle:
+        def propose(self, queries, beam):
+            return [answers[query.code] for query in queries]
+
+    monkeypatch.setattr(single_step, "load_predictor", lambda run: Oracle())
+    figures = json.loads(cli("evaluate", small_corpus, "--json").out)
+    assert figures["repair"]["total"] == len(rows)
+    assert figures["repair"]["hits"] == len(rows[0::4])
+    assert figures["localise"]["hits"] == len(rows[0::4]) + len(rows[1::4])
+    assert cli("evaluate", small_corpus, "--limit", 5).out.startswith("5 examples")
+    assert "no such rows" in cli("evaluate", small_corpus, "--language", "cpp").err
+
+
+def test_predictions_for_a_corpus(cli, small_corpus, tmp_path, write_jsonl):
+    rows = [
+        {"id": r["id"], "repaired": r["correct_code"]} for r in Corpus(small_corpus).rows("test")
+    ]
+    file = write_jsonl(tmp_path / "p.jsonl", rows)
+    result = cli("evaluate", small_corpus, "--predictions", file, "--limit", 3, "--json")
+    assert json.loads(result.out)["exact"]["hits"] == 3
