@@ -3,8 +3,21 @@
 from . import changes
 from .changes import Change
 from .draw import draw_variants
-from .mix import Mix, load_mix
+from .mix import Mix
+from .mix_file import format_mix, load_mix
 from .module import Module
+from .rules import deleting, rewriting
 from .variant import Variant
 
-__all__ = ["Change", "Mix", "Module", "Variant", "changes", "draw_variants", "load_mix"]
+__all__ = [
+    "Change",
+    "Mix",
+    "Module",
+    "Variant",
+    "changes",
+    "deleting",
+    "draw_variants",
+    "format_mix",
+    "load_mix",
+    "rewriting",
+]

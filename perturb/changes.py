@@ -19,8 +19,11 @@ class Change(NamedTuple):
 
 def delete(source: Source, tokens: int | range) -> Change:
     """Remove tokens with the space that they needed. A line left empty goes too."""
-    code = source.code
-    start, end = _extent(source, tokens)
+    return erase(source.code, *_extent(source, tokens))
+
+
+def erase(code: str, start: int, end: int) -> Change:
+    """`delete`, for any stretch of text."""
     left, right = start, end
     while left and code[left - 1] in " \t":
         left -= 1
@@ -50,6 +53,32 @@ def insert(source: Source, index: int, text: str) -> Change:
     elif text not in _CLINGS_RIGHT and source.code[start - 1 : start] == " ":
         text += " "
     return _kept_apart(source.code, start, start, text)
+
+
+def prepend(source: Source, index: int, text: str) -> Change:
+    """Put `text` right in front of a token."""
+    start = source.tokens[index].start
+    return _kept_apart(source.code, start, start, text)
+
+
+def append(source: Source, index: int, text: str) -> Change:
+    """Put `text` right behind a token."""
+    end = source.tokens[index].end
+    return _kept_apart(source.code, end, end, text)
+
+
+def delete_item(source: Source, item: range) -> Change:
+    """Remove an item of a list, and one comma with it."""
+    if source.text(item.start - 1) == ",":
+        return Change(source.tokens[item.start - 1].start, source.tokens[item[-1]].end, "")
+    if source.text(item.stop) == "," and source.text(item.stop + 1):
+        return Change(source.tokens[item.start].start, source.tokens[item.stop + 1].start, "")
+    return delete(source, item)
+
+
+def comma(source: Source) -> str:
+    """A comma with the space, if any, that the author puts after one."""
+    return ", " if 2 * source.code.count(", ") > source.code.count(",") else ","
 
 
 def apply(code: str, changes: Sequence[Change]) -> str:

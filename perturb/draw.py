@@ -9,6 +9,7 @@ from ..schemas import RepairforgeError
 from ..syntax import Source
 from .changes import Change
 from .mix import Mix
+from .module import Module
 from .variant import Mistake, Variant
 
 # A module tries again before another takes its turn, so that shares stay those of the mix.
@@ -30,26 +31,28 @@ def draw_variants(source: Source, mix: Mix, rng: Random) -> Iterator[Variant]:
 
 class _Choice(Generic[_T]):
     def __init__(self, weights: Mapping[_T, float]) -> None:
-        self._options, self._totals = list(weights), list(accumulate(weights.values()))
+        self.options, self._totals = list(weights), list(accumulate(weights.values()))
 
     def draw(self, rng: Random) -> _T:
-        return rng.choices(self._options, cum_weights=self._totals)[0]
+        return rng.choices(self.options, cum_weights=self._totals)[0]
 
 
 class _Drawer:
     def __init__(self, source: Source, mix: Mix, rng: Random) -> None:
-        self._code, self._rng = source.code, rng
+        self._source, self._code, self._rng = source, source.code, rng
+        self._made: dict[type[Module], Module] = {}
         self._modules = _Choice(
             {
-                (module(source), _Choice(actions)): sum(actions.values())
-                for module, actions in mix.weights.items()
-                if any(actions.values())
+                (kind, _Choice(actions)): sum(actions.values())
+                for kind, actions in mix.weights.items()
+                if any(actions.values()) and source.language in kind.languages
             }
         )
 
     def draw(self, earlier: list[Mistake]) -> Mistake | None:
-        for _ in range(_MODULES_PER_EDIT):
-            module, actions = self._modules.draw(self._rng)
+        for _ in range(_MODULES_PER_EDIT if self._modules.options else 0):
+            kind, actions = self._modules.draw(self._rng)
+            module = self._made.get(kind) or self._made.setdefault(kind, kind(self._source))
             for _ in range(_TRIES_PER_MODULE):
                 action = actions.draw(self._rng)
                 change = getattr(module, action)(self._rng)
@@ -69,7 +72,7 @@ class _Drawer:
             first, second = (change, other) if change < other else (other, change)
             if first.end >= second.start:
                 return False
-            if "\n" in removed and "\n" in code[other.start : other.end]:
-                if "\n" not in code[first.end : second.start]:
-                    return False
+            both_join = "\n" in removed and "\n" in code[other.start : other.end]
+            if both_join and "\n" not in code[first.end : second.start]:
+                return False
         return True

@@ -1,24 +1,28 @@
 """What a kind of corruption has to provide."""
 
+import sys
 from random import Random
 from typing import ClassVar
 
-from ..schemas import Action
+from ..schemas import Action, Language
 from ..syntax import Source
 from .changes import Change
+from .sites import sites_of
 
 
 class Module:
     """One kind of mistake in one program.
 
-    A subclass finds its sites once, in `__init__`, and overrides the actions that it has. An action
-    makes one change, using no randomness but `rng`, or returns None where it does not apply.
+    A subclass overrides the actions that it has, with methods or with the tables of `rules.py`. An
+    action makes one change, using no randomness but `rng`, or returns None where it does not apply.
+    It is made when it is first drawn for a program, so `__init__` is the place to find sites.
     """
 
     name: ClassVar[str]
+    languages: ClassVar[tuple[Language, ...]] = ("c", "cpp")
 
     def __init__(self, source: Source) -> None:
-        self.source = source
+        self.source, self.layout = source, sites_of(source)
 
     def delete(self, rng: Random) -> Change | None:
         return None
@@ -33,3 +37,9 @@ class Module:
     def actions(cls) -> tuple[Action, ...]:
         every: tuple[Action, ...] = ("delete", "insert", "replace")
         return tuple(name for name in every if getattr(cls, name) is not getattr(Module, name))
+
+    @classmethod
+    def summary(cls) -> str:
+        """The first line of the docstring of the class, or else of its file."""
+        text = cls.__doc__ or getattr(sys.modules.get(cls.__module__), "__doc__", None) or ""
+        return text.strip().partition("\n")[0]

@@ -1,0 +1,102 @@
+"""The parts of a program that mistakes are made in. Each is found once, when first asked for."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from ..syntax import Source
+from ..syntax.outline import pair_brackets
+
+_QUALIFIERS = ("const", "static", "register", "extern", "constexpr")
+
+
+class Declarator(NamedTuple):
+    """`*p = 0` in `int n, *p = 0;`. `name`, like every place here, is a token's index."""
+
+    type: range
+    span: range
+    name: int
+
+
+class Layout:
+    """Brackets, lists and declarations, shared by all the modules that work on one program."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+
+    @cached_property
+    def places(self) -> dict[str, set[int]]:
+        """Where each token's text stands."""
+        places = defaultdict(set)
+        for index, token in enumerate(self.source.tokens):
+            places[token.text].add(index)
+        return dict(places)
+
+    @cached_property
+    def closing(self) -> dict[int, int]:
+        """The partner of each opening bracket."""
+        return pair_brackets(self.source.tokens)
+
+    @cached_property
+    def variables(self) -> set[int]:
+        """Where variables and parameters are declared."""
+        return {one.index for one in self.source.outline.declarations if one.role == "variable"}
+
+    @cached_property
+    def functions(self) -> list[int]:
+        """Where functions are declared or defined."""
+        declared = (one for one in self.source.outline.declarations if one.role == "function")
+        return [one.index for one in declared if self.source.text(one.index + 1) == "("]
+
+    @cached_property
+    def parameters(self) -> list[range]:
+        listed = (span for name in self.functions for span in self.items(name + 1))
+        return [span for span in listed if not self.variables.isdisjoint(span)]
+
+    @cached_property
+    def declarators(self) -> list[Declarator]:
+        """The variables that statements and `for` loops declare."""
+        text, found = self.source.text, []
+        for written in self.source.outline.types:
+            before = written.start - 1 - (text(written.start - 1) in _QUALIFIERS)
+            if text(before) in ("", ";", "{", "}") or text(before - 1) == "for":
+                for span in self._split(written.stop, len(self.source.tokens)):
+                    name = next((at for at in span if text(at) not in ("*", "&")), -1)
+                    if name not in self.variables:
+                        break
+                    found.append(Declarator(written, span, name))
+        return found
+
+    def headers(self, *keywords: str) -> list[range]:
+        """The brackets after these keywords, with what they hold."""
+        opening = sorted(at + 1 for word in keywords for at in self.places.get(word, ()))
+        return [self.bracketed(at) for at in opening if self.source.text(at) == "("]
+
+    def bracketed(self, opening: int) -> range:
+        return range(opening, self.closing[opening] + 1)
+
+    def items(self, opening: int) -> list[range]:
+        """The arguments or parameters in the brackets that open here."""
+        return list(self._split(opening + 1, self.closing[opening]))
+
+    def outermost(self, span: range) -> Iterator[int]:
+        """The tokens of `span`, less what brackets inside it hold and close with."""
+        at = span.start
+        while at < span.stop:
+            yield at
+            at = self.closing.get(at, at) + 1
+
+    def is_on_one_line(self, span: range) -> bool:
+        return "\n" not in self.source.written(span)
+
+    def _split(self, start: int, stop: int) -> Iterator[range]:
+        for at in self.outermost(range(start, stop)):
+            if (text := self.source.text(at)) in (",", ";"):
+                if start < at:
+                    yield range(start, at)
+                if text == ";":
+                    return
+                start = at + 1
+        if start < stop:
+            yield range(start, stop)

@@ -1,0 +1,124 @@
+"""Mixes as TOML files: the shipped ones, and the user's."""
+
+import difflib
+import json
+import os
+import re
+import tomllib
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path, PurePath
+from typing import Any
+
+from ..schemas import Action, RepairforgeError
+from ..schemas.storage import Folder
+from .mix import Mix, check_weight
+from .module import Module
+from .registry import find_module, module_names
+
+FORMAT_VERSION = 1
+_FOLDER = Path(__file__).with_name("mixes")
+SHIPPED = tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
+_KEYS = ("format_version", "name", "edits", "weights")
+_MOST_BYTES = 1 << 20
+
+
+def load_mix(name_or_path: str | os.PathLike[str], modules: Iterable[type[Module]] = ()) -> Mix:
+    """A shipped mix, or the one in a file, which may name `modules` beside the installed ones."""
+    place = os.fspath(name_or_path)
+    content = _read(str(_FOLDER / f"{place}.toml") if name_or_path in SHIPPED else place)
+    try:
+        table = tomllib.loads(content.decode("utf-8-sig"))
+        return _to_mix(table, name_for(place), {module.name: module for module in modules})
+    except UnicodeDecodeError:
+        raise RepairforgeError(f"{place} is not UTF-8 text. Save it as UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        raise RepairforgeError(f"{place} is not valid TOML: {error}.") from None
+    except RepairforgeError as error:
+        raise RepairforgeError(f"{place}: {error}") from None
+
+
+def format_mix(mix: Mix, comments: Sequence[str] = ()) -> str:
+    """The text of a mix file. Each module's line says what the module does."""
+    lines = [_comment(comment) for comment in comments]
+    lines += [f"format_version = {FORMAT_VERSION}", f"name = {_quoted(mix.name)}", ""]
+    lines += ["# How often a variant has so many edits.", "[edits]"]
+    lines += [f"{count} = {weight!r}" for count, weight in mix.edits.items()]
+    lines += [
+        "",
+        "# How often each action of each module is drawn. Only ratios count.",
+        "[weights]",
+    ]
+    for module, actions in mix.weights.items():
+        key = module.name if re.fullmatch(r"[\w-]+", module.name, re.A) else _quoted(module.name)
+        weights = ", ".join(f"{action} = {weight!r}" for action, weight in actions.items())
+        lines.append(f"{key} = {{ {weights} }}  {_comment(module.summary())}".rstrip("# "))
+    return "\n".join(lines) + "\n"
+
+
+def name_for(place: str) -> str:
+    """The name of a mix whose file gives it none."""
+    return re.sub(r"[^\w.+-]+", "-", PurePath(place).stem).strip(".+-")[:64] or "mix"
+
+
+def _comment(text: str) -> str:
+    return "# " + "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _read(place: str) -> bytes:
+    parent, _, name = place.rpartition("/")
+    try:
+        with Folder.at(parent).open(name) if "://" in place else open(place, "rb") as file:
+            content: bytes = file.read(_MOST_BYTES + 1)
+    except (FileNotFoundError, IsADirectoryError):
+        raise RepairforgeError(
+            f"There is no mix named {place!r}, and no such file. "
+            f"Name a mix file, or choose from: {', '.join(SHIPPED)}."
+        ) from None
+    if len(content) > _MOST_BYTES:
+        raise RepairforgeError(f"{place} is over 1 MiB, so it is not a mix. Name a mix file.")
+    return content
+
+
+def _to_mix(table: dict[str, Any], name: str, own: dict[str, type[Module]]) -> Mix:
+    if (version := table.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
+        raise RepairforgeError(
+            f"`format_version` is {version!r}, and this release reads {FORMAT_VERSION}. "
+            "Upgrade repairforge."
+        )
+    for key in table:
+        if key not in _KEYS:
+            raise _unknown("", key, _KEYS, f"The keys are: {', '.join(_KEYS)}.")
+    weights = {}
+    for key, given in _section(table, "weights").items():
+        if not (module := own.get(key) or find_module(key)):
+            cure = "Name a built-in module, or install the package that offers this one."
+            raise _unknown("weights.", key, [*own, *module_names()], cure)
+        weights[module] = _by_action(module, given)
+    if "edits" not in table:
+        return Mix(name=table.get("name", name), weights=weights)
+    counts = _section(table, "edits").items()
+    edits: Any = {int(n) if re.fullmatch(r"[1-9][0-9]?", n) else n: w for n, w in counts}
+    return Mix(name=table.get("name", name), weights=weights, edits=edits)
+
+
+def _section(table: dict[str, Any], key: str) -> dict[str, Any]:
+    if not isinstance(section := table.get(key), dict):
+        raise RepairforgeError(f"`{key}` must be a table. Write [{key}] with its lines below.")
+    return section
+
+
+def _by_action(module: type[Module], given: Any) -> dict[Action, float]:
+    if isinstance(given, dict):
+        return given
+    whole = check_weight(f"weights.{module.name}", given)
+    return {action: whole / len(module.actions()) for action in module.actions()}
+
+
+def _unknown(prefix: str, key: str, known: Collection[str], cure: str) -> RepairforgeError:
+    if near := difflib.get_close_matches(key.lower(), known, 1, 0.75):
+        cure = f"Did you mean `{near[0]}`?"
+    return RepairforgeError(f"`{prefix}{key}` is an unknown key. {cure}")

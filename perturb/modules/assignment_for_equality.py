@@ -1,0 +1,12 @@
+"""`=` where `==` was meant: `if (n % 2 = 0)`."""
+
+from ..module import Module
+from ..rules import rewriting
+
+
+class AssignmentForEquality(Module):
+    name = "assignment_for_equality"
+    # A lone `if (n = 0)` compiles, so it would teach nothing.
+    replace = rewriting(
+        {"ARITHMETIC|LOGIC NAME|NUMBER @==": "=", ") @==": "=", "LOGIC NAME [ NAME ] @==": "="}
+    )

@@ -1,0 +1,27 @@
+"""`^` is used for a power: `r^2`."""
+
+from random import Random
+
+from ..module import Module
+from ..rules import rewriting
+
+
+def _as_power(text: str, rng: Random) -> str:
+    base, other = (part.strip() for part in text.split("*", 1))
+    return f"{base}^2" if base == other else text
+
+
+def _without_pow(text: str, rng: Random) -> str:
+    return "^".join(part.strip() for part in text[text.index("(") + 1 : -1].split(","))
+
+
+class CaretPower(Module):
+    name = "caret_power"
+    replace = rewriting(
+        {
+            "REAL * REAL": _as_power,
+            "pow ( NAME|NUMBER , NAME|NUMBER )": _without_pow,
+            "REAL @*": "^",
+            "@* REAL": "^",
+        }
+    )

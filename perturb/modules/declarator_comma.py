@@ -1,0 +1,10 @@
+"""A comma between declared variables is lost or mistyped: `int i.j;`."""
+
+from ..module import Module
+from ..rules import deleting, rewriting
+
+
+class DeclaratorComma(Module):
+    name = "declarator_comma"
+    delete = deleting("DECLARATION_COMMA")
+    replace = rewriting({"DECLARATION_COMMA": (".", ".", ";")})

@@ -1,0 +1,21 @@
+"""A `#define` is written like a statement: `#define N 10;`, `#define N = 10`."""
+
+import re
+from random import Random
+
+from ..changes import Change
+from ..module import Module
+
+_CONSTANT = re.compile(r"(?m)^#define[ \t]+\w+[ \t]+([\d.]+)[ \t]*$")
+
+
+class DefineAsStatement(Module):
+    name = "define_as_statement"
+
+    def insert(self, rng: Random) -> Change | None:
+        # One above an `#include` is loaded with the headers, which is slow to do again.
+        code = self.source.code
+        if not (lines := list(_CONSTANT.finditer(code, max(code.rfind("include"), 0)))):
+            return None
+        start, end = rng.choice(lines).span(1)
+        return Change(end, end, ";") if rng.random() < 0.8 else Change(start, start, "= ")

@@ -1,0 +1,10 @@
+"""`using namespace std;` or a `std::` is forgotten."""
+
+from ..module import Module
+from ..rules import deleting
+
+
+class DroppedNamespace(Module):
+    name = "dropped_namespace"
+    languages = ("cpp",)
+    delete = deleting("using namespace std ;", "std ::")

@@ -1,0 +1,16 @@
+"""A variable is assigned where it should have been declared: `for (i = 0;`."""
+
+from random import Random
+
+from .. import changes
+from ..changes import Change
+from ..module import Module
+
+
+class DroppedType(Module):
+    name = "dropped_type"
+
+    def delete(self, rng: Random) -> Change | None:
+        firsts = [one for one in self.layout.declarators if one.name == one.type.stop]
+        sites = [one.type for one in firsts if self.source.text(one.name + 1) == "="]
+        return changes.delete(self.source, rng.choice(sites)) if sites else None

@@ -1,0 +1,11 @@
+"""A condition follows `else`, or none follows `else if`."""
+
+from ..module import Module
+from ..rules import deleting, rewriting
+
+
+class ElseCondition(Module):
+    name = "else_condition"
+    delete = deleting("else @if")
+    insert = rewriting({"@else {|NAME|return": "$ if"})
+    replace = rewriting({"else if": "if else"})

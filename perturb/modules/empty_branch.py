@@ -1,0 +1,10 @@
+"""A condition or a loop governs nothing: `if (n) }`."""
+
+from ..module import Module
+from ..rules import deleting, rewriting
+
+
+class EmptyBranch(Module):
+    name = "empty_branch"
+    delete = deleting("HEADER_END @; }")
+    insert = rewriting({"@; }": ("$ else", "$ if", "$ for", "$ if()", "$ int")})

@@ -1,0 +1,15 @@
+"""`''` is written for a space or for the end of a string."""
+
+from random import Random
+
+from ..module import Module
+from ..rules import rewriting
+
+
+def _emptied(text: str, rng: Random) -> str:
+    return "''" if text in ("' '", "'\\0'", "'\\n'") else text
+
+
+class EmptyCharacter(Module):
+    name = "empty_character"
+    replace = rewriting({"CHARACTER": _emptied})

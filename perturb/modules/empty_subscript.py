@@ -1,0 +1,10 @@
+"""Brackets with nothing in them: `sort(a[], n)`."""
+
+from ..module import Module
+from ..rules import deleting, rewriting
+
+
+class EmptySubscript(Module):
+    name = "empty_subscript"
+    delete = deleting("VARIABLE [ @NAME|NUMBER ]")
+    insert = rewriting({"(|, @ARRAY ,|)": "$[]"})

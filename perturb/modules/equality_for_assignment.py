@@ -1,0 +1,9 @@
+"""`==` where `=` was meant: `int n == 0;`."""
+
+from ..module import Module
+from ..rules import rewriting
+
+
+class EqualityForAssignment(Module):
+    name = "equality_for_assignment"
+    replace = rewriting({"DECLARED @=": "=="})

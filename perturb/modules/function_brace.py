@@ -1,0 +1,10 @@
+"""A function's body has no opening brace, or its head has one too early."""
+
+from ..module import Module
+from ..rules import deleting, rewriting
+
+
+class FunctionBrace(Module):
+    name = "function_brace"
+    delete = deleting("PARAMETERS_END @{")
+    replace = rewriting({"PARAMETERS_END @{": ("{}", "}", "(", "[")})

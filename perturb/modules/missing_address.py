@@ -1,0 +1,9 @@
+"""An argument has no `&`. For `scanf`, only `-Werror=format` makes that an error."""
+
+from ..module import Module
+from ..rules import deleting
+
+
+class MissingAddress(Module):
+    name = "missing_address"
+    delete = deleting("(|, @& NAME")

@@ -1,0 +1,10 @@
+"""A block is never closed."""
+
+from ..module import Module
+from ..rules import deleting, rewriting
+
+
+class MissingBrace(Module):
+    name = "missing_brace"
+    delete = deleting("}")
+    insert = rewriting({"@HEADER_END|else NAME|if|for|return": ("$ {", "${")})

@@ -1,0 +1,12 @@
+"""A parenthesis is never closed."""
+
+from ..module import Module
+from ..rules import deleting, rewriting
+
+
+class MissingParenthesis(Module):
+    name = "missing_parenthesis"
+    delete = deleting(")", "HEADER_END", "@) )", "@) ;|LOGIC|HEADER_END")
+    insert = rewriting(
+        {"if|while|=|LOGIC @(": "$(", "=|LOGIC|return @NAME ARITHMETIC|COMPARISON": "($"}
+    )

@@ -1,0 +1,10 @@
+"""A statement ends with no semicolon, or with a colon or a comma."""
+
+from ..module import Module
+from ..rules import deleting, rewriting
+
+
+class MissingSemicolon(Module):
+    name = "missing_semicolon"
+    delete = deleting("STATEMENT_END")
+    replace = rewriting({"STATEMENT_END": (":", ":", ",", ",", ".")})

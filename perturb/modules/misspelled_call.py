@@ -1,0 +1,16 @@
+"""A slip in a function's name: `print`, `pritnf`, `Scanf`."""
+
+from random import Random
+
+from ..module import Module
+from ..rules import rewriting
+from ..spelling import other_case, slip
+
+
+def _misspelled(name: str, rng: Random) -> str:
+    return other_case(name, rng) if rng.random() < 0.12 else slip(name, rng)
+
+
+class MisspelledCall(Module):
+    name = "misspelled_call"
+    replace = rewriting({"CALL": _misspelled})

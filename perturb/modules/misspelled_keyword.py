@@ -1,0 +1,12 @@
+"""A slip in a keyword or a type: `whlie`, `flaot`."""
+
+from ..module import Module
+from ..rules import rewriting
+from ..spelling import slip
+
+
+class MisspelledKeyword(Module):
+    name = "misspelled_keyword"
+    replace = rewriting(
+        {"TYPE": slip, "else|for|while|return|break|continue|sizeof|struct|switch|case": slip}
+    )

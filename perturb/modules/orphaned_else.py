@@ -1,0 +1,17 @@
+"""An `else` is cut off from its `if`."""
+
+from ..module import Module
+from ..rules import deleting, rewriting
+
+
+class OrphanedElse(Module):
+    name = "orphaned_else"
+    delete = deleting("@} else")
+    insert = rewriting(
+        {
+            "HEADER_END_BEFORE_ELSE": "$;",
+            "@} else": "$;",
+            "@; else": ("$ break;", "$;"),
+            ";|{ @if": "else $",
+        }
+    )

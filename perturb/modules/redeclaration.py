@@ -1,0 +1,9 @@
+"""A variable is declared a second time: `int sum = 0;` where `sum = 0;` was meant."""
+
+from ..module import Module
+from ..rules import rewriting
+
+
+class Redeclaration(Module):
+    name = "redeclaration"
+    insert = rewriting({";|{|}|HEADER_END @VARIABLE =": ("int $",) * 6 + ("float $", "char $")})

@@ -1,0 +1,16 @@
+"""A type is written again in a list, a call or a test: `int a, int b;`, `f(int n)`."""
+
+from ..module import Module
+from ..rules import rewriting
+
+
+class RepeatedType(Module):
+    name = "repeated_type"
+    insert = rewriting(
+        {
+            "DECLARATION_COMMA @DECLARED": "int $",
+            "CALL ( @VARIABLE ,|)": "int $",
+            ", @VARIABLE )": "int $",
+            "if|while ( @SCALAR": "int $",
+        }
+    )

@@ -1,0 +1,16 @@
+"""An operator's signs are out of order or apart: `=>`, `=<`, `!==`."""
+
+from ..module import Module
+from ..rules import rewriting
+
+
+class ReversedOperator(Module):
+    name = "reversed_operator"
+    replace = rewriting(
+        {
+            "<=": ("=<", "=<", "=<", "< =", "<=="),
+            ">=": ("=>", "=>", "=>", "> =", ">=="),
+            "!=": ("!==", "! =", "<>"),
+            "==": ("===", "= ="),
+        }
+    )

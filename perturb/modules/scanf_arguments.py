@@ -1,0 +1,12 @@
+"""The comma or the `&` of `scanf` goes astray: `scanf("%d" &n)`."""
+
+from ..module import Module
+from ..rules import deleting, rewriting
+
+
+class ScanfArguments(Module):
+    name = "scanf_arguments"
+    delete = deleting("STRING @, &", "@, &")
+    replace = rewriting(
+        {"@, & NAME": (".", ".", ";"), ", @& NAME": ("%", "7", "&,"), "STRING @, @&": " "}
+    )

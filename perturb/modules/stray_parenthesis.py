@@ -1,0 +1,12 @@
+"""A parenthesis is closed that was never opened."""
+
+from ..module import Module
+from ..rules import deleting, rewriting
+
+
+class StrayParenthesis(Module):
+    name = "stray_parenthesis"
+    delete = deleting("( @(", "=|ARITHMETIC|LOGIC|return @(")
+    insert = rewriting(
+        {"@) ;": "$)", "HEADER_END": "$)", "@NAME|NUMBER|] ARITHMETIC|STATEMENT_END": "$)"}
+    )

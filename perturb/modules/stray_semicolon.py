@@ -1,0 +1,12 @@
+"""A semicolon where none belongs: `int f(int n); {`, `printf("%d", n;)`."""
+
+from ..module import Module
+from ..rules import rewriting
+
+
+class StraySemicolon(Module):
+    name = "stray_semicolon"
+    insert = rewriting(
+        {"@PARAMETERS_END {": "$;", "NAME|]|++|) @HEADER_END": ";$", "@) STATEMENT_END": ";$"}
+    )
+    replace = rewriting({") STATEMENT_END": ";)"})

@@ -1,0 +1,20 @@
+"""`<<` for `>>`, the reverse, or a comma for either."""
+
+from ..module import Module
+from ..rules import deleting, rewriting
+
+
+class StreamDirection(Module):
+    name = "stream_direction"
+    languages = ("cpp",)
+    delete = deleting("cin|cout @<<|>>", "@<< endl|STRING")
+    replace = rewriting(
+        {
+            "cin @>>": "<<",
+            "cout @<<": ">>",
+            "@>> VARIABLE": ("<<", ">"),
+            "@<< endl|STRING|CHARACTER": (">>", "<", ",", "+"),
+            "cin": "cout",
+            "cout": "cin",
+        }
+    )

@@ -1,0 +1,16 @@
+"""Curly quotes, or a dash for a minus, as pasted from a document."""
+
+from random import Random
+
+from ..module import Module
+from ..rules import rewriting
+
+
+def _curled(text: str, rng: Random) -> str:
+    left, right = "“”" if text.endswith('"') else "‘’"
+    return rng.choice((left, left, right)) + text[1:-1] + right
+
+
+class TypographicQuotes(Module):
+    name = "typographic_quotes"
+    replace = rewriting({"STRING": _curled, "STRING|CHARACTER": _curled, "-": "\N{EN DASH}"})

@@ -1,0 +1,18 @@
+"""A quotation mark is missing, or there is one too many."""
+
+from random import Random
+
+from ..module import Module
+from ..rules import rewriting
+
+
+def _unclosed(text: str, rng: Random) -> str:
+    return rng.choice(
+        (text[:-1], text[:-1], text[:-1], text[1:], text[:-1] + ("'" if text[-1] == '"' else '"'))
+    )
+
+
+class UnclosedString(Module):
+    name = "unclosed_string"
+    insert = rewriting({", VARIABLE @) ;": '"$'})
+    replace = rewriting({"STRING": _unclosed, "STRING|CHARACTER": _unclosed})

@@ -1,0 +1,11 @@
+"""A declaration has no semicolon, or a comma too many: `int a, b,;`."""
+
+from ..module import Module
+from ..rules import deleting, rewriting
+
+
+class UnfinishedDeclaration(Module):
+    name = "unfinished_declaration"
+    delete = deleting("DECLARATION_END")
+    insert = rewriting({"DECLARATION_END": ",$", "DECLARATION_COMMA|DECLARATION_END": ",$"})
+    replace = rewriting({"DECLARATION_END": ","})

@@ -1,0 +1,37 @@
+"""A call has an argument too few or too many."""
+
+from random import Random
+
+from ...syntax import Source
+from .. import changes
+from ..changes import Change
+from ..module import Module
+
+_ANY_NUMBER = ("printf", "scanf", "fprintf", "fscanf", "sprintf", "sscanf", "snprintf")
+
+
+class WrongArguments(Module):
+    name = "wrong_arguments"
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        names = (call.start for call in self.layout.find("CALL"))
+        self.calls = [name + 1 for name in names if source.text(name) not in _ANY_NUMBER]
+
+    def delete(self, rng: Random) -> Change | None:
+        if not self.calls or not (arguments := self.layout.items(rng.choice(self.calls))):
+            return None
+        return changes.delete_item(self.source, rng.choice([*arguments, arguments[-1]]))
+
+    def insert(self, rng: Random) -> Change | None:
+        if not self.calls:
+            return None
+        closing = self.layout.closing[opening := rng.choice(self.calls)]
+        declared = self.source.outline.declarations
+        names = [
+            one.name
+            for one in declared
+            if one.role == "variable" and one.index < opening <= one.scope_end
+        ]
+        comma = changes.comma(self.source) if closing > opening + 1 else ""
+        return changes.prepend(self.source, closing, comma + rng.choice([*names, "0"]))

@@ -1,0 +1,16 @@
+"""A name in the wrong case: `N` for `n`, `eof`, `If`."""
+
+from ..module import Module
+from ..rules import rewriting
+from ..spelling import other_case
+
+
+class WrongCase(Module):
+    name = "wrong_case"
+    replace = rewriting(
+        {
+            "VARIABLE": other_case,
+            "@NAME ;|)|,|]": other_case,
+            "NAME|if|else|for|while|int": other_case,
+        }
+    )

@@ -1,0 +1,9 @@
+"""The colon of `case` or `?:` is lost or mistyped."""
+
+from ..module import Module
+from ..rules import rewriting
+
+
+class WrongColon(Module):
+    name = "wrong_colon"
+    replace = rewriting({":": (";", ";", "", "?"), "?": ("", ":")})

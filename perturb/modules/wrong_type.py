@@ -1,0 +1,12 @@
+"""A type that does not fit: `long float`, `void` for a result, a `float` as a subscript."""
+
+from ..module import Module
+from ..rules import rewriting
+
+
+class WrongType(Module):
+    name = "wrong_type"
+    insert = rewriting({"@float|double DECLARED": ("long $", "int $", "float $", "double $")})
+    replace = rewriting(
+        {"@int DECLARED ,|;|=": ("float", "double"), "}|; @int|float|double|char FUNCTION": "void"}
+    )

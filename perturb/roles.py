@@ -1,0 +1,107 @@
+"""The words in capitals that patterns use, and the tokens that each stands for."""
+
+from collections.abc import Callable, Iterable
+
+from ..syntax.words import BASIC_TYPES
+from .layout import Layout
+
+Finder = Callable[[Layout], Iterable[int]]
+
+
+def _spelled(*texts: str) -> Finder:
+    return lambda layout: (at for text in texts for at in layout.places.get(text, ()))
+
+
+def _of_kind(kind: str) -> Finder:
+    return lambda layout: (at for at, one in enumerate(layout.source.tokens) if one.kind == kind)
+
+
+def _names(layout: Layout) -> Iterable[int]:
+    reserved = layout.source.keywords | BASIC_TYPES
+    names = (text for text in layout.places if text.isidentifier() and text not in reserved)
+    return _spelled(*names)(layout)
+
+
+def _calls(layout: Layout) -> Iterable[int]:
+    declared = {*layout.functions, *layout.variables}
+    return (at for at in _names(layout) if layout.source.text(at + 1) == "(" and at not in declared)
+
+
+def _uses(is_wanted: Callable[[Layout, int], bool]) -> Finder:
+    """Uses of the variables whose declarations, given by place, are wanted."""
+
+    def find(layout: Layout) -> Iterable[int]:
+        wanted = {at for at in layout.variables if is_wanted(layout, at)}
+        return (at for at, meant in layout.source.uses.items() if meant.index in wanted)
+
+    return find
+
+
+def _is_array(layout: Layout, declared: int) -> bool:
+    return layout.source.text(declared + 1) == "["
+
+
+def _is_scalar(layout: Layout, declared: int) -> bool:
+    return not _is_array(layout, declared) and layout.source.text(declared - 1) != "*"
+
+
+def _is_real(layout: Layout, declared: int) -> bool:
+    text = layout.source.text
+    types = (one.type.stop - 1 for one in layout.declarators if one.name == declared)
+    return text(next(types, declared - 1)) in ("float", "double")
+
+
+def _for_semicolons(layout: Layout) -> Iterable[int]:
+    inside = (at for header in layout.headers("for") for at in header)
+    return layout.places.get(";", set()).intersection(inside)
+
+
+def _after_declarators(layout: Layout, text: str) -> set[int]:
+    return layout.places.get(text, set()) & {one.span.stop for one in layout.declarators}
+
+
+def _statement_ends(layout: Layout) -> Iterable[int]:
+    others = _after_declarators(layout, ";").union(_for_semicolons(layout))
+    return layout.places.get(";", set()) - others
+
+
+def _else_ifs(layout: Layout) -> Iterable[int]:
+    """The last bracket of each `if (...)` whose one statement or block is followed by `else`."""
+    text = layout.source.text
+    for header in layout.headers("if"):
+        rest = layout.outermost(range(header.stop, len(layout.source.tokens)))
+        end = next((at for at in rest if text(at) in (";", "{")), -1)
+        if text(layout.closing.get(end, end) + 1) == "else":
+            yield header[-1]
+
+
+def _in_conditions(layout: Layout) -> Iterable[int]:
+    return (at for header in layout.headers("if", "while") for at in header[1:-1])
+
+
+ROLES: dict[str, Finder] = {
+    "NAME": _names,
+    "NUMBER": _of_kind("number"),
+    "STRING": _of_kind("string"),
+    "CHARACTER": _of_kind("character"),
+    "TYPE": _spelled(*BASIC_TYPES),
+    "COMPARISON": _spelled("<", "<=", ">", ">=", "==", "!="),
+    "LOGIC": _spelled("&&", "||"),
+    "ARITHMETIC": _spelled("+", "-", "*", "/", "%"),
+    "VARIABLE": _uses(lambda layout, declared: True),
+    "ARRAY": _uses(_is_array),
+    "SCALAR": _uses(_is_scalar),
+    "REAL": _uses(_is_real),
+    "CALL": _calls,
+    "DECLARED": lambda layout: (one.name for one in layout.declarators),
+    "PARAMETER": lambda layout: layout.variables & {at for s in layout.parameters for at in s},
+    "FUNCTION": lambda layout: layout.functions,
+    "TESTED": _in_conditions,
+    "STATEMENT_END": _statement_ends,
+    "DECLARATION_END": lambda layout: _after_declarators(layout, ";") - {*_for_semicolons(layout)},
+    "DECLARATION_COMMA": lambda layout: _after_declarators(layout, ","),
+    "FOR_SEMICOLON": _for_semicolons,
+    "HEADER_END": lambda layout: (one[-1] for one in layout.headers("if", "while", "for")),
+    "HEADER_END_BEFORE_ELSE": _else_ifs,
+    "PARAMETERS_END": lambda layout: (layout.closing[name + 1] for name in layout.functions),
+}
