@@ -55,8 +55,8 @@ lint: $(VENV)/installed-test $(VENV)/installed-lint
 	PYTHONPATH=$(VENV)/mypy $(BIN)/lint-imports --no-cache
 
 bench: $(VENV)/installed-bench
-	@set -f; $(BIN)/python benchmarks/corpus.py $$SOURCE $(ARGS)
-	@$(BIN)/python benchmarks/training.py
+	@set -f; $(BIN)/python -m benchmarks.corpus $$SOURCE $(ARGS)
+	@$(BIN)/python -m benchmarks.training
 
 image:
 	$(if $(IMAGE),,$(error make image needs IMAGE=name))

@@ -32,7 +32,5 @@ def run(arguments: argparse.Namespace) -> int:
     for row, fault in audit.false_labels.items():
         print(printable(f"false label in row {row}: {fault}"))
     true = audit.rows - len(audit.false_labels)
-    print(
-        f"{audit.shards:,} shards match their checksums; {true:,} of {audit.rows:,} labels are true."
-    )
+    print(f"{audit.shards:,} checksums match, and {true:,} of {audit.rows:,} labels are true.")
     return 1 if audit.false_labels else 0

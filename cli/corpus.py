@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--workers", type=positive, metavar="N", help="local processes (default: every core)")
     add("--overwrite", action="store_true", help="replace the corpus that is in DIR")
     add("--estimate", nargs="?", const=0, type=positive, metavar="RECORDS",
-        help="only predict rows, bytes and core-hours, for the sources or so many records")  # fmt: skip
+        help="predict rows, bytes and core-hours, for the sources or so many records")  # fmt: skip
     options.add_reading(parser)
     options.add_toolchain(parser)
 
@@ -106,8 +106,9 @@ def _estimate(arguments: argparse.Namespace, settings: "Settings") -> None:
 
     found = estimate_corpus(arguments.sources, settings, records=arguments.estimate or None)
     print(
-        f"{found.records:,} records would give about {found.rows:,} rows and {size_of(found.bytes)}, "
-        f"in {found.core_hours:.3g} core-hours (from {found.sampled} programs built here)."
+        f"{found.records:,} records would give about {found.rows:,} rows and "
+        f"{size_of(found.bytes)}, in {found.core_hours:.3g} core-hours "
+        f"(from {found.sampled} programs built here)."
     )
 
 
@@ -117,9 +118,7 @@ def _summarize(manifest: "Manifest", out: str) -> None:
     counts = manifest.counts
     size = size_of(sum(shard.bytes for shard in manifest.shards))
     print(f"{out}: {manifest.rows:,} rows in {len(manifest.shards):,} shards, {size}")
-    print(
-        f"  rows      {_listed(counts['splits'])}; {counts['rows']['duplicate']:,} duplicates dropped"
-    )
+    print(f"  rows      {_listed(counts['splits'])}; {counts['rows']['duplicate']:,} duplicate")
     print(f"  programs  {counts['input']['records']:,} read: {_listed(counts['programs'])}")
     print(f"  variants  {sum(counts['variants'].values()):,} drawn: {_listed(counts['variants'])}")
     if ignored := counts["input"].get("ignored_files"):

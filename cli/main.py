@@ -20,6 +20,7 @@ _COMMANDS = [
     for name in _NAMES.split()
     if importlib.util.find_spec(f".{name}", __package__)
 ]
+_RESUMABLE = ("corpus", "scrape", "pretrain", "finetune")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -38,7 +39,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         say(f"repairforge: {error}")
         return 1
     except KeyboardInterrupt:
-        say("\nrepairforge: interrupted. Finished work is kept; run the same command to go on.")
+        resumes = arguments.command in _RESUMABLE
+        say(f"\nrepairforge: interrupted.{' Run the same command to go on.' * resumes}")
         return 128 + signal.SIGINT
 
 
@@ -51,7 +53,7 @@ def _parse(words: list[str]) -> argparse.Namespace:
             command.NAME, help=command.__doc__, description=command.__doc__, allow_abbrev=False
         )
         command.add_arguments(child)
-        child.set_defaults(run=command.run)
+        child.set_defaults(run=command.run, command=command.NAME)
     beam_options: list[str] = []
     if words[:1] == [corpus.NAME] and "--" in words:
         words, beam_options = words[: words.index("--")], words[words.index("--") + 1 :]

@@ -11,7 +11,8 @@ from .prelude import split_prelude
 from .server import Server, ServerUnavailableError, capacity_for
 from .toolchain import Toolchain
 
-_SERVERS_PER_LANGUAGE = 5
+# A C server starts in milliseconds; one for C++ takes seconds, but holds up to 200 MB.
+_MOST_SERVERS = {"c": 2, "cpp": 3}
 _MOST_OUTPUT = 1 << 14
 _ServerKey = tuple[tuple[str, ...], str, int]
 
@@ -27,6 +28,7 @@ class Compiler:
             "c": OrderedDict(),
             "cpp": OrderedDict(),
         }
+        self._program: str | None = None
         self._used: set[Server] = set()
 
     def __enter__(self) -> Self:
@@ -48,7 +50,8 @@ class Compiler:
         status, output = self._serve(code, language, flags) if fast else (None, "")
         if status == 0:
             return None
-        if status == 1 and (error := first_error(output)) and error.line is not None:
+        # Only a plain compile can say which of the program's lines included a header.
+        if status == 1 and (error := first_error(output)) and (error.line or "from" not in output):
             return error
         self.plain_compiles += 1
         return self.driver(language).check(flags, code)[0]
@@ -63,8 +66,11 @@ class Compiler:
             output = self.driver(language).check(flags, code)[1]
         return output[:_MOST_OUTPUT]
 
-    def next_program(self) -> None:
+    def next_program(self, code: str | None = None) -> None:
         """Say that later checks are of another program, which gets processes of its own."""
+        if code is not None and code == self._program:
+            return
+        self._program = code
         while self._used:
             with suppress(ServerUnavailableError):
                 self._used.pop().fork_afresh()
@@ -94,7 +100,7 @@ class Compiler:
     def _server(self, language: Language, key: _ServerKey) -> Server | None:
         servers = self._servers[language]
         if key not in servers:
-            if len(servers) == _SERVERS_PER_LANGUAGE:
+            if len(servers) == _MOST_SERVERS[language]:
                 self._retire(servers.popitem(last=False)[1])
             try:
                 servers[key] = Server(self.driver(language), *key)

@@ -76,9 +76,9 @@ class Driver:
         if outcome.status == 0:
             return None, output
         whole_lines = output[: output.rfind("\n") + 1]
-        if (outcome.status == 1 or outcome.exceeded) and (error := first_error(whole_lines)):
-            if "terminated program" not in error.message:
-                return error, output
+        error = first_error(whole_lines) if outcome.status == 1 or outcome.exceeded else None
+        if error and "terminated program" not in error.message:  # gcc's words for a killed cc1
+            return error, output
         if outcome.exceeded:
             raise CompilerFailedError("compiler_flood", f"over {self.limits.output_bytes} bytes")
         if re.search("out of memory|memory exhausted", output):

@@ -117,7 +117,7 @@ class Sandbox:
             env={"LC_ALL": "C.UTF-8", "PATH": os.getenv("PATH", os.defpath), "TMPDIR": "."},
             pass_fds=() if channel is None else (channel,),
             # Ctrl-C must not reach the process, or it would be counted as a crash.
-            start_new_session=True,
+            process_group=0,
         )
 
 

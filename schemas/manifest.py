@@ -31,7 +31,7 @@ class Shard:
 
 @dataclass(frozen=True, kw_only=True)
 class Manifest:
-    """`counts` holds, for each stage, a number for each outcome; `licenses`, programs by licence."""
+    """`counts` has a number for each outcome of each stage; `licenses` counts programs."""
 
     format_version: int = FORMAT_VERSION
     repairforge: str
@@ -109,8 +109,15 @@ def _parse(stored: Any, name: str) -> Manifest:
         )
     try:
         shards = [Shard(**shard) for shard in stored["shards"]]
-        if version == FORMAT_VERSION and all(_SHARD_PATH.fullmatch(one.path) for one in shards):
+        if version == FORMAT_VERSION and all(map(_is_plausible, shards)):
             return Manifest(**{**stored, "shards": shards})
     except (KeyError, TypeError):
         pass
     raise RepairforgeError(f"{name} is damaged, or is not a repairforge manifest.")
+
+
+def _is_plausible(shard: Shard) -> bool:
+    in_data = _SHARD_PATH.fullmatch(shard.path)
+    return bool(
+        in_data and in_data[1] == shard.split and type(shard.rows) is int and shard.rows > 0
+    )

@@ -1,11 +1,12 @@
 """A folder on a disk, in a bucket or on the Hub."""
 
+import fcntl
 import json
 import os
 import posixpath
 import uuid
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, cast
@@ -111,3 +112,22 @@ class Folder:
     def remove(self, name: str) -> None:
         with suppress(FileNotFoundError):
             self.filesystem.rm(self.path(name), recursive=True)
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Hold a local folder against other runs. The kernel lets go when the process dies."""
+        if not self.is_local:
+            yield
+            return
+        os.makedirs(self.url, exist_ok=True)
+        descriptor = os.open(self.url, os.O_RDONLY)
+        try:
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise RepairforgeError(
+                    f"Another run is writing {self}. Wait for it, or choose another --out."
+                ) from None
+            yield
+        finally:
+            os.close(descriptor)

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from .lexer import Token
 
 Role = Literal["variable", "function", "type", "member"]
 
 
-class Declaration(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Declaration:
     """A name, the index of the token that declares it, and that of the last that can see it."""
 
     name: str

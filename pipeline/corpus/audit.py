@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ...compiler import CompilerFailedError, Toolchain
+from ...compiler import CompilerFailedError, Toolchain, error_class
 from ...compiler.driver import Driver
 from ...compiler.toolchain import parse_command
 from ...sandbox import available_cores
@@ -119,6 +119,8 @@ def _fault(row: Row, first_error: Callable[[str], Diagnostic | None]) -> str | N
     claimed = Diagnostic(row["error_line"], row["error_column"], row["error_message"])
     if (error := first_error(broken)) != claimed:
         return f"the first error is {_shown(error)}, not {_shown(claimed)}"
+    if row["error_class"] != error_class(claimed.message):
+        return f"error_class should be {error_class(claimed.message)!r}"
     if error := first_error(row["correct_code"]):
         return f"correct_code fails with {_shown(error)}"
     repaired = replace_line(broken, line, text)
@@ -128,12 +130,12 @@ def _fault(row: Row, first_error: Callable[[str], Diagnostic | None]) -> str | N
     if not _restores(row):
         return f"target_text is not what line {line} was before its edits"
     if row["compiles_after_fix"] != (after is None):
-        return f"compiles_after_fix is {row['compiles_after_fix']}, but the repair gives {_shown(after)}"
+        return f"compiles_after_fix is wrong: the error after the repair is {_shown(after)}"
     return None
 
 
 def _restores(row: Row) -> bool:
-    """Almost any line put in the wrong place changes the error, so that alone is too weak a test."""
+    """Almost any line in the wrong place changes the error, so that alone is too weak a test."""
     if not row["edits"]:
         return True
     text = row["broken_code"].split("\n")[row["target_line"] - 1]

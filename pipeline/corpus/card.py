@@ -60,11 +60,11 @@ Lines count from 1. Text has no BOM, and `\\n` line ends.
 
 ## How it was made
 
-Each program was corrupted {manifest.settings["variants"]} times, by the DrPerturb procedure of Yasunaga
-and Liang (2020) with the mix {_code(manifest.settings["mix"]["name"])}, and the variants that fail to
-compile were kept. For every row the compiler confirmed that the repair removes or changes the first
-error. If the program still fails after it, that state is the next row. The errors are synthetic,
-and a repair that compiles may leave other edits that change what the program does.
+Each program was corrupted {manifest.settings["variants"]} times by the DrPerturb procedure of
+Yasunaga and Liang (2020), with the mix {_code(manifest.settings["mix"]["name"])}. Only the variants
+that fail to compile were kept. For every row the compiler confirmed that the repair removes or
+changes the first error. If the program still fails after it, that state is the next row. The errors
+are synthetic, and a repair that compiles may leave other edits that change what the program does.
 
 Made with repairforge {manifest.repairforge} and {", ".join(map(_code, manifest.compilers))}.
 In a folder that holds the sources, this remakes it:

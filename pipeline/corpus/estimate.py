@@ -70,11 +70,11 @@ def _sample(
     for part in parts:
         for found in filter(is_record, read_part(part, settings.reading)):
             read += 1
-            if isinstance(found, Program) and filter_program(found, settings.max_lines) is found:
-                if (key := token_key(found)) not in keys:
-                    keys.add(key)
-                    sample.insert(rng.randrange(len(keys)), found)
-                    del sample[_PROGRAMS_TO_BUILD:]
+            kept = isinstance(found, Program) and filter_program(found, settings.max_lines)
+            if isinstance(kept, Program) and (key := token_key(kept)) not in keys:
+                keys.add(key)
+                sample.insert(rng.randrange(len(keys)), kept)
+                del sample[_PROGRAMS_TO_BUILD:]
         size += part.size
         if read >= _RECORDS_TO_READ and not settings.reading.limit:
             break

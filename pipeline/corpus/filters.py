@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from ...schemas import SPLITS, Drop, Program, content_hash
-from ...syntax import spellings
+from ...syntax import code_tokens, lex, spellings
 
-_LINE_DIRECTIVE = re.compile(r"(?:#|%:|\?\?=) (?:line [\w\"]|\d+ \")")
+_MIGHT_RENUMBER = re.compile(r"(?:#|%:|\?\?=)[ \t]*(?:[\d\\/]|li)")
 
 
 def drop(program: Program, reason: str, message: str = "") -> Drop:
@@ -18,12 +19,22 @@ def filter_program(program: Program, max_lines: int) -> Program | Drop:
     lines = code.count("\n") + (not code.endswith("\n"))
     if lines > max_lines:
         return drop(program, "too_many_lines", f"{lines} lines")
-    tokens = spellings(code)
-    if not tokens:
+    if all(token.kind in ("space", "comment") for token in lex(code)):
         return drop(program, "empty")
-    if _LINE_DIRECTIVE.search(" ".join(tokens).replace("? ? =", "??=")):
+    if _MIGHT_RENUMBER.search(code) and _renumbers_lines(code):
         return drop(program, "line_directive", "#line makes the compiler misreport lines")
     return program
+
+
+def _renumbers_lines(code: str) -> bool:
+    tokens = code_tokens(code.replace("??=", "#"))
+    return any(
+        sign.in_directive
+        and sign.text in ("#", "%:")
+        and (index == 0 or tokens[index - 1].line < sign.line)
+        and (name.text == "line" or name.kind == "number")
+        for index, (sign, name) in enumerate(pairwise(tokens))
+    )
 
 
 def token_key(program: Program) -> str:

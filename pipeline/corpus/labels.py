@@ -1,4 +1,4 @@
-"""One program's examples: check it, corrupt it, and let the compiler say which line is the cause."""
+"""One program's examples: check it, corrupt it, and ask the compiler which line is the cause."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -45,7 +45,7 @@ class Labelled:
 def check_program(program: Program, compiler: Compiler) -> Checked | Drop:
     """Find the strictest flags under which the program compiles."""
     code, language = program.code, program.language
-    compiler.next_program()
+    compiler.next_program(code)
     choices = (compiler.toolchain.flags(language, strict_calls=strict) for strict in (True, False))
     try:
         for flags in dict.fromkeys(choices):
@@ -105,7 +105,7 @@ class _Labeller:
         self._command = compiler.toolchain.command(checked.program.language, checked.flags)
 
     def label(self, variants: Iterable[Variant]) -> Labelled:
-        self._compiler.next_program()
+        self._compiler.next_program(self._program.code)
         plain_compiles = self._compiler.plain_compiles
         outcomes = Counter(map(self._follow, variants))
         fast = self._compiler.plain_compiles == plain_compiles

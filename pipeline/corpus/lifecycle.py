@@ -1,10 +1,7 @@
 """Starts, resumes and finishes an output folder."""
 
-import fcntl
 import json
-import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from typing import Any
 
@@ -21,26 +18,6 @@ _RUN, _CARD = f"{WORK}/run.json", "README.md"
 # Marks a folder as ours, but as holding nothing that a later run has to respect.
 _NOTHING_TO_RESUME = None
 _STAGES = ("input", "programs", "declarations", "compile_path", "variants", "rows")
-
-
-@contextmanager
-def exclusive(folder: Folder) -> Iterator[None]:
-    """Hold a local folder against other runs. The kernel lets go when the process dies."""
-    if not folder.is_local:
-        yield
-        return
-    os.makedirs(folder.url, exist_ok=True)
-    descriptor = os.open(folder.url, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise RepairforgeError(
-                f"Another run is writing {folder}. Wait for it, or choose another --out."
-            ) from None
-        yield
-    finally:
-        os.close(descriptor)
 
 
 def begin(

@@ -98,8 +98,10 @@ class _Compile(WithCompiler):
         labelled = label_variants(record, self.compiler, full_diagnostics=full_diagnostics)
         if isinstance(labelled, Drop):
             yield labelled
+        elif labelled.examples:
+            yield from labelled.examples
         else:
-            yield from labelled.examples or [drop(record.checked.program, "no_broken_variant")]
+            yield drop(record.checked.program, "no_broken_variant")
 
 
 def _corrupt(record: Any, mix: Mix, variants: int, seed: int) -> Any:

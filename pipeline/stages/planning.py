@@ -73,14 +73,9 @@ class DropNearDuplicates(beam.PTransform):
 
     def expand(self, records: beam.PCollection) -> beam.PCollection:
         programs, drops = _separate(records)
-        entries = programs | "Sign" >> beam.FlatMap(band_entries, self._similarity)
+        entries = programs | "Sign" >> beam.FlatMap(_sign, self._similarity, False)
         if self._exclude is not None:
-            benchmarks = (
-                self._exclude
-                | "Benchmarks" >> beam.Filter(_is_program)
-                | "SignBenchmarks"
-                >> beam.FlatMap(band_entries, self._similarity, is_benchmark=True)
-            )
+            benchmarks = self._exclude | "SignOthers" >> beam.FlatMap(_sign, self._similarity, True)
             entries = (entries, benchmarks) | "AllSignatures" >> beam.Flatten()
         matches = (
             entries
@@ -109,6 +104,11 @@ def _separate(records: beam.PCollection) -> tuple[beam.PCollection, beam.PCollec
 
 def _filter(record: Any, max_lines: int) -> Any:
     return filter_program(record, max_lines) if isinstance(record, Program) else record
+
+
+def _sign(record: Any, similarity: float, is_benchmark: bool) -> Iterator[tuple[int, bytes]]:
+    if isinstance(record, Program):
+        yield from band_entries(record, similarity, is_benchmark=is_benchmark)
 
 
 def _keyed_by_text(program: Any) -> tuple[str, Any]:

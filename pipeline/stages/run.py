@@ -57,7 +57,7 @@ def build_corpus(
         "exclude": [listing.describe() for listing in excluded],
         "include": [describe_headers(path) for path in settings.toolchain.include_links.values()],
     }
-    with lifecycle.exclusive(workspace.folder):
+    with workspace.folder.exclusive():
         compilers = [driver.version for driver in drivers]
         described = settings.describe()
         if finished := lifecycle.begin(

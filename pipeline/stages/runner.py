@@ -3,25 +3,17 @@
 import argparse
 import importlib
 import logging
-import os
 import re
-import shlex
-import sys
-import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
-from unittest import mock
 
 import apache_beam as beam
-import grpc._server
 from apache_beam.options.pipeline_options import GoogleCloudOptions, PipelineOptions
-from apache_beam.runners.portability.fn_api_runner import FnApiRunner
-from apache_beam.transforms.environments import SubprocessSDKEnvironment
 
 from ...schemas import RepairforgeError
+from .local_runner import AddStages, run_locally
 
 _EXTRAS = {"dataflow": ("gcp", "google.cloud.storage"), "dask": ("dask", "distributed")}
 _DASK_RUNNER = "apache_beam.runners.dask.dask_runner.DaskRunner"
@@ -52,16 +44,20 @@ class Runner:
             importlib.import_module(_DASK_RUNNER.rpartition(".")[0])
             self._flags.append(f"--runner={_DASK_RUNNER}")
         self.is_dry_run = bool(self._checked_options().get("dry_run"))
+        if self.name != "local":
+            _new_pipeline(PipelineOptions(self._flags))  # Beam validates the options here.
 
-    def run(
-        self, name: str, add_stages: Callable[[beam.Pipeline], None], *, is_small: bool
-    ) -> None:
+    def run(self, name: str, add_stages: AddStages, *, is_small: bool) -> None:
         """Run to the end. A pipeline that `is_small` is not worth starting processes for."""
         try:
             if self.name == "local":
-                self._run_here(add_stages, 1 if is_small else self._workers)
+                workers = f"--direct_num_workers={1 if is_small else self._workers}"
+                with _quiet():
+                    run_locally(add_stages, PipelineOptions([workers, *self._flags]))
             else:
                 self._run_elsewhere(name, add_stages)
+        except RepairforgeError:
+            raise
         except Exception as error:
             # A worker's exception arrives as the text of its traceback.
             text = f"{type(error).__name__}: {error}"
@@ -83,30 +79,22 @@ class Runner:
             raise RepairforgeError("Set AWS_ENDPOINT_URL in place of --s3_endpoint_url.")
         return known
 
-    def _run_here(self, add_stages: Callable[[beam.Pipeline], None], workers: int) -> None:
-        options = PipelineOptions([f"--direct_num_workers={workers}", *self._flags])
-        is_parallel = options.get_all_options()["direct_num_workers"] != 1
-        folder = tempfile.TemporaryDirectory(prefix="repairforge-", ignore_cleanup_errors=True)
-        with folder as run_folder, _quiet(), _on_loopback():
-            worker = Path(__file__).with_name("local_worker.py")
-            command = shlex.join([sys.executable, "-P", str(worker), str(os.getpid()), run_folder])
-            processes = SubprocessSDKEnvironment.from_command_string(f"exec {command}")
-            pipeline = beam.Pipeline(FnApiRunner(processes if is_parallel else None), options)
-            add_stages(pipeline)
-            pipeline.run().wait_until_finish()
-
-    def _run_elsewhere(self, name: str, add_stages: Callable[[beam.Pipeline], None]) -> None:
+    def _run_elsewhere(self, name: str, add_stages: AddStages) -> None:
         options = PipelineOptions(self._flags)
         cloud = options.view_as(GoogleCloudOptions)
         cloud.job_name = f"{cloud.job_name or 'repairforge'}-{name}-{int(time.time())}"
-        try:
-            pipeline = beam.Pipeline(options=options)
-        except ValueError as error:
-            raise RepairforgeError(" ".join(str(error).split())) from None
+        pipeline = _new_pipeline(options)
         add_stages(pipeline)
         result = pipeline.run()
         if not self.is_dry_run:
             result.wait_until_finish()
+
+
+def _new_pipeline(options: PipelineOptions) -> beam.Pipeline:
+    try:
+        return beam.Pipeline(options=options)
+    except ValueError as error:
+        raise RepairforgeError(" ".join(str(error).split())) from None
 
 
 @contextmanager
@@ -118,15 +106,3 @@ def _quiet() -> Iterator[None]:
         yield
     finally:
         logging.disable(previous)
-
-
-@contextmanager
-def _on_loopback() -> Iterator[None]:
-    """The local runner's servers take pickles from anyone, and would listen on every interface."""
-    listen = grpc._server._Server.add_insecure_port
-
-    def listen_locally(server: Any, address: str) -> Any:
-        return listen(server, address.replace("[::]", "localhost"))
-
-    with mock.patch.object(grpc._server._Server, "add_insecure_port", listen_locally):
-        yield

@@ -1,0 +1,87 @@
+import io
+import json
+import os
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import settings
+from repairforge.cli.main import main
+from repairforge.compiler import Compiler
+from repairforge.schemas.manifest import Corpus
+
+os.environ["HF_UPDATE_DOWNLOAD_COUNTS"] = "0"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+settings.register_profile("quick", derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+ROOT = Path(__file__).parent.parent
+SAMPLES = ROOT / "pipeline" / "sources" / "samples"
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the public data is not beside the checkout")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def samples():
+    """The embedded programs' text, by file name."""
+    return {path.name: path.read_text(encoding="utf-8") for path in sorted(SAMPLES.iterdir())}
+
+
+@pytest.fixture(scope="session")
+def c_records(samples):
+    names = [name for name in samples if name.endswith(".c")]
+    return [{"id": name, "language": "c", "code": samples[name]} for name in names]
+
+
+@pytest.fixture(scope="session")
+def compiler():
+    with Compiler() as shared:
+        yield shared
+
+
+@pytest.fixture(scope="session")
+def cli():
+    def run(*arguments):
+        out, err = io.StringIO(), io.StringIO()
+        with redirect_stdout(out), redirect_stderr(err):
+            try:
+                status = main([str(argument) for argument in arguments])
+            except SystemExit as stop:
+                status = stop.code
+        return SimpleNamespace(status=status, out=out.getvalue(), err=err.getvalue())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def write_jsonl():
+    def write(path, records):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("".join(json.dumps(record) + "\n" for record in records))
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def rows_of():
+    return lambda place: sorted(Corpus(place).rows(), key=lambda row: row["id"])
+
+
+@pytest.fixture(scope="session")
+def small_corpus(tmp_path_factory, cli, c_records, write_jsonl):
+    """A few hundred C rows in three splits. Copy it before changing it."""
+    folder = tmp_path_factory.mktemp("small")
+    source = write_jsonl(folder / "programs.jsonl", c_records[:24])
+    options = ("--variants", 8, "--split", "60/20/20", "--workers", 1)
+    made = cli("corpus", source, "--out", folder / "corpus", *options)
+    assert made.status == 0, made.err
+    return folder / "corpus"
