@@ -1,0 +1,72 @@
+"""Where training runs: one CPU or GPU, or several under `torchrun`."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, distributed, nn
+
+from ..sandbox import available_cores
+from ..schemas import RepairforgeError
+
+_MOST_WORKERS = 16
+
+
+@dataclass(frozen=True)
+class Processes:
+    """This process's device and rank, and how many processes there are."""
+
+    device: torch.device
+    rank: int = 0
+    count: int = 1
+
+    @property
+    def is_first(self) -> bool:
+        return self.rank == 0
+
+    @property
+    def loader_workers(self) -> int:
+        """A CPU is better spent on the model, which is much slower than the loader."""
+        cores = available_cores() // int(os.getenv("LOCAL_WORLD_SIZE", "1"))
+        return min(max(cores - 2, 1), _MOST_WORKERS) if self.device.type == "cuda" else 0
+
+    def mixed_precision(self) -> torch.autocast:
+        is_fit = self.device.type == "cuda" and torch.cuda.is_bf16_supported(False)
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=is_fit)
+
+    def wrap(self, network: nn.Module) -> nn.Module:
+        return nn.parallel.DistributedDataParallel(network) if self.count > 1 else network
+
+    def total(self, values: Tensor) -> list[float]:
+        """The sums over all processes. Every process must call it."""
+        if self.count > 1:
+            distributed.all_reduce(values)
+        return values.tolist()
+
+    def wait(self) -> None:
+        if self.count > 1:
+            distributed.barrier()
+
+
+@contextmanager
+def join_processes(device: str | None) -> Iterator[Processes]:
+    """`device` is `cpu`, `cuda`, or None for a GPU if there is one."""
+    has_gpu = device != "cpu" and torch.cuda.is_available()
+    if device not in (None, "cpu") and not (device == "cuda" and has_gpu):
+        raise RepairforgeError(f"PyTorch has no {device} device here. Use --device cpu.")
+    chosen = torch.device("cpu")
+    if has_gpu:
+        chosen = torch.device("cuda", int(os.getenv("LOCAL_RANK", "0")))
+        torch.cuda.set_device(chosen)
+        # cuDNN plans its attention anew for each shape, and batches come in hundreds of shapes.
+        torch.backends.cuda.enable_cudnn_sdp(False)
+    if int(os.getenv("WORLD_SIZE", "1")) == 1:
+        yield Processes(chosen)
+        return
+    distributed.init_process_group("nccl" if has_gpu else "gloo")
+    try:
+        yield Processes(chosen, distributed.get_rank(), distributed.get_world_size())
+    finally:
+        distributed.destroy_process_group()
