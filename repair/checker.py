@@ -12,7 +12,7 @@ from ..schemas import Diagnostic, Language
 from ..syntax import code_tokens
 
 # Starting a server costs about as much as this many plain compiles with the same headers.
-_CHECKS_BEFORE_SERVER = 2
+_CHECKS_BEFORE_SERVER = {"c": 2, "cpp": 5}
 # Signs that a change compiles without meaning anything, and how strong each is, in nats.
 _DOUBTS = {
     "unused-value": 7.0,
@@ -60,7 +60,7 @@ class Checker:
         flags = self._compiler.toolchain.flags(language)
         headers = hash((language, split_prelude(code)[0]))
         self._checks[headers] += 1
-        fast = self._checks[headers] > _CHECKS_BEFORE_SERVER
+        fast = self._checks[headers] > _CHECKS_BEFORE_SERVER[language]
         if fast or not self._links:
             error = self._compiler.first_error(code, language, flags, fast=fast)
             if error or not self._links:

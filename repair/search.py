@@ -33,6 +33,8 @@ _RULE_COST, _LOST_TOKEN_COST, _ADDED_TOKEN_COST = 1.0, 0.3, 0.1
 _MOST_COST, _MOST_COST_PER_STEP = 6.0, 5.0
 _STILL_BROKEN_COST, _UNREAD_PROGRAM_COST, _SEEN_ERROR_COST = 1.0, 2.0, 4.0
 _SAME_LINE_COST, _NO_ADVANCE_COST = 1.0, 3.0
+# A C++ compile is dear too, so there the search follows an advance before it tries the rivals.
+_ADVANCE_REWARD = {"c": 0.0, "cpp": 2.5}
 _STATES_PER_ROUND, _MOST_BUILDS = 2, 4
 _CHECKS_PER_ROUND = {"c": 200, "cpp": 40}
 _SIZE_OF_ONE_CHECK = 20_000  # A longer program uses up the checks faster.
@@ -163,7 +165,7 @@ class Search:
         setback = _setback(earlier, state.steps[-1].error, state.code, error)
         if setback is not None:
             unread = 1 - error_offset(state.code, error) / len(state.code)
-            cost = state.cost + setback
+            cost = state.cost + (setback or -_ADVANCE_REWARD[self._language])
             priority = cost + _STILL_BROKEN_COST + unread * _UNREAD_PROGRAM_COST
             self._push(priority, replace(state, cost=cost, error=error))
 

@@ -1,6 +1,7 @@
 """A brace too few or too many. The compiler notices late, so the indentation says where."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 from ...syntax.words import BASIC_TYPES
 from ..site import Candidate, Site
@@ -20,9 +21,9 @@ def close_block(site: Site) -> Iterator[Candidate]:
     if (missing := _surplus(site)) <= 0:
         return
     for index in _where_indentation_closes(site)[:_MOST_PLACES]:
-        yield _close_before(site, index, 1)
+        yield _close_before(site, index, 0.3)
     for index in _function_starts(site)[:_MOST_PLACES]:
-        yield _close_before(site, index, 0.5)
+        yield _close_before(site, index, 0.6)
     if site.text(site.at) == "else":
         yield _close_before(site, site.at, 0.7)
     if "end of input" in site.message:
@@ -62,13 +63,14 @@ def _where_indentation_closes(site: Site) -> list[int]:
 
 def _function_starts(site: Site) -> list[int]:
     """Where a function is defined inside another, which gcc allows and no beginner means."""
+    depths = list(accumulate((t.text == "{") - (t.text == "}") for t in site.tokens))
     return [
         index
         for index in range(1, len(site.tokens))
         if site.text(index) in BASIC_TYPES
         and site.text(index + 2) == "("
         and site.text(site.partners.get(index + 2, -2) + 1) == "{"
-        and site.enclosing_blocks(index)
+        and depths[index] > 0
     ]
 
 

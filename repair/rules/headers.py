@@ -10,6 +10,7 @@ from .library import HEADER_OF, HEADERS, STD_NAMES
 from .names import unknown_name
 
 _INCLUDE_LINE = re.compile(r"^[ \t]*#[ \t]*include.*\n", re.MULTILINE)
+_USING_STD = re.compile(r"using\s+namespace\s+std\b")
 _ATTEMPTED_INCLUDE = re.compile(r"""\s*\#?\s*(\w+)\s*[<("']*([\w\s.,/+]+?)[>)"';\s]*(?=//|/\*|$)""")
 
 
@@ -24,12 +25,18 @@ def include_header(site: Site) -> Iterator[Candidate]:
 
 
 def use_std(site: Site) -> Iterator[Candidate]:
-    if site.language == "cpp" and (name := unknown_name(site)) in STD_NAMES:
+    """With the header too, if that is absent: neither alone would change the error."""
+    name = unknown_name(site)
+    if site.language != "cpp" or name not in STD_NAMES or _USING_STD.search(site.code):
+        return
+    place, header = _after_includes(site), f"<{STD_NAMES[name]}>"
+    includes = [""] if header in site.code else ["", f"#include {header}\n"]
+    for include in includes:
+        yield Candidate(place, place, f"{include}using namespace std;\n", 0.7)
         if "std::" in site.code and site.text(site.at) == name:
-            yield site.prepend(site.at, "std::", 0.3)
-        if not re.search(r"using\s+namespace\s+std", site.code):
-            place = _after_includes(site)
-            yield Candidate(place, place, "using namespace std;\n", 0.7)
+            yield Candidate(
+                place, site.offset, f"{include}{site.code[place : site.offset]}std::", 0.3
+            )
 
 
 def mend_include(site: Site) -> Iterator[Candidate]:

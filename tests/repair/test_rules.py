@@ -50,6 +50,14 @@ WHOLE = [
     ("#include <stdoi.h>\nint main() {}\n", "#include <stdio.h>\nint main() {}\n"),
     ("include<stdio.h> // io\nint main() {}\n", "#include<stdio.h> // io\nint main() {}\n"),
     ("int main() { return INT_MAX; }\n", "#include <limits.h>\nint main() { return INT_MAX; }\n"),
+    (
+        "#include <new>\nint main() { array<int, 2> a; }\n",
+        "#include <new>\n#include <array>\nusing namespace std;\nint main() { array<int, 2> a; }\n",
+    ),
+    (
+        "int f(int x) {\n  if (x) {\n    x++;\n  return x;\n}\nint main() {}\n",
+        "int f(int x) {\n  if (x) {\n    x++;\n  }\n  return x;\n}\nint main() {}\n",
+    ),
     ("int mian() { return 0; }\n", "int main() { return 0; }\n"),
     ("int main();\n{ return 0; }\n", "int main()\n{ return 0; }\n"),
     (
