@@ -15,6 +15,7 @@ from .site import Candidate, Site
 _LITERALS = ("string", "character", "number")
 _HEADS = ("if", "for", "while", "switch")
 _TYPE_WORDS = BASIC_TYPES | TAGS | {"const", "static"}
+_SPELLED_OPERATORS = {"and", "or", "not", "mod"}
 _DECLARED_TWICE = re.compile(r"re(declar|defin)|conflicting (types|declaration)|duplicate member")
 # These would hide code from the compiler, or change what it accepts, instead of mending it.
 _EVASION = re.compile(r"#\s*(if|pragma|line|undef)|__attribute__|\basm\b|__asm")
@@ -28,7 +29,7 @@ def careful_change(site: Site, candidate: Candidate) -> Change | None:
     before = site.code[start:end]
     after = site.code[start : candidate.start] + candidate.text + site.code[candidate.end : end]
     old, new = list(lex(before)), list(lex(after))
-    if _comments(old) != _comments(new):
+    if _comments(old) != _comments(new) and site.message != "unterminated comment":
         return None
     if len(_EVASION.findall(after)) > len(_EVASION.findall(before)):
         return None
@@ -78,7 +79,7 @@ def _ends_do_loop(site: Site, line: str) -> bool:
 def _words(tokens: list[Token]) -> Counter[str]:
     """Names, literals and keywords, other than those of types."""
     words = (token.text for token in tokens if token.kind in ("word", *_LITERALS))
-    return Counter(word for word in words if word not in _TYPE_WORDS)
+    return Counter(word for word in words if word not in _TYPE_WORDS | _SPELLED_OPERATORS)
 
 
 def _letters(text: str) -> str:

@@ -7,11 +7,11 @@ for nearly always, 5 for a last resort.
 from collections.abc import Iterator
 
 from ..site import Candidate, Site
-from . import braces, declarations, headers, names, punctuation, quotes
+from . import braces, declarations, headers, names, notation, punctuation, quotes
 
 _RULES = [
     rule
-    for module in (headers, names, declarations, quotes, punctuation, braces)
+    for module in (headers, names, declarations, quotes, notation, punctuation, braces)
     for rule in module.RULES
 ]
 

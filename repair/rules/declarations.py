@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from ...syntax.words import BASIC_TYPES
+from ...syntax.words import BASIC_TYPES, TAGS
 from ..site import Candidate, Site
 from .library import HEADER_OF
 from .names import uses
 
 _UNDECLARED = re.compile(r"‘(\w+)’ (?:undeclared \(first|was not declared)")
+_CALLED_EARLY = re.compile(r"(?:conflicting types for )?‘(\w+)’(?:;| was not declared|$)")
 _CONVERSION = re.compile(r"%[\d.]*(l{0,2}[a-z])")
 _TYPE_OF_CONVERSION = {
     "f": "float",
@@ -137,4 +138,34 @@ def type_parameter(site: Site) -> Iterator[Candidate]:
         yield site.prepend(site.at, f"{_declared_type(site, site.text(site.at)) or 'int'} ", 1.5)
 
 
-RULES = (declare_variable, drop_repeat, drop_type, type_parameter)
+def name_struct(site: Site) -> Iterator[Candidate]:
+    """`node *next;` in C, where only `struct node` is a type."""
+    name = site.text(site.at)
+    if site.language == "c" and site.is_a(site.at, "word") and f"‘{name}’" in site.message:
+        for tag in sorted(TAGS):
+            if re.search(rf"\b{tag}\s+{re.escape(name)}\b", site.code):
+                yield site.prepend(site.at, f"{tag} ", 0.3)
+
+
+def declare_function(site: Site) -> Iterator[Candidate]:
+    """A function that is called above its definition needs a prototype above its caller."""
+    name = (_CALLED_EARLY.match(site.message) or ["", ""])[1]
+    calls = [
+        at for at in range(len(site.tokens)) if (site.text(at), site.text(at + 1)) == (name, "(")
+    ]
+    defined = [at for at in calls if site.text(site.partners.get(at + 1, -2) + 1) == "{"]
+    if defined and calls[0] < defined[0] and (blocks := site.enclosing_blocks(calls[0])):
+        start = site.tokens[_declaration_start(site, defined[0])].start
+        head = site.code[start : site.tokens[site.partners[defined[0] + 1]].end]
+        yield site.prepend(_declaration_start(site, blocks[0]), f"{head};\n", 0)
+
+
+def _declaration_start(site: Site, index: int) -> int:
+    while index and site.text(index - 1) not in _STATEMENT_ENDS:
+        if site.tokens[index - 1].in_directive:
+            break
+        index -= 1
+    return index
+
+
+RULES = (declare_variable, drop_repeat, drop_type, type_parameter, name_struct, declare_function)

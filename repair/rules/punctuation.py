@@ -144,19 +144,7 @@ def _ends(site: Site, index: int) -> bool:
     return site.text(index) == ")" and site.is_a(index + 1, "word")
 
 
-def multiply(site: Site) -> Iterator[Candidate]:
-    """`2n` and `n(n + 1)`."""
-    if site.message.startswith("invalid suffix"):
-        if product := re.fullmatch(r"([\d.]+)([A-Za-z_]\w*)", site.text(site.at)):
-            yield site.replace({site.at: f"{product[1]}*{product[2]}"}, 0.5)
-    elif re.match("called object|.* cannot be used as a function", site.message):
-        for index in site.nearby():
-            is_factor = site.is_a(index, "word", "number") or site.text(index) in (")", "]")
-            if is_factor and site.text(index + 1) == "(":
-                yield site.append(index, "*", 0.5 + _away(site, index))
-
-
 RULES = (
-    *(insert_mark, end_previous_line, remove_mark, retype_mark, retype_all),
-    *(compare, bracket_condition, multiply),
+    *(insert_mark, end_previous_line, remove_mark, retype_mark),
+    *(compare, retype_all, bracket_condition),
 )

@@ -1,4 +1,4 @@
-"""Characters pasted from a word processor, and quotes that are missing."""
+"""Characters pasted from a word processor, and literals or comments left open."""
 
 import re
 import unicodedata
@@ -77,9 +77,22 @@ def place_backslash(site: Site) -> Iterator[Candidate]:
         yield Candidate(mark.start, after.end, quote + escape + quote, 0)
 
 
+def close_comment(site: Site) -> Iterator[Candidate]:
+    if site.message == "unterminated comment":
+        end = line_span(site.code, site.error.line or 1)[1]
+        yield Candidate(end, end, " */", 0.5)
+
+
 def fill_character(site: Site) -> Iterator[Candidate]:
     if site.text(site.at) == "''":
         yield site.replace({site.at: "' '"}, 1)
 
 
-RULES = (plain_characters, close_quote, quote_format, place_backslash, fill_character)
+RULES = (
+    plain_characters,
+    close_quote,
+    quote_format,
+    place_backslash,
+    close_comment,
+    fill_character,
+)

@@ -109,12 +109,13 @@ def test_results_keep_the_order_of_the_programs():
     assert "1,048,576 bytes" in repairs[4].remaining.message
 
 
-PIECES = [*"(){}[];,=&%\\\"'#\n\n“", "if", "else", "for", "int", "x", "2n", "return", "main", "/*"]
+PIECES = [*"(){}[];,=&%^\\\"'#\n\n“", "if", "else", "for", "int", "x", "2n", "return", "main", "/*"]
 MESSAGES = [
     *("expected ‘)’ before", "expected declaration or statement at end of input", "stray"),
     *("‘x’ undeclared (first use); did you mean ‘y’?", "undefined reference to ‘main’"),
     *("redeclaration", "lvalue required as left", "invalid operands to binary &", "called object"),
-    *("‘else’ without", "unknown type name ‘x’", "invalid suffix"),
+    *("‘else’ without", "unknown type name ‘x’", "invalid suffix", "conflicting types for ‘x’;"),
+    *("invalid operands to binary ^", "unterminated comment"),
 ]
 
 

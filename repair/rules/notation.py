@@ -1,0 +1,78 @@
+"""Notation from mathematics or from another language."""
+
+import re
+from collections.abc import Iterator
+
+from ...syntax.words import BASIC_TYPES
+from ..site import Candidate, Site
+
+_IN_C = {
+    "and": "&&",
+    "or": "||",
+    "not": "!",
+    "mod": "%",
+    **dict.fromkeys(("elif", "elsif", "elseif"), "else if"),
+}
+_AS_STATEMENT = re.compile(
+    r"(?P<head>#[ \t]*define[ \t]+\w+)\b(?P<equals>[ \t]*=)?"
+    r"[ \t]*(?P<value>[^;(\s][^;\n]*)(?P<end>;)?"
+)
+
+
+def multiply(site: Site) -> Iterator[Candidate]:
+    """`2n` and `n(n + 1)`."""
+    if site.message.startswith("invalid suffix"):
+        if product := re.fullmatch(r"([\d.]+)([A-Za-z_]\w*)", site.text(site.at)):
+            yield site.replace({site.at: f"{product[1]}*{product[2]}"}, 0.5)
+    elif re.match("called object|.* cannot be used as a function", site.message):
+        for index in site.nearby():
+            is_factor = site.is_a(index, "word", "number") or site.text(index) in (")", "]")
+            if is_factor and site.text(index + 1) == "(":
+                yield site.append(index, "*", 0.5 + 0.3 * abs(index - site.at))
+
+
+def raise_to_power(site: Site) -> Iterator[Candidate]:
+    """`r^2`, on a type that has no exclusive or."""
+    if not re.match(r"invalid operands .*binary (\^|‘operator\^’)", site.message):
+        return
+    texts = {}
+    for index in site.nearby():
+        if site.text(index) == "^" and site.is_a(index + 1, "number", "word"):
+            base = site.partners.get(index - 1, index - 1)
+            base -= base < index - 1 and site.is_a(base - 1, "word")  # `a[i]` or `f(x)`
+            texts[base], texts[index] = f"pow({site.text(base)}", ","
+            texts[index + 1] = f"{site.text(index + 1)})"
+    if texts:
+        yield site.replace(texts, 0.5)
+
+
+def translate_words(site: Site) -> Iterator[Candidate]:
+    """`and`, `or`, `not` and `elif`."""
+    if site.message.startswith("expected") or re.match(r"‘not’ undeclared", site.message):
+        texts = {at: _IN_C[site.text(at)] for at in site.nearby() if site.text(at) in _IN_C}
+        if texts:
+            yield site.replace(texts, 0)
+
+
+def cast(site: Site) -> Iterator[Candidate]:
+    """`int(x)` in C."""
+    if site.text(site.at) in BASIC_TYPES and site.text(site.at + 1) == "(":
+        yield site.replace({site.at: f"({site.text(site.at)})"}, 0)
+
+
+def define_plainly(site: Site) -> Iterator[Candidate]:
+    """`#define N = 10;`, `#defien N 10` and `define N 10`."""
+    for index in site.nearby():
+        if site.text(index) == "define" and site.starts_line(index):
+            yield site.prepend(index, "#", 0)
+    if hint := re.search(r"directive #\s*(\w+); did you mean #(\w+)", site.message):
+        yield from (
+            site.replace({at: hint[2]}, 0) for at in site.nearby() if site.text(at) == hint[1]
+        )
+    for found in _AS_STATEMENT.finditer(site.code):
+        is_involved = found.start() <= site.offset <= found.end()
+        if (found["equals"] or found["end"]) and is_involved:
+            yield Candidate(found.start(), found.end(), f"{found['head']} {found['value']}", 0)
+
+
+RULES = (multiply, raise_to_power, translate_words, cast, define_plainly)
