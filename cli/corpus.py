@@ -113,7 +113,7 @@ def _estimate(arguments: argparse.Namespace, settings: "Settings") -> None:
 
 
 def _summarize(manifest: "Manifest", out: str) -> None:
-    from ..pipeline.corpus.workspace import unreadable_records
+    from ..pipeline.corpus.workspace import UNREADABLE, unreadable_records
 
     counts = manifest.counts
     size = size_of(sum(shard.bytes for shard in manifest.shards))
@@ -125,7 +125,8 @@ def _summarize(manifest: "Manifest", out: str) -> None:
         print(f"  files     {ignored:,} ignored, as holding no programs")
     if ignored or len(counts["programs"]) > 1:
         print(f"Each drop is in {out}/dropped, with its reason.")
-    for message in islice(unreadable_records(out), _MOST_NAMED):
+    unreadable = sum(counts["programs"].get(reason, 0) for reason in UNREADABLE)
+    for message in islice(unreadable_records(out), min(unreadable, _MOST_NAMED)):
         say(f"Could not read {message}")
 
 

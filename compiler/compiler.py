@@ -12,7 +12,7 @@ from .server import Server, ServerUnavailableError, capacity_for
 from .toolchain import Toolchain
 
 # A C server starts in milliseconds; one for C++ takes seconds, but holds up to 200 MB.
-_MOST_SERVERS = {"c": 2, "cpp": 3}
+_MOST_SERVERS = {"c": 3, "cpp": 3}
 _MOST_OUTPUT = 1 << 14
 _ServerKey = tuple[tuple[str, ...], str, int]
 
@@ -101,7 +101,9 @@ class Compiler:
         servers = self._servers[language]
         if key not in servers:
             if len(servers) == _MOST_SERVERS[language]:
-                self._retire(servers.popitem(last=False)[1])
+                # Not the oldest: a run of rare preludes would push out the one that most share.
+                *older, _newest = servers
+                self._retire(servers.pop(min(older, key=lambda one: _requests(servers[one]))))
             try:
                 servers[key] = Server(self.driver(language), *key)
             except ServerUnavailableError:
@@ -113,3 +115,7 @@ class Compiler:
         if server:
             self._used.discard(server)
             server.close()
+
+
+def _requests(server: Server | None) -> int:
+    return server.requests if server else 0

@@ -42,6 +42,7 @@ class Server:
     """Checks programs that share a prelude and flags, one at a time."""
 
     def __init__(self, driver: Driver, flags: tuple[str, ...], prelude: str, capacity: int) -> None:
+        self.requests = 0
         with ExitStack() as resources:
             scratch = resources.enter_context(driver.scratch())
             (scratch / _PRELUDE_FILE).write_bytes(prelude.encode())
@@ -61,6 +62,7 @@ class Server:
 
     def compile(self, body: bytes) -> tuple[int, bytes]:
         """The compiler's exit status and output. Only 0 and 1 are verdicts."""
+        self.requests += 1
         if self._instantiated is None or _REOPENS_LIBRARY.search(body):
             return self._exact.compile(body)
         reply = self._exact.compile(body, stop_after_parsing=True)

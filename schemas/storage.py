@@ -1,6 +1,7 @@
 """A folder on a disk, in a bucket or on the Hub."""
 
 import fcntl
+import io
 import json
 import os
 import posixpath
@@ -15,6 +16,8 @@ import fsspec
 
 from .errors import RepairforgeError
 
+_HUB_ADVICE = "Check that it is hf://datasets/OWNER/NAME. A private data set needs `hf auth login`."
+_BUCKET_ADVICE = "Check the address, your credentials and the network."
 _EXTRAS = {"s3": "aws", "gs": "gcp", "gcs": "gcp"}
 
 
@@ -55,12 +58,25 @@ class Folder:
         return posixpath.join(root, name) if name else root
 
     def exists(self, name: str = "") -> bool:
-        return bool(self.filesystem.exists(self.path(name)))
+        """Every use of a remote folder starts here, so this is where a refusal is explained."""
+        filesystem = self.filesystem
+        if self.is_local:
+            return os.path.exists(self.path(name))
+        try:
+            # fsspec's own `exists` takes a refusal for absence.
+            return bool(filesystem.info(self.path(name)))
+        except Exception as error:  # Each service's client has exceptions of its own.
+            if isinstance(error, FileNotFoundError) and "repository not found" not in str(error):
+                return False
+            cause = " ".join(str(error).split())[:200].rstrip(".")
+            advice = _HUB_ADVICE if self.url.startswith("hf://") else _BUCKET_ADVICE
+            raise RepairforgeError(f"{self} cannot be read: {cause}.\n{advice}") from None
 
     def open(self, name: str) -> IO[bytes]:
         if self.is_local:
             return open(self.path(name), "rb")
-        return cast(IO[bytes], self.filesystem.open(self.path(name), "rb"))
+        # fsspec's own `readline` takes no limit.
+        return io.BufferedReader(self.filesystem.open(self.path(name), "rb"), 1 << 16)
 
     def read(self, name: str) -> bytes:
         return cast(bytes, self.filesystem.cat_file(self.path(name)))
@@ -95,7 +111,12 @@ class Folder:
     def write(self, name: str, content: bytes, staging: str = "") -> None:
         """Whole or not at all. On a disk the file is first written in the folder `staging`."""
         if not self.is_local:
-            self.filesystem.pipe_file(self.path(name), content)  # An object appears at once.
+            try:
+                self.filesystem.pipe_file(self.path(name), content)  # An object appears at once.
+            except (FileNotFoundError, PermissionError) as error:
+                raise RepairforgeError(
+                    f"{self} cannot be written: {error}.\n{_BUCKET_ADVICE}"
+                ) from None
             return
         target, attempt = Path(self.path(name)), Path(self.path(staging), f".{uuid.uuid4().hex}")
         for file in (target, attempt):

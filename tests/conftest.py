@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import socket
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from types import SimpleNamespace
@@ -19,6 +20,19 @@ settings.load_profile("quick")
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "pipeline" / "sources" / "samples"
+
+
+@pytest.fixture(autouse=True)
+def only_loopback(monkeypatch):
+    """A client that looks for any other host fails the test, before anything is sent."""
+    look_up = socket.getaddrinfo
+
+    def guarded(host, *arguments, **options):
+        if host not in (None, "", "localhost", "127.0.0.1", "::1"):
+            pytest.fail(f"the test tried to reach {host}")
+        return look_up(host, *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", guarded)
 
 
 @pytest.fixture(scope="session")

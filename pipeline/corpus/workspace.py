@@ -12,6 +12,7 @@ from ...schemas.storage import Folder
 from .settings import Settings
 from .units import DROPS, Tally, build_programs, encode_shard
 
+UNREADABLE = ("malformed", "not_utf8", "too_large")
 _UNITS, _MARKS, _PLAN = f"{WORK}/units", f"{WORK}/done", f"{WORK}/plan.json"
 
 
@@ -78,7 +79,7 @@ def unreadable_records(out: str) -> Iterator[str]:
     folder = Folder.at(out)
     for name in folder.entries("dropped"):
         for line in folder.read(f"dropped/{name}").splitlines() if name.startswith(DROPS) else ():
-            if (dropped := Drop(**json.loads(line))).reason in ("malformed", "not_utf8"):
+            if (dropped := Drop(**json.loads(line))).reason in UNREADABLE:
                 yield dropped.message
 
 

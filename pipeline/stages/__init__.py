@@ -3,6 +3,7 @@
 from .building import CheckPrograms, CompileVariants, CorruptPrograms, WriteExamples
 from .planning import DropDuplicates, DropNearDuplicates, FilterPrograms, ReadPrograms
 from .run import build_corpus
+from .scraping import ScrapeCodeforces
 
 __all__ = [
     "CheckPrograms",
@@ -12,6 +13,7 @@ __all__ = [
     "DropNearDuplicates",
     "FilterPrograms",
     "ReadPrograms",
+    "ScrapeCodeforces",
     "WriteExamples",
     "build_corpus",
 ]

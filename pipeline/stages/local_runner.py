@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any
+from typing import IO, Any
 from unittest import mock
 
 import apache_beam as beam
@@ -22,6 +22,8 @@ from ...schemas import RepairforgeError
 from ...schemas.storage import Folder
 
 AddStages = Callable[[beam.Pipeline], None]
+_WORKER = Path(__file__).with_name("local_worker.py")
+_SECONDS_TO_WIND_DOWN = 1.5
 _Endings = SimpleQueue[BaseException | None]
 
 
@@ -43,41 +45,40 @@ def _run_in_processes(add_stages: AddStages, options: PipelineOptions) -> None:
     """Beam would wait for ever on a dead worker, so it gets a thread that can be left behind."""
     endings: _Endings = SimpleQueue()
 
-    def run(command: str) -> None:
+    def run(run_folder: str) -> None:
+        worker = [sys.executable, "-P", str(_WORKER), run_folder]
+        command = f"trap '' INT; exec {shlex.join(worker)} 2>>{shlex.quote(log.name)}"
         try:
-            _run(
-                FnApiRunner(SubprocessSDKEnvironment.from_command_string(command)),
-                add_stages,
-                options,
-            )
+            environment = SubprocessSDKEnvironment.from_command_string(command)
+            _run(FnApiRunner(environment), add_stages, options)
             endings.put(None)
         except BaseException as error:
             endings.put(error)
 
     scratch = tempfile.TemporaryDirectory(prefix="repairforge-", ignore_cleanup_errors=True)
-    with scratch as run_folder, Folder(run_folder).exclusive(), _reporting_deaths(endings):
-        worker = [
-            sys.executable,
-            "-P",
-            str(Path(__file__).with_name("local_worker.py")),
-            run_folder,
-        ]
-        command = f"trap '' INT; exec {shlex.join(worker)}"
-        threading.Thread(target=run, args=(command,), daemon=True).start()
-        if error := endings.get():
-            raise error
+    launcher = threading.Thread(target=run, args=(scratch.name,), daemon=True)
+    with scratch, open(Path(scratch.name, "log"), "w+", errors="replace") as log:
+        try:
+            with Folder(scratch.name).exclusive(), _reporting_deaths(endings, log):
+                launcher.start()
+                ending = endings.get()
+        finally:
+            launcher.join(_SECONDS_TO_WIND_DOWN)
+    if ending:
+        raise ending
 
 
 @contextmanager
-def _reporting_deaths(endings: _Endings) -> Iterator[None]:
+def _reporting_deaths(endings: _Endings, log: IO[str]) -> Iterator[None]:
     supervise = SubprocessSdkWorker.run
 
     def supervise_and_report(worker: Any) -> None:
         try:
             supervise(worker)
         except RuntimeError:
+            last_words = "".join(log.readlines()[-1:]).strip() or "it was killed"
             advice = "Run the same command to go on, with fewer --workers if memory ran out."
-            endings.put(RepairforgeError(f"A worker process died. {advice}"))
+            endings.put(RepairforgeError(f"A worker process died: {last_words}.\n{advice}"))
 
     with mock.patch.object(SubprocessSdkWorker, "run", supervise_and_report):
         yield

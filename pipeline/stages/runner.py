@@ -8,9 +8,11 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
+from unittest import mock
 
 import apache_beam as beam
 from apache_beam.options.pipeline_options import GoogleCloudOptions, PipelineOptions
+from apache_beam.options.pipeline_options_validator import PipelineOptionsValidator
 
 from ...schemas import RepairforgeError
 from .local_runner import AddStages, run_locally
@@ -91,6 +93,11 @@ class Runner:
 
 
 def _new_pipeline(options: PipelineOptions) -> beam.Pipeline:
+    validator = PipelineOptionsValidator(options, None)
+    cloud = options.view_as(GoogleCloudOptions)
+    # Given no usable one, Beam would go and make a bucket, even in a dry run.
+    if cloud.project and validator.validate_gcs_path(cloud, "temp_location"):
+        raise RepairforgeError("Dataflow needs --temp_location=gs://BUCKET/FOLDER.")
     try:
         return beam.Pipeline(options=options)
     except ValueError as error:
@@ -99,10 +106,11 @@ def _new_pipeline(options: PipelineOptions) -> beam.Pipeline:
 
 @contextmanager
 def _quiet() -> Iterator[None]:
-    """Beam logs each failure as several tracebacks before it raises it."""
+    """Beam's loggers and threads print each failure as several tracebacks before it is raised."""
     previous = logging.root.manager.disable
     logging.disable(logging.CRITICAL)
     try:
-        yield
+        with mock.patch("threading.excepthook"):
+            yield
     finally:
         logging.disable(previous)

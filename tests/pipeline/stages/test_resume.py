@@ -13,8 +13,8 @@ import pytest
 def job(tmp_path_factory, cli, c_records, write_jsonl):
     """The arguments of a run of several units, and the corpus that it gives undisturbed."""
     folder = tmp_path_factory.mktemp("resume")
-    source = write_jsonl(folder / "programs.jsonl", c_records[:36])
-    arguments = ["corpus", str(source), "--variants=60", "--split=1/1/1"]
+    source = write_jsonl(folder / "programs.jsonl", c_records[:30])
+    arguments = ["corpus", str(source), "--variants=30", "--split=1/1/1"]
     assert cli(*arguments, "--out", folder / "whole", "--workers=1").status == 0
     return arguments, folder / "whole"
 
@@ -84,7 +84,7 @@ def test_an_interrupted_run_goes_on_to_the_same_corpus(cli, job, tmp_path, inter
 
 def test_a_failed_write_is_named_and_leaves_no_partial_shard(cli, job, tmp_path):
     (arguments, whole), out = job, tmp_path / "out"
-    full = (50_000, 50_000)
+    full = (30_000, 30_000)
     with start(
         arguments, out, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, full)
     ) as run:

@@ -1,7 +1,3 @@
-import os
-import subprocess
-import sys
-
 import apache_beam as beam
 import boto3
 import fsspec
@@ -13,8 +9,9 @@ from repairforge.pipeline import stages
 
 SMALL = ("--variants=8", "--split=60/20/20")
 DATAFLOW = (
-    *("--", "--runner=DataflowRunner", "--dry_run=True", "--no_auth", "--project=p", "--region=r"),
-    *("--temp_location=gs://b/temp", "--sdk_location=container", "--sdk_container_image=image"),
+    *("--", "--runner=DataflowRunner", "--dry_run=True", "--no_auth"),
+    *("--project=project", "--region=us-central1", "--temp_location=gs://bucket/temp"),
+    *("--sdk_location=container", "--sdk_container_image=image"),
 )
 
 
@@ -65,15 +62,19 @@ def test_a_dask_cluster_and_a_bucket_give_the_local_rows(cli, bucket, small_corp
     assert "nobucket" in cli(*command, "s3://nobucket/out").err
 
 
-def test_the_dataflow_dry_run_needs_no_compiler():
-    command = [sys.executable, "-m", "repairforge.cli", "corpus", "gs://b/in", "--out=gs://b/out"]
-    environment = os.environ | {"PATH": "", "NO_GCE_CHECK": "true"}
-    ran = subprocess.run([*command, *DATAFLOW], capture_output=True, text=True, env=environment)
-    assert (ran.returncode, "both jobs are valid" in ran.stdout) == (0, True), ran.stderr
+def test_the_dataflow_dry_run_needs_no_compiler(cli, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    result = cli("corpus", "gs://bucket/in", "--out=gs://bucket/out", *DATAFLOW)
+    assert (result.status, "both jobs are valid" in result.out) == (0, True), result.err
+
+
+def test_dataflow_makes_no_bucket_of_its_own(cli):
+    result = cli("corpus", "--out=gs://bucket/out", *DATAFLOW, "--temp_location=/here")
+    assert "needs --temp_location" in result.err
 
 
 @pytest.mark.parametrize(
-    "places", [("here.jsonl", "--out=gs://b/out"), ("gs://b/in", "--out=here")]
+    "places", [("here.jsonl", "--out=gs://bucket/out"), ("gs://bucket/in", "--out=here")]
 )
 def test_dataflow_refuses_local_places(cli, places):
     assert "workers cannot reach it" in cli("corpus", *places, *DATAFLOW).err
