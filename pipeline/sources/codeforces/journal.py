@@ -90,7 +90,7 @@ def _recover(file: IO[bytes]) -> dict[str, Program | Drop]:
     for number, line in enumerate(lines, 1):
         if record := from_line(line):
             known[record.id] = record
-        elif not line.endswith(b"\n") and _LINE_START.startswith(line[: len(_LINE_START)]):
+        elif _is_torn(line):
             file.truncate(file.tell() - len(line))
             return known
         elif line.strip():
@@ -102,3 +102,9 @@ def _recover(file: IO[bytes]) -> dict[str, Program | Drop]:
         file.write(b"\n")
         file.flush()
     return known
+
+
+def _is_torn(line: bytes) -> bool:
+    """The beginning of one of our lines, and nothing more."""
+    starts_right = _LINE_START.startswith(line[: len(_LINE_START)])
+    return starts_right and not line.endswith(b"\n") and line.count(_LINE_START) <= 1

@@ -66,6 +66,13 @@ def test_another_file_is_not_touched(server, scrape, out, text):
     assert (out.read_text(), server.requests) == (text, [])
 
 
+def test_whole_records_are_never_taken_for_a_cut_line(scrape, out):
+    scrape()
+    out.write_bytes(joined := out.read_bytes().replace(b"\n", b"\r"))
+    assert "programs.jsonl:1 is not a line" in scrape().err
+    assert out.read_bytes() == joined
+
+
 def test_two_runs_cannot_write_one_file(server, scrape, out):
     with open(out, "w") as held:
         fcntl.flock(held, fcntl.LOCK_EX)
