@@ -1,0 +1,153 @@
+"""`repairforge report` as a function."""
+
+import base64
+import hashlib
+import os
+import posixpath
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from ....compiler import Toolchain
+from ....schemas import RepairforgeError, printable
+from ....schemas.manifest import Corpus, Manifest
+from ....schemas.storage import Folder
+from ...sources import ReadOptions
+from ...sources.listing import Place
+from ..error_mix import MOST_PROGRAMS, real_error_classes, sample_programs
+from . import charts
+from .examples import choose_examples
+from .funnel import counts_of, funnel
+from .survey import Survey, survey_corpus
+
+_DEFAULT_NAME = "report.html"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    """Where the page is. `divergence` and `coverage` are None without real errors to compare."""
+
+    path: str
+    rows: int
+    examples: int
+    divergence: float | None
+    coverage: float | None
+
+
+def report_corpus(
+    place: Place,
+    out: Place | None = None,
+    *,
+    against: Sequence[Place] = (),
+    reading: ReadOptions | None = None,
+    toolchain: Toolchain | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Report:
+    """Write the page to `out`: by default `report.html` in a local corpus, or else right here.
+
+    `against` names real broken programs, which `reading` and `toolchain` read and compile.
+    `progress` is told the shards read.
+    """
+    corpus = Corpus(place)
+    if not corpus.manifest.rows:
+        raise RepairforgeError(f"{corpus.folder} has no rows to report on.")
+    folder, name = _destination(corpus, out)
+    real = _real_errors(against, reading or ReadOptions(), toolchain) if against else None
+    survey = survey_corpus(corpus, progress)
+    comparison = charts.compare(survey, *real) if real else None
+    context = _context(corpus, survey, comparison)
+    context["against"] = [posixpath.basename(Folder.at(source).url) for source in against]
+    folder.write(name, _render(context).encode(errors="replace"))
+    return Report(
+        path=str(Folder(posixpath.join(folder.url, name))),
+        rows=corpus.manifest.rows,
+        examples=len(context["examples"]),
+        divergence=comparison.divergence if comparison else None,
+        coverage=comparison.coverage if comparison else None,
+    )
+
+
+def _destination(corpus: Corpus, out: Place | None) -> tuple[Folder, str]:
+    if out is None:
+        return corpus.folder if corpus.folder.is_local else Folder.at(os.curdir), _DEFAULT_NAME
+    parent, name = posixpath.split(Folder.at(out).url)
+    if not name.lower().endswith((".html", ".htm")) or parent.startswith("hf://"):
+        raise RepairforgeError(f"{out}: --out must be an .html file, on a disk or in a bucket.")
+    return Folder(parent), name
+
+
+def _real_errors(
+    sources: Sequence[Place], reading: ReadOptions, toolchain: Toolchain | None
+) -> tuple[Counter[str], set[str]]:
+    """Their classes, and their languages."""
+    reading = replace(reading, accepted_only=False)
+    languages: set[str] = {
+        one.language for one in sample_programs(sources, reading, MOST_PROGRAMS)[0]
+    }
+    return real_error_classes(sources, reading, toolchain), languages
+
+
+def _context(
+    corpus: Corpus, survey: Survey, comparison: charts.Comparison | None
+) -> dict[str, Any]:
+    manifest, classes = corpus.manifest, charts.stacked(survey.classes)
+    charted = [*classes[: charts.MOST_BARS], *(comparison.bars if comparison else ())]
+    return {
+        "title": posixpath.basename(corpus.folder.url),
+        "rows": manifest.rows,
+        "provenance": _provenance(manifest),
+        "funnel": funnel(manifest),
+        "programs": counts_of(manifest, "programs").get("kept", 0),
+        "ignored_files": counts_of(manifest, "input").get("ignored_files", 0),
+        "survey": survey,
+        "modules": charts.stacked(survey.causes),
+        "classes": classes[: charts.MOST_BARS],
+        "other_classes": classes[charts.MOST_BARS :],
+        "distances": charts.histogram(survey.distances),
+        "comparison": comparison,
+        "examples": choose_examples(survey, (bar.name for bar in charted)),
+    }
+
+
+def _provenance(manifest: Manifest) -> dict[str, str]:
+    try:
+        return {
+            "Sources": ", ".join(source["name"] for source in manifest.inputs["sources"]),
+            "Licences": ", ".join(f"{name} ({n:,})" for name, n in manifest.licenses.items()),
+            "Mix": manifest.settings["mix"]["name"],
+            "Made with": ", ".join([f"repairforge {manifest.repairforge}", *manifest.compilers]),
+        }
+    except (LookupError, TypeError, ValueError, AttributeError):
+        return {}  # The rows can be reported on without it.
+
+
+def _render(context: dict[str, Any]) -> str:
+    environment = Environment(
+        loader=PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        number="{:,}".format,
+        percent=_percent,
+        language=lambda name: {"c": "C", "cpp": "C++"}.get(name, name),
+    )
+    style, script = (
+        files(__package__).joinpath(f"page.{one}").read_text("utf-8") for one in ("css", "js")
+    )
+    # The page's policy lets this one script run, and nothing be fetched.
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    own = {"style": Markup(style), "script": Markup(script), "script_digest": Markup(digest)}
+    return printable(environment.get_template("page.html").render(context | own))
+
+
+def _percent(part: float, whole: float = 1) -> str:
+    share = part / whole if whole else 0
+    return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
