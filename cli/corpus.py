@@ -28,7 +28,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", metavar="DIR", help="the corpus to make or finish")
     add("--variants", type=positive, default=50, help="draws for each program (default: 50)")
     add("--seed", type=int, default=0)
-    add("--mix", default="paper", metavar="NAME", help="paper (the default) or released")
+    add(
+        "--mix",
+        default="paper",
+        metavar="NAME|FILE",
+        help="such as paper (the default) or students",
+    )
     add("--max-lines", type=positive, default=100, help="drop longer programs (default: 100)")
     add("--split", type=_shares, default=(90, 5, 5), help="train/validation/test (default: 90/5/5)")
     add("--exclude", action="append", default=[], metavar="SOURCE", help="drop programs like these")

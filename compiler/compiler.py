@@ -13,6 +13,7 @@ from .toolchain import Toolchain
 
 # A C server starts in milliseconds; one for C++ takes seconds, but holds up to 200 MB.
 _MOST_SERVERS = {"c": 3, "cpp": 3}
+_SERVER_FILES = "repairforge-"
 _MOST_OUTPUT = 1 << 14
 _ServerKey = tuple[tuple[str, ...], str, int]
 
@@ -50,8 +51,9 @@ class Compiler:
         status, output = self._serve(code, language, flags) if fast else (None, "")
         if status == 0:
             return None
-        # Only a plain compile can say which of the program's lines included a header.
-        if status == 1 and (error := first_error(output)) and (error.line or "from" not in output):
+        # An error that came by way of the server's own files needs a plain compile to place it.
+        is_plain = _SERVER_FILES not in output
+        if status == 1 and (error := first_error(output)) and (error.line or is_plain):
             return error
         self.plain_compiles += 1
         return self.driver(language).check(flags, code)[0]
@@ -62,7 +64,7 @@ class Compiler:
         """All that a plain compile prints, up to 16,384 characters."""
         status, output = self._serve(code, language, flags) if fast else (None, "")
         # What a server says about headers gives away that they were loaded in another way.
-        if status != 1 or "include" in output or "repairforge-" in output:
+        if status != 1 or "include" in output or _SERVER_FILES in output:
             output = self.driver(language).check(flags, code)[1]
         return output[:_MOST_OUTPUT]
 
@@ -83,7 +85,7 @@ class Compiler:
     def _serve(
         self, code: str, language: Language, flags: tuple[str, ...]
     ) -> tuple[int | None, str]:
-        if not self.toolchain.fast or "repairforge-" in code:  # A server has files of that name.
+        if not self.toolchain.fast or _SERVER_FILES in code:
             return None, ""
         prelude, rest = split_prelude(code)
         body = rest.encode()

@@ -1,7 +1,7 @@
 /* Preloaded into gcc's cc1 or cc1plus, this turns it into a server that has its headers loaded.
  *
  * gcc reads its main file first, here a blank placeholder, then each -include. The last of those
- * is PAUSE_FILE. When gcc opens it we stop and fork. The child writes a program over the
+ * is PAUSE_FILE. When gcc has read it we stop and fork. The child writes a program over the
  * placeholder and lets gcc go on; when gcc exits, it replies, rewinds and takes the next program.
  *
  * Request: int32 size, int32 whether to stop after parsing, then the text
@@ -36,7 +36,7 @@ enum { MOST_OUTPUT = 1 << 16, SERVER_STACK = 1 << 18 };
 static ucontext_t paused_compiler, server;
 static char *main_file, *stack_start, *request;
 static size_t capacity;
-static int channel, seconds, paused;
+static int channel, seconds, paused, pause_fd = -1;
 static volatile int exit_status;
 
 ssize_t read(int fd, void *buffer, size_t size) {
@@ -133,14 +133,21 @@ int open(const char *path, int flags, ...) {
     va_start(rest, flags);
     mode = va_arg(rest, int);
     va_end(rest);
-    if (!paused && !strcmp(name ? name + 1 : path, PAUSE_FILE)) {
-        pause_compiler();
-    } else if (paused) {
+    if (!paused && !strcmp(name ? name + 1 : path, PAUSE_FILE))
+        return pause_fd = syscall(SYS_openat, AT_FDCWD, path, flags, mode);
+    if (paused) {
         /* These would show the server's own streams. */
         if (strstr(path, "dev/") || strstr(path, "proc/")) _exit(DECLINED);
         spoil(); /* The kernel cannot read a file into write-protected memory. */
     }
     return syscall(SYS_openat, AT_FDCWD, path, flags, mode);
+}
+
+/* No earlier: the kernel cannot put the file's size or text in write-protected memory. */
+int close(int fd) {
+    int result = syscall(SYS_close, fd);
+    if (!paused && fd == pause_fd) pause_compiler();
+    return result;
 }
 
 /* gcc opens a header again to quote it in a diagnostic. */

@@ -66,6 +66,14 @@ def test_cpp_variants_and_errors_that_only_instantiation_finds(compiler, samples
     assert disagreements(compiler, programs, "cpp") == ([], 0)
 
 
+def test_a_server_works_wherever_its_memory_happens_to_lie():
+    with Compiler() as compiler:
+        for size in range(0, 4096, 64):
+            code = f"#define PADDING {'x' * size}\n#include <stddef.h>\nint x;\n"
+            assert compiler.first_error(code, "c", ()) is None
+        assert compiler.plain_compiles == 0
+
+
 def test_full_output_is_the_plain_compiles(compiler, c_records):
     flags = compiler.toolchain.flags("c")
     for code in variants(c_records[0]["code"], "c", 25):
