@@ -15,7 +15,10 @@ from . import corpus
 from .output import say
 
 # Each has NAME, a docstring, `add_arguments(parser)` and `run(arguments) -> exit status`.
-_NAMES = "corpus show audit report publish export scrape calibrate pretrain finetune fix evaluate"
+_NAMES = (
+    "corpus show audit report publish export scrape calibrate pretrain finetune fix evaluate "
+    "synthesize translator_corpus"
+)
 _COMMANDS = [
     importlib.import_module(f".{name}", __package__)
     for name in _NAMES.split()

@@ -1,0 +1,1 @@
+"""Programs from pseudocode: a search over a translator's candidates, with repair inside it."""
