@@ -75,10 +75,6 @@ def _else_ifs(layout: Layout) -> Iterable[int]:
             yield header[-1]
 
 
-def _in_conditions(layout: Layout) -> Iterable[int]:
-    return (at for header in layout.headers("if", "while") for at in header[1:-1])
-
-
 ROLES: dict[str, Finder] = {
     "NAME": _names,
     "NUMBER": _of_kind("number"),
@@ -96,7 +92,6 @@ ROLES: dict[str, Finder] = {
     "DECLARED": lambda layout: (one.name for one in layout.declarators),
     "PARAMETER": lambda layout: layout.variables & {at for s in layout.parameters for at in s},
     "FUNCTION": lambda layout: layout.functions,
-    "TESTED": _in_conditions,
     "STATEMENT_END": _statement_ends,
     "DECLARATION_END": lambda layout: _after_declarators(layout, ";") - {*_for_semicolons(layout)},
     "DECLARATION_COMMA": lambda layout: _after_declarators(layout, ","),

@@ -9,7 +9,8 @@ class ArraySize(Module):
     delete = deleting(
         "DECLARED [ @NUMBER|NAME ] ,|;|[",
         "DECLARED|PARAMETER @[ @NUMBER|NAME @] ,|;|)",
-        "PARAMETER @[ @] ,|)",
+        "PARAMETER [ ] [ @NUMBER|NAME ]",
+        "PARAMETER [ NUMBER|NAME ] [ @NUMBER|NAME ]",
     )
     insert = rewriting(
         {

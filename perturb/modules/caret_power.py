@@ -22,6 +22,7 @@ class CaretPower(Module):
             "REAL * REAL": _as_power,
             "pow ( NAME|NUMBER , NAME|NUMBER )": _without_pow,
             "REAL @*": "^",
+            "REAL ) @*": "^",
             "@* REAL": "^",
         }
     )

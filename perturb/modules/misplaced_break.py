@@ -6,4 +6,4 @@ from ..rules import rewriting
 
 class MisplacedBreak(Module):
     name = "misplaced_break"
-    replace = rewriting({"@return ;": "break", "HEADER_END|{ @return @NUMBER ;": "break"})
+    replace = rewriting({"@return ;": "break", "HEADER_END|{ @return @NUMBER|NAME ;": "break"})

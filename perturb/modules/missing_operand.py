@@ -9,6 +9,8 @@ class MissingOperand(Module):
     delete = deleting(
         "COMPARISON|ARITHMETIC|= @NAME|NUMBER ;|)|LOGIC",
         "for ( @NAME =",
+        "(|,|=|COMPARISON @ARRAY [",
+        "return @NAME|NUMBER @; }",
         "FOR_SEMICOLON @NAME ++|COMPARISON",
         "LOGIC|( @SCALAR COMPARISON",
     )

@@ -1,4 +1,4 @@
-"""A slip in a function's head: `f(int a; int b)`, `int main {`, a parameter lost."""
+"""A slip in a function's head: `f(int a; int b)`, `int main {`."""
 
 from ..module import Module
 from ..rules import deleting, rewriting
@@ -7,9 +7,7 @@ from ..rules import deleting, rewriting
 class ParameterList(Module):
     name = "parameter_list"
     delete = deleting(
-        "PARAMETER @, @TYPE @PARAMETER )",
         "FUNCTION @( @) {",
-        "FUNCTION ( @TYPE @PARAMETER ) {",
         "PARAMETER @, TYPE",
     )
     replace = rewriting({"PARAMETER|] @, TYPE": ";"})
