@@ -29,7 +29,6 @@ from repairforge.syntax import code_tokens
 from repairforge.train.pairs import write_manifest
 
 _PROGRAMS_PER_UNIT = {"c": 48, "cpp": 24}
-_SPLIT = (97, 3, 0)
 
 
 def pool(workers: int = 0) -> ProcessPoolExecutor:
@@ -37,9 +36,9 @@ def pool(workers: int = 0) -> ProcessPoolExecutor:
     return ProcessPoolExecutor(workers or available_cores(), multiprocessing.get_context("spawn"))
 
 
-def distinct_programs(source: Path) -> list[Program]:
+def distinct_programs(*sources: Path) -> list[Program]:
     """The programs that pass the cheap filters, less exact duplicates, in a fixed random order."""
-    read = (one for one in read_programs([source]) if isinstance(one, Program))
+    read = (one for one in read_programs(sources) if isinstance(one, Program))
     kept = (one for one in read if filter_program(one, Settings().max_lines) is one)
     by_key = {token_key(program): program for program in kept}
     return [by_key[key] for key in sorted(by_key)]
@@ -62,14 +61,21 @@ def flattened(program: Program) -> Program:
 
 
 def make_corpus(
-    out: Path, programs: Iterable[Program], mix: str, variants: int, workers: ProcessPoolExecutor
+    out: Path,
+    programs: Iterable[Program],
+    workers: ProcessPoolExecutor,
+    *,
+    mix: str,
+    variants: int,
+    seed: int = 0,
+    split: tuple[int, int, int] = (97, 3, 0),
 ) -> Path:
     """Does nothing if `out` is finished."""
     folder, total = Folder.at(out), Tally()
     if folder.exists(MANIFEST):
         return out
-    settings = Settings(mix=load_mix(mix), variants=variants, split=_SPLIT)
-    for tally in workers.map(functools.partial(_build, folder, settings), _units(programs)):
+    settings = Settings(mix=load_mix(mix), variants=variants, seed=seed, split=split)
+    for tally in workers.map(functools.partial(_build, folder, settings), _units(programs, split)):
         total.add(tally)
     fates, compilers = total.counts["programs"], sorted(total.compilers)
     rows = write_manifest(folder, total.shards, compilers, fates, settings.describe()).rows
@@ -77,11 +83,13 @@ def make_corpus(
     return out
 
 
-def _units(programs: Iterable[Program]) -> Iterator[tuple[str, Sequence[Program]]]:
+def _units(
+    programs: Iterable[Program], shares: Sequence[float]
+) -> Iterator[tuple[str, Sequence[Program]]]:
     families = defaultdict(list)
     # Programs with the same headers share a compiler's server.
     for program in sorted(programs, key=lambda one: split_prelude(one.code)[0].split()):
-        families[split_of(program, _SPLIT), program.language].append(program)
+        families[split_of(program, shares), program.language].append(program)
     for (split, language), members in families.items():
         size = _PROGRAMS_PER_UNIT[language]
         for first in range(0, len(members), size):

@@ -30,12 +30,12 @@ def single_step_accuracy(
     limit: int | None = None,
     seed: int = 0,
     beam: int = 8,
+    pseudocode: bool = True,
     progress: Progress | None = None,
 ) -> SingleStep:
     """Over a split, or a seeded sample of it. Spacing and comments do not count."""
-    from ..pipeline.corpus.sampling import (
-        sample_rows,
-    )  # Slow to import, and `fix` has no use for it.
+    # Slow to import, and `fix` has no use for it.
+    from ..pipeline.corpus.sampling import sample_rows
 
     stored = Corpus(corpus)
     size = sum(shard.rows for shard in stored.shards(split))
@@ -48,16 +48,7 @@ def single_step_accuracy(
 
     located = repaired = seen = 0
     while batch:
-        queries = [
-            Query(
-                r["broken_code"],
-                r["language"],
-                r["error_line"],
-                r["error_column"],
-                r["error_message"],
-            )
-            for r in batch
-        ]
+        queries = [Query.of(row if pseudocode else row | {"pseudocode": None}) for row in batch]
         for row, proposals in zip(batch, predictor.propose(queries, beam), strict=True):
             if proposals and proposals[0].line == row["target_line"]:
                 located += 1

@@ -19,6 +19,8 @@ from .tokens import LINE_END, bare_lines, split_line
 from .vocabulary import END, NAME, OTHER, STAND_INS, Vocabulary
 
 COPY, CUT, RESUME = range(POINTERS := 3)
+# In training, so that one model serves with pseudocode and without.
+_PSEUDOCODE_HIDDEN = 0.25
 
 
 @dataclass
@@ -49,13 +51,17 @@ class Codec:
         self, query: Query, hide: float = 0, rng: np.random.Generator | None = None
     ) -> Example | None:
         """`hide` is the share of names to treat as unknown, so that copying is learned."""
+        if query.pseudocode and (
+            not self.settings.pseudocode or (rng and rng.random() < _PSEUDOCODE_HIDDEN)
+        ):
+            query = query._replace(pseudocode=())
         reading = read(query, self.settings.window, with_message=self.settings.message)
         if reading is None:
             return None
         entries = zip(*map(self.vocabulary.entry, reading.spellings), strict=True)
         exact, kinds, nearest, is_name = np.array(list(entries))
-        # The words of the message are the compiler's, and no names.
-        is_name &= np.bincount(reading.symbols, (reading.lines > 0) | reading.is_argument) > 0
+        # The words of the message and the pseudocode are no names.
+        is_name &= np.bincount(reading.symbols, reading.is_code | reading.is_argument) > 0
         if rng and hide:
             hidden = (rng.random(len(exact)) < hide) & (is_name > 0)
             exact[hidden] = nearest[hidden] = -1
@@ -121,11 +127,10 @@ class Codec:
                 spelling = reading.spellings[reading.symbols[place]]
                 steps.append(((action - size) % POINTERS, place - start, spelling))
         written = [token for kind, _, token in steps if kind == COPY]
-        if self.settings.edits:
-            changes = _parse(steps)
-        else:
-            changes = find_changes(split_line(reading.bare[number - 1]), written)
-        return (number, changes) if changes and written.count(LINE_END) <= 1 else None
+        old = split_line(reading.bare[number - 1])
+        changes = _parse(steps) if self.settings.edits else find_changes(old, written)
+        is_sound = changes and changes[-1].end <= len(old) and written.count(LINE_END) <= 1
+        return (number, changes) if is_sound else None
 
     def _point(self, place: Array, kind: int) -> Array:
         return len(self.vocabulary) + POINTERS * place + kind

@@ -9,7 +9,7 @@ from .vocabulary import slips
 _SLOTS = 48
 # How many values each hint takes.
 _SIZES = {
-    "region": 6,
+    "region": 8,
     "misspelt": 2,
     "likeness": 4,
     "uses": 10,
@@ -34,7 +34,7 @@ def find_hints(reading: Reading, language: Language, is_name: Array, misspelt: A
     parentheses, braces = _depths(reading, _PARENTHESES), _depths(reading, _BRACES)
     parentheses -= np.concatenate(([0], parentheses))[starts[lines]]
     hints = {
-        "region": 2 * in_code + reading.is_argument + 3 * (language == "cpp"),
+        "region": 2 * in_code + reading.is_argument + reading.is_code + 4 * (language == "cpp"),
         "misspelt": misspelt[symbols],
         "likeness": _likeness(reading, is_name)[symbols],
         "uses": _uses(reading) * is_name[symbols],
@@ -60,15 +60,15 @@ def _within(values: Array, least: int, most: int) -> Array:
 
 def _depths(reading: Reading, steps: dict[str, int]) -> Array:
     moves = np.array([steps.get(spelling, 0) for spelling in reading.spellings])[reading.symbols]
-    return np.asarray((moves * (reading.lines > 0)).cumsum())
+    return np.asarray((moves * reading.is_code).cumsum())
 
 
 def _uses(reading: Reading) -> Array:
     """How often the code uses each token's symbol, and whether this is the first time."""
-    start, size = int(reading.starts[1]), len(reading.spellings)
-    code = reading.symbols[start:]
+    places, size = reading.is_code.nonzero()[0], len(reading.spellings)
+    code = reading.symbols[places]
     uses = 2 * np.minimum(np.bincount(code, minlength=size), 4)[reading.symbols]
-    uses[start + np.unique(code, return_index=True)[1]] += 1
+    uses[places[np.unique(code, return_index=True)[1]]] += 1
     return np.asarray(uses)
 
 

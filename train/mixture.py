@@ -14,6 +14,7 @@ from .batches import Arrays, collate
 from .examples import Codec
 from .pairs import corpus_from_pairs
 from .rows import Rows
+from .settings import ModelSettings
 from .stream import COLUMNS, encode_rows
 from .vocabulary import Vocabulary
 
@@ -76,15 +77,16 @@ class Mixture:
         ]
         return {"corpora": described, "weights": list(self.shares)}
 
-    def vocabulary(self, size: int) -> Vocabulary:
+    def vocabulary(self, settings: ModelSettings) -> Vocabulary:
         programs: dict[str, None] = {}
-        messages = []
+        messages, pseudocode = [], []
         for rows in self.training:
-            columns = ("correct_code", "error_message")
+            columns = ("correct_code", "error_message", "pseudocode")
             for row in rows.sample(_ROWS_FOR_VOCABULARY, columns, _PLACES_FOR_VOCABULARY):
                 programs[row["correct_code"]] = None
                 messages.append(row["error_message"])
-        return Vocabulary.count(programs, messages, size)
+                pseudocode += row["pseudocode"] or () if settings.pseudocode else ()
+        return Vocabulary.count(programs, messages, dict.fromkeys(pseudocode), settings.words)
 
     def validation(self, codec: Codec, count: int, batch_size: int) -> list[Arrays]:
         """Batches of about `count` validation rows, from each corpus by its share."""

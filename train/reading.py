@@ -1,9 +1,10 @@
 """A program and its first error as one row of tokens: the message, then each line with code."""
 
 from bisect import bisect_right
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,22 +13,34 @@ from ..schemas import Language
 from .tokens import LINE_END, bare_lines, spans, split_line, split_pieces
 
 Array = NDArray[np.int64]
-_LONGEST_MESSAGE = 48
+_LONGEST_MESSAGE, _LONGEST_PSEUDOCODE = 48, 40
 
 
 class Query(NamedTuple):
-    """A program with `\\n` line ends, and its first error. The column counts bytes from 1."""
+    """A program with `\\n` line ends, and its first error. The column counts bytes from 1.
+
+    `pseudocode`, if there is any, has an entry for each line.
+    """
 
     code: str
     language: Language
     error_line: int
     error_column: int | None
     error_message: str
+    pseudocode: Sequence[str] | None = ()
+
+    @classmethod
+    def of(cls, row: Mapping[str, Any]) -> "Query":
+        """The question that a row of a corpus asks."""
+        return cls(*(row[name] for name in QUERY_COLUMNS))
+
+
+QUERY_COLUMNS = ("broken_code", *Query._fields[1:])
 
 
 @dataclass(frozen=True)
 class Reading:
-    """Line 0 is the message, and every line ends with a `LINE_END` token.
+    """Line 0 is the message, and every line ends with a `LINE_END` token and then its pseudocode.
 
     `symbols` numbers equal tokens alike, and `spellings` gives each number's text. `numbers` has
     each line's number in the program and `starts` its first token. `error` is a token's place.
@@ -41,6 +54,7 @@ class Reading:
     numbers: list[int]
     starts: Array
     is_argument: NDArray[np.bool_]
+    is_code: NDArray[np.bool_]
     error: int | None
     visible: Array
 
@@ -54,6 +68,10 @@ def read(query: Query, window: int, *, with_message: bool = True) -> Reading | N
         return None
     message = split_pieces(query.error_message)[:_LONGEST_MESSAGE] if with_message else []
     rows = [(*tokens, LINE_END) for tokens in (message, *filter(None, split))]
+    code_lengths = np.fromiter(map(len, rows), np.int64)
+    if query.pseudocode:
+        notes = dict(enumerate(query.pseudocode, 1))
+        rows = [row + _said(notes.get(n)) for n, row in zip(numbers, rows, strict=True)]
     tokens = list(chain.from_iterable(rows))
     ids = {token: index for index, token in enumerate(dict.fromkeys(tokens))}
     lengths = np.fromiter(map(len, rows), np.int64)
@@ -62,17 +80,23 @@ def read(query: Query, window: int, *, with_message: bool = True) -> Reading | N
     error = int(starts[line]) + _token_at(query, numbers[line], bare)
     is_argument = np.zeros(len(tokens), np.bool_)
     is_argument[: len(message)] = _quoted(message)
+    lines = np.arange(len(rows)).repeat(lengths)
     return Reading(
         bare=bare,
         spellings=list(ids),
         symbols=np.fromiter(map(ids.__getitem__, tokens), np.int64, len(tokens)),
-        lines=np.arange(len(rows)).repeat(lengths),
+        lines=lines,
         numbers=numbers,
         starts=starts,
         is_argument=is_argument,
+        is_code=(lines > 0) & (np.arange(len(lines)) < (starts[:-1] + code_lengths)[lines]),
         error=error if with_message else None,
         visible=_window(len(rows[0]), len(tokens), error, window),
     )
+
+
+def _said(pseudocode: str | None) -> tuple[str, ...]:
+    return split_line(pseudocode)[:_LONGEST_PSEUDOCODE] if pseudocode else ()
 
 
 def _token_at(query: Query, number: int, bare: list[str]) -> int:

@@ -11,7 +11,6 @@ from typing import Any
 import torch
 
 from ..compiler import Toolchain
-from ..pipeline.corpus.lifecycle import exclusive
 from ..schemas import RepairforgeError, content_hash
 from ..schemas.storage import Folder
 from .checkpoint import CONFIG, WEIGHTS, Model, read_config
@@ -53,7 +52,7 @@ def pretrain(
     chosen = load_preset(preset).changed(**changes)
 
     def begin(mixture: Mixture) -> Model:
-        return Model.new(chosen.model, mixture.vocabulary(chosen.model.words))
+        return Model.new(chosen.model, mixture.vocabulary(chosen.model))
 
     return _train(corpora, out, chosen, None, begin, options or RunOptions())
 
@@ -97,7 +96,7 @@ def _train(
         run |= {"parent": parent, "processes": processes.count}
         torch.manual_seed(settings.seed)
         if processes.is_first:
-            stack.enter_context(exclusive(folder))
+            stack.enter_context(folder.exclusive())
             if not _is_begun(folder, run | asdict(preset.model), overwrite=options.overwrite):
                 begin(mixture).write_config(folder, run)
         processes.wait()

@@ -50,6 +50,7 @@ class ModelSettings:
     graph: Graph = "full"
     edits: bool = False
     hints: bool = False
+    pseudocode: bool = False
     words: int = 5000
     window: int = 2048
 
@@ -135,7 +136,7 @@ PRESETS = {
     "small": _SMALL,
     "debug": _SMALL.changed(width=48, steps=150, batch_size=16, learning_rate=0.015, hide_names=0),
     "large": _SMALL.changed(
-        encoder="transformer", width=192, layers=6, graph_layers=2, heads=6,
+        encoder="transformer", width=192, layers=6, graph_layers=2, heads=6, words=1200,
         steps=12_000, batch_size=256, learning_rate=2e-3, weight_decay=0.1,
     ),
 }  # fmt: skip

@@ -16,12 +16,11 @@ from torch.utils.data import DataLoader, Dataset
 from ..schemas import RepairforgeError
 from .batches import Arrays, collate
 from .examples import Codec, Example
-from .reading import Query
+from .reading import QUERY_COLUMNS, Query
 from .rows import Row, Rows
 from .settings import TrainingSettings
 
-_QUERY = ("broken_code", "language", "error_line", "error_column", "error_message")
-COLUMNS = (*_QUERY, "target_line", "target_text")
+COLUMNS = (*QUERY_COLUMNS, "target_line", "target_text")
 _BATCHES_PER_CHUNK, _PIECES_PER_CHUNK, _SMALLEST_PIECE = 16, 16, 16
 
 
@@ -94,7 +93,7 @@ def encode_rows(
     """The rows whose repair the model can write, shortest first."""
     examples = []
     for row in rows:
-        query = Query(*(row[name] for name in _QUERY))
+        query = Query.of(row)
         example = codec.encode(query, hide, rng)
         if example and codec.label(example, query.code, row["target_line"], row["target_text"]):
             examples.append(example)

@@ -50,8 +50,11 @@ class Vocabulary:
         return Vocabulary, (self.words,)
 
     @classmethod
-    def count(cls, programs: Iterable[str], messages: Iterable[str], size: int) -> "Vocabulary":
-        """The compiler's own words, and then the tokens that the most programs use."""
+    def count(
+        cls, programs: Iterable[str], messages: Iterable[str], pseudocode: Iterable[str], size: int
+    ) -> "Vocabulary":
+        """The words of the compiler and the pseudocode, and then those of the most programs."""
+        told = Counter(chain.from_iterable(map(split_line, pseudocode)))
         said = Counter(
             chain.from_iterable(split_pieces(_ARGUMENT.sub(" ", text)) for text in messages)
         )
@@ -59,7 +62,8 @@ class Vocabulary:
         for code in programs:
             used.update(dict.fromkeys(chain.from_iterable(map(split_line, bare_lines(code))), 1))
         common = [word for word, count in used.most_common() if count > 1]
-        chosen = chain(_ALWAYS, (word for word, _ in said.most_common(size // 4)), common)
+        prose = (word for word, _ in (*said.most_common(size // 4), *told.most_common(size // 6)))
+        chosen = chain(_ALWAYS, prose, common)
         words = list(dict.fromkeys(chosen))[:size]
         return cls([*_MARKS, *sorted(words[len(_MARKS) :], key=lambda word: -used[word])])
 
