@@ -1,3 +1,4 @@
+import re
 from itertools import islice
 from random import Random
 
@@ -12,57 +13,13 @@ from repairforge.schemas import RepairforgeError
 from repairforge.syntax import Source
 
 MODULES = [find_module(name) for name in BUILT_IN]
-PIECES = [
-    r"int",
-    r"float",
-    r"struct",
-    r"for",
-    r"if",
-    r"else",
-    r"while",
-    r"return",
-    r"n",
-    r"a",
-    r"f",
-    r"pow",
-    r"cin",
-    r"<<",
-    r"(",
-    r")",
-    r"(",
-    r")",
-    r"[",
-    r"]",
-    r"{",
-    r"}",
-    r"{",
-    r"}",
-    r";",
-    r";",
-    r",",
-    r"=",
-    r"==",
-    r"*",
-    r"&",
-    r"&&",
-    r".",
-    r"->",
-    r":",
-    r"0",
-    r"1.5",
-    r'"s\n"',
-    r"'c'",
-    r"é",
-    r"$",
-    r"@",
-    r"using",
-    r"namespace",
-    r"std",
-    r"::",
-    r"vector",
-    r"<",
-    r">",
-]
+PIECES = re.findall(
+    r"\S+",
+    r"""
+    int float struct for if else while return n a f pow cin << ( ) ( ) [ ] { } { } ; ; , = ==
+    * & && . -> : 0 1.5 "s\n" 'c' é $ @ using namespace std :: vector < >
+    """,
+)
 PIECES += ["\n", "\\\n", "/* a\nb */", "// c\n", 'R"(a\nb)"', "\n#define N 1\n", "int f(int n) {"]
 PIECES += ["int a[2], n = 0;", "if (n && a[n])", "for (n = 0; n < 2; n++)", "f(n, a);", "ab\\\ncd"]
 

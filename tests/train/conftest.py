@@ -1,0 +1,28 @@
+import pytest
+import torch
+from repairforge.train import pretrain
+from repairforge.train.examples import Codec
+from repairforge.train.settings import PRESETS
+from repairforge.train.vocabulary import Vocabulary
+
+torch.set_num_threads(1)
+
+
+@pytest.fixture(scope="session")
+def rows(small_corpus, rows_of):
+    return rows_of(small_corpus)
+
+
+@pytest.fixture(scope="session")
+def codec_for(rows):
+    programs = {row["correct_code"]: None for row in rows}
+    vocabulary = Vocabulary.count(programs, [row["error_message"] for row in rows], [], 400)
+    return lambda preset, **changes: Codec(PRESETS[preset].changed(**changes).model, vocabulary)
+
+
+@pytest.fixture(scope="session")
+def short_run(small_corpus, tmp_path_factory):
+    """Copy it before changing it."""
+    run = tmp_path_factory.mktemp("short") / "run"
+    pretrain([small_corpus], run, "debug", steps=4)
+    return run

@@ -1,0 +1,136 @@
+import json
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import pytest
+from repairforge.pipeline.corpus.units import encode_shard
+from repairforge.repair import single_step_accuracy
+from repairforge.schemas.columns import SCHEMA
+from repairforge.schemas.manifest import MANIFEST, Corpus
+from repairforge.schemas.storage import Folder
+from repairforge.train import RunOptions, pretrain
+from repairforge.train.rows import Rows
+from repairforge.train.settings import PRESETS
+from repairforge.train.stream import Stream
+
+
+@pytest.fixture
+def corpus_of(small_corpus, tmp_path):
+    import pyarrow as pa
+
+    def make(rows):
+        folder = Folder.at(tmp_path / f"corpus-{len(rows)}")
+        shard, content = encode_shard("train-0", [pa.Table.from_pylist(rows, SCHEMA)])
+        folder.write(shard.path, content)
+        folder.write_json(
+            MANIFEST, replace(Corpus(small_corpus).manifest, shards=[shard]).to_json()
+        )
+        return folder.url
+
+    return make
+
+
+def test_debug_learns_fifty_rows_by_heart(corpus_of, rows, tmp_path):
+    def can_be_written(row):
+        return all(word in row["broken_code"] for word in row["target_text"].split())
+
+    corpus = corpus_of(list(islice(filter(can_be_written, rows), 50)))
+    pretrain([corpus], tmp_path / "run", "debug")
+    found = single_step_accuracy(corpus, model=tmp_path / "run", split="train")
+    assert found == ((50, 50), (50, 50))
+
+
+def test_an_interrupted_run_resumes_to_the_same_weights(small_corpus, tmp_path):
+    def interrupt(step, steps, note):
+        if step == 10:
+            raise KeyboardInterrupt
+
+    def train(name, **options):
+        options = RunOptions(save_every=7, validation_rows=8, **options)
+        changes = {"steps": 18, "batch_size": 4, "dropout": 0.2, "hide_names": 0.2}
+        metrics = pretrain([small_corpus], tmp_path / name, "debug", options, **changes)
+        return metrics["train/loss"], (tmp_path / name / "model.safetensors").read_bytes()
+
+    with pytest.raises(KeyboardInterrupt):
+        train("broken", progress=interrupt)
+    said = []
+    assert train("broken", notify=said.append) == train("whole")
+    assert "Resuming after step 7." in said
+
+
+def test_tensorboard_reads_the_log(short_run):
+    from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+    log = EventAccumulator(str(short_run / "events")).Reload()
+    metrics = json.loads((short_run / "metrics.json").read_text())
+    for name in ("train/loss", "validation/localise", "validation/repair"):
+        assert [(one.step, one.value) for one in log.Scalars(name)] == [
+            (4, pytest.approx(metrics[name]))
+        ]
+
+
+def test_two_processes_share_a_run(small_corpus, tmp_path):
+    launch = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
+    launch += ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
+    command = ["-m", "repairforge.cli", "pretrain", small_corpus, "--out", tmp_path, "--device=cpu"]
+    command += ["--preset=debug", "--steps=16", "--batch-size=2"]
+    done = subprocess.run([*launch, *command], capture_output=True, text=True, timeout=240)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.count("16 steps") == 1
+    # The last report covers six steps of both processes.
+    assert json.loads((tmp_path / "metrics.json").read_text())["train/examples"] > 6 * 2 * 1.5
+
+
+def test_finetune_takes_real_pairs(cli, short_run, write_jsonl, tmp_path):
+    fixed = "int main() {{\n  int a = {};\n  return a;\n}}\n".format
+    pairs = [{"code": fixed(n).replace(";", ""), "fixed": fixed(n)} for n in range(8)]
+    pairs += [{"code": fixed(9), "fixed": "oops"}, {"code": "int main( {}"}]
+    file = write_jsonl(tmp_path / "pairs.jsonl", [pair | {"language": "c"} for pair in pairs])
+    done = cli("finetune", short_run, file, "--out", tmp_path / "run", "--steps", 2)
+    assert done.status == 0, done.err
+    assert "8 kept, 1 fix_does_not_compile, 1 no_fix" in done.err
+    old, new = (
+        json.loads((run / "config.json").read_text()) for run in (short_run, tmp_path / "run")
+    )
+    assert new["vocabulary"] == old["vocabulary"]
+    assert new["run"]["parent"]
+
+
+def test_a_run_is_not_replaced_unasked(cli, short_run, small_corpus, tmp_path):
+    run = shutil.copytree(short_run, tmp_path / "run")
+    command = ("pretrain", small_corpus, "--out", run, "--preset", "debug", "--steps")
+    assert cli(*command, 4).status == 0
+    assert "other settings: steps" in cli(*command, 2).err
+    assert (run / "model.safetensors").read_bytes() == (
+        short_run / "model.safetensors"
+    ).read_bytes()
+    assert "2 steps" in cli(*command, 2, "--overwrite").out
+
+
+def test_an_epoch_has_every_row(small_corpus):
+    rows = Rows(Corpus(small_corpus), "train")
+    pieces = -(-len(rows) // 7)
+    seen = {row["id"] for n in range(pieces) for row in rows.piece(n, 7, 0, ["id"])}
+    assert len(seen) == len(rows)
+
+
+def test_batches_do_not_depend_on_workers(small_corpus, codec_for):
+    settings = replace(PRESETS["debug"].training, steps=40, batch_size=2)
+    stream = Stream([Rows(Corpus(small_corpus), "train")], [1], codec_for("debug"), settings)
+    for (one, _), (other, _) in zip(stream.batches(), stream.batches(workers=2), strict=True):
+        assert np.array_equal(one["words"], other["words"])
+
+
+def test_weights_decide_each_corpuss_share(corpus_of, rows, codec_for):
+    row = next(row for row in rows if row["error_line"] > 1)
+    corpora = corpus_of([row | {"error_line": 1}]), corpus_of([row] * 90)
+    sources = [Rows(Corpus(place), "train") for place in corpora]
+    stream = Stream(sources, [0.75, 0.25], codec_for("debug"), PRESETS["debug"].training)
+    batches = islice(stream.batches(), 16)
+    counts = Counter(line == 1 for batch, _ in batches for line in batch["error_line"])
+    assert counts[True] == 3 * counts[False]
