@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from ..schemas import Diagnostic
@@ -11,7 +12,8 @@ from .driver import CompilerFailedError, Driver
 from .toolchain import from_stdin
 
 # The limit on output bounds object files too, and those hold every initialised array.
-_LARGEST_FILE = 1 << 27
+LARGEST_FILE = 1 << 27
+EXECUTABLE = "program"
 _UNDEFINED = re.compile(r"undefined (?:reference to [`'‘](.*)['’]$|symbol: (.*))", re.MULTILINE)
 _WARNING = re.compile(r"^<stdin>:(\d+):(\d+): warning: (.*)", re.MULTILINE)
 _TOOL_ERROR = re.compile(r"(?:Error: |\(\.\w[^)]*\): )(?!warning)(.*)")
@@ -28,11 +30,15 @@ class Link(NamedTuple):
 
 def link(driver: Driver, flags: Sequence[str], code: str) -> Link:
     """Raises `CompilerFailedError` if there is no verdict."""
-    source = from_stdin(driver.language)
-    command = [driver.path, *flags, "-Wfatal-errors", *source, "-lm", "-o", "program"]
-    limits = replace(driver.limits, output_bytes=_LARGEST_FILE)
     with driver.scratch() as folder:
-        outcome = driver.sandbox.run(command, folder, stdin=code.encode(), limits=limits)
+        return link_in(folder, driver, (*flags, *from_stdin(driver.language)), code.encode())
+
+
+def link_in(folder: Path, driver: Driver, arguments: Sequence[str], stdin: bytes) -> Link:
+    """Leave the executable in `folder`, under the name `EXECUTABLE`."""
+    command = [driver.path, *arguments, "-Wfatal-errors", "-lm", "-o", EXECUTABLE]
+    limits = replace(driver.limits, output_bytes=LARGEST_FILE)
+    outcome = driver.sandbox.run(command, folder, stdin=stdin, limits=limits)
     if outcome.exceeded == "time":
         raise CompilerFailedError.timed_out(limits.seconds)
     output = driver.readable(outcome.stderr[-driver.limits.output_bytes :])

@@ -1,10 +1,11 @@
 /* Runs one command under Landlock, seccomp and rlimits, and outlives everything that it starts.
  *
  *   confine PARENT_PID WALL_S CPU_S MEMORY_BYTES FILE_BYTES [-r PATH | -w PATH | -e NAME=VALUE |
- *           -u ""]... -- COMMAND...
+ *           -a "" | -u ""]... -- COMMAND...
  *
- * -r grants reading, -w writing, and -u keeps the limits but confines nothing. The exit status is
- * the command's, 128 + the signal that ended it, TIMED_OUT or CANNOT_CONFINE.
+ * -r grants reading, -w writing, -a forbids new processes and threads, and -u keeps the limits but
+ * confines nothing. The exit status is the command's, 128 + the signal that ended it, TIMED_OUT or
+ * CANNOT_CONFINE.
  */
 #define _GNU_SOURCE
 #include <errno.h>
@@ -32,7 +33,7 @@ static void require(int succeeded, const char *what) {
 #include "linux.h"
 #else
 static void watch_family(void) {}
-static void confine(char **options) {
+static void confine(char **options, int alone) {
     errno = ENOSYS;
     require(0, "Landlock and seccomp need Linux on x86-64 or arm64");
 }
@@ -50,7 +51,7 @@ static void limit(int resource, const char *amount) {
 
 static void start(char **argv) {
     char **option, **options = argv + 6;
-    int confined = 1;
+    int confined = 1, alone = 0;
     limit(RLIMIT_CPU, argv[3]);
     limit(RLIMIT_AS, argv[4]);
     limit(RLIMIT_FSIZE, argv[5]);
@@ -58,8 +59,9 @@ static void start(char **argv) {
     for (option = options; strcmp(*option, "--"); option += 2) {
         if (!strcmp(*option, "-e")) putenv(option[1]);
         if (!strcmp(*option, "-u")) confined = 0;
+        if (!strcmp(*option, "-a")) alone = 1;
     }
-    if (confined) confine(options);
+    if (confined) confine(options, alone);
     execvp(option[1], option + 1);
     perror(option[1]);
     _exit(CANNOT_START);

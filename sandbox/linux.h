@@ -49,6 +49,7 @@ static void restrict_files(char **option) {
 /* ENOSYS makes the C library fall back on older calls, which can be filtered. */
 #define REFUSE BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS)
 #define ALLOW(call) BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_##call, 0, 1), PERMIT
+#define FORBID(call) BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_##call, 0, 1), REFUSE
 #define ALLOW_WITHOUT(call, bits)                                        \
     BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_##call, 0, 4), LOAD(args[0]), \
         BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, bits, 0, 1), REFUSE, PERMIT
@@ -88,12 +89,26 @@ static void restrict_calls(void) {
     require(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0, "seccomp is not available");
 }
 
-static void confine(char **options) {
+/* A call must pass every filter, so this one only takes away. */
+static void forbid_children(void) {
+    struct sock_filter filter[] = {
+        LOAD(nr), FORBID(clone),
+#ifdef __x86_64__
+        FORBID(fork), FORBID(vfork),
+#endif
+        PERMIT,
+    };
+    struct sock_fprog program = {sizeof filter / sizeof *filter, filter};
+    require(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0, "seccomp is not available");
+}
+
+static void confine(char **options, int alone) {
     /* With its capabilities, root could raise its own limits. */
     struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3, 0};
     struct __user_cap_data_struct none[2] = {{0}};
     require(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0, "no_new_privs");
     restrict_files(options);
     require(syscall(SYS_capset, &header, none) == 0, "dropping capabilities");
+    if (alone) forbid_children();
     restrict_calls();
 }

@@ -14,10 +14,8 @@ from ..schemas import RepairforgeError
 from .native import build_helper
 
 # Programs and libraries only: not /etc, /home, /proc, /tmp, /usr/local or /usr/src.
-_SYSTEM_FILES = (
-    *("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec"),
-    "/etc/ld.so.cache",
-)
+_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache")
+_SYSTEM_FILES = ("/bin", "/usr/bin", "/usr/libexec", *_LIBRARIES)
 _TIMED_OUT, _CANNOT_CONFINE = 124, 125
 
 
@@ -26,6 +24,7 @@ class Limits:
     """What one process may use. `output_bytes` bounds each file too."""
 
     seconds: int = 20
+    processor_seconds: int | None = None
     memory_bytes: int = 1 << 30
     output_bytes: int = 1 << 20
 
@@ -42,10 +41,14 @@ class Outcome:
 
 @dataclass(frozen=True, kw_only=True)
 class Sandbox:
-    """No network, no files but the system's programs, `readable` and a scratch folder."""
+    """No network, no files but the system's programs, `readable` and a scratch folder.
+
+    A `sealed` process starts no other, writes no file, and reads only libraries and `readable`.
+    """
 
     readable: tuple[str, ...] = ()
     confined: bool = True
+    sealed: bool = False
 
     def probe(self) -> None:
         """Raise unless this machine really does confine a process."""
@@ -83,7 +86,8 @@ class Sandbox:
             stdout.seek(0)
             stderr.seek(0)
             printed = stdout.read(), stderr.read()
-        if status == _TIMED_OUT:
+        # At its hard limit on processor time, a process gets SIGKILL.
+        if status == _TIMED_OUT or (limits.processor_seconds and status == 128 + signal.SIGKILL):
             return Outcome(status, *printed, "time")
         flooded = max(map(len, printed)) >= limits.output_bytes or status == 128 + signal.SIGXFSZ
         return Outcome(status, *printed, "output" if flooded else None)
@@ -99,11 +103,14 @@ class Sandbox:
         channel: int | None = None,
     ) -> subprocess.Popen[bytes]:
         """Start `command`. One given a `channel` is a server, whose client must keep the time."""
-        # The limit on processor time is only a backstop for the one on wall time.
-        wall, processor = (limits.seconds if channel is None else 0), 10 * limits.seconds
+        wall = limits.seconds if channel is None else 0
+        # Unless it is given, the limit on processor time is only a backstop for that on wall time.
+        processor = limits.processor_seconds or 10 * limits.seconds
         numbers = (os.getpid(), wall, processor, limits.memory_bytes, limits.output_bytes)
-        options = ["-w", str(scratch), "-w", os.devnull] if self.confined else ["-u", ""]
-        for path in (*_SYSTEM_FILES, *self.readable):
+        options = ["-a", ""] if self.sealed else ["-w", str(scratch), "-w", os.devnull]
+        if not self.confined:
+            options = ["-u", ""]
+        for path in (*(_LIBRARIES if self.sealed else _SYSTEM_FILES), *self.readable):
             options += ["-r", path]
         for name, value in (environment or {}).items():
             options += ["-e", f"{name}={value}"]
