@@ -8,12 +8,16 @@ with those repairs and fresh corpora. It wants a GPU and many cores. The same co
 
 import argparse
 import functools
+import subprocess
 import sys
+from concurrent.futures import Executor, Future
 from dataclasses import replace
 from pathlib import Path
 
 import torch
 from repairforge.repair import FixOptions, fix_programs, judge_repairs
+from repairforge.repair.synthesis.corpus import translator_corpus
+from repairforge.repair.synthesis.spoc import read_spoc
 from repairforge.schemas.manifest import MANIFEST
 from repairforge.schemas.storage import Folder
 from repairforge.train import RunOptions, finetune, pretrain
@@ -22,9 +26,10 @@ from repairforge.train.pairs import corpus_from_pairs
 from repairforge.train.predict import SHIPPED
 
 from .split_real import Row, read_rows, split_real, write_rows
+from .spoc_split import table_of
 from .training_data import distinct_programs, flattened, make_corpus, pool
 
-_PROGRAMS_PER_JOB = 64
+_PROGRAMS_PER_JOB, _SLICES = 64, 6
 
 
 def main() -> None:
@@ -58,13 +63,14 @@ def first_corpora(data: Path, work: Path) -> dict[Path, float]:
     c = distinct_programs(work / "accepted-c-train.jsonl", _fixes(work, "tracer-train"))
     cpp = distinct_programs(data / "accepted-cpp.jsonl.gz")
     with pool() as workers:
+        translated = _start_translator_corpora(data, work, workers)
         make = functools.partial(make_corpus, workers=workers)
         return {
             make(work / "1-cpp", cpp, mix="broad", variants=10): 16,
             make(work / "1-typed", c, mix="students", variants=30): 36,
             make(work / "1-flat", map(flattened, c), mix="broad", variants=25): 30,
             make(work / "1-paper", c, mix="paper", variants=8): 10,
-            _translator_corpus(data, work): 8,
+            **{one.result(): 8 / _SLICES for one in translated},
         }
 
 
@@ -73,6 +79,7 @@ def _second_round(first: Path, data: Path, work: Path, steps: int) -> Path:
     c = distinct_programs(work / "accepted-c-train.jsonl", tracer)
     cpp = distinct_programs(data / "accepted-cpp.jsonl.gz")
     with pool() as workers:
+        translated = _start_translator_corpora(data, work, workers)
         real = [workers.submit(_pairs, work, name) for name in ("tracer-train", "deepfix-pairs")]
         make = functools.partial(make_corpus, workers=workers, seed=1)
         shares = {
@@ -84,7 +91,7 @@ def _second_round(first: Path, data: Path, work: Path, steps: int) -> Path:
             make(work / "2-paper", c, mix="released", variants=6): 7,
             real[0].result(): 0.4,
             real[1].result(): 1.6,
-            _translator_corpus(data, work): 7,
+            **{one.result(): 7 / _SLICES for one in translated},
         }
     settings = read_config(Folder.at(first))["run"]
     kept = {name: settings[name] for name in ("batch_size", "weight_decay", "hide_names")}
@@ -93,8 +100,21 @@ def _second_round(first: Path, data: Path, work: Path, steps: int) -> Path:
     return run
 
 
-def _translator_corpus(data: Path, work: Path) -> Path:
-    return work / "translator"
+def _start_translator_corpora(data: Path, work: Path, workers: Executor) -> list[Future[Path]]:
+    """SPoC's training part, in slices, so that it takes no longer than the other corpora."""
+    subprocess.run([sys.executable, "-m", "benchmarks.spoc_split", data, work], check=True)
+    return [workers.submit(_translator_slice, work, number) for number in range(_SLICES)]
+
+
+def _translator_slice(work: Path, number: int) -> Path:
+    out = work / f"translator-{number}"
+    if not (out / MANIFEST).exists():
+        table, candidates = out.with_suffix(".tsv"), out.with_suffix(".jsonl")
+        programs = list(read_spoc(work / "train.tsv"))[number::_SLICES]
+        table.write_text(table_of(programs), encoding="utf-8")
+        write_rows(candidates, read_rows(work / "train.jsonl")[number::_SLICES])
+        translator_corpus(table, candidates, out, split=(96, 4, 0))
+    return out
 
 
 def _fixes(work: Path, pairs: str) -> Path:
