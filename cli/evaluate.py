@@ -1,4 +1,4 @@
-"""Measure a model on a corpus, or whole repairs of real broken programs."""
+"""Measure a model on a corpus, whole repairs of broken programs, or a search's results."""
 
 import argparse
 import json
@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from ..schemas import SPLITS, RepairforgeError, printable
 from .fix import add_search, columns_from, search_from
-from .options import positive
+from .options import positive, toolchain_from
 from .output import progress_bar, say
+from .synthesize import add_time_limit, listed
 
 if TYPE_CHECKING:
     from ..repair import Evaluation, Scores, SingleStep
+    from ..repair.synthesis import Success, SynthesisScores
 
 NAME = "evaluate"
 _WIDEST_CLASS = 44
@@ -19,7 +21,7 @@ _WIDEST_CLASS = 44
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("source", metavar="SOURCE", help="a corpus, or broken programs (`code`, perhaps `fixed`)")
+    add("source", metavar="SOURCE", help="a corpus, broken programs, or what `synthesize` wrote")
     add("--predictions", metavar="FILE", help="judge these rows (`id`, `repaired`); needs no torch")
     add("--split", choices=SPLITS, default="test", help="of a corpus (default: test)")
     add("--language", choices=("c", "cpp"), help="take only these programs")
@@ -27,13 +29,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, default=0, help="of the sample")
     add("--classes", type=positive, default=12, help="error classes to list (default: 12)")
     add("--json", action="store_true", help="print every figure as JSON")
+    add("--no-pseudocode", action="store_true", help="hide a corpus's pseudocode from the model")
+    results = parser.add_argument_group("results of synthesize")
+    add = results.add_argument
+    add("--testcases", metavar="DIR", help="score SOURCE on the hidden tests in this folder")
+    add("--budget", type=positive, action="append", help="may be repeated (default: 1, 10, ...)")
+    add("--cache", metavar="FILE", help="keep verdicts in this file")
+    add_time_limit(results)
     add_search(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     from ..repair import evaluate_programs, single_step_accuracy
     from ..repair.evaluate import is_corpus
+    from ..repair.synthesis.scores import looks_like_results
 
+    if arguments.testcases:
+        return _run_on_results(arguments)
+    if arguments.budget or arguments.cache or looks_like_results(arguments.source):
+        raise RepairforgeError(
+            "The results of synthesize are scored on tests. Add --testcases DIR."
+        )
     if arguments.predictions and arguments.model:
         raise RepairforgeError("--predictions are judged without a model. Leave out --model.")
     search = search_from(arguments)
@@ -43,7 +59,12 @@ def run(arguments: argparse.Namespace) -> int:
             raise RepairforgeError("A corpus measures the model alone. Leave out --no-model.")
         with progress_bar("row") as advance:
             accuracy = single_step_accuracy(
-                arguments.source, model=search.model, beam=search.beam, progress=advance, **sample
+                arguments.source,
+                model=search.model,
+                beam=search.beam,
+                pseudocode=not arguments.no_pseudocode,
+                progress=advance,
+                **sample,
             )
         print(json.dumps(_rates(accuracy)) if arguments.json else _single_step(accuracy))
         return 0
@@ -59,6 +80,38 @@ def run(arguments: argparse.Namespace) -> int:
         )
     print(_as_json(evaluation) if arguments.json else _as_text(evaluation, arguments.classes))
     return 0
+
+
+def _run_on_results(arguments: argparse.Namespace) -> int:
+    from ..repair.synthesis import RunOptions, score_synthesis
+
+    for name in ("predictions", "model", "limit", "language"):
+        if getattr(arguments, name):
+            raise RepairforgeError(f"--testcases scores a whole results file. Leave out --{name}.")
+    options = RunOptions(
+        time_limit=arguments.time_limit,
+        cache=arguments.cache,
+        workers=arguments.workers,
+        toolchain=toolchain_from(arguments),
+    )
+    files, budgets = (arguments.source, arguments.testcases), arguments.budget or ()
+    with progress_bar("program") as advance:
+        scores = score_synthesis(*files, options, budgets=budgets, progress=advance)
+    by_budget = {budget: _rates(success) for budget, success in scores.by_budget.items()}
+    figures = {"by_budget": by_budget, "fates": scores.fates}
+    print(json.dumps(figures) if arguments.json else _by_budget(scores))
+    return 0
+
+
+def _by_budget(scores: "SynthesisScores") -> str:
+    rows = [(budget, *success) for budget, success in scores.by_budget.items()]
+    parts = [
+        f"{rows[0][1].total:,} programs (95% intervals in brackets)",
+        _table([("budget", "found", "pass the hidden tests"), *rows]),
+    ]
+    if failures := scores.failures.most_common():
+        parts.append(f"Found, but failed a hidden test: {listed(failures)}.")
+    return "\n\n".join(parts)
 
 
 def _single_step(accuracy: "SingleStep") -> str:
@@ -104,5 +157,5 @@ def _as_json(evaluation: "Evaluation") -> str:
     return json.dumps(figures(evaluation.overall, evaluation.baseline) | {"by_class": by_class})
 
 
-def _rates(rates: "Scores | SingleStep") -> dict[str, Any]:
+def _rates(rates: "Scores | SingleStep | Success") -> dict[str, Any]:
     return {name: rate.to_json() for name, rate in rates._asdict().items()}

@@ -24,7 +24,7 @@ _COMMANDS = [
     for name in _NAMES.split()
     if importlib.util.find_spec(f".{name}", __package__)
 ]
-_RESUMABLE = ("corpus", "scrape", "pretrain", "finetune")
+_RESUMABLE = ("corpus", "scrape", "pretrain", "finetune", "synthesize")
 
 
 class _Parser(argparse.ArgumentParser):

@@ -1,5 +1,6 @@
 """A program as the search sees it: its shape, its given lines, and candidates for the others."""
 
+import functools
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -59,6 +60,7 @@ class Sketch:
         return ("",) * PRELUDE_LINES + self.pseudocode
 
 
+@functools.lru_cache(maxsize=1 << 14)
 def identity(text: str) -> Tokens:
     """The same for lines that differ only in braces that change nothing."""
     tokens = core(tokens_of(text))

@@ -1,0 +1,97 @@
+"""Repairs for a program that does not compile, as new candidates for its lines."""
+
+import hashlib
+import json
+import math
+import threading
+from collections.abc import Iterator
+from os.path import commonprefix
+from typing import NamedTuple
+
+from ...schemas import Diagnostic
+from ...schemas.storage import Folder
+from ..model import load_predictor
+from ..rules import suggest
+from ..site import Site
+from .blocks import suits
+from .cache import Cache
+from .pools import Texts
+from .sketch import PRELUDE_LINES, Sketch, identity
+from .spacing import spell, tokens_of
+from .spoc import Place
+
+
+class Suggestion(NamedTuple):
+    """New text for a line of the sketch, which counts from 0."""
+
+    line: int
+    text: str
+    probability: float
+
+
+class ModelAdviser:
+    """One predictor that threads take turns at, behind the cache."""
+
+    def __init__(self, run: Place | None, beam: int, cache: Cache, *, pseudocode: bool) -> None:
+        self._predictor, self._turn = load_predictor(run), threading.Lock()
+        self._beam, self._cache, self._pseudocode = beam, cache, pseudocode
+        self._fingerprint = _fingerprint(run)
+
+    def __call__(self, sketch: Sketch, texts: Texts, error: Diagnostic) -> list[Suggestion]:
+        from ...train.predict import Query
+
+        if error.line is None:
+            return []
+        line = max(1, min(error.line, PRELUDE_LINES + len(texts)))
+        pseudocode = sketch.source_pseudocode if self._pseudocode else ()
+        query = Query(sketch.source(texts), "cpp", line, error.column, error.message, pseudocode)
+
+        def ask() -> object:
+            with self._turn:
+                return self._predictor.propose([query], self._beam)[0]
+
+        question = ("repairs", self._fingerprint, json.dumps([self._beam, query]))
+        found = (
+            Suggestion(number - PRELUDE_LINES - 1, text, math.exp(log_probability))
+            for number, text, log_probability in self._cache.answer(question, ask)
+        )
+        return [fitted for one in found for fitted in _fit(one, sketch, texts)]
+
+
+def rule_advice(sketch: Sketch, texts: Texts, error: Diagnostic) -> list[Suggestion]:
+    """What the rules of `fix` propose. Of a change to several lines, the first line's part."""
+    code = sketch.source(texts)
+    old, suggestions = code.split("\n"), []
+    for candidate in suggest(Site(code, "cpp", error)):
+        new = candidate.apply(code).split("\n")
+        at, added = len(commonprefix([old, new])), len(new) - len(old)
+        if added >= 0 and at < len(old):
+            text = " ".join(new[at : at + added + 1])
+            found = Suggestion(at - PRELUDE_LINES, text, math.exp(-max(candidate.cost, 0)))
+            suggestions += _fit(found, sketch, texts)
+    return suggestions
+
+
+def _fit(found: Suggestion, sketch: Sketch, texts: Texts) -> Iterator[Suggestion]:
+    """The suggestion with its line's braces, unless it changes nothing or a given line."""
+    line, tokens = found.line, tokens_of(found.text)
+    if not 0 <= line < len(texts):
+        return
+    if not sketch.pseudocode[line]:
+        # What is added after `int main() {` can as well open the next line.
+        given = tokens_of(texts[line])
+        if sketch.roles[line].opens and tokens[: len(given)] == given:
+            moved = f"{spell(tokens[len(given) :])} {texts[line + 1]}"
+            yield from _fit(Suggestion(line + 1, moved, found.probability), sketch, texts)
+    elif tokens and suits(tokens, sketch.roles[line]):
+        text = sketch.fitted(line, found.text)
+        if identity(text) != identity(texts[line]):
+            yield Suggestion(line, text, found.probability)
+
+
+def _fingerprint(run: Place | None) -> str:
+    from ...train.checkpoint import CONFIG, WEIGHTS
+    from ...train.predict import SHIPPED
+
+    folder = Folder.at(SHIPPED if run is None else run)
+    return hashlib.sha256(folder.read(CONFIG) + folder.read(WEIGHTS)).hexdigest()
