@@ -134,7 +134,7 @@ _SMALL = _PAPER.changed(
 PRESETS = {
     "paper": _PAPER,
     "small": _SMALL,
-    "debug": _SMALL.changed(width=48, steps=150, batch_size=16, learning_rate=0.015, hide_names=0),
+    "debug": _SMALL.changed(width=64, steps=300, batch_size=10, learning_rate=0.01, hide_names=0),
     "large": _SMALL.changed(
         encoder="transformer", width=192, layers=6, graph_layers=2, heads=6, words=1200,
         steps=12_000, batch_size=256, learning_rate=2e-3, weight_decay=0.1,

@@ -72,8 +72,9 @@ def test_the_beam_scores_a_repair_as_the_loss_does(codec_for, rows):
     codec = codec_for("small", **NARROW)
     network, [example] = network_for(codec).eval(), encode_rows(codec, rows[:1])
     with torch.no_grad():
-        network.decoder.bias[END] = 4
-    [found] = beam_search(network, batch_of([example]), width=30, steps=6)
+        network.decoder.bias[END] = 20
+    width = int(example.lines.max()) + 9  # Each line's empty repair takes one place.
+    [found] = beam_search(network, batch_of([example]), width, steps=6)
     assert any(one.actions for one in found)
     assert found == sorted(found, key=lambda one: -one.log_probability)
     for line, actions, score in found:

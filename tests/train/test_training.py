@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import islice
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from repairforge.pipeline.corpus.units import encode_shard
 from repairforge.repair import single_step_accuracy
@@ -21,8 +22,6 @@ from repairforge.train.stream import Stream
 
 @pytest.fixture
 def corpus_of(small_corpus, tmp_path):
-    import pyarrow as pa
-
     def make(rows):
         folder = Folder.at(tmp_path / f"corpus-{len(rows)}")
         shard, content = encode_shard("train-0", [pa.Table.from_pylist(rows, SCHEMA)])
