@@ -35,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-pseudocode", action="store_true", help="hide the pseudocode from the model")
     add("--no-rules", action="store_true", help="take only the model's proposals")
     add("--no-model", action="store_true", help="take only the rules' proposals; needs no torch")
+    add("--no-lessons", action="store_true", help="do not rule out programs with a known error")
     options.add_toolchain(parser)
 
 
@@ -78,6 +79,7 @@ def _search_from(arguments: argparse.Namespace) -> "SearchOptions":
         beam=0 if arguments.no_model else arguments.beam,
         pseudocode=not arguments.no_pseudocode,
         rules=not arguments.no_rules,
+        lessons=not arguments.no_lessons,
         time_limit=arguments.time_limit,
         workers=arguments.workers,
         cache=arguments.cache or _cache_beside(arguments.out),

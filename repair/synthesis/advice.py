@@ -2,31 +2,37 @@
 
 import hashlib
 import json
-import math
 import threading
 from collections.abc import Iterator
-from os.path import commonprefix
 from typing import NamedTuple
 
 from ...schemas import Diagnostic
 from ...schemas.storage import Folder
 from ..model import load_predictor
-from ..rules import suggest
+from ..rules import declarations, names
 from ..site import Site
 from .blocks import suits
 from .cache import Cache
 from .pools import Texts
 from .sketch import PRELUDE_LINES, Sketch, identity
-from .spacing import spell, tokens_of
+from .spacing import Tokens, spell, tokens_of
 from .spoc import Place
+
+# The other rules guess widely, and count on the compiler to sift their guesses.
+_RULES = (
+    names.take_hint,
+    names.respell_unknown,
+    declarations.declare_variable,
+    declarations.drop_repeat,
+)
 
 
 class Suggestion(NamedTuple):
-    """New text for a line of the sketch, which counts from 0."""
+    """New text for a line of the sketch, which counts from 0. `cost` is as a candidate's."""
 
     line: int
     text: str
-    probability: float
+    cost: float
 
 
 class ModelAdviser:
@@ -52,7 +58,7 @@ class ModelAdviser:
 
         question = ("repairs", self._fingerprint, json.dumps([self._beam, query]))
         found = (
-            Suggestion(number - PRELUDE_LINES - 1, text, math.exp(log_probability))
+            Suggestion(number - PRELUDE_LINES - 1, text, -log_probability)
             for number, text, log_probability in self._cache.answer(question, ask)
         )
         return [fitted for one in found for fitted in _fit(one, sketch, texts)]
@@ -61,13 +67,13 @@ class ModelAdviser:
 def rule_advice(sketch: Sketch, texts: Texts, error: Diagnostic) -> list[Suggestion]:
     """What the rules of `fix` propose. Of a change to several lines, the first line's part."""
     code = sketch.source(texts)
-    old, suggestions = code.split("\n"), []
-    for candidate in suggest(Site(code, "cpp", error)):
+    site, old, suggestions = Site(code, "cpp", error), code.split("\n"), []
+    for candidate in (candidate for rule in _RULES for candidate in rule(site)):
         new = candidate.apply(code).split("\n")
-        at, added = len(commonprefix([old, new])), len(new) - len(old)
-        if added >= 0 and at < len(old):
+        at = next((at for at, line in enumerate(old) if new[at : at + 1] != [line]), None)
+        if (added := len(new) - len(old)) >= 0 and at is not None:
             text = " ".join(new[at : at + added + 1])
-            found = Suggestion(at - PRELUDE_LINES, text, math.exp(-max(candidate.cost, 0)))
+            found = Suggestion(at - PRELUDE_LINES, text, max(candidate.cost, 0))
             suggestions += _fit(found, sketch, texts)
     return suggestions
 
@@ -82,11 +88,15 @@ def _fit(found: Suggestion, sketch: Sketch, texts: Texts) -> Iterator[Suggestion
         given = tokens_of(texts[line])
         if sketch.roles[line].opens and tokens[: len(given)] == given:
             moved = f"{spell(tokens[len(given) :])} {texts[line + 1]}"
-            yield from _fit(Suggestion(line + 1, moved, found.probability), sketch, texts)
-    elif tokens and suits(tokens, sketch.roles[line]):
+            yield from _fit(Suggestion(line + 1, moved, found.cost), sketch, texts)
+    elif tokens and _is_balanced(tokens) and suits(tokens, sketch.roles[line]):
         text = sketch.fitted(line, found.text)
         if identity(text) != identity(texts[line]):
-            yield Suggestion(line, text, found.probability)
+            yield Suggestion(line, text, found.cost)
+
+
+def _is_balanced(tokens: Tokens) -> bool:
+    return all(tokens.count(opening) == tokens.count(closing) for opening, closing in ("()", "[]"))
 
 
 def _fingerprint(run: Place | None) -> str:

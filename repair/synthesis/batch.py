@@ -2,7 +2,9 @@
 
 import os
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple, get_args
 
 from ...schemas import RepairforgeError
@@ -15,7 +17,7 @@ from .judge import Judge, RunOptions
 from .search import search
 from .sketch import Sketch
 from .spoc import Place
-from .strategies import MarkDown, Repair, Strategy, plain
+from .strategies import MarkDown, Plain, Repair
 from .testcases import read_tests
 
 StrategyName = Literal["repair", "mark-down", "plain"]
@@ -23,7 +25,7 @@ StrategyName = Literal["repair", "mark-down", "plain"]
 
 @dataclass(frozen=True, kw_only=True)
 class SearchOptions(RunOptions):
-    """`model`, `beam`, `pseudocode` and `rules` are for `repair`. A beam of 0 means no model."""
+    """The fields after `strategy` are for `repair`. A beam of 0 means no model."""
 
     budget: int = 10
     strategy: StrategyName = "repair"
@@ -31,6 +33,7 @@ class SearchOptions(RunOptions):
     beam: int = 8
     pseudocode: bool = True
     rules: bool = True
+    lessons: bool = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -72,9 +75,7 @@ def synthesize(
 
         def solve(sketch: Sketch) -> Row:
             public = tests[sketch.problem]
-            found = search(
-                sketch, lambda code: judge.verdict(code, public), strategy, options.budget
-            )
+            found = search(strategy(sketch), partial(judge.verdict, tests=public), options.budget)
             return {
                 "id": sketch.id,
                 "attempts": found.attempts,
@@ -90,13 +91,14 @@ def synthesize(
     return Synthesis(len(rows), fates["passed"], len(skipped), fates)
 
 
-def _strategy(options: SearchOptions, cache: Cache) -> Strategy:
+def _strategy(options: SearchOptions, cache: Cache) -> Callable[[Sketch], Plain]:
     if options.strategy != "repair":
-        return plain if options.strategy == "plain" else MarkDown()
+        return Plain if options.strategy == "plain" else MarkDown
     model = None
     if options.beam:
         model = ModelAdviser(options.model, options.beam, cache, pseudocode=options.pseudocode)
-    return Repair(model, rule_advice if options.rules else None)
+    rules = rule_advice if options.rules else None
+    return partial(Repair, model=model, rules=rules, lessons=options.lessons)
 
 
 def _require_apart(out: Place, *others: Place | None) -> None:

@@ -4,10 +4,8 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .pools import Pools
 from .runner import Fate, Verdict
-from .sketch import Sketch
-from .strategies import Strategy
+from .strategies import Plain
 
 
 class Found(NamedTuple):
@@ -21,20 +19,18 @@ class Found(NamedTuple):
         return self.fates.total()
 
 
-def search(
-    sketch: Sketch, attempt: Callable[[str], Verdict], strategy: Strategy, budget: int
-) -> Found:
+def search(strategy: Plain, attempt: Callable[[str], Verdict], budget: int) -> Found:
     """`attempt` is the only way to the compiler, and is called at most `budget` times.
 
     No choice depends on the budget, so a search with a smaller one is the start of this one.
     """
-    pools, fates = Pools(sketch.pools), Counter[Fate]()
-    while fates.total() < budget and (texts := pools.take_best()):
-        program = sketch.source(texts)
+    fates = Counter[Fate]()
+    while fates.total() < budget and (texts := strategy.take()):
+        program = strategy.sketch.source(texts)
         verdict = attempt(program)
         fates[verdict.fate] += 1
         if verdict.fate == "passed":
             return Found(program, fates)
         if verdict.error and fates.total() < budget:
-            strategy(sketch, pools, texts, verdict.error)
+            strategy.failed(texts, verdict.error)
     return Found(None, fates)

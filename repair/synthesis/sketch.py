@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ...pipeline.sources.layouts import SPOC_PRELUDE
+from ...schemas import Diagnostic
 from .blocks import Role, agree, core, find_roles, suits
 from .candidates import Candidate, Translated
 from .spacing import Tokens, spell, tokens_of
@@ -53,6 +54,19 @@ class Sketch:
         """The whole source file, for one text a line."""
         lines = zip(self.indents, texts, strict=True)
         return SPOC_PRELUDE + "".join(f"{_INDENT * depth}{text}\n" for depth, text in lines)
+
+    def line_of(self, error: Diagnostic) -> int | None:
+        """The line of the sketch that an error in its source names, if any."""
+        line = (error.line or 0) - PRELUDE_LINES - 1
+        return line if 0 <= line < len(self.indents) else None
+
+    def column_of(self, error: Diagnostic, line: int) -> int:
+        """Where the error is in the text of `line`, from 0."""
+        return (error.column or 0) - len(_INDENT) * self.indents[line] - 1
+
+    def error_at(self, line: int, column: int, message: str) -> Diagnostic:
+        column += len(_INDENT) * self.indents[line] + 1
+        return Diagnostic(line + PRELUDE_LINES + 1, column, message)
 
     @property
     def source_pseudocode(self) -> tuple[str, ...]:

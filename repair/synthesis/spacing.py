@@ -35,7 +35,10 @@ def spell(tokens: Sequence[str]) -> str:
         text += token if is_tight else f" {token}"
         open_templates = max(0, open_templates + opens - closes * len(token))
         hugs_next = opens or token in _HUG_RIGHT or (token in _PREFIXES and not follows_operand)
-        follows_operand, previous = (is_suffix and token in ("++", "--")) or _is_operand(token), token
+        follows_operand, previous = (
+            (is_suffix and token in ("++", "--")) or _is_operand(token),
+            token,
+        )
     return text if spellings(text) == list(tokens) else " ".join(tokens)
 
 

@@ -1,82 +1,95 @@
-"""What a search learns from a program that does not compile."""
+"""What a search makes of a program that does not compile. Each object serves one search."""
 
 import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from ...schemas import Diagnostic
 from .advice import Suggestion
+from .lessons import Lessons
 from .pools import Pools, Texts
-from .sketch import PRELUDE_LINES, Sketch
+from .sketch import Sketch
 
-Strategy = Callable[[Sketch, Pools, Texts, Diagnostic], None]
 Adviser = Callable[[Sketch, Texts, Diagnostic], list[Suggestion]]
+_MARK_DOWN = 3.0
+_RULE_WEIGHT = 0.3
+_MODEL_WEIGHT = 1.0
+# The most of its probability that a blamed candidate loses at once.
+_CERTAINTY = 0.9
+# Between two attempts: errors foreseen, and those of them that the advisers hear of.
+_MOST_FORESEEN, _MOST_ADVISED = 30, 3
 
 
-def plain(sketch: Sketch, pools: Pools, texts: Texts, error: Diagnostic) -> None:
-    """Learn nothing."""
+class Plain:
+    """Takes programs in order of the translator's scores, and learns nothing."""
+
+    def __init__(self, sketch: Sketch) -> None:
+        self.sketch, self._pools = sketch, Pools(sketch.pools)
+
+    def take(self) -> Texts | None:
+        """The next program to try; None if all have been taken."""
+        if texts := self._choose():
+            self._pools.strike(texts)
+        return texts
+
+    def failed(self, texts: Texts, error: Diagnostic) -> None:
+        pass
+
+    def _choose(self) -> Texts | None:
+        return self._pools.best()
 
 
-@dataclass(frozen=True)
-class MarkDown:
-    """Make the candidate on the compiler's line dearer by `penalty`."""
+class MarkDown(Plain):
+    """Makes the candidate on the compiler's line dearer."""
 
-    penalty: float = 3.0
-
-    def __call__(self, sketch: Sketch, pools: Pools, texts: Texts, error: Diagnostic) -> None:
-        if (line := _named_line(texts, error)) is not None:
-            pools.mark_down(line, texts[line], self.penalty)
+    def failed(self, texts: Texts, error: Diagnostic) -> None:
+        if (line := self.sketch.line_of(error)) is not None:
+            self._pools.mark_down(line, texts[line], _MARK_DOWN)
 
 
-@dataclass(frozen=True)
-class Repair:
-    """Move probability from each blamed candidate to its repairs.
+class Repair(Plain):
+    """Moves probability from each blamed candidate to its repairs, and avoids known errors."""
 
-    Each adviser comes with a weight, the share of its probabilities that is believed.
-    `compiler_share` of the blame goes to the compiler's line, and the rest where the repairs are.
-    `certainty` is the most of its probability that a candidate loses at once.
-    """
+    def __init__(
+        self, sketch: Sketch, *, model: Adviser | None, rules: Adviser | None, lessons: bool
+    ) -> None:
+        super().__init__(sketch)
+        self._model, self._rules = model, rules
+        self._lessons = Lessons(sketch) if lessons else None
 
-    model: Adviser | None
-    rules: Adviser | None
-    rule_weight: float = 0.3
-    compiler_share: float = 0.2
-    certainty: float = 0.98
+    def failed(self, texts: Texts, error: Diagnostic) -> None:
+        if self._lessons and (conflict := self._lessons.learn(texts, error)):
+            self._pools.rule_out(conflict)
+        self._repair(texts, error)
 
-    def __call__(self, sketch: Sketch, pools: Pools, texts: Texts, error: Diagnostic) -> None:
-        named = _named_line(texts, error)
-        if named is not None and (opening := _doomed_opening(texts, named, error)):
-            pools.rule_out(opening)
-        suggestions = [
-            Suggestion(line, text, weight * probability)
-            for adviser, weight in ((self.model, 1.0), (self.rules, self.rule_weight))
-            if adviser
-            for line, text, probability in adviser(sketch, texts, error)
-            if weight * probability > 0
-        ]
-        for line, text, probability in suggestions:
-            pools.offer(line, text, pools.cost(line, texts[line]) - math.log(probability))
-        for line, share in self._blame(suggestions, named).items():
-            pools.mark_down(line, texts[line], -math.log1p(-self.certainty * share))
+    def _choose(self) -> Texts | None:
+        for foreseen in range(_MOST_FORESEEN):
+            texts = self._pools.best()
+            if not (texts and self._lessons and (known := self._lessons.foresee(texts))):
+                break
+            self._pools.rule_out(known.conflict)
+            if foreseen < _MOST_ADVISED:
+                self._repair(texts, known.error)
+        # A lesson can be wrong, so what it rules out comes last and is not lost.
+        return self._pools.best() or self._pools.best(heed_conflicts=False)
 
-    def _blame(self, suggestions: Sequence[Suggestion], named: int | None) -> dict[int, float]:
-        blame, total = defaultdict[int, float](float), sum(one.probability for one in suggestions)
-        for line, _, probability in suggestions:
-            blame[line] += (1 - self.compiler_share) * probability / total
-        if named is not None:
-            blame[named] += 1 - sum(blame.values())
-        return blame
+    def _repair(self, texts: Texts, error: Diagnostic) -> None:
+        by_model = self._model(self.sketch, texts, error) if self._model else []
+        by_rules = self._rules(self.sketch, texts, error) if self._rules else []
+        for weight, suggestions in ((_MODEL_WEIGHT, by_model), (_RULE_WEIGHT, by_rules)):
+            for line, text, cost in suggestions:
+                replaced = self._pools.cost(line, texts[line])
+                self._pools.offer(line, text, replaced + cost - math.log(weight))
+        for line, share in _blame(by_model, self.sketch.line_of(error)).items():
+            self._pools.mark_down(line, texts[line], -math.log1p(-_CERTAINTY * share))
 
 
-def _named_line(texts: Texts, error: Diagnostic) -> int | None:
-    line = (error.line or 0) - PRELUDE_LINES - 1
-    return line if 0 <= line < len(texts) else None
-
-
-def _doomed_opening(texts: Texts, line: int, error: Diagnostic) -> Texts | None:
-    """A compiler reads downwards, so the lines up to an error bring it about whatever follows."""
-    if "used but not defined" in error.message:  # A label may come later.
-        return None
-    may_go_on = error.message.startswith("expected") and not texts[line].endswith((";", "{", "}"))
-    return texts[: line + 1 + may_go_on]
+def _blame(suggestions: Sequence[Suggestion], named: int | None) -> dict[int, float]:
+    """Each line's share of the model's probability; with no proposals, the compiler's line."""
+    blame = defaultdict[int, float](float)
+    least = min((one.cost for one in suggestions), default=0.0)
+    for line, _, cost in suggestions:
+        blame[line] += math.exp(least - cost)
+    if not blame and named is not None:
+        return {named: 1.0}
+    return {line: weight / sum(blame.values()) for line, weight in blame.items()}
