@@ -1,4 +1,4 @@
-"""Compiles, assembles and links one program in the sandbox. Nothing that it makes is run."""
+"""Compiles, assembles and links one program in the sandbox."""
 
 import re
 from collections.abc import Sequence

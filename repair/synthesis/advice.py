@@ -67,7 +67,7 @@ class ModelAdviser:
 def rule_advice(sketch: Sketch, texts: Texts, error: Diagnostic) -> list[Suggestion]:
     """What the rules of `fix` propose. Of a change to several lines, the first line's part."""
     code = sketch.source(texts)
-    site, old, suggestions = Site(code, "cpp", error), code.split("\n"), []
+    site, old, suggestions = Site(code, "cpp", error), code.split("\n"), list[Suggestion]()
     for candidate in (candidate for rule in _RULES for candidate in rule(site)):
         new = candidate.apply(code).split("\n")
         at = next((at for at, line in enumerate(old) if new[at : at + 1] != [line]), None)

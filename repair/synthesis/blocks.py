@@ -73,7 +73,7 @@ def agree(tokens: Tokens, role: Role) -> Tokens:
 
 
 def suits(tokens: Tokens, role: Role) -> bool:
-    """False if no braces can make it agree: a whole statement for a block's head, or the reverse."""
+    """False if no braces can make it agree: a statement for a block's head, or the reverse."""
     inner = core(tokens)
     is_whole = inner[-1:] in ((";",), ("}",))
     is_head = inner[:1] != () and inner[0] in _CONTROL and not is_whole

@@ -16,7 +16,8 @@ from .runner import Runner, Verdict
 from .spoc import Place
 from .testcases import Case
 
-Job, Done = TypeVar("Job"), TypeVar("Done")
+Job = TypeVar("Job")
+Done = TypeVar("Done")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -35,7 +35,11 @@ class Foreseen(NamedTuple):
 
 
 class _Lesson(NamedTuple):
-    """`find` gives the column of the mistake in a line. `shapes` is None for a second declaration."""
+    """A mistake with `name`, whose column in a line `find` gives.
+
+    It is one while the name is declared as `shapes` says, and `types` are the lines that define
+    types. With no `shapes`, the mistake is to declare the name twice.
+    """
 
     name: str
     find: Callable[[str], int | None]

@@ -12,7 +12,7 @@ from .candidates import Translated
 from .sketch import PRELUDE_LINES, Sketch, identity
 
 Texts = tuple[str, ...]
-# Ends a check before templates are instantiated, which is most of the cost of a program that parses.
+# Ends a check before templates are instantiated, most of the cost of a program that parses.
 _SENTINEL = 'static_assert(false, "");\n'
 # Of a program's variants, the share that takes every line from the translator.
 _WHOLE_SHARE = 0.25

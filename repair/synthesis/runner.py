@@ -59,8 +59,9 @@ class Runner:
         """A machine that can run nothing must not look like a search that finds nothing."""
         fate, error, _ = self._run(_ECHO, [Case(b"echo\n", b"echo\n")])
         if fate != "passed":
+            cause = error.message if error else fate
             raise RepairforgeError(
-                f"A correct program cannot be built and run here: {error.message if error else fate}."
+                f"A correct program cannot be built and run here: {cause}."
                 "\nCheck that --cxx has <bits/stdc++.h>, and that TMPDIR allows programs to run."
             )
         self._is_proven = True
