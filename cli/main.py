@@ -17,7 +17,7 @@ from .output import say
 # Each has NAME, a docstring, `add_arguments(parser)` and `run(arguments) -> exit status`.
 _NAMES = (
     "corpus show audit report publish export scrape calibrate pretrain finetune fix evaluate "
-    "synthesize translator_corpus"
+    "synthesize translator_corpus verify"
 )
 _COMMANDS = [
     importlib.import_module(f".{name}", __package__)

@@ -1,0 +1,87 @@
+"""The samples that `verify` is measured on, and how one is run."""
+
+import functools
+import re
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from repairforge.repair.rows import read_rows
+from repairforge.sandbox import Limits, Sandbox
+from repairforge.schemas import content_hash
+
+PARTS = ("develop", "report", "all")
+_KINDS = {
+    "AssertionError": "assertion",
+    "AttributeError": "attribute_error",
+    "NameError": "name_error",
+}
+_SYNTAX = ("SyntaxError", "IndentationError", "TabError")
+_EXCEPTION = re.compile(r"^([A-Za-z_][\w.]*)(?:: (.*))?$", re.MULTILINE)
+
+
+class Case(NamedTuple):
+    task_id: str
+    model: str
+    sample_id: int
+    context: str
+    code: str
+    test: str
+    outcome: str
+
+
+class Run(NamedTuple):
+    outcome: str
+    message: str = ""
+
+    @property
+    def symbol(self) -> str:
+        """The name or attribute that the error is about."""
+        found = re.search(r"(?:name|attribute|variable) '(\w+)'", self.message)
+        return found[1] if found else ""
+
+
+def rows_of(data: Path, name: str) -> list[dict[str, str]]:
+    return [row for _, row in read_rows(data / "python" / name) if isinstance(row, dict)]
+
+
+def codereval(data: Path, part: str) -> list[Case]:
+    """Tasks are halved by a hash. The order is by a hash too, so the first N are a fair sample."""
+    rows = rows_of(data, "codereval.jsonl.gz")
+    cases = [Case._make(row[name] for name in Case._fields) for row in rows]
+    tasks = sorted({case.task_id for case in cases}, key=content_hash)
+    half = len(tasks) // 2
+    kept = {"develop": tasks[:half], "report": tasks[half:], "all": tasks}[part]
+    return sorted(
+        (case for case in cases if case.task_id in kept),
+        key=lambda case: content_hash(case.task_id, case.model, str(case.sample_id)),
+    )
+
+
+def run(case: Case, code: str) -> Run:
+    """What the task's tests make of `code`."""
+    return _run(f"{case.context}\n{code}\n{case.test}")
+
+
+@functools.cache
+def _run(script: str) -> Run:
+    python = Path(sys.executable).resolve()
+    sandbox = Sandbox(readable=(sys.base_prefix, str(python)))
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, "sample.py").write_bytes(script.encode(errors="replace"))
+        limits = Limits(seconds=60, processor_seconds=5)
+        ended = sandbox.run([str(python), "-I", "-S", "sample.py"], Path(scratch), limits=limits)
+    if ended.exceeded == "time" or not ended.status:
+        return Run("timeout" if ended.status else "pass")
+    last_traceback = ended.stderr.decode(errors="replace").rpartition('\n  File "')[2]
+    raised = _EXCEPTION.search(last_traceback.partition("\n")[2])
+    kind, message = (raised[1], raised[2] or "") if raised else ("", "")
+    return Run("syntax_error" if kind in _SYNTAX else _KINDS.get(kind, "other_error"), message)
+
+
+def print_table(title: str, header: list[str], rows: list[list[object]]) -> None:
+    print(f"\n{title}\n")
+    for row in (header, ["---"] * len(header), *rows):
+        cells = (f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in row)
+        print(f"| {' | '.join(cells)} |", flush=True)

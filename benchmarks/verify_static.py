@@ -1,0 +1,133 @@
+"""What `verify` finds and repairs with no model. Samples run in the sandbox.
+
+    python -m benchmarks.verify_static ../shared/data [--parts develop report all]
+"""
+
+import argparse
+import ast
+import functools
+import re
+from collections import Counter
+from pathlib import Path
+
+from repairforge.repair import Rate
+from repairforge.verify import Program, Verification, VerifyOptions, verify_code
+from repairforge.verify.mending import mend
+from repairforge.verify.program import IMPORTS, bound_name
+from repairforge.verify.verifier import Strategy
+
+from .verify_data import PARTS, Case, codereval, print_table, rows_of, run
+
+
+@functools.cache
+def review(case: Case, strategy: Strategy = "default", *, only_ask: bool = True) -> Verification:
+    options = VerifyOptions(strategy=strategy, questions_only=only_ask)
+    return verify_code(case.code, case.context, options)
+
+
+def names_the_failure(case: Case, strategy: Strategy) -> bool:
+    """The failing symbol is the very name or attribute of a node that a question lists."""
+    result = review(case, strategy)
+    asked = "\n".join(result.questions)
+    listed = [one.symbol for one in result.findings if f"`{one.symbol}`" in asked]
+    mark = "" if case.outcome == "name_error" else r".*\."
+    return any(re.fullmatch(mark + run(case, case.code).symbol, symbol) for symbol in listed)
+
+
+def questions(cases: list[Case], strategy: Strategy) -> dict[str, object]:
+    found: dict[str, object] = {}
+    for outcome in ("name_error", "attribute_error"):
+        rate = Rate.of(names_the_failure(one, strategy) for one in cases if one.outcome == outcome)
+        found[f"Names the failing symbol, {outcome}"] = f"{rate.hits}/{rate.total}, {rate.value:.1%}"
+    correct = [review(case, strategy) for case in cases if case.outcome == "pass"]
+    return found | {
+        "Correct samples": len(correct),
+        "of which asked about": sum(bool(one.questions) for one in correct),
+        "of which called broken": sum(one.status == "broken" for one in correct),
+        "Questions about them": sum(len(one.questions) for one in correct),
+        "Nodes in those questions": sum(len({f.symbol for f in one.findings}) for one in correct),
+    }
+
+
+def repairs(cases: list[Case]) -> dict[str, object]:
+    wanted = [case for case in cases if case.outcome in ("name_error", "pass")]
+    moves = Counter(
+        (case.outcome, run(case, review(case, only_ask=False).repaired).outcome) for case in wanted
+    )
+    before = Counter(case.outcome for case in wanted)
+    return {
+        "Name errors before": before["name_error"],
+        "Name errors after": moves["name_error", "name_error"],
+        "Now pass their tests": moves["name_error", "pass"],
+        "Correct samples broken": f"{before['pass'] - moves['pass', 'pass']}/{before['pass']}",
+    }
+
+
+def correct_programs(data: Path, part: str) -> list[str]:
+    """Every other one is for developing on."""
+    human = [one["prompt"] + one["canonical_solution"] for one in rows_of(data, "HumanEval.jsonl.gz")]
+    programs = human + [row["code"] for row in rows_of(data, "mbpp.jsonl.gz")]
+    return {"develop": programs[::2], "report": programs[1::2], "all": programs}[part]
+
+
+def imports_of(tree: ast.AST) -> dict[str, str]:
+    """Each imported name with the module that it is, or is from."""
+    return {
+        bound_name(alias) or "": getattr(node, "module", None) or alias.name
+        for node in ast.walk(tree)
+        if isinstance(node, IMPORTS)
+        for alias in node.names
+    }
+
+
+@functools.cache
+def restored(code: str) -> Counter[str]:
+    """Strip a correct program's imports: how many come back as the author had them?"""
+    tree = ast.parse(code)
+    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    wanted = imports_of(tree)
+    tree.body = [one for one in tree.body if not isinstance(one, IMPORTS)]
+    stripped = (wanted.keys() - imports_of(tree).keys()) & used
+    added = imports_of(mend(Program(ast.unparse(tree)))[0].tree) if stripped else {}
+    return Counter(
+        "left" if name not in added else "same" if added[name] == wanted[name] else "other"
+        for name in stripped
+    )
+
+
+@functools.cache
+def is_unchanged(code: str) -> bool:
+    return verify_code(code).repaired == code
+
+
+def on_correct_programs(programs: list[str]) -> dict[str, object]:
+    counts = sum(map(restored, programs), Counter[str]())
+    return {
+        "HumanEval and MBPP unchanged": f"{sum(map(is_unchanged, programs))}/{len(programs)}",
+        "Stripped imports restored": counts["same"],
+        "restored from another module": counts["other"],
+        "left for a question": counts["left"],
+    }
+
+
+def show(title: str, columns: dict[str, dict[str, object]]) -> None:
+    figures = next(iter(columns.values()))
+    rows: list[list[object]] = [[key, *(one[key] for one in columns.values())] for key in figures]
+    print_table(title, ["", *columns], rows)
+
+
+def main(argv: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=["report", "all"])
+    arguments = parser.parse_args(argv)
+    parts = {part: codereval(arguments.data, part) for part in arguments.parts}
+    strategies: list[Strategy] = ["default", "paper"]
+    asked = {f"{one}, {part}": questions(parts[part], one) for part in parts for one in strategies}
+    show("Questions", asked)
+    programs = {part: correct_programs(arguments.data, part) for part in parts}
+    show("Repairs", {one: repairs(parts[one]) | on_correct_programs(programs[one]) for one in parts})
+
+
+if __name__ == "__main__":
+    main()

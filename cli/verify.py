@@ -1,0 +1,170 @@
+"""Find and repair undefined names and wrong attributes in Python, without running it."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
+
+from ..schemas import RepairforgeError, printable
+from .fix import columns_from
+from .options import positive
+from .output import progress_bar, say
+
+if TYPE_CHECKING:
+    from ..verify import Endpoint, FileVerification, VerifyOptions
+
+NAME = "verify"
+_FEWEST_FOR_PROGRESS = 10
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="+", metavar="FILE", help="Python files, or one JSON Lines file with --out")
+    add("--write", action="store_true", help="edit the files in place")
+    add("--out", metavar="OUT.jsonl", help="where a batch's rows go, each with `repaired`")
+    add("--column", action="append", default=[], metavar="FIELD=NAME",
+        help="the JSON field for code or context")  # fmt: skip
+    add("--questions-only", action="store_true", help="list findings and questions; change nothing")
+    add("--json", action="store_true", help="print one JSON object for each file")
+    add("--strict", action="store_true", help="exit 1 for unknown nodes too, not only broken ones")
+    add("--strategy", choices=("default", "paper", "general"), default="default",
+        help="`paper` and `general` take the model's reply unchecked")  # fmt: skip
+    add("--phrasing", type=int, choices=range(6), default=0, help="of the questions (default: 0)")
+    add("--patterns", action="append", default=[], metavar="FILE.py", help="your own bug patterns")
+    add_model(parser)
+
+
+def add_model(parser: argparse.ArgumentParser) -> None:
+    """The options that the benchmark shares."""
+    add = parser.add_argument_group("model").add_argument
+    add("--endpoint", metavar="URL", help="an OpenAI-compatible API; without it no code is sent")
+    add("--model", metavar="NAME", help="the model, as the endpoint names it")
+    add("--key-variable", default="OPENAI_API_KEY", metavar="NAME",
+        help="the environment variable with the key (default: OPENAI_API_KEY)")  # fmt: skip
+    add("--retries", type=int, choices=range(10), default=2, metavar="N",
+        help="after a refused reply (default: 2)")  # fmt: skip
+    add("--temperature", type=_temperature, default=0.0, help="(default: 0)")
+    add("--seed", type=int, default=0, help="(default: 0)")
+    add("--max-tokens", type=positive, default=2048, help="in one reply (default: 2048)")
+    add("--timeout", type=positive, default=120, help="seconds for one reply (default: 120)")
+    add("--workers", type=positive, default=4, help="requests at once (default: 4)")
+    add("--cache", type=Path, metavar="DIR", help="for replies (default: under ~/.cache)")
+    add("--no-cache", action="store_true", help="neither reuse nor store replies")
+
+
+def endpoint_from(arguments: argparse.Namespace) -> "Endpoint | None":
+    from ..verify import Endpoint
+
+    if not arguments.endpoint and not arguments.model:
+        return None
+    if not arguments.endpoint or not arguments.model:
+        raise RepairforgeError("--endpoint and --model go together. Give both, or neither.")
+    names = ["model", "key_variable", "temperature", "seed", "max_tokens", "timeout"]
+    settings = {name: getattr(arguments, name) for name in names}
+    if arguments.no_cache or arguments.cache:
+        settings["cache"] = None if arguments.no_cache else arguments.cache
+    return Endpoint(url=arguments.endpoint, **settings)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from ..repair.rows import is_json_lines
+    from ..verify import verify_files
+
+    options = _options_from(arguments)
+    if arguments.out or any(map(is_json_lines, arguments.files)):
+        return _run_batch(arguments, options)
+    with progress_bar("file") as advance:
+        progress = advance if len(arguments.files) >= _FEWEST_FOR_PROGRESS else None
+        files = verify_files(arguments.files, options, write=arguments.write, progress=progress)
+    for file in files:
+        _show(file, arguments)
+    passing = ("sound",) if arguments.strict else ("sound", "unknown")
+    results = [file.verification for file in files]
+    return int(any(one.status not in passing or one.faults for one in results))
+
+
+def _options_from(arguments: argparse.Namespace) -> "VerifyOptions":
+    from ..verify import VerifyOptions, load_patterns
+
+    if arguments.questions_only and arguments.write:
+        raise RepairforgeError("--questions-only changes nothing. Leave out it or --write.")
+    if arguments.strategy != "default" and not (arguments.endpoint or arguments.questions_only):
+        raise RepairforgeError(
+            f"--strategy {arguments.strategy} repairs only with a model. "
+            "Add --endpoint and --model, or --questions-only."
+        )
+    return VerifyOptions(
+        strategy=arguments.strategy,
+        endpoint=endpoint_from(arguments),
+        questions_only=arguments.questions_only,
+        phrasing=arguments.phrasing,
+        retries=arguments.retries,
+        workers=arguments.workers,
+        patterns=tuple(one for file in arguments.patterns for one in load_patterns(file)),
+    )
+
+
+def _run_batch(arguments: argparse.Namespace, options: "VerifyOptions") -> int:
+    from ..verify import verify_json_lines
+
+    if len(arguments.files) > 1 or not arguments.out or arguments.write:
+        raise RepairforgeError(
+            "A batch is one JSON Lines file and --out, without --write: "
+            "repairforge verify IN.jsonl --out OUT.jsonl"
+        )
+    source, columns = arguments.files[0], columns_from(arguments)
+    with progress_bar("row") as advance:
+        counts = verify_json_lines(
+            source, arguments.out, options, columns=columns, progress=advance, warn=say
+        )
+    statuses = ("sound", "unknown", "broken", "unreadable")
+    say(
+        f"Wrote {sum(counts[one] for one in statuses):,} rows to {arguments.out}, "
+        f"{counts['changed']:,} changed: {', '.join(f'{counts[one]:,} {one}' for one in statuses)}."
+    )
+    if counts["unanswered"]:
+        say(f"{counts['unanswered']:,} got no usable reply; `verification.faults` says why.")
+    return 0
+
+
+def _show(file: "FileVerification", arguments: argparse.Namespace) -> None:
+    from ..verify.files import to_json
+
+    result = file.verification
+    if arguments.json:
+        print(json.dumps({"path": file.path, **to_json(result), "repaired": result.repaired}))
+    elif arguments.questions_only:
+        _list_findings(file, sys.stdout)
+        for question in result.questions:
+            question = question.partition("\n")[0]  # Its evidence has just been listed.
+            print(printable(f"{file.path}:{_place_of(file, question)}: question: {question}"))
+    else:
+        notes = [*result.repairs, *(f"refused a reply: {one}" for one in result.refusals)]
+        for note in [*notes, *(f"no answer: {one}" for one in result.faults)]:
+            say(f"{file.path}: {note}")
+        _list_findings(file, sys.stderr)
+        if not (file.diff or result.findings or result.faults):
+            say(f"{file.path} needs no repair.")
+        shown = printable(file.diff.replace("\r\n", "\n")) if sys.stdout.isatty() else file.diff
+        print(shown, end="", flush=True)
+        if file.diff and arguments.write:
+            say(f"Wrote {file.path}.")
+
+
+def _list_findings(file: "FileVerification", stream: TextIO) -> None:
+    for one in file.verification.findings:
+        said = one.evidence or f"cannot tell whether `{one.symbol}` is right"
+        line = f"{file.path}:{one.line}:{one.column}: {one.verdict}: {said} [{one.pattern}]"
+        print(printable(line), file=stream)
+
+
+def _place_of(file: "FileVerification", question: str) -> str:
+    named = (one for one in file.verification.findings if f"`{one.symbol}`" in question)
+    return next((f"{one.line}:{one.column}" for one in named), "1:1")
+
+
+def _temperature(text: str) -> float:
+    if not text.replace(".", "", 1).isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of 0 or more")
+    return float(text)

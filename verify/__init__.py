@@ -1,0 +1,32 @@
+"""Verification questions for Python that a language model wrote. The code is never run."""
+
+from importlib.util import find_spec
+
+from ..schemas import RepairforgeError
+
+if not (find_spec("jedi") and find_spec("pyflakes")):
+    raise RepairforgeError.missing_extra("`verify`", "verify")
+
+from .endpoint import Endpoint
+from .files import FileVerification, verify_files, verify_json_lines
+from .findings import Finding, Pattern, Suspect
+from .patterns import load_patterns
+from .program import Program
+from .verifier import Sample, Verification, VerifyOptions, verify_code, verify_samples
+
+__all__ = [
+    "Endpoint",
+    "FileVerification",
+    "Finding",
+    "Pattern",
+    "Program",
+    "Sample",
+    "Suspect",
+    "Verification",
+    "VerifyOptions",
+    "load_patterns",
+    "verify_code",
+    "verify_files",
+    "verify_json_lines",
+    "verify_samples",
+]

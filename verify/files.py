@@ -1,0 +1,142 @@
+"""`verify` for source files and for JSON Lines."""
+
+import dataclasses
+import os
+import shutil
+import tempfile
+import tokenize
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from io import BytesIO
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..pipeline.sources.columns import find_column, map_columns, plain
+from ..pipeline.sources.options import ReadOptions
+from ..repair.rows import Place, Row, Warn, field_of, read_rows, require_writable, write_rows
+from ..repair.text import MOST_BYTES, unified_diff
+from ..schemas import Drop, RepairforgeError
+from .verifier import Progress, Sample, Verification, VerifyOptions, verify_samples
+
+FORMAT = 1
+
+
+class FileVerification(NamedTuple):
+    path: str
+    original: str
+    verification: Verification
+
+    @property
+    def diff(self) -> str:
+        return unified_diff(self.path, self.original, self.verification.repaired)
+
+
+def verify_files(
+    paths: Sequence[Place],
+    options: VerifyOptions | None = None,
+    *,
+    write: bool = False,
+    progress: Progress | None = None,
+) -> list[FileVerification]:
+    """With `write`, each file is replaced atomically, unless what would replace it is not Python."""
+    names = list({os.path.realpath(path): os.fspath(path) for path in paths}.values())
+    texts = [_read(name) for name in names]
+    # In a `.py` file a fence is a syntax error. In any other it is where the code belongs.
+    samples = [
+        Sample(text, keep_fence=not name.lower().endswith(".py"))
+        for name, (text, _) in zip(names, texts, strict=True)
+    ]
+    files = []
+    results = verify_samples(samples, options, progress)
+    for name, (text, encoding), result in zip(names, texts, results, strict=True):
+        if result.status == "unreadable":
+            result.repaired, result.repairs = text, []
+        if write and result.repaired != text:
+            _replace(name, text, result.repaired, encoding)
+        files.append(FileVerification(name, text, result))
+    return files
+
+
+def verify_json_lines(
+    source: Place,
+    out: Place,
+    options: VerifyOptions | None = None,
+    *,
+    columns: Mapping[str, str] | None = None,
+    progress: Progress | None = None,
+    warn: Warn = lambda _: None,
+) -> Counter[str]:
+    """Write each row with `repaired` and `verification`. Counts each status, and each `changed`."""
+    rows = read_rows(source)
+    fields = _fields([row for _, row in rows if isinstance(row, dict)], columns or {}, str(source))
+    require_writable(out)
+    samples = [_sample(row, fields, f"{source}:{number}") for number, row in rows]
+    usable = (one for one in samples if isinstance(one, Sample))
+    results = iter(verify_samples(usable, options, progress))
+    written, counts = [], Counter[str]()
+    for (_, row), sample in zip(rows, samples, strict=True):
+        if isinstance(sample, str):
+            warn(sample)
+            counts["unreadable"] += 1
+            gained: Row = {"repaired": None, "verification": None}
+        else:
+            result = next(results)
+            counts.update({result.status: 1, "changed": result.repaired != sample.code})
+            counts.update(unanswered=bool(result.faults))
+            gained = {"repaired": result.repaired, "verification": to_json(result)}
+        written.append(({"error": row.message} if isinstance(row, Drop) else row) | gained)
+    write_rows(out, written)
+    return counts
+
+
+def to_json(verification: Verification) -> dict[str, Any]:
+    fields = dataclasses.asdict(verification)
+    del fields["repaired"]
+    return {"format": FORMAT, "status": verification.status, **fields}
+
+
+def _fields(rows: list[Row], columns: Mapping[str, str], source: str) -> dict[str, str]:
+    if strangers := columns.keys() - {"code", "context"}:
+        raise RepairforgeError(f"--column takes code or context, not {min(strangers)}.")
+    if not rows:
+        return {}
+    names = list({plain(name): name for row in rows for name in row}.values())
+    named = ReadOptions(columns={key: columns[key] for key in columns.keys() & {"code"}})
+    context = find_column(columns["context"], names, source) if "context" in columns else "context"
+    return {"code": map_columns(names, source, named)["code"], "context": context}
+
+
+def _sample(row: Row | Drop, fields: dict[str, str], place: str) -> Sample | str:
+    if isinstance(row, Drop):
+        return row.message
+    code, context = field_of(row, fields["code"]), field_of(row, fields["context"])
+    if not isinstance(code, str):
+        return f"{place}: it has no code"
+    if not isinstance(context, str | None):
+        return f"{place}: its context is not text"
+    return Sample(code, context or "")
+
+
+def _read(name: str) -> tuple[str, str]:
+    """The text, with any byte-order mark, and the encoding that it declares."""
+    if os.path.isdir(name):
+        raise RepairforgeError(f"{name} is a folder. Name its files, as in {Path(name, '*.py')}.")
+    if not os.path.exists(name):
+        raise RepairforgeError(f"{name} does not exist.")
+    with open(name, "rb") as file:
+        content = file.read(MOST_BYTES + 4)
+    try:
+        encoding = tokenize.detect_encoding(BytesIO(content).readline)[0].removesuffix("-sig")
+        return content.decode(encoding), encoding
+    except (SyntaxError, ValueError, LookupError):  # The review says that it is not UTF-8.
+        return content.decode(errors="surrogateescape"), "utf-8"
+
+
+def _replace(name: str, original: str, repaired: str, encoding: str) -> None:
+    target = Path(name).resolve()
+    if _read(name)[0] != original or not os.access(target, os.W_OK):
+        raise RepairforgeError(f"{name} is read-only, or changed during the review. It is kept.")
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".repairforge-") as folder:
+        attempt = Path(shutil.copy(target, folder))  # For its permissions.
+        attempt.write_bytes(repaired.encode(encoding, "backslashreplace"))
+        attempt.replace(target)

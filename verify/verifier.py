@@ -1,0 +1,208 @@
+"""Reviews one piece of code, or many at once."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from multiprocessing.pool import ThreadPool
+from typing import Literal, NamedTuple
+
+from ..repair.text import refusal, restore_layout
+from ..schemas import RepairforgeError, normalize_text
+from .baselines import PAPER_PATTERNS, without_context
+from .endpoint import Client, Endpoint, UnansweredError
+from .excerpts import Excerpt, excerpts
+from .fences import Block, code_in_reply, find_code
+from .findings import Finding, Pattern, Survey
+from .graft import RefusedError
+from .guard import admit
+from .mending import mend
+from .patterns import PATTERNS
+from .program import TOO_DEEP, Program, UnreadableError
+from .prompts import GENERAL_QUESTION, Message, few_shot_prompt, general_prompt, retry_prompt
+
+Strategy = Literal["default", "paper", "general"]
+Status = Literal["sound", "unknown", "broken", "unreadable"]
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class VerifyOptions:
+    """With no `endpoint`, no code leaves the process. `patterns` are added to the strategy's."""
+
+    strategy: Strategy = "default"
+    endpoint: Endpoint | None = None
+    questions_only: bool = False
+    phrasing: int = 0
+    retries: int = 2
+    workers: int = 4
+    patterns: tuple[Pattern, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.strategy not in ("default", "paper", "general"):
+            raise RepairforgeError(f"The strategy is default, paper or general: {self.strategy!r}")
+        if self.phrasing not in range(6) or self.retries < 0 or self.workers < 1:
+            raise RepairforgeError("phrasing is 0 to 5, retries 0 or more, and workers 1 or more.")
+
+
+class Sample(NamedTuple):
+    """With `keep_fence`, a Markdown fence and the prose around it stay in the result."""
+
+    code: str
+    context: str = ""
+    keep_fence: bool = False
+
+
+@dataclass
+class Verification:
+    """`findings` are what is left in `repaired`. `faults` are questions that got no answer."""
+
+    repaired: str
+    findings: tuple[Finding, ...] = ()
+    questions: list[str] = field(default_factory=list)
+    repairs: list[str] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+
+    @property
+    def status(self) -> Status:
+        if any(one.pattern == "unreadable" for one in self.findings):
+            return "unreadable"
+        verdicts = {one.verdict for one in self.findings}
+        return "broken" if "broken" in verdicts else "unknown" if verdicts else "sound"
+
+
+def verify_code(code: str, context: str = "", options: VerifyOptions | None = None) -> Verification:
+    return verify_samples([Sample(code, context)], options)[0]
+
+
+def verify_samples(
+    samples: Iterable[Sample], options: VerifyOptions | None = None, progress: Progress | None = None
+) -> list[Verification]:
+    """In order. `options.workers` of them wait for the model at a time."""
+    options, samples = options or VerifyOptions(), list(samples)
+    client = Client(options.endpoint) if options.endpoint and not options.questions_only else None
+    results = []
+    # Unlike an executor's, this pool's threads do not hold up Ctrl-C.
+    with ThreadPool(options.workers if client else 1) as pool:
+        for result in pool.imap(lambda one: _Review(one, options, client).run(), samples):
+            results.append(result)
+            if progress:
+                progress(len(results), len(samples))
+    return results
+
+
+class _Review:
+    def __init__(self, sample: Sample, options: VerifyOptions, client: Client | None) -> None:
+        self._sample, self._options, self._client = sample, options, client
+        self._context = normalize_text(sample.context)
+        self._patterns = (PAPER_PATTERNS if options.strategy == "paper" else PATTERNS) + tuple(
+            options.patterns
+        )
+        self._result = Verification(sample.code)
+        self._block = Block(sample.code)
+
+    def run(self) -> Verification:
+        try:
+            if reason := refusal(self._context + self._sample.code):
+                raise UnreadableError(reason)
+            self._take_from_fence()
+            if self._options.strategy == "default":
+                self._run_default()
+            else:
+                self._run_baseline()
+        except RecursionError:
+            self._give_up(UnreadableError(TOO_DEEP))
+        except UnreadableError as error:
+            self._give_up(error)
+        except (RepairforgeError, OSError):
+            raise
+        except Exception as error:  # A user's pattern, say. One row must not end a batch.
+            self._give_up(UnreadableError(f"the review failed: {type(error).__name__}: {error}"))
+        return self._result
+
+    def _take_from_fence(self) -> None:
+        self._block = find_code(normalize_text(self._sample.code))
+        is_fenced = self._block.before or self._block.after
+        if is_fenced and not (self._sample.keep_fence or self._options.questions_only):
+            self._block = Block(self._block.code)
+            self._result.repairs.append("took the code out of its Markdown fence")
+            self._settle(self._block.code)
+
+    def _run_default(self) -> None:
+        program = Program(self._block.code, self._context)
+        if not self._options.questions_only:
+            program, repairs = mend(program)
+            self._result.repairs += repairs
+        survey = Survey(program, self._patterns)
+        asked = excerpts(survey)
+        for excerpt in asked:
+            self._result.questions += survey.questions(self._options.phrasing, excerpt.lines)
+        for key in [excerpt.text for excerpt in asked] if self._client else ():
+            # An earlier repair may have moved this excerpt, or defined what it lacked.
+            if current := next((one for one in excerpts(survey) if one.text == key), None):
+                survey = self._consult(current)
+        self._settle(survey.program.code)
+        self._result.findings = survey.findings(self._lines_above)
+
+    def _consult(self, excerpt: Excerpt) -> Survey:
+        phrasing = self._options.phrasing
+        questions = excerpt.survey.questions(phrasing, excerpt.lines)
+        messages = few_shot_prompt(excerpt.text, questions, phrasing, excerpt.outline)
+        for _ in range(1 + self._options.retries):
+            if not (code := self._ask(messages, excerpt.text)):
+                break
+            try:
+                survey = admit(excerpt, code, self._patterns)
+            except RefusedError as error:
+                self._result.refusals.append(str(error))
+                messages = retry_prompt(messages, code, str(error))
+                continue
+            if survey is not excerpt.survey:
+                self._result.repairs.append(f"took the model's repair of {excerpt.title}")
+            return survey
+        return excerpt.survey
+
+    def _run_baseline(self) -> None:
+        code, options = self._block.code, self._options
+        whole = "\n".join(filter(None, [self._context.rstrip("\n"), code]))
+        if options.strategy == "general":
+            questions, messages = [GENERAL_QUESTION] * bool(code.strip()), general_prompt(whole)
+        else:
+            survey = Survey(Program(code, self._context), self._patterns)
+            questions = list(survey.questions(options.phrasing))
+            messages = few_shot_prompt(whole, questions, options.phrasing)
+        self._result.questions = questions
+        if questions and (reply := self._ask(messages, code)):
+            reply = without_context(reply, self._context)
+            if reply.strip() not in ("", code.strip()):
+                self._result.repairs.append("took the model's reply, unchecked")
+                self._settle(code := reply)
+        survey = Survey(Program(code, self._context), self._patterns)
+        self._result.findings = survey.findings(self._lines_above)
+
+    def _ask(self, messages: list[Message], about: str) -> str:
+        """The code in the model's reply; empty if there is none."""
+        if self._client is None:
+            return ""
+        try:
+            text, cut_off = self._client.ask(messages)
+        except UnansweredError as error:
+            self._result.faults.append(str(error))
+            return ""
+        if not (code := code_in_reply(text, about, cut_off=cut_off)):
+            fault = "was cut off; raise --max-tokens" if cut_off else "holds no code"
+            self._result.faults.append(f"the reply {fault}")
+        return code
+
+    @property
+    def _lines_above(self) -> int:
+        return self._block.before.count("\n")
+
+    def _settle(self, code: str) -> None:
+        original, text = self._sample.code, self._block.before + code + self._block.after
+        is_same = text == normalize_text(original)
+        self._result.repaired = original if is_same else restore_layout(original, text)
+
+    def _give_up(self, error: UnreadableError) -> None:
+        reason = str(error) if error.line > 0 else f"in the context, {error}"
+        line = max(error.line, 1) + self._lines_above
+        self._result.findings = (Finding(line, error.column, "unreadable", "broken", "", reason),)
