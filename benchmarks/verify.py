@@ -47,7 +47,11 @@ def tally(cases: list[Case], runs: list[VerifyOptions | None]) -> Tally:
 
 
 def buggy_row(name: str, counts: Tally) -> list[object]:
-    return [name, counts["pass"] + counts["assertion"], *(counts[key] for key in ["pass", *_ERRORS])]
+    return [
+        name,
+        counts["pass"] + counts["assertion"],
+        *(counts[key] for key in ["pass", *_ERRORS]),
+    ]
 
 
 def correct_row(name: str, counts: Tally) -> list[object]:
@@ -81,7 +85,9 @@ def report(arguments: argparse.Namespace, endpoint: Endpoint) -> None:
     for title, header, chosen, row in tables:
         tallies = {name: tally(chosen, runs) for name, runs in methods.items()}
         rows = [[*row(name, one), *(one[key] for key in extras)] for name, one in tallies.items()]
-        print_table(title, ["Method", *header, "Changed", "Replies refused", "No usable reply"], rows)
+        print_table(
+            title, ["Method", *header, "Changed", "Replies refused", "No usable reply"], rows
+        )
     for name in arguments.rephrase:
         every = [seeded(arguments, endpoint, strategy=name, phrasing=at) for at in range(6)]
         rows = [buggy_row(str(at), tally(buggy, runs)) for at, runs in enumerate(every)]

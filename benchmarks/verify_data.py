@@ -68,10 +68,11 @@ def run(case: Case, code: str) -> Run:
 def _run(script: str) -> Run:
     python = Path(sys.executable).resolve()
     sandbox = Sandbox(readable=(sys.base_prefix, str(python)))
+    # Opening a script by name takes an `ioctl`, which the sandbox does not allow.
+    command, given = [str(python), "-I", "-S", "-"], script.encode(errors="replace")
     with tempfile.TemporaryDirectory() as scratch:
-        Path(scratch, "sample.py").write_bytes(script.encode(errors="replace"))
         limits = Limits(seconds=60, processor_seconds=5)
-        ended = sandbox.run([str(python), "-I", "-S", "sample.py"], Path(scratch), limits=limits)
+        ended = sandbox.run(command, Path(scratch), stdin=given, limits=limits)
     if ended.exceeded == "time" or not ended.status:
         return Run("timeout" if ended.status else "pass")
     last_traceback = ended.stderr.decode(errors="replace").rpartition('\n  File "')[2]

@@ -1,6 +1,6 @@
 """What `verify` finds and repairs with no model. Samples run in the sandbox.
 
-    python -m benchmarks.verify_static ../shared/data [--parts develop report all]
+python -m benchmarks.verify_static ../shared/data [--parts develop report all]
 """
 
 import argparse
@@ -38,7 +38,9 @@ def questions(cases: list[Case], strategy: Strategy) -> dict[str, object]:
     found: dict[str, object] = {}
     for outcome in ("name_error", "attribute_error"):
         rate = Rate.of(names_the_failure(one, strategy) for one in cases if one.outcome == outcome)
-        found[f"Names the failing symbol, {outcome}"] = f"{rate.hits}/{rate.total}, {rate.value:.1%}"
+        found[f"Names the failing symbol, {outcome}"] = (
+            f"{rate.hits}/{rate.total}, {rate.value:.1%}"
+        )
     correct = [review(case, strategy) for case in cases if case.outcome == "pass"]
     return found | {
         "Correct samples": len(correct),
@@ -55,7 +57,9 @@ def repairs(cases: list[Case]) -> dict[str, object]:
         (case.outcome, run(case, review(case, only_ask=False).repaired).outcome) for case in wanted
     )
     before = Counter(case.outcome for case in wanted)
+    agreed = sum(run(case, case.code).outcome == case.outcome for case in wanted)
     return {
+        "Recorded outcomes reproduced": f"{agreed}/{len(wanted)}",
         "Name errors before": before["name_error"],
         "Name errors after": moves["name_error", "name_error"],
         "Now pass their tests": moves["name_error", "pass"],
@@ -65,7 +69,9 @@ def repairs(cases: list[Case]) -> dict[str, object]:
 
 def correct_programs(data: Path, part: str) -> list[str]:
     """Every other one is for developing on."""
-    human = [one["prompt"] + one["canonical_solution"] for one in rows_of(data, "HumanEval.jsonl.gz")]
+    human = [
+        one["prompt"] + one["canonical_solution"] for one in rows_of(data, "HumanEval.jsonl.gz")
+    ]
     programs = human + [row["code"] for row in rows_of(data, "mbpp.jsonl.gz")]
     return {"develop": programs[::2], "report": programs[1::2], "all": programs}[part]
 
@@ -126,7 +132,9 @@ def main(argv: list[str] | None = None) -> None:
     asked = {f"{one}, {part}": questions(parts[part], one) for part in parts for one in strategies}
     show("Questions", asked)
     programs = {part: correct_programs(arguments.data, part) for part in parts}
-    show("Repairs", {one: repairs(parts[one]) | on_correct_programs(programs[one]) for one in parts})
+    show(
+        "Repairs", {one: repairs(parts[one]) | on_correct_programs(programs[one]) for one in parts}
+    )
 
 
 if __name__ == "__main__":

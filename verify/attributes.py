@@ -53,7 +53,9 @@ class Attributes:
         if "__getattr__" in inferred.attributes or node.attr in self._program.stored_attributes:
             return Suspect(node, "unknown")
         is_open = self._is_dynamic if inferred.is_local else node.attr.startswith("_")
-        certain = not is_open and is_certain(self._program, node.value) and not self._is_tested(node)
+        certain = (
+            not is_open and is_certain(self._program, node.value) and not self._is_tested(node)
+        )
         types = " or ".join(f"`{name}`" for name in inferred.names)
         evidence = (
             f"`{label(node.value)}` {'is' if certain else 'may be'} of type {types}, which has no "

@@ -81,7 +81,9 @@ def _declared(program: Program, node: ast.AST) -> list[ast.AST] | None:
         case ast.ClassDef(keywords=[]) if all(
             "dataclass" in ast.unparse(one) for one in node.decorator_list
         ):
-            return list(node.bases) if all(isinstance(one, ast.Name) for one in node.bases) else None
+            return (
+                list(node.bases) if all(isinstance(one, ast.Name) for one in node.bases) else None
+            )
         case ast.alias():
             statement = program.parents[node]
             module = getattr(statement, "module", None) or node.name

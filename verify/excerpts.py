@@ -42,7 +42,9 @@ class Excerpt:
         """What the rest of the program defines, a line for each."""
         others = (one for one in self.program.tree.body if one not in self.statements)
         text = "\n".join(filter(None, map(_summary, others)))
-        return text if len(text) <= _LONGEST_OUTLINE else text[:_LONGEST_OUTLINE].rpartition("\n")[0]
+        return (
+            text if len(text) <= _LONGEST_OUTLINE else text[:_LONGEST_OUTLINE].rpartition("\n")[0]
+        )
 
 
 def excerpts(survey: Survey) -> list[Excerpt]:

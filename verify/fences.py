@@ -30,8 +30,10 @@ def find_code(text: str, like: str = "") -> Block:
 
     def merit(block: Block) -> tuple[int, bool, int]:
         defined = set(_DEFINED.findall(block.code))
-        return len(defined & wanted if wanted else defined), block.closed, len(block.before) * (
-            bool(defined & wanted) or -1
+        return (
+            len(defined & wanted if wanted else defined),
+            block.closed,
+            len(block.before) * (bool(defined & wanted) or -1),
         )
 
     return max(blocks, key=merit)

@@ -36,7 +36,9 @@ class Graft:
         new = self._lines_of(self.body)
         self.hunks = [
             Hunk(old[start:stop], new[begin:end], self._place(old, start, stop))
-            for kind, start, stop, begin, end in SequenceMatcher(None, old, new, False).get_opcodes()
+            for kind, start, stop, begin, end in SequenceMatcher(
+                None, old, new, False
+            ).get_opcodes()
             if kind != "equal"
         ]
 
@@ -129,7 +131,9 @@ def _without(statement: ast.stmt, taken: set[str]) -> list[ast.stmt]:
     if isinstance(statement, ast.Import):
         parts: list[ast.stmt] = [ast.Import([alias]) for alias in statement.names]
     elif isinstance(statement, ast.ImportFrom):
-        parts = [ast.ImportFrom(statement.module, [one], statement.level) for one in statement.names]
+        parts = [
+            ast.ImportFrom(statement.module, [one], statement.level) for one in statement.names
+        ]
     else:
         parts = [statement]
     return [part for part in parts if not names_bound_by(part) & taken]

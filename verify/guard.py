@@ -31,7 +31,9 @@ def admit(excerpt: Excerpt, code: str, patterns: Sequence[Pattern]) -> Survey:
     _require_no_new_doubts(before, after)
     broken = [one for one in excerpt.suspects if one.verdict == "broken"]
     if broken and not _broken(before) - _broken(after):
-        raise RefusedError(f"it is not repaired: {broken[0].evidence or ast.unparse(broken[0].node)}")
+        raise RefusedError(
+            f"it is not repaired: {broken[0].evidence or ast.unparse(broken[0].node)}"
+        )
     return after
 
 
@@ -55,7 +57,9 @@ def _require_no_new_doubts(before: Survey, after: Survey) -> None:
 
 def _is_invented(attribute: str, program: Program) -> bool:
     spelled = any(getattr(node, "attr", None) == attribute for node in program.parents)
-    return not (spelled or attribute in program.bindings or attribute in stdlib_index().member_names)
+    return not (
+        spelled or attribute in program.bindings or attribute in stdlib_index().member_names
+    )
 
 
 def _require_real_definitions(before: Program, after: Program) -> None:

@@ -71,7 +71,9 @@ def import_block(program: Program, line: int, statements: list[str]) -> list[str
     for statement in ordered:
         head, _, names = statement.partition(" import ")
         joined.setdefault(head, []).extend([names] if names else [])
-    block = [f"{head} import {', '.join(names)}" if names else head for head, names in joined.items()]
+    block = [
+        f"{head} import {', '.join(names)}" if names else head for head, names in joined.items()
+    ]
     is_apart = indent or not program.lines[line - 1].strip()
     gap = 0 if is_apart else 2 if re.match(r"(async |def |class |@)", following) else 1
     return [indent + one for one in block] + [""] * gap

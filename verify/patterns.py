@@ -23,7 +23,9 @@ class HallucinatedObject(Pattern):
     def find(self, program: Program) -> Iterable[Suspect]:
         suspects = undefined_names(program)
         hints = {name: self._hint(program, name, uses) for name, uses in uses_by_name(suspects)}
-        return (one._replace(evidence=one.evidence + hints[ast.unparse(one.node)]) for one in suspects)
+        return (
+            one._replace(evidence=one.evidence + hints[ast.unparse(one.node)]) for one in suspects
+        )
 
     def _hint(self, program: Program, name: str, uses: list[ast.Name]) -> str:
         if imports := readings(program, uses):
@@ -61,7 +63,9 @@ def load_patterns(file: str | Path) -> tuple[Pattern, ...]:
         own = [one for one in defined if inspect.isclass(one) and one.__module__ == "patterns"]
         patterns = tuple(one() for one in own if issubclass(one, Pattern))
     except Exception as error:
-        raise RepairforgeError(f"{file} cannot be loaded: {type(error).__name__}: {error}") from None
+        raise RepairforgeError(
+            f"{file} cannot be loaded: {type(error).__name__}: {error}"
+        ) from None
     if not patterns:
         raise RepairforgeError(f"{file} defines no subclass of repairforge.verify.Pattern.")
     for pattern in patterns:

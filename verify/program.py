@@ -123,7 +123,9 @@ class Program:
 
     def scope_of(self, node: ast.AST) -> ast.AST:
         """The nearest function or class around `node`, or else the module."""
-        scopes = (one for one in self.ancestors(node) if isinstance(one, (ast.Lambda, *DEFINITIONS)))
+        scopes = (
+            one for one in self.ancestors(node) if isinstance(one, (ast.Lambda, *DEFINITIONS))
+        )
         return next(scopes, self.tree)
 
     def nodes(self, kind: type[_Node]) -> list[_Node]:

@@ -107,7 +107,9 @@ def _is_never_evaluated(program: Program, node: ast.Name) -> bool:
 def _is_from_an_earlier_turn(program: Program, node: ast.Name) -> bool:
     """A loop may read, under a condition, what its last turn assigned further down."""
     above = list(program.ancestors(node))
-    conditions = [at for at, one in enumerate(above) if isinstance(one, ast.If | ast.IfExp | ast.BoolOp)]
+    conditions = [
+        at for at, one in enumerate(above) if isinstance(one, ast.If | ast.IfExp | ast.BoolOp)
+    ]
     loops = [one for one in above[conditions[0] :] if isinstance(one, _LOOPS)] if conditions else []
     return any(
         loop in program.ancestors(binding)

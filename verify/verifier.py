@@ -75,7 +75,9 @@ def verify_code(code: str, context: str = "", options: VerifyOptions | None = No
 
 
 def verify_samples(
-    samples: Iterable[Sample], options: VerifyOptions | None = None, progress: Progress | None = None
+    samples: Iterable[Sample],
+    options: VerifyOptions | None = None,
+    progress: Progress | None = None,
 ) -> list[Verification]:
     """In order. `options.workers` of them wait for the model at a time."""
     options, samples = options or VerifyOptions(), list(samples)
