@@ -1,7 +1,6 @@
 """The `repairforge` command."""
 
 import argparse
-import importlib.util
 import io
 import os
 import signal
@@ -11,19 +10,30 @@ from importlib.metadata import version
 from typing import NoReturn
 
 from ..schemas import RepairforgeError
-from . import corpus
+from . import (
+    audit,
+    calibrate,
+    corpus,
+    evaluate,
+    export,
+    finetune,
+    fix,
+    pretrain,
+    publish,
+    report,
+    scrape,
+    show,
+    synthesize,
+    translator_corpus,
+    verify,
+)
 from .output import say
 
 # Each has NAME, a docstring, `add_arguments(parser)` and `run(arguments) -> exit status`.
-_NAMES = (
-    "corpus show audit report publish export scrape calibrate pretrain finetune fix evaluate "
-    "synthesize translator_corpus verify"
-)
-_COMMANDS = [
-    importlib.import_module(f".{name}", __package__)
-    for name in _NAMES.split()
-    if importlib.util.find_spec(f".{name}", __package__)
-]
+_COMMANDS = (
+    corpus, show, audit, report, publish, export, scrape, calibrate,
+    pretrain, finetune, fix, evaluate, synthesize, translator_corpus, verify,
+)  # fmt: skip
 _RESUMABLE = ("corpus", "scrape", "pretrain", "finetune", "synthesize")
 
 
