@@ -51,7 +51,8 @@ def run(arguments: argparse.Namespace) -> int:
     with progress_bar("program") as advance:
         done = synthesize(*files, _search_from(arguments), limit=arguments.limit, progress=advance)
     say(f"Wrote {done.searched:,} rows to {arguments.out}: {done.found:,} pass the public tests.")
-    say(f"{done.fates.total():,} attempts: {listed(done.fates.most_common())}.")
+    if done.fates:
+        say(f"{done.fates.total():,} attempts: {listed(done.fates.most_common())}.")
     if done.skipped:
         say(f"Programs skipped for having no candidates: {done.skipped:,}.")
     return 0

@@ -49,8 +49,13 @@ def read_translations(table: Place, candidates: Place) -> Translations:
         found[name] = Translated(programs[name], _ranked(record, programs[name], place))
     if not found:
         raise RepairforgeError(f"{candidates} has no records. {_SHAPE}")
+    found = {name: one for name, one in found.items() if not _is_untranslated(one)}
     skipped = [name for name in programs if name not in found]
     return Translations([found[name] for name in programs if name in found], skipped)
+
+
+def _is_untranslated(one: Translated) -> bool:
+    return not any(one.candidates) and any(line.pseudocode for line in one.program.lines)
 
 
 def records(file: Place) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -18,7 +18,8 @@ _TEMPLATES = re.compile(
 
 def tokens_of(text: str) -> Tokens:
     """A line's tokens. It cannot reach into the next line by a comment, a splice or a break."""
-    tokens = spellings(" ".join(text.splitlines()))
+    # Text from a web page has no-break spaces, which gcc takes for part of a name.
+    tokens = [token for token in spellings(" ".join(text.splitlines())) if not token.isspace()]
     while tokens[-1:] == ["\\"]:
         tokens.pop()
     return tuple(tokens)

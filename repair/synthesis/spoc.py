@@ -52,7 +52,7 @@ def read_spoc(table: Place) -> list[Annotated]:
 
 
 def _number(row: dict[str, str], column: str, most: int, place: str) -> int:
-    text = row[column]
+    text = row[column].removesuffix(".0")  # As pandas saves a column that has had a gap.
     if not text.isdecimal() or len(text) > 9 or int(text) > most:
         raise RepairforgeError(
             f"{place}: `{column}` must be a whole number from 0 to {most}, not {text[:40]!r}."

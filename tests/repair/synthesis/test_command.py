@@ -82,6 +82,30 @@ def test_an_interrupted_search_goes_on_and_only_new_tests_repeat_its_work(cli, t
     assert len(built.programs) == 6
 
 
+def test_a_candidate_that_misbehaves_costs_one_attempt(cli, task, write_jsonl):
+    left = task.table.with_name("left")
+    wrong = [
+        "for (;;) cout << 123456789;",
+        "for (int i = 0; i < 4; i++) fork(); cout << 0;",
+        f'ofstream("{left}") << n;',
+        f'cout << ifstream("{task.public}").rdbuf();',
+    ]
+    record = rows_in(task.candidates)[0]
+    record["candidates"][3], record["scores"][3] = [*wrong, "cout << n + n;"], [0, 1, 2, 3, 4]
+    write_jsonl(task.candidates, [record])
+    assert cli(*task.command, "--no-repair").status == 0
+    (row,) = rows_in(task.out)
+    assert row["fates"] == {"output_limit": 1, "wrong_answer": 3, "passed": 1}
+    assert not left.exists()
+
+
+def test_a_record_of_empty_lists_is_a_program_without_candidates(cli, task, write_jsonl):
+    first, second, *_ = rows_in(task.candidates)
+    write_jsonl(task.candidates, [first, second | {"candidates": [[]] * 5, "scores": [[]] * 5}])
+    assert "no candidates: 4" in cli(*task.command, "--no-repair").err
+    assert [row["id"] for row in rows_in(task.out)] == ["1-7A-1"]
+
+
 def edit(name, old, new):
     def change(task):
         file = getattr(task, name)
@@ -120,11 +144,12 @@ def test_an_input_is_never_written_over(cli, task, option):
     assert task.candidates.read_bytes() == before
 
 
-def test_files_as_windows_saves_them_give_the_same_results(cli, task, built):
+def test_files_as_people_save_them_give_the_same_results(cli, task, built):
     command = (*task.command, "--no-repair", "--limit", 1)
     cli(*command)
     clean = task.out.read_text()
     task.out.unlink()
+    task.table.write_text(task.table.read_text().replace("\t1\n", "\t1.0\n").replace(" ", "\xa0"))
     for file in (task.table, task.candidates, task.public):
         file.write_text(file.read_text() + "\n", encoding="utf-8-sig", newline="\r\n")
     assert cli(*command).status == 0
