@@ -28,7 +28,7 @@ def review(case: Case, strategy: Strategy = "default", *, only_ask: bool = True)
 def names_the_failure(case: Case, strategy: Strategy) -> bool:
     """The failing symbol is the very name or attribute of a node that a question lists."""
     result = review(case, strategy)
-    asked = "\n".join(result.questions)
+    asked = "\n".join(one.text for one in result.questions)
     listed = [one.symbol for one in result.findings if f"`{one.symbol}`" in asked]
     mark = "" if case.outcome == "name_error" else r".*\."
     return any(re.fullmatch(mark + run(case, case.code).symbol, symbol) for symbol in listed)
@@ -53,16 +53,20 @@ def questions(cases: list[Case], strategy: Strategy) -> dict[str, object]:
 
 def repairs(cases: list[Case]) -> dict[str, object]:
     wanted = [case for case in cases if case.outcome in ("name_error", "pass")]
-    moves = Counter(
-        (case.outcome, run(case, review(case, only_ask=False).repaired).outcome) for case in wanted
-    )
-    before = Counter(case.outcome for case in wanted)
-    agreed = sum(run(case, case.code).outcome == case.outcome for case in wanted)
+    # A sample that reads the system's files can have another outcome here than the recorded one.
+    outcomes = {case: run(case, case.code).outcome for case in wanted}
+    repaired = {case: review(case, only_ask=False).repaired for case in wanted}
+    moves = Counter((outcomes[case], run(case, repaired[case]).outcome) for case in wanted)
+    before = Counter(outcomes.values())
+    agreed = sum(outcomes[case] == case.outcome for case in wanted)
+    correct = [case for case in wanted if case.outcome == "pass"]
+    changed = sum(repaired[case] != case.code for case in correct)
     return {
         "Recorded outcomes reproduced": f"{agreed}/{len(wanted)}",
         "Name errors before": before["name_error"],
         "Name errors after": moves["name_error", "name_error"],
         "Now pass their tests": moves["name_error", "pass"],
+        "Correct samples changed": f"{changed}/{len(correct)}",
         "Correct samples broken": f"{before['pass'] - moves['pass', 'pass']}/{before['pass']}",
     }
 

@@ -136,9 +136,9 @@ def _show(file: "FileVerification", arguments: argparse.Namespace) -> None:
         print(json.dumps({"path": file.path, **to_json(result), "repaired": result.repaired}))
     elif arguments.questions_only:
         _list_findings(file, sys.stdout)
-        for question in result.questions:
-            question = question.partition("\n")[0]  # Its evidence has just been listed.
-            print(printable(f"{file.path}:{_place_of(file, question)}: question: {question}"))
+        for one in result.questions:
+            question = one.text.partition("\n")[0]  # Its evidence has just been listed.
+            print(printable(f"{file.path}:{one.line}:{one.column}: question: {question}"))
     else:
         notes = [*result.repairs, *(f"refused a reply: {one}" for one in result.refusals)]
         for note in [*notes, *(f"no answer: {one}" for one in result.faults)]:
@@ -157,11 +157,6 @@ def _list_findings(file: "FileVerification", stream: TextIO) -> None:
         said = one.evidence or f"cannot tell whether `{one.symbol}` is right"
         line = f"{file.path}:{one.line}:{one.column}: {one.verdict}: {said} [{one.pattern}]"
         print(printable(line), file=stream)
-
-
-def _place_of(file: "FileVerification", question: str) -> str:
-    named = (one for one in file.verification.findings if f"`{one.symbol}`" in question)
-    return next((f"{one.line}:{one.column}" for one in named), "1:1")
 
 
 def _temperature(text: str) -> float:

@@ -9,7 +9,7 @@ if not (find_spec("jedi") and find_spec("pyflakes")):
 
 from .endpoint import Endpoint
 from .files import FileVerification, verify_files, verify_json_lines
-from .findings import Finding, Pattern, Suspect
+from .findings import Finding, Pattern, Question, Suspect
 from .patterns import load_patterns
 from .program import Program
 from .verifier import Sample, Verification, VerifyOptions, verify_code, verify_samples
@@ -20,6 +20,7 @@ __all__ = [
     "Finding",
     "Pattern",
     "Program",
+    "Question",
     "Sample",
     "Suspect",
     "Verification",

@@ -13,6 +13,8 @@ from .stdlib import stdlib_index
 
 _LITERAL_TYPES: dict[type, type] = {ast.JoinedStr: str, ast.List: list, ast.Dict: dict}
 _DYNAMIC = frozenset({"setattr", "__dict__", "vars"})
+# These take any attribute, and have no `__getattr__` that would say so.
+_BAGS = frozenset({"types.SimpleNamespace", "threading.local", "_thread._local"})
 
 
 class Attributes:
@@ -40,6 +42,8 @@ class Attributes:
             return Suspect(node, "broken", f"importing `{name}` does not import `{child}`")
         if node.attr in module.attributes:
             return Suspect(node, "sound")
+        if node.attr.startswith("_") or node.attr in self._program.stored_attributes:
+            return Suspect(node, "unknown")  # Tools add their own, such as `sys._MEIPASS`.
         # The stubs also know what other platforms have.
         stub = self._types.of_receiver(node)
         if stub and node.attr in stub.attributes:
@@ -50,9 +54,11 @@ class Attributes:
     def _judge_in_type(self, node: ast.Attribute, inferred: Inferred) -> Suspect:
         if node.attr in inferred.attributes:
             return Suspect(node, "sound")
-        if "__getattr__" in inferred.attributes or node.attr in self._program.stored_attributes:
+        takes_any = "__getattr__" in inferred.attributes or _BAGS.intersection(inferred.names)
+        if takes_any or node.attr in self._program.stored_attributes:
             return Suspect(node, "unknown")
         is_open = self._is_dynamic if inferred.is_local else node.attr.startswith("_")
+        is_open |= self._has_subclass(inferred) and node.attr in self._program.class_members
         certain = (
             not is_open and is_certain(self._program, node.value) and not self._is_tested(node)
         )
@@ -62,6 +68,11 @@ class Attributes:
             f"`{node.attr}`{_closest(node, inferred.attributes)}"
         )
         return Suspect(node, "broken" if certain else "unknown", evidence)
+
+    def _has_subclass(self, inferred: Inferred) -> bool:
+        classes = (one for one in self._program.parents if isinstance(one, ast.ClassDef))
+        bases = {ast.unparse(base).rpartition(".")[2] for one in classes for base in one.bases}
+        return any(name.rpartition(".")[2] in bases for name in inferred.names)
 
     def _infer(self, node: ast.Attribute) -> Inferred | None:
         value = node.value

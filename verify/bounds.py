@@ -5,6 +5,7 @@ import keyword
 import re
 
 from .excerpts import Excerpt
+from .findings import Suspect, label
 from .graft import Graft, Hunk, RefusedError, names_bound_by, names_read_by
 from .lines import Line
 from .program import DEFINITIONS, FUNCTIONS, IMPORTS, Located, Program, first_line
@@ -25,8 +26,9 @@ def require_same_signatures(graft: Graft) -> None:
 def require_within_question(graft: Graft) -> None:
     """Each old line must come back, differing only in the expressions that were asked about."""
     excerpt = graft.excerpt
-    holes = [_hole(excerpt.program, one.node) for one in excerpt.suspects]
     for hunk in graft.hunks:
+        open_to_change = [one for one in excerpt.suspects if _may_change(one, hunk)]
+        holes = [_hole(excerpt.program, one.node) for one in open_to_change]
         added = list(hunk.new)
         after = 0
         for line in hunk.old:
@@ -39,6 +41,7 @@ def require_within_question(graft: Graft) -> None:
                 after = hunk.new.index(twin, after) + 1
                 added.remove(twin)
         _require_same_inputs(excerpt, hunk, holes)
+        _require_replacement(excerpt.program, hunk, open_to_change)
         for line in added:
             if not _is_preparation(graft, line):
                 raise RefusedError(f"it adds `{line}`, which no question asked for")
@@ -66,6 +69,26 @@ def _is_about_signature(excerpt: Excerpt, name: str) -> bool:
         for one in excerpt.suspects
         for above in program.ancestors(one.node)
     )
+
+
+def _may_change(suspect: Suspect, hunk: Hunk) -> bool:
+    """A reply that keeps an unknown attribute has found it right, and must keep its use too."""
+    if not any(line.first <= suspect.node.lineno <= line.last for line in hunk.old):
+        return False
+    is_doubt = suspect.verdict == "unknown" and isinstance(suspect.node, ast.Attribute)
+    return not is_doubt or _is_taken_out(suspect.node, hunk)
+
+
+def _is_taken_out(node: Located, hunk: Hunk) -> bool:
+    if not isinstance(node, ast.Attribute):
+        return False
+    old, new = (" ".join(_words(lines)) for lines in (hunk.old, hunk.new))
+    access = re.compile(rf"\. ?{node.attr}\b")  # Within an f-string it has no space.
+    return len(access.findall(new)) < len(access.findall(old))
+
+
+def _words(lines: list[Line]) -> list[str]:
+    return [word for line in lines for word in line.words]
 
 
 def _hole(program: Program, node: Located) -> Located:
@@ -114,13 +137,24 @@ def _require_same_inputs(excerpt: Excerpt, hunk: Hunk, holes: list[Located]) -> 
     words = {part for line in hunk.new for word in line.words for part in re.findall(r"\w+", word)}
     suspected = {one.node.id for one in excerpt.suspects if isinstance(one.node, ast.Name)}
     for hole in holes:
-        if not any(line.first <= hole.lineno <= line.last for line in hunk.old):
-            continue
         for name in sorted(names_read_by(hole) - suspected - words):
             if any(not isinstance(one, ast.alias) for one in program.bindings.get(name, ())):
                 raise RefusedError(f"it drops `{name}` from `{ast.unparse(hole)[:80]}`")
         if not hunk.new:
             raise RefusedError(f"it deletes `{ast.unparse(hole)[:80]}` and does not replace it")
+
+
+def _require_replacement(program: Program, hunk: Hunk, suspects: list[Suspect]) -> None:
+    """`text.uppercase()` is not repaired by `text`."""
+    old = iter(_words(hunk.old))
+    if not all(word in old for word in _words(hunk.new)):
+        return
+    for node, verdict, _ in suspects:
+        # Only a step too many can go: `datetime.datetime.now()`, or `decode` on what is text.
+        is_step = isinstance(program.parents[node], ast.Attribute)
+        is_spare = verdict == "broken" and (is_step or getattr(node, "attr", "") == "decode")
+        if _is_taken_out(node, hunk) and not is_spare:
+            raise RefusedError(f"it deletes `{label(node)}` and does not replace it")
 
 
 def _is_preparation(graft: Graft, line: Line) -> bool:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import requests
-from urllib3.exceptions import InvalidHeader, NewConnectionError
+from urllib3.exceptions import InvalidHeader, NewConnectionError, ReadTimeoutError
 from urllib3.util import Retry
 
 from ..schemas import RepairforgeError, content_hash, normalize_text
@@ -65,6 +65,10 @@ class UnansweredError(Exception):
     """One question got no reply. The next may."""
 
 
+class _RejectedError(UnansweredError):
+    pass
+
+
 class _TransientError(Exception):
     def __init__(self, fault: str, wait: float = 0) -> None:
         super().__init__(fault)
@@ -87,9 +91,24 @@ class Client:
         self._unsupported: set[str] = set()
         self._quiet_until = 0.0
         self._faults_in_a_row = 0
+        self._has_answered = False
+        self._stopped: RepairforgeError | None = None
         self._turns: dict[str, threading.Lock] = {}
 
     def ask(self, messages: list[Message]) -> Reply:
+        try:
+            reply = self._recall_or_ask(messages)
+        except UnansweredError as error:
+            # Once the set-up has worked, a rejection is about one question, such as a long one.
+            self._faults_in_a_row += not (self._has_answered and isinstance(error, _RejectedError))
+            if self._faults_in_a_row >= _MOST_FAULTS_IN_A_ROW:
+                raise self._keeps_failing(error) from None
+            raise
+        # A cached reply counts too, or a resumed batch would meet all its old faults in a row.
+        self._faults_in_a_row, self._has_answered = 0, True
+        return reply
+
+    def _recall_or_ask(self, messages: list[Message]) -> Reply:
         settings = {name: getattr(self._endpoint, name) for name in ("model", *_SPARE_SETTINGS)}
         request = settings | {"messages": messages}
         if self._endpoint.cache is None:
@@ -108,20 +127,18 @@ class Client:
         for attempt in range(_ATTEMPTS):
             while (left := self._quiet_until - time.monotonic()) > 0:
                 time.sleep(left)
+            if self._stopped:  # Nothing more is sent, by any thread.
+                raise self._stopped
             try:
-                reply = self._read(self._post(request), request)
+                return self._read(self._post(request), request)
             except _TransientError as error:
                 fault = error
-            else:
-                self._faults_in_a_row = 0
-                return reply
             # `Retry-After` holds back every thread, not only the one that was told.
             self._quiet_until = max(self._quiet_until, time.monotonic() + fault.wait)
             if attempt + 1 < _ATTEMPTS:
                 time.sleep(self._endpoint.first_pause * 2**attempt)
-        self._faults_in_a_row += 1
-        if isinstance(fault, _UnreachableError) or self._faults_in_a_row >= _MOST_FAULTS_IN_A_ROW:
-            raise self._fatal(f"keeps failing ({fault})", "Check the server, then run this again.")
+        if isinstance(fault, _UnreachableError):
+            raise self._keeps_failing(fault)
         raise UnansweredError(f"{fault}, {_ATTEMPTS} times")
 
     def _post(self, request: dict[str, Any]) -> requests.Response:
@@ -135,10 +152,11 @@ class Client:
             )
         except requests.exceptions.SSLError:
             raise self._fatal("has no trusted TLS connection", "Check its certificate.") from None
-        except requests.Timeout:
-            raise _TransientError(f"no reply within {self._endpoint.timeout:g} s") from None
         except requests.RequestException as error:
-            if error.args and isinstance(getattr(error.args[0], "reason", 0), NewConnectionError):
+            cause = error.args[0] if error.args else None
+            if isinstance(error, requests.Timeout) or isinstance(cause, ReadTimeoutError):
+                raise _TransientError(f"no reply within {self._endpoint.timeout:g} s") from None
+            if isinstance(getattr(cause, "reason", None), NewConnectionError):
                 raise _UnreachableError("nothing answers there") from None
             raise _TransientError("the connection failed or was cut") from None
 
@@ -164,7 +182,7 @@ class Client:
         if "unsupported" in said.lower() and unsupported & set(sent):
             self._unsupported |= unsupported
             return self._read(self._post(request), request)
-        raise UnansweredError(fault)
+        raise _RejectedError(fault)
 
     def _wait_asked_by(self, response: requests.Response) -> float:
         asked = response.headers.get("Retry-After", "")
@@ -179,8 +197,12 @@ class Client:
             raise self._fatal(f"asks for a pause of {wait / 60:.0f} minutes", "Run this later.")
         return wait
 
+    def _keeps_failing(self, fault: Exception) -> RepairforgeError:
+        return self._fatal(f"keeps failing ({fault})", "Check the server, then run this again.")
+
     def _fatal(self, what: str, cure: str) -> RepairforgeError:
-        return RepairforgeError(f"{self._name} {what}.\n{cure}")
+        self._stopped = RepairforgeError(f"{self._name} {what}.\n{cure}")
+        return self._stopped
 
 
 def _reply_in(response: requests.Response) -> Reply:

@@ -43,6 +43,15 @@ class Finding:
     evidence: str
 
 
+@dataclass(frozen=True)
+class Question:
+    """`text` is the question, then a line for each piece of evidence. The place is its first node's."""
+
+    line: int
+    column: int
+    text: str
+
+
 class Survey:
     """The nodes of a program that are not sound, by pattern."""
 
@@ -62,12 +71,13 @@ class Survey:
     def findings(self, lines_above: int = 0) -> tuple[Finding, ...]:
         found = []
         for pattern, (node, verdict, evidence) in self.suspects:
-            line, column = self._place(node)
-            line += lines_above - self.program.lines_before
-            found.append(Finding(line, column + 1, pattern.name, verdict, label(node), evidence))
+            line, column = self._shown_place(node, lines_above)
+            found.append(Finding(line, column, pattern.name, verdict, label(node), evidence))
         return tuple(found)
 
-    def questions(self, phrasing: int = 0, lines: range | None = None) -> tuple[str, ...]:
+    def questions(
+        self, phrasing: int, lines: range | None = None, lines_above: int = 0
+    ) -> tuple[Question, ...]:
         """The chain: one question for each pattern, with its nodes and then their evidence."""
         chain = []
         for pattern in self._patterns:
@@ -76,8 +86,13 @@ class Survey:
                 nodes = ", ".join(dict.fromkeys(f"`{label(one.node)}`" for one in own))
                 template = pattern.templates[phrasing % len(pattern.templates)]
                 facts = dict.fromkeys(f"\n- {one.evidence}." for one in own if one.evidence)
-                chain.append(template.replace("{nodes}", nodes) + "".join(facts))
+                text = template.replace("{nodes}", nodes) + "".join(facts)
+                chain.append(Question(*self._shown_place(own[0].node, lines_above), text))
         return tuple(chain)
+
+    def _shown_place(self, node: Located, lines_above: int) -> tuple[int, int]:
+        line, column = self._place(node)
+        return line + lines_above - self.program.lines_before, column + 1
 
     def _place(self, node: Located) -> tuple[int, int]:
         if not isinstance(node, ast.Attribute):

@@ -58,6 +58,7 @@ class Graft:
         taken = {name for one in program.tree.body for name in names_bound_by(one)}
         own = {name for one in statements for name in names_bound_by(one)}
         elsewhere = {ast.dump(one) for one in program.tree.body if one not in statements}
+        elsewhere -= set(map(ast.dump, statements))
         is_definition = isinstance(statements[0], DEFINITIONS)
         body, offered = [], []
         for statement in self.reply.tree.body:

@@ -4,9 +4,11 @@ import ast
 import builtins
 import os
 import threading
+import typing
 from typing import Any, NamedTuple
 
 import jedi
+from jedi.file_io import FileIO
 from jedi.inference.compiled.access import create_access_path
 from jedi.inference.compiled.subprocess import InferenceStateSameProcess
 
@@ -35,7 +37,9 @@ class Inferred(NamedTuple):
 class _NoImports(InferenceStateSameProcess):  # type: ignore[misc]
     """jedi's two ways to a real module, closed. Left open, they import compiled extensions."""
 
-    def get_module_info(self, *, full_name: str, **_: object) -> tuple[None, bool | None]:
+    def get_module_info(self, *, full_name: str, **_: object) -> tuple[Any, bool | None]:
+        if full_name == "typing":  # Read as text. Without it, `str`'s methods have no result type.
+            return FileIO(typing.__file__), False
         return None, False if full_name == "builtins" else None
 
     def load_module(self, *, dotted_name: str, **_: object) -> Any:

@@ -10,15 +10,16 @@ from .scopes import is_annotation
 from .stdlib import Export, stdlib_index
 
 _LEAST_SPECIFICITY = 0.5
+_CLEAR_LEAD = 4  # How many times more often the library must mention one reading than another.
 
 
 def readings(program: Program, uses: list[ast.Name]) -> list[str]:
     """Import statements. If there is exactly one, it is safe to add."""
     name = uses[0].id
+    if not _is_shadowed(program, uses) and (statement := _as_module(program, uses)):
+        return [statement]
     if name in program.bindings or len(name) < 2:  # A variable that is out of scope.
         return []
-    if statement := _as_module(program, uses):
-        return [statement]
     exports = stdlib_index().exports.get(name, [])
     fitting = [one for one in exports if all(_fits(program, use, one) for use in uses)]
     fitting = _likeliest(program, uses, fitting)
@@ -26,6 +27,16 @@ def readings(program: Program, uses: list[ast.Name]) -> list[str]:
         fitting = []
     modules = [one.module for one in fitting] or _packages_with(program, uses)
     return [f"from {module} import {name}" for module in modules]
+
+
+def _is_shadowed(program: Program, uses: list[ast.Name]) -> bool:
+    """Another function's parameter `time` does not keep `time.sleep` from being the module's."""
+    scopes = {program.scope_of(one) for one in program.bindings.get(uses[0].id, ())}
+    return uses[0].id in program.shared_names or any(
+        scope in scopes and program.field_of(use, scope) == "body"
+        for use in uses
+        for scope in program.ancestors(use)
+    )
 
 
 def _as_module(program: Program, uses: list[ast.Name]) -> str | None:
@@ -56,7 +67,9 @@ def _packages_with(program: Program, uses: list[ast.Name]) -> list[str]:
 
 def _is_export(module: str, access: ast.AST) -> bool:
     exports = stdlib_index().exports.get(getattr(access, "attr", ""), [])
-    return any(one.module == module and one.mentions for one in exports)
+    # `utils.quote` could be anyone's; `ElementTree.parse` could not.
+    is_proper_name = not module.rpartition(".")[2].islower()
+    return any(one.module == module and (one.mentions or is_proper_name) for one in exports)
 
 
 def _fits(program: Program, use: ast.Name, export: Export) -> bool:
@@ -99,7 +112,7 @@ def _likeliest(program: Program, uses: list[ast.Name], fitting: list[Export]) ->
     signs: list[Callable[[Export], object]] = [
         lambda one: annotates and one.module == "typing",
         lambda one: one.module in _imported_modules(program),
-        lambda one: one.mentions,
+        lambda one: one.mentions * _CLEAR_LEAD > max(other.mentions for other in fitting),
     ]
     for sign in signs:
         shown = {one.identity for one in fitting if sign(one)}

@@ -11,7 +11,7 @@ from .baselines import PAPER_PATTERNS, without_context
 from .endpoint import Client, Endpoint, UnansweredError
 from .excerpts import Excerpt, excerpts
 from .fences import Block, code_in_reply, find_code
-from .findings import Finding, Pattern, Survey
+from .findings import Finding, Pattern, Question, Survey
 from .graft import RefusedError
 from .guard import admit
 from .mending import mend
@@ -57,7 +57,7 @@ class Verification:
 
     repaired: str
     findings: tuple[Finding, ...] = ()
-    questions: list[str] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
     repairs: list[str] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
@@ -137,7 +137,9 @@ class _Review:
         survey = Survey(program, self._patterns)
         asked = excerpts(survey)
         for excerpt in asked:
-            self._result.questions += survey.questions(self._options.phrasing, excerpt.lines)
+            self._result.questions += survey.questions(
+                self._options.phrasing, excerpt.lines, self._lines_above
+            )
         for key in [excerpt.text for excerpt in asked] if self._client else ():
             # An earlier repair may have moved this excerpt, or defined what it lacked.
             if current := next((one for one in excerpts(survey) if one.text == key), None):
@@ -147,7 +149,7 @@ class _Review:
 
     def _consult(self, excerpt: Excerpt) -> Survey:
         phrasing = self._options.phrasing
-        questions = excerpt.survey.questions(phrasing, excerpt.lines)
+        questions = [one.text for one in excerpt.survey.questions(phrasing, excerpt.lines)]
         messages = few_shot_prompt(excerpt.text, questions, phrasing, excerpt.outline)
         for _ in range(1 + self._options.retries):
             if not (code := self._ask(messages, excerpt.text)):
@@ -167,11 +169,12 @@ class _Review:
         code, options = self._block.code, self._options
         whole = "\n".join(filter(None, [self._context.rstrip("\n"), code]))
         if options.strategy == "general":
-            questions, messages = [GENERAL_QUESTION] * bool(code.strip()), general_prompt(whole)
+            questions = [Question(self._lines_above + 1, 1, GENERAL_QUESTION)] * bool(code.strip())
+            messages = general_prompt(whole)
         else:
             survey = Survey(Program(code, self._context), self._patterns)
-            questions = list(survey.questions(options.phrasing))
-            messages = few_shot_prompt(whole, questions, options.phrasing)
+            questions = list(survey.questions(options.phrasing, None, self._lines_above))
+            messages = few_shot_prompt(whole, [one.text for one in questions], options.phrasing)
         self._result.questions = questions
         if questions and (reply := self._ask(messages, code)):
             reply = without_context(reply, self._context)

@@ -88,7 +88,7 @@ def test_code_that_runs_is_never_called_broken(code):
 def test_an_attribute_of_an_unknown_type_is_asked_about(code):
     result = verify_code(code, options=ONLY_ASK)
     assert result.status == "unknown"
-    assert ".children`" in result.questions[0]
+    assert ".children`" in result.questions[0].text
 
 
 def test_the_paper_asks_about_sound_attributes_too_and_only_about_names_that_are_called():

@@ -176,7 +176,7 @@ def test_a_batch_keeps_every_row_and_field_past_bad_ones(cli, draft):
     assert written.pop(4)["repaired"] is None
     assert all(row.items() <= out.items() for row, out in zip(rows, written, strict=True))
     unchanged = [row["code"] for row in rows[1:7]]
-    assert [row["repaired"] for row in written] == [MENDED, *unchanged, MENDED]
+    assert [row["repaired"] for row in written] == [MENDED, *unchanged, MENDED.rstrip()]
     assert [(row["verification"] or {}).get("status") for row in written] == [
         *["sound", "sound", "unreadable", "unreadable", "sound", None, "unreadable", "sound"]
     ]

@@ -121,10 +121,21 @@ def test_a_cut_off_reply_counts_only_if_its_code_is_whole(chat, text, repaired):
     assert ("--max-tokens" in "".join(result.faults)) == (repaired == BROKEN)
 
 
-def test_a_rejected_question_does_not_stop_the_rest(chat):
-    server = chat((400, "too long"), repair)
-    first, second = verify_samples(numbered(2), server.options(workers=1))
-    assert (first.faults, second.repaired) == (["HTTP 400 too long"], "'1'.upper()\n")
+def test_rejected_questions_do_not_stop_the_rest(chat):
+    server = chat(repair, *[(400, "too long")] * 12, repair)
+    _, *rejected, last = verify_samples(numbered(14), server.options(workers=1))
+    assert [one.faults for one in rejected] == [["HTTP 400 too long"]] * 12
+    assert last.repaired == "'13'.upper()\n"
+
+
+def test_scattered_faults_do_not_stop_a_resumed_batch(chat, tmp_path):
+    def fail_the_odd(handler):
+        number = int(handler.body["messages"][-1]["content"].split("'")[1])
+        handler.answer(500) if number % 2 else repair(handler)
+
+    options = VerifyOptions(endpoint=chat(fail_the_odd).endpoint(cache=tmp_path), workers=1)
+    for _ in range(2):
+        assert sum(bool(one.faults) for one in verify_samples(numbered(22), options)) == 11
 
 
 def test_an_unsupported_setting_is_left_out(chat):

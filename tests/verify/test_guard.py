@@ -41,6 +41,9 @@ def test_a_real_helper_is_taken_and_the_authors_text_stays(chat):
         (SHOUT, SHOUT.replace("uppercase", "upper"), None),
         (MEAN, MEAN.replace("average(prices)", "sum(prices) / len(prices)"), None),
         (NAME_OF, NAME_OF.replace(".name", "['name']"), None),
+        ("x = 'a'.decode('ascii')\n", "x = 'a'\n", None),
+        ("import os\nos.path.getcwd()\n", "import os\nos.getcwd()\n", None),
+        ("def f(x):\n    return f'{x.big()}'\n", "def f(x):\n    return f'{x.upper()}'\n", None),
         ("xs = []\nxs.push(1)\nprint(xs)\n", "xs = []\nxs.append(1)\nprint(xs)\n", None),
         (
             "def f(x):\n    return x < MOST\n",
@@ -166,6 +169,11 @@ def test_a_body_is_repaired_below_a_signature_in_the_context(chat):
     result = review(chat, body, AVERAGE + MEAN, context)
     exec(f"{context}\n{result.repaired}", names := {})
     assert names["mean_price"]([{"price": 1}, {"price": 2}]) == 1.5
+
+
+def test_a_statement_that_also_stands_elsewhere_is_not_lost(chat):
+    code = "print(1)\ndef f(): ...\nprint(1)\n'a'.big()\n"
+    assert review(chat, code, "print(1)\n'a'.upper()\n").repaired == code.replace("big", "upper")
 
 
 def test_a_method_is_repaired_within_its_class(chat):

@@ -50,7 +50,7 @@ def test_no_module_that_a_program_names_is_imported_or_even_read(tmp_path, monke
 
 def test_neither_the_code_nor_a_reply_is_run(chat, tmp_path):
     marking = f"open({str(tmp_path / 'ran')!r}, 'w').close()\n"
-    result = verify_code(marking + "'a'.big()\n", marking, chat(marking + "'a'.upper()").options())
+    result = verify_code(marking + "'a'.big()\n", "", chat(marking + "'a'.upper()").options())
     assert result.repairs == ["took the model's repair of top-level code"]
     assert not (tmp_path / "ran").exists()
 

@@ -23,6 +23,7 @@ from repairforge.verify import verify_code
         ("time.sleep(0)", "import time"),
         ("ElementTree.fromstring('<a/>')", "from xml.etree import ElementTree"),
         ("zlib.crc32(b'')", "import zlib"),
+        ("lambda string, known=string.digits: string", "import string"),
     ],
 )
 def test_the_one_good_reading_is_imported_and_then_the_code_runs(code, statement):
@@ -40,7 +41,8 @@ def test_the_one_good_reading_is_imported_and_then_the_code_runs(code, statement
         "string.upper()",  # A variable: the module has no `upper`.
         "heappush([])",  # heapq's takes two arguments.
         "np.zeros(1)",
-        "def f():\n    re = 1\ndef g():\n    return re.sub",
+        "def f():\n    re.sub\n    re = 1",
+        "def f():\n    deque = 1\ndef g():\n    return deque()",
         "from shapes import *\nmath.pi",
         "import sys\nif sys.version_info < (3,):\n    xrange(1)",
         "long + 1",
@@ -60,11 +62,11 @@ def test_a_doubtful_name_is_left_for_a_question(code):
             '#!/bin/python\n"""Doc."""\nfrom __future__ import annotations\nimport math\n\nmath.pi\n',
         ),
         (
-            "# coding: utf-8\n# About f.\n@cache\ndef f(): ...\n",
-            "# coding: utf-8\nfrom functools import cache\n\n\n# About f.\n@cache\ndef f(): ...\n",
+            "# coding: utf-8\n# About f.\n@lru_cache\ndef f(): ...\n",
+            "# coding: utf-8\nfrom functools import lru_cache\n\n\n# About f.\n@lru_cache\ndef f(): ...\n",
         ),
         ("\ufeffx = 1\r\nmath.pi", "\ufeffimport math\r\n\r\nx = 1\r\nmath.pi"),
-        ("import urllib\nurllib.parse\n", "import urllib\nimport urllib.parse\nurllib.parse\n"),
+        ("import urllib\n\nurllib.parse\n", "import urllib\nimport urllib.parse\n\nurllib.parse\n"),
         ("'é', xrange(2), xrange(3)\n", "'é', range(2), range(3)\n"),
         ("isinstance(1, (long, basestring))\n", "isinstance(1, (int, str))\n"),
         ("Here:\n```python\nmath.pi\n```\nDone.\n", "import math\n\nmath.pi\n"),

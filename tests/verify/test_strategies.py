@@ -29,7 +29,7 @@ def test_there_are_five_rephrasings_of_each_question(strategy):
         verify_code("helper(x.y)", "x = z", VerifyOptions(strategy=strategy, phrasing=at)).questions
         for at in range(6)
     ]
-    assert len({question for questions in asked for question in questions}) == 12
+    assert len({question.text for questions in asked for question in questions}) == 12
 
 
 @pytest.mark.parametrize(
