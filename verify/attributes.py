@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+import re
 from collections.abc import Iterable
 
 from .certainty import is_certain, visible_bindings
@@ -15,6 +16,7 @@ _LITERAL_TYPES: dict[type, type] = {ast.JoinedStr: str, ast.List: list, ast.Dict
 _DYNAMIC = frozenset({"setattr", "__dict__", "vars"})
 # These take any attribute, and have no `__getattr__` that would say so.
 _BAGS = frozenset({"types.SimpleNamespace", "threading.local", "_thread._local"})
+_FOR_SUBCLASSING = re.compile(r"Base|Mix[iI]n|Abstract")
 
 
 class Attributes:
@@ -58,7 +60,7 @@ class Attributes:
         if takes_any or node.attr in self._program.stored_attributes:
             return Suspect(node, "unknown")
         is_open = self._is_dynamic if inferred.is_local else node.attr.startswith("_")
-        is_open |= self._has_subclass(inferred) and node.attr in self._program.class_members
+        is_open |= any(self._subclass_may_have(name, node.attr) for name in inferred.names)
         certain = (
             not is_open and is_certain(self._program, node.value) and not self._is_tested(node)
         )
@@ -69,10 +71,14 @@ class Attributes:
         )
         return Suspect(node, "broken" if certain else "unknown", evidence)
 
-    def _has_subclass(self, inferred: Inferred) -> bool:
+    def _subclass_may_have(self, kind: str, attribute: str) -> bool:
+        """jedi takes `Self` for the class that has the method: `Path().parent` is a `PurePath`."""
+        module, _, name = kind.rpartition(".")
+        if _FOR_SUBCLASSING.search(name) or attribute in stdlib_index().members_in(module):
+            return True
         classes = (one for one in self._program.parents if isinstance(one, ast.ClassDef))
-        bases = {ast.unparse(base).rpartition(".")[2] for one in classes for base in one.bases}
-        return any(name.rpartition(".")[2] in bases for name in inferred.names)
+        bases = (ast.unparse(base).rpartition(".")[2] for one in classes for base in one.bases)
+        return attribute in self._program.class_members and name in bases
 
     def _infer(self, node: ast.Attribute) -> Inferred | None:
         value = node.value

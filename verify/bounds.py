@@ -94,13 +94,13 @@ def _words(lines: list[Line]) -> list[str]:
 def _hole(program: Program, node: Located) -> Located:
     """What may be rewritten along with `node`: the calls, attributes and indexes that follow it."""
     while True:
-        above = program.parents[node]
-        if isinstance(above, ast.Attribute | ast.Subscript) and above.value is node:
-            node = above
-        elif isinstance(above, ast.Call) and above.func is node:
-            node = above
-        else:
-            return node
+        match above := program.parents[node]:
+            case ast.Attribute(value=head) | ast.Subscript(value=head) | ast.Call(func=head) if (
+                head is node
+            ):
+                node = above
+            case _:
+                return node
 
 
 def _shape(program: Program, line: Line, holes: list[Located]) -> list[str | None]:

@@ -15,10 +15,10 @@ _LITERALS = (
     *(ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp),
 )
 # What these give depends on what they are given, or on what a container was filled with.
-_PASSING = frozenset(
-    "abs cast choice copy deepcopy eval get getattr getenv iter max min next pop popleft reduce "
-    "setdefault sum super type".split()
-)
+_PASSING = frozenset({
+    "abs", "cast", "choice", "copy", "deepcopy", "eval", "get", "getattr", "getenv", "iter", "max",
+    "min", "next", "pop", "popleft", "reduce", "setdefault", "sum", "super", "type",
+})  # fmt: skip
 _MOST_STEPS = 200
 
 
@@ -113,9 +113,9 @@ def visible_bindings(program: Program, name: ast.Name) -> list[ast.AST]:
     if name.id in program.shared_names:
         return every
     for scope in program.ancestors(name):
-        if within := [one for one in every if program.scope_of(one) is scope]:
-            if not isinstance(scope, ast.ClassDef) or program.scope_of(name) is scope:
-                return within
+        is_seen = not isinstance(scope, ast.ClassDef) or program.scope_of(name) is scope
+        if is_seen and (within := [one for one in every if program.scope_of(one) is scope]):
+            return within
     return []
 
 

@@ -3,7 +3,7 @@
 import ast
 from dataclasses import dataclass
 
-from .findings import Suspect, Survey
+from .findings import Survey, Suspect
 from .program import DEFINITIONS, IMPORTS, Program, first_line
 
 _LONGEST_OUTLINE = 4000

@@ -38,7 +38,7 @@ def verify_files(
     write: bool = False,
     progress: Progress | None = None,
 ) -> list[FileVerification]:
-    """With `write`, each file is replaced atomically, unless what would replace it is not Python."""
+    """With `write`, each file is replaced atomically, unless its repair is not Python."""
     names = list({os.path.realpath(path): os.fspath(path) for path in paths}.values())
     texts = [_read(name) for name in names]
     # In a `.py` file a fence is a syntax error. In any other it is where the code belongs.

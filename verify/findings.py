@@ -13,7 +13,7 @@ _LONGEST_LABEL = 80
 
 
 class Suspect(NamedTuple):
-    """What a pattern says of one node. `evidence` is a clause: "`x` is a list, which has no `y`"."""
+    """What a pattern says of one node. `evidence` is a clause, such as: `x` has no `y`."""
 
     node: Located
     verdict: Verdict
@@ -45,7 +45,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class Question:
-    """`text` is the question, then a line for each piece of evidence. The place is its first node's."""
+    """`text` is the question, then its evidence by line. The place is that of its first node."""
 
     line: int
     column: int

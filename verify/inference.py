@@ -22,8 +22,9 @@ _SETTINGS = {
     "dynamic_array_additions": False,
     "fast_parser": False,
 }
-_VAGUE = frozenset({"NoneType", "Any", "object", "ellipsis", "EllipsisType"})
-_members: dict[tuple[tuple[str, str], ...], frozenset[str]] = {}
+_VAGUE = frozenset({"NoneType", "Any", "object", "ellipsis", "EllipsisType", "NamedTuple"})
+_Members = dict[tuple[tuple[str, str, int], ...], frozenset[str]]
+_standard_members: _Members = {}
 
 
 class Inferred(NamedTuple):
@@ -59,6 +60,7 @@ class Types:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._script: Any = None
+        self._local_members: _Members = {}
 
     def of_receiver(self, node: ast.Attribute) -> Inferred | None:
         """What is known of `x` in `x.y`."""
@@ -78,21 +80,25 @@ class Types:
             self._script = jedi.Script(
                 self._program.text + "\n", environment=_StubsOnly(), project=project
             )
+        # jedi's allowance of work is for one query. Spent, it would give partial answers.
+        self._script._inference_state.inferred_element_counts.clear()
         values = self._script.infer(*self._program.end(node.value))
-        kinds = tuple(sorted({(one.type, one.full_name or one.name) for one in values}))
+        kinds = tuple(
+            sorted({(one.type, one.full_name or one.name, one.line or 0) for one in values})
+        )
         names = tuple(
             name.removeprefix("builtins.").removeprefix("__main__.")
-            for _, name in kinds
+            for _, name, _ in kinds
             if name.rpartition(".")[2] not in _VAGUE
         )
         if not names:
             return None
         is_local = any(one.module_name == "__main__" for one in values)
-        if is_local or not (members := _members.get(kinds)):
+        known = self._local_members if is_local else _standard_members
+        if not (members := known.get(kinds)):
             line, end = self._program.end(node)
             members = frozenset(
                 one.name for one in self._script.complete(line, end - len(node.attr))
             )
-            if not is_local:
-                _members[kinds] = members
+            known[kinds] = members
         return Inferred(names, members, is_local) if members else None

@@ -86,7 +86,16 @@ def _star_imports(program: Program) -> tuple[set[str], list[str]]:
 
 
 def _cannot_fail(program: Program, node: ast.Name) -> bool:
-    return _is_never_evaluated(program, node) or _is_from_an_earlier_turn(program, node)
+    checks = (_is_never_evaluated, _is_from_an_earlier_turn, _is_tidied_away)
+    return any(check(program, node) for check in checks)
+
+
+def _is_tidied_away(program: Program, node: ast.Name) -> bool:
+    """A module may delete its helpers once its functions have used them."""
+    scopes = {program.scope_of(one) for one in program.bindings.get(node.id, ())}
+    deleted = (one for one in program.tree.body if isinstance(one, ast.Delete))
+    names = (ast.unparse(target) for one in deleted for target in one.targets)
+    return scopes == {program.tree} and program.scope_of(node) not in scopes and node.id in names
 
 
 def _annotated(program: Program, node: ast.AST) -> Iterator[ast.AST]:

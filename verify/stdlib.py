@@ -62,6 +62,12 @@ class Index:
         every = (export for same_name in self.exports.values() for export in same_name)
         return frozenset(name for export in every for name in export.attributes)
 
+    def members_in(self, module: str) -> set[str]:
+        """Every attribute that some class of one module has."""
+        every = (export for same_name in self.exports.values() for export in same_name)
+        classes = (one for one in every if one.is_type and one.module == module.lstrip("_"))
+        return {name for export in classes for name in export.attributes}
+
 
 def is_standard(module: str) -> bool:
     return module.partition(".")[0] in sys.stdlib_module_names

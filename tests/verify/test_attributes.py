@@ -38,6 +38,7 @@ def test_a_sound_attribute_is_not_asked_about(code):
         ("import json as j\nj.parse('1')", "j.parse", "the module `json`"),
         ("counts = {}\ncounts.iteritems()", "counts.iteritems", "`items`"),
         ("from datetime import datetime\ndatetime.datetime", "datetime.datetime", "`datetime`"),
+        ("from pathlib import Path\nPath('a').ext", "Path('a').ext", "`pathlib."),
         ("'a'.upper().size", "'a'.upper().size", "`str`"),
         (
             "class A:\n    def area(self): ...\n    def f(self):\n        self.aera()\nA().f()",
@@ -72,6 +73,11 @@ def test_a_missing_attribute_of_a_certain_type_is_broken(code, symbol, evidence)
         "class A(Base):\n    def g(self): ...\nA().f()",
         "import sys\nif sys.platform == 'win32':\n    sys.getwindowsversion()",
         "import sys\nif getattr(sys, 'frozen', False):\n    sys._MEIPASS",
+        "from pathlib import Path\nPath('a').with_name('b').exists()",
+        "from pathlib import Path\n(Path('a') / 'b').parent.exists()",
+        "import io\nwith io.StringIO() as out:\n    out.getvalue()",
+        "from urllib.parse import urlsplit\nurlsplit('a')._replace(path='b').geturl()",
+        "class NamedMixin:\n    def f(self):\n        return self.name",
         "def f(): ...\nf.calls = 0\nf.calls",
         "a, b = [], 'x'\nb.upper()",
         "import functools\n@functools.lru_cache\ndef f() -> int: ...\nf.cache_clear()",
@@ -96,6 +102,11 @@ def test_the_paper_asks_about_sound_attributes_too_and_only_about_names_that_are
     paper = verify_code(code, options=VerifyOptions(strategy="paper", questions_only=True))
     assert [one.symbol for one in paper.findings] == ["helper", "text.lower"]
     assert [one.symbol for one in findings(code)] == ["helper", "LIMIT"]
+
+
+def test_the_end_of_a_long_file_is_judged_as_its_start_is():
+    code = "text = 'a'\n" + "".join(f"n{n} = text.find('{n}')\n" for n in range(350))
+    assert [(one.line, one.verdict) for one in findings(code + "text.size")] == [(352, "broken")]
 
 
 def test_one_program_does_not_colour_the_next():

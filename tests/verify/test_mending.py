@@ -58,12 +58,12 @@ def test_a_doubtful_name_is_left_for_a_question(code):
     ("before", "after"),
     [
         (
-            '#!/bin/python\n"""Doc."""\nfrom __future__ import annotations\n\nmath.pi\n',
-            '#!/bin/python\n"""Doc."""\nfrom __future__ import annotations\nimport math\n\nmath.pi\n',
+            '#!python\n"""Doc."""\nfrom __future__ import annotations\n\nmath.pi\n',
+            '#!python\n"""Doc."""\nfrom __future__ import annotations\nimport math\n\nmath.pi\n',
         ),
         (
-            "# coding: utf-8\n# About f.\n@lru_cache\ndef f(): ...\n",
-            "# coding: utf-8\nfrom functools import lru_cache\n\n\n# About f.\n@lru_cache\ndef f(): ...\n",
+            "# coding: utf-8\n# f\n@lru_cache\ndef f(): 1\n",
+            "# coding: utf-8\nfrom functools import lru_cache\n\n\n# f\n@lru_cache\ndef f(): 1\n",
         ),
         ("\ufeffx = 1\r\nmath.pi", "\ufeffimport math\r\n\r\nx = 1\r\nmath.pi"),
         ("import urllib\n\nurllib.parse\n", "import urllib\nimport urllib.parse\n\nurllib.parse\n"),
