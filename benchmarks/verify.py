@@ -67,7 +67,12 @@ def seeded(
 
 
 def report(arguments: argparse.Namespace, endpoint: Endpoint) -> None:
-    cases = codereval(arguments.data, arguments.part)
+    cases = [
+        case
+        for case in codereval(arguments.data, arguments.part)
+        if case.outcome in ("pass", "name_error", "attribute_error")
+        and run(case, case.code).outcome == case.outcome  # One reads the system's files.
+    ]
     correct = [case for case in cases if case.outcome == "pass"][: arguments.correct]
     buggy = [
         case

@@ -8,11 +8,17 @@ import ast
 import functools
 import re
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 from repairforge.repair import Rate
 from repairforge.verify import Program, Verification, VerifyOptions, verify_code
+from repairforge.verify.excerpts import excerpts
+from repairforge.verify.findings import Survey
+from repairforge.verify.graft import RefusedError
+from repairforge.verify.guard import admit
 from repairforge.verify.mending import mend
+from repairforge.verify.patterns import PATTERNS
 from repairforge.verify.program import IMPORTS, bound_name
 from repairforge.verify.verifier import Strategy
 
@@ -68,6 +74,33 @@ def repairs(cases: list[Case]) -> dict[str, object]:
         "Now pass their tests": moves["name_error", "pass"],
         "Correct samples changed": f"{changed}/{len(correct)}",
         "Correct samples broken": f"{before['pass'] - moves['pass', 'pass']}/{before['pass']}",
+    }
+
+
+@functools.cache
+def rewrites(case: Case, others: tuple[Case, ...]) -> Counter[str]:
+    """What becomes of a correct sample when the reply is another model-written one for its task."""
+    counts = Counter[str]()
+    for excerpt in excerpts(Survey(Program(case.code, case.context), PATTERNS))[:1]:
+        for other in others:
+            counts.update(offered=1, wrong=other.outcome != "pass")
+            with suppress(RefusedError):
+                if (code := admit(excerpt, other.code, PATTERNS).program.code) != case.code:
+                    counts.update(taken=1, broken=run(case, code).outcome != "pass")
+    return counts
+
+
+def guard(cases: list[Case]) -> dict[str, object]:
+    counts = Counter[str]()
+    for case in cases:
+        if case.outcome == "pass" and run(case, case.code).outcome == "pass":
+            others = (one for one in cases if one.task_id == case.task_id and one is not case)
+            counts += rewrites(case, tuple(others))
+    return {
+        "Rewrites offered for correct samples": counts["offered"],
+        "of which fail their tests": counts["wrong"],
+        "Taken by the guard": counts["taken"],
+        "Taken, and break the sample": counts["broken"],
     }
 
 
@@ -139,6 +172,7 @@ def main(argv: list[str] | None = None) -> None:
     show(
         "Repairs", {one: repairs(parts[one]) | on_correct_programs(programs[one]) for one in parts}
     )
+    show("The guard", {part: guard(cases) for part, cases in parts.items()})
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import difflib
 import re
 from collections.abc import Iterable
 
-from .certainty import is_certain, visible_bindings
+from .certainty import is_assigned, is_certain, visible_bindings
 from .findings import Suspect, label
 from .inference import Inferred, Types
 from .program import Program
@@ -54,7 +54,8 @@ class Attributes:
         return Suspect(node, "broken", evidence)
 
     def _judge_in_type(self, node: ast.Attribute, inferred: Inferred) -> Suspect:
-        if node.attr in inferred.attributes:
+        is_mangled = node.attr.startswith("__") and is_assigned(self._program, node.attr)
+        if node.attr in inferred.attributes or (is_mangled and inferred.is_local):
             return Suspect(node, "sound")
         takes_any = "__getattr__" in inferred.attributes or _BAGS.intersection(inferred.names)
         if takes_any or node.attr in self._program.stored_attributes:

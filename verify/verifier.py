@@ -151,14 +151,16 @@ class _Review:
         phrasing = self._options.phrasing
         questions = [one.text for one in excerpt.survey.questions(phrasing, excerpt.lines)]
         messages = few_shot_prompt(excerpt.text, questions, phrasing, excerpt.outline)
+        refused = ""
         for _ in range(1 + self._options.retries):
-            if not (code := self._ask(messages, excerpt.text)):
+            # A model that answers a refusal with the same code has nothing more to offer.
+            if (code := self._ask(messages, excerpt.text)) in ("", refused):
                 break
             try:
                 survey = admit(excerpt, code, self._patterns)
             except RefusedError as error:
                 self._result.refusals.append(str(error))
-                messages = retry_prompt(messages, code, str(error))
+                messages, refused = retry_prompt(messages, code, str(error)), code
                 continue
             if survey is not excerpt.survey:
                 self._result.repairs.append(f"took the model's repair of {excerpt.title}")

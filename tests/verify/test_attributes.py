@@ -18,6 +18,7 @@ def findings(code):
         "import os.path\nos.path.join('a', 'b').endswith('b')",
         "import re\nre.compile('a').match('a')",
         "from collections import Counter\nCounter('aa').most_common(1)",
+        "class A:\n    def __g(self): ...\n    def f(self):\n        self.__g()",
         "def f():\n    seen = set()\n    seen.add(1)",
         "class A:\n    def __init__(self):\n        self.n = 1\n    def f(self):\n        self.n",
         "def f(x):\n    return x.name if hasattr(x, 'name') else x.__class__",

@@ -138,10 +138,16 @@ def test_a_refusal_is_retried_with_its_reason(chat):
 
 @pytest.mark.parametrize("retries", [0, 2])
 def test_retries_are_bounded_and_then_the_original_stands(chat, retries):
-    server = chat("I cannot help with that.")
+    server = chat(*(f"I cannot help with that, part {n}." for n in range(9)))
     result = verify_code(MEAN, options=server.options(retries=retries))
     assert (result.repaired, result.status) == (MEAN, "broken")
     assert len(server.asked) == len(result.refusals) == 1 + retries
+
+
+def test_a_model_that_repeats_itself_is_not_asked_again(chat):
+    server = chat(fenced(MEAN))
+    verify_code(MEAN, options=server.options(retries=5))
+    assert len(server.asked) == 2
 
 
 def test_the_model_may_say_that_an_unknown_node_is_right(chat):
