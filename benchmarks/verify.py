@@ -9,6 +9,7 @@ import argparse
 import sys
 from collections import Counter
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -66,18 +67,19 @@ def seeded(
     return [replace(base, endpoint=replace(endpoint, seed=seed)) for seed in seeds]
 
 
+def first(cases: list[Case], outcome: str, count: int | None) -> list[Case]:
+    """Of those that have their recorded outcome here too. One reads the system's files."""
+    recorded = (case for case in cases if case.outcome == outcome)
+    return list(islice((one for one in recorded if run(one, one.code).outcome == outcome), count))
+
+
 def report(arguments: argparse.Namespace, endpoint: Endpoint) -> None:
-    cases = [
-        case
-        for case in codereval(arguments.data, arguments.part)
-        if case.outcome in ("pass", "name_error", "attribute_error")
-        and run(case, case.code).outcome == case.outcome  # One reads the system's files.
-    ]
-    correct = [case for case in cases if case.outcome == "pass"][: arguments.correct]
+    cases = codereval(arguments.data, arguments.part)
+    correct = first(cases, "pass", arguments.correct)
     buggy = [
         case
         for outcome in ("name_error", "attribute_error")
-        for case in [one for one in cases if one.outcome == outcome][: arguments.buggy]
+        for case in first(cases, outcome, arguments.buggy)
     ]
     methods: dict[str, list[VerifyOptions | None]] = {"no question": [None]}
     methods["default, no model"] = [VerifyOptions()]

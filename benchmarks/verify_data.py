@@ -16,6 +16,7 @@ _KINDS = {
     "AssertionError": "assertion",
     "AttributeError": "attribute_error",
     "NameError": "name_error",
+    "UnboundLocalError": "name_error",
 }
 _SYNTAX = ("SyntaxError", "IndentationError", "TabError")
 _EXCEPTION = re.compile(r"^([A-Za-z_][\w.]*)(?:: (.*))?$", re.MULTILINE)
