@@ -39,12 +39,24 @@ def find_code(text: str, like: str = "") -> Block:
     return max(blocks, key=merit)
 
 
+def with_helpers(block: Block) -> str:
+    """The block's code, with the other blocks that define only what it does not."""
+    known = set(_DEFINED.findall(block.code))
+    parts = []
+    for other in _blocks(block.before + block.code + block.after) if block.closed else ():
+        defined = set(_DEFINED.findall(other.code))
+        if other == block or (other.closed and defined and not defined & known):
+            parts.append(other.code)
+            known |= defined
+    return "\n\n".join(map(textwrap.dedent, parts)) if len(parts) > 1 else block.code
+
+
 def code_in_reply(reply: str, like: str, *, cut_off: bool) -> str:
     """Empty if there is none. A reply that was cut off after its code still counts."""
     block = find_code(_TAG.sub("", _THINKING.sub("", reply)), like)
     if not block.code.strip() or (cut_off and not block.closed):
         return ""
-    return textwrap.dedent(block.code).strip("\n") + "\n"
+    return textwrap.dedent(with_helpers(block)).strip("\n") + "\n"
 
 
 def _is_python(text: str) -> bool:
@@ -59,15 +71,15 @@ def _is_python(text: str) -> bool:
 
 
 def _blocks(text: str) -> list[Block]:
-    blocks, opening, start, at = [], None, 0, 0
+    blocks, opening, start, at, outside = [], None, 0, 0, 0
     for line in text.split("\n"):
         fence = _FENCE.fullmatch(line)
-        if fence and not opening:
+        if fence and not opening and not _is_in_a_string(text[outside:at]):
             opening, start = fence, at + len(line) + 1
         elif fence and opening and _closes(fence, opening):
             if _PYTHON.fullmatch(opening["language"]):
                 blocks.append(Block(text[start:at], text[:start], text[at:], closed=True))
-            opening = None
+            opening, outside = None, at
         at += len(line) + 1
     if opening and _PYTHON.fullmatch(opening["language"]):
         # A completion of a prompt that opened the fence has only the closing one.
@@ -76,6 +88,11 @@ def _blocks(text: str) -> list[Block]:
             return [Block(head, "", text[len(head) :], closed=True)]
         blocks.append(Block(text[start:], text[:start]))
     return blocks
+
+
+def _is_in_a_string(before: str) -> bool:
+    """Code with a syntax error is not Markdown because its docstring has an example."""
+    return any(before.count(quotes) % 2 for quotes in ('"""', "'''"))
 
 
 def _closes(fence: re.Match[str], opening: re.Match[str]) -> bool:

@@ -2,9 +2,12 @@
 
 import ast
 import builtins
+import functools
 import os
+import tempfile
 import threading
 import typing
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import jedi
@@ -12,6 +15,7 @@ from jedi.file_io import FileIO
 from jedi.inference.compiled.access import create_access_path
 from jedi.inference.compiled.subprocess import InferenceStateSameProcess
 
+from .cache import cache_home
 from .program import Program
 
 # jedi is not thread-safe, and its settings are the whole process's.
@@ -56,6 +60,20 @@ class _StubsOnly(jedi.InterpreterEnvironment):  # type: ignore[misc]
         return []
 
 
+def _stub_cache() -> str:
+    """jedi infers nothing where it cannot store the stubs that it has parsed."""
+    with suppress(OSError):
+        (folder := cache_home() / "jedi").mkdir(mode=0o700, parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):
+            return str(folder)
+    return _scratch().name
+
+
+@functools.cache
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="repairforge-")
+
+
 class Types:
     def __init__(self, program: Program) -> None:
         self._program = program
@@ -65,8 +83,9 @@ class Types:
     def of_receiver(self, node: ast.Attribute) -> Inferred | None:
         """What is known of `x` in `x.y`."""
         with _turn:
-            usual = {name: getattr(jedi.settings, name) for name in _SETTINGS}
-            vars(jedi.settings).update(_SETTINGS)
+            ours = _SETTINGS | {"cache_directory": _stub_cache()}
+            usual = {name: getattr(jedi.settings, name) for name in ours}
+            vars(jedi.settings).update(ours)
             try:
                 return self._infer(node)
             except Exception:  # jedi fails in many ways on odd code, and then nothing is known.

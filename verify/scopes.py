@@ -54,8 +54,8 @@ def _unresolved_places(program: Program) -> set[tuple[int, int, str]]:
     }
 
 
-def _first(arguments: tuple[str, ...] | str) -> str:
-    return arguments if isinstance(arguments, str) else arguments[0]
+def _first(arguments: tuple[object, ...] | str) -> str:
+    return arguments if isinstance(arguments, str) else str(arguments[0])
 
 
 def _globals_never_bound(program: Program) -> set[str]:

@@ -10,7 +10,7 @@ from ..schemas import RepairforgeError, normalize_text
 from .baselines import PAPER_PATTERNS, without_context
 from .endpoint import Client, Endpoint, UnansweredError
 from .excerpts import Excerpt, excerpts
-from .fences import Block, code_in_reply, find_code
+from .fences import Block, code_in_reply, find_code, with_helpers
 from .findings import Finding, Pattern, Question, Survey
 from .graft import RefusedError
 from .guard import admit
@@ -125,8 +125,8 @@ class _Review:
         self._block = find_code(normalize_text(self._sample.code))
         is_fenced = self._block.before or self._block.after
         if is_fenced and not (self._sample.keep_fence or self._options.questions_only):
-            self._block = Block(self._block.code)
-            self._result.repairs.append("took the code out of its Markdown fence")
+            self._block = Block(with_helpers(self._block))
+            self._result.repairs.append("took the code out of its Markdown and left the rest")
             self._settle(self._block.code)
 
     def _run_default(self) -> None:

@@ -110,6 +110,14 @@ def test_the_end_of_a_long_file_is_judged_as_its_start_is():
     assert [(one.line, one.verdict) for one in findings(code + "text.size")] == [(352, "broken")]
 
 
+def test_types_are_inferred_where_no_cache_can_be_kept(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "file"))
+    # No other test has had this module's stub parsed.
+    (finding,) = findings("import graphlib\ngraphlib.TopologicalSorter().size")
+    assert finding.verdict == "broken"
+
+
 def test_one_program_does_not_colour_the_next():
     """Members are remembered by type, and a class has the same name as its instances."""
     programs = [

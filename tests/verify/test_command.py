@@ -93,6 +93,7 @@ def test_the_status_suits_a_pre_commit_hook(cli, draft, code, flags, status):
     [
         ("", 0, "needs no repair"),
         ("x = 1\ndef f(:\n", 1, "draft.py:2:7: broken: syntax error"),
+        ('"""Use:\n```python\nprint(1)\n```\n"""\ndef f(:\n', 1, "draft.py:6:7: broken: syntax"),
         ("return 1\n", 1, "'return' outside function"),
         ("x = " + "[" * 5000 + "]" * 5000, 1, "too many nested"),
         ("x = a" + ".b" * 50_000, 1, "nested too deeply"),

@@ -31,7 +31,7 @@ def test_it(planted_fixture):
 LEAVES_A_MARK = "open('ran', 'w').close()\nvalue = 1\n"
 
 
-def test_no_module_that_a_program_names_is_imported_or_even_read(tmp_path, monkeypatch):
+def test_no_module_that_a_program_names_is_imported_or_even_read(tmp_path):
     verify_code("math.pi")  # So that the index is not built twice.
     (tmp_path / "planted_package").mkdir()
     names = ["planted", "gi", "conftest", "planted_package/__init__", "planted_package/child"]

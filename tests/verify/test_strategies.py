@@ -65,6 +65,13 @@ def test_the_code_is_found_in_a_reply(reply):
     assert code_in_reply(reply, CODE, cut_off=False) == OTHER
 
 
+def test_a_helper_in_a_block_of_its_own_is_kept():
+    helper = "def helper(x):\n    return x + 1\n"
+    text = f"First:\n```python\n{helper}```\nThen:\n```python\n{CODE}```\n```python\nf('a')\n```\n"
+    assert code_in_reply(text, CODE, cut_off=False) == f"{helper}\n\n{CODE}"
+    assert verify_code(text).repaired == f"{helper}\n\n{CODE}"
+
+
 def test_a_fence_in_a_docstring_is_not_taken_for_the_codes_own():
     code = 'def f():\n    """\n    ```python\n    f()\n    ```\n    """\n'
     assert verify_code(code).repaired == code
