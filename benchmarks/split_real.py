@@ -68,7 +68,7 @@ def _entries(program: Program, *, is_benchmark: bool = False) -> list[bytes]:
 
 
 def _bare(row: Row) -> Program:
-    tokens = code_tokens(normalize_text(row.get("fixed", row["code"])))
+    tokens = code_tokens(normalize_text(row.get("fixed") or row["code"]))
     words = ("0" if one.kind in _LITERALS else one.text for one in tokens if not one.in_directive)
     return Program(id=row["id"], code=" ".join(words), language="c")
 

@@ -9,8 +9,6 @@ from pathlib import Path
 from random import Random
 
 import torch
-from torch import Tensor, nn
-
 from repairforge.compiler import Toolchain
 from repairforge.train.batches import Arrays, collate
 from repairforge.train.checkpoint import Model
@@ -20,6 +18,7 @@ from repairforge.train.processes import Processes, join_processes
 from repairforge.train.settings import PRESETS, Preset
 from repairforge.train.stream import COLUMNS, Stream, encode_rows
 from repairforge.train.trainer import Trainer
+from torch import Tensor, nn
 
 from .training_data import distinct_programs, make_corpus, pool
 

@@ -83,7 +83,8 @@ def comma(source: Source) -> str:
 
 def apply(code: str, changes: Sequence[Change]) -> str:
     """`code` with `changes`, which are in order and do not overlap."""
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, end, text in changes:
         pieces += (code[position:start], text)
         position = end

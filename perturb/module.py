@@ -24,13 +24,13 @@ class Module:
     def __init__(self, source: Source) -> None:
         self.source, self.layout = source, sites_of(source)
 
-    def delete(self, rng: Random) -> Change | None:
+    def delete(self, rng: Random, /) -> Change | None:
         return None
 
-    def insert(self, rng: Random) -> Change | None:
+    def insert(self, rng: Random, /) -> Change | None:
         return None
 
-    def replace(self, rng: Random) -> Change | None:
+    def replace(self, rng: Random, /) -> Change | None:
         return None
 
     @classmethod

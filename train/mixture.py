@@ -79,7 +79,8 @@ class Mixture:
 
     def vocabulary(self, settings: ModelSettings) -> Vocabulary:
         programs: dict[str, None] = {}
-        messages, pseudocode = [], []
+        messages: list[str] = []
+        pseudocode: list[str] = []
         for rows in self.training:
             columns = ("correct_code", "error_message", "pseudocode")
             for row in rows.sample(_ROWS_FOR_VOCABULARY, columns, _PLACES_FOR_VOCABULARY):
