@@ -120,7 +120,8 @@ class Lessons:
         if above >= 0:
             yield above, _is_closed
         names = names_in(texts[line])
-        for name in dict.fromkeys(one.name for one in (*names.used, *names.declared)):
+        mentioned = [use.name for use in names.used] + [one.name for one in names.declared]
+        for name in dict.fromkeys(mentioned):
             yield from self._same_declarations(name, texts, line)
 
     def _same_declarations(self, name: str, texts: Texts, line: int) -> Iterator[_Condition]:
