@@ -18,7 +18,7 @@ _T = TypeVar("_T")
 
 
 def draw_variants(source: Source, mix: Mix, rng: Random) -> Iterator[Variant]:
-    """Variants without end. One has no mistakes if no module applies to the program."""
+    """Variants without end. One has no mistakes if none of the modules drawn for it applies."""
     drawer = _Drawer(source, mix, rng)
     counts = _Choice(mix.edits)
     while True:

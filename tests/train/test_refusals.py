@@ -32,7 +32,7 @@ def configured(change):
         (lambda run: (run / "config.json").write_text('{"format": "repa'), "is damaged"),
         (configured(lambda config: config.pop("format")), "not a repairforge model"),
         (configured(lambda config: config.update(format_version=2)), "Upgrade repairforge"),
-        (configured(lambda config: config["model"].update(width=64)), "another model's weights"),
+        (configured(lambda config: config["model"].update(width=32)), "another model's weights"),
         (configured(lambda config: config["model"].update(width=10**9)), "width must be"),
         (configured(lambda config: config.update(vocabulary=[1] * 20)), "is damaged"),
     ],

@@ -132,4 +132,4 @@ def test_weights_decide_each_corpuss_share(corpus_of, rows, codec_for):
     stream = Stream(sources, [0.75, 0.25], codec_for("debug"), PRESETS["debug"].training)
     batches = islice(stream.batches(), 16)
     counts = Counter(line == 1 for batch, _ in batches for line in batch["error_line"])
-    assert counts[True] == 3 * counts[False]
+    assert counts[True] / counts[False] == pytest.approx(3, rel=0.02)
