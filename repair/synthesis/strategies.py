@@ -13,7 +13,8 @@ from .sketch import Sketch
 Adviser = Callable[[Sketch, Texts, Diagnostic], list[Suggestion]]
 _MARK_DOWN = 3.0
 _RULE_WEIGHT = 0.3
-_MODEL_WEIGHT = 1.0
+# A repair away from the compiler's line suits one candidate of that line, yet stays on offer.
+_OTHER_LINE_WEIGHT = 0.2
 # The most of its probability that a blamed candidate loses at once.
 _CERTAINTY = 0.9
 # Between two attempts: errors foreseen, and those of them that the advisers hear of.
@@ -74,22 +75,26 @@ class Repair(Plain):
         return self._pools.best() or self._pools.best(heed_conflicts=False)
 
     def _repair(self, texts: Texts, error: Diagnostic) -> None:
+        named = self.sketch.line_of(error)
         by_model = self._model(self.sketch, texts, error) if self._model else []
-        by_rules = self._rules(self.sketch, texts, error) if self._rules else []
-        for weight, suggestions in ((_MODEL_WEIGHT, by_model), (_RULE_WEIGHT, by_rules)):
-            for line, text, cost in suggestions:
-                replaced = self._pools.cost(line, texts[line])
-                self._pools.offer(line, text, replaced + cost - math.log(weight))
-        for line, share in _blame(by_model, self.sketch.line_of(error)).items():
+        for one in by_model:
+            self._offer(texts, one, 1.0 if one.line == named else _OTHER_LINE_WEIGHT)
+        for one in self._rules(self.sketch, texts, error) if self._rules else []:
+            self._offer(texts, one, _RULE_WEIGHT)
+        for line, share in _blame(by_model, named).items():
             self._pools.mark_down(line, texts[line], -math.log1p(-_CERTAINTY * share))
+
+    def _offer(self, texts: Texts, one: Suggestion, weight: float) -> None:
+        replaced = self._pools.cost(one.line, texts[one.line])
+        self._pools.offer(one.line, one.text, replaced + one.cost - math.log(weight))
 
 
 def _blame(suggestions: Sequence[Suggestion], named: int | None) -> dict[int, float]:
-    """Each line's share of the model's probability; with no proposals, the compiler's line."""
+    """Each line's probability under the model. What is left over goes to the compiler's line."""
     blame = defaultdict[int, float](float)
-    least = min((one.cost for one in suggestions), default=0.0)
     for line, _, cost in suggestions:
-        blame[line] += math.exp(least - cost)
-    if not blame and named is not None:
-        return {named: 1.0}
-    return {line: weight / sum(blame.values()) for line, weight in blame.items()}
+        blame[line] += math.exp(-cost)
+    total = sum(blame.values())
+    if named is not None:
+        blame[named] += max(0, 1 - total)
+    return {line: weight / max(1, total) for line, weight in blame.items()}

@@ -81,6 +81,14 @@ def test_the_model_can_mend_another_line_than_the_compilers(solve, sketch_of, ad
     assert solve(LEARNING(sketch, model=model), "string s;")[0] == 2
 
 
+def test_an_unsure_model_leaves_the_blame_on_the_compilers_line(solve, sketch_of, adviser):
+    declarations, uses = ["string s;", "char s;"], ["s - 1;", "s - 2;", "s - 3;", "s += 'a';"]
+    sketch = sketch_of(MAIN, (1, declarations), (1, uses), END)
+    model, _ = adviser({"string s;": [("int s;", -6.0)]})
+    second = solve(LEARNING(sketch, model=model, lessons=False), "nowhere", budget=2)[1][1]
+    assert "string s;\n    s - 2;" in second
+
+
 def test_a_repeated_mistake_is_repaired_without_an_attempt(solve, sketch_of, adviser):
     sketch = sketch_of(MAIN, (1, "int n;"), (1, ["cin >> m;"]), (1, ["cout << m;"]), END)
     first, predictor = adviser({" m;": [(" n;", -0.1)]})
