@@ -38,7 +38,7 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("--out", type=Path, default=SHIPPED)
     parser.add_argument("--preset", default="small")
-    parser.add_argument("--steps", type=int, default=12_000)
+    parser.add_argument("--steps", type=int, default=10_000)
     arguments = parser.parse_args()
     shares, run = make_corpora(arguments.data, arguments.work), arguments.work / "run"
     options = _options(list(shares.values()))
