@@ -30,6 +30,7 @@ from .spoc_split import table_of
 from .training_data import distinct_programs, flattened, make_corpus, pool
 
 _CPP, _SLICES = "accepted-cpp.jsonl.gz", 6
+_COURSES = str(Path(__file__).with_name("courses.toml"))
 
 
 def main() -> None:
@@ -58,10 +59,10 @@ def make_corpora(data: Path, work: Path) -> dict[Path, float]:
         real = workers.submit(_pairs, work, "tracer-train")
         make = functools.partial(make_corpus, workers=workers)
         return {
-            make(work / "c-students", c, mix="students", variants=8): 20,
+            make(work / "c-students", c, mix=_COURSES, variants=8): 20,
             make(work / "c-paper", c, mix="paper", variants=3): 7,
             make(work / "c-flat", map(flattened, c), mix="broad", variants=5): 11,
-            make(work / "deepfix", deepfix, mix="students", variants=25): 18,
+            make(work / "deepfix", deepfix, mix=_COURSES, variants=25): 18,
             make(work / "tracer", tracer, mix="broad", variants=30): 9,
             make(work / "cpp-broad", cpp, mix="broad", variants=5): 10,
             make(work / "cpp-paper", cpp, mix="paper", variants=3): 6,
