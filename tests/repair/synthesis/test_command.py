@@ -99,6 +99,15 @@ def test_a_candidate_that_misbehaves_costs_one_attempt(cli, task, write_jsonl):
     assert not left.exists()
 
 
+def test_the_shipped_model_writes_a_line_that_no_candidate_has(cli, task, write_jsonl):
+    record = rows_in(task.candidates)[0]
+    record["candidates"][2] = ["cin << n ;"]
+    write_jsonl(task.candidates, [record])
+    for flags, is_found in [(["--mark-down"], False), (["--no-rules"], True), ([], True)]:
+        assert cli(*task.command, *flags).status == 0
+        assert ("cin >> n;" in (rows_in(task.out)[0]["program"] or "")) == is_found
+
+
 def test_a_record_of_empty_lists_is_a_program_without_candidates(cli, task, write_jsonl):
     first, second, *_ = rows_in(task.candidates)
     write_jsonl(task.candidates, [first, second | {"candidates": [[]] * 5, "scores": [[]] * 5}])
