@@ -1,6 +1,7 @@
 """Make a corpus of (broken program, compiler message, fix) examples."""
 
 import argparse
+import logging
 import re
 import time
 from collections.abc import Mapping
@@ -55,7 +56,10 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     if not arguments.out:
         raise RepairforgeError("Name the output folder with --out DIR.")
+    logging.disable(logging.WARNING)  # On import, Beam warns that it cannot reach BigQuery.
     from ..pipeline.stages import build_corpus
+
+    logging.disable(logging.NOTSET)
 
     started, rows_at_start = time.monotonic(), None
     say("Reading, filtering and deduplicating...")
