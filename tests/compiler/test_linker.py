@@ -61,5 +61,6 @@ def test_the_assembler_cannot_read_the_users_files(build, tmp_path):
 
 def test_an_assembler_that_never_ends_gives_no_verdict():
     code = '__asm__(".rept 30000\\n.rept 30000\\n.set x, 1\\n.endr\\n.endr");\nint main(void) {}\n'
-    with pytest.raises(CompilerFailedError, match="no answer in 2 s"):
+    # Which limit it meets first depends on the speed of the machine.
+    with pytest.raises(CompilerFailedError, match=r"no answer in 2 s|out of memory"):
         link(Driver(Toolchain(timeout=2), "c"), (), code)
