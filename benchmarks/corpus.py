@@ -11,11 +11,11 @@ from random import Random
 
 from repairforge.compiler import Toolchain
 from repairforge.compiler.driver import Driver
+from repairforge.files.corpus import Corpus
 from repairforge.pipeline.corpus.sampling import sample_rows
 from repairforge.pipeline.sources import read_programs
 from repairforge.sandbox import Limits, available_cores
 from repairforge.schemas import Language, Program
-from repairforge.schemas.manifest import Corpus
 
 from .measure import REPAIRFORGE, measure
 

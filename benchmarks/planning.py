@@ -9,15 +9,15 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
+from repairforge.files.folder import Folder
+from repairforge.pipeline.build.workspace import Workspace
 from repairforge.pipeline.corpus import Settings
-from repairforge.pipeline.corpus.workspace import Workspace
 from repairforge.pipeline.sources import ReadOptions, read_programs
 from repairforge.pipeline.sources.listing import list_sources
 from repairforge.pipeline.stages.pipelines import add_plan
 from repairforge.pipeline.stages.runner import Runner
 from repairforge.sandbox import available_cores
 from repairforge.schemas import Program
-from repairforge.schemas.storage import Folder
 
 from .measure import measure
 

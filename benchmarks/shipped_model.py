@@ -14,15 +14,15 @@ from dataclasses import replace
 from pathlib import Path
 
 import torch
+from repairforge.files.folder import Folder
+from repairforge.pipeline.build.pairs import corpus_from_pairs
 from repairforge.repair import FixOptions, fix_programs, judge_repairs
-from repairforge.repair.synthesis.corpus import translator_corpus
-from repairforge.repair.synthesis.spoc import read_spoc
 from repairforge.schemas import Program
 from repairforge.schemas.manifest import MANIFEST
-from repairforge.schemas.storage import Folder
+from repairforge.synthesis.corpus.writing import translator_corpus
+from repairforge.synthesis.inputs.spoc import read_spoc
 from repairforge.train import RunOptions, pretrain
 from repairforge.train.checkpoint import Model, read_config
-from repairforge.train.pairs import corpus_from_pairs
 from repairforge.train.predict import SHIPPED
 
 from .split_real import read_rows, split_real, write_rows

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from repairforge.pipeline.corpus.similarity import band_entries, find_matches, program_key
+from repairforge.pipeline.build.similarity import band_entries, find_matches, program_key
 from repairforge.schemas import Program, normalize_text
 from repairforge.syntax import code_tokens
 

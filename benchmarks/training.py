@@ -10,13 +10,13 @@ from random import Random
 
 import torch
 from repairforge.compiler import Toolchain
-from repairforge.train.batches import Arrays, collate
 from repairforge.train.checkpoint import Model
-from repairforge.train.mixture import Mixture
+from repairforge.train.data.mixture import Mixture
+from repairforge.train.data.stream import COLUMNS, Stream, encode_rows
+from repairforge.train.encoding.batches import Arrays, collate
 from repairforge.train.model.lstm import LstmEncoder
 from repairforge.train.processes import Processes, join_processes
 from repairforge.train.settings import PRESETS, Preset
-from repairforge.train.stream import COLUMNS, Stream, encode_rows
 from repairforge.train.trainer import Trainer
 from torch import Tensor, nn
 

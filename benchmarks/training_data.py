@@ -16,17 +16,17 @@ from pathlib import Path
 
 from repairforge.compiler import Compiler
 from repairforge.compiler.prelude import split_prelude
+from repairforge.files.folder import Folder
 from repairforge.perturb import load_mix
-from repairforge.pipeline.corpus.filters import filter_program, split_of, token_key
-from repairforge.pipeline.corpus.settings import Settings
-from repairforge.pipeline.corpus.units import Tally, build_programs, encode_shard
+from repairforge.pipeline.build.filters import filter_program, split_of, token_key
+from repairforge.pipeline.build.pairs import write_manifest
+from repairforge.pipeline.build.settings import Settings
+from repairforge.pipeline.build.units import Tally, build_programs, encode_shard
 from repairforge.pipeline.sources import read_programs
 from repairforge.sandbox import available_cores
 from repairforge.schemas import Program
 from repairforge.schemas.manifest import MANIFEST
-from repairforge.schemas.storage import Folder
 from repairforge.syntax import code_tokens
-from repairforge.train.pairs import write_manifest
 
 _PROGRAMS_PER_UNIT = {"c": 48, "cpp": 24}
 

@@ -9,7 +9,7 @@ from . import options
 from .output import progress_bar, say
 
 if TYPE_CHECKING:
-    from ..pipeline.corpus.calibrate import Calibration
+    from ..pipeline.calibrate.calibration import Calibration
 
 NAME = "calibrate"
 _MOST_LISTED = 15
@@ -29,10 +29,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from ..files.folder import Folder
     from ..perturb import format_mix, load_mix
     from ..perturb.mix_file import name_for
-    from ..pipeline.corpus.calibrate import ENOUGH_ERRORS, calibrate_mix
-    from ..schemas.storage import Folder
+    from ..pipeline.calibrate.calibration import ENOUGH_ERRORS, calibrate_mix
 
     parent, file = os.path.split(arguments.out)
     folder = Folder.at(parent or ".")

@@ -122,7 +122,7 @@ def _estimate(arguments: argparse.Namespace, settings: "Settings") -> None:
 
 
 def _summarize(manifest: "Manifest", out: str) -> None:
-    from ..pipeline.corpus.workspace import UNREADABLE, unreadable_records
+    from ..pipeline.build.workspace import UNREADABLE, unreadable_records
 
     counts = manifest.counts
     size = size_of(sum(shard.bytes for shard in manifest.shards))

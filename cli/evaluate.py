@@ -13,7 +13,7 @@ from .synthesize import add_time_limit, listed
 
 if TYPE_CHECKING:
     from ..repair import Evaluation, Scores, SingleStep
-    from ..repair.synthesis import Success, SynthesisScores
+    from ..synthesis import Success, SynthesisScores
 
 NAME = "evaluate"
 _WIDEST_CLASS = 44
@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from ..repair import evaluate_programs, single_step_accuracy
     from ..repair.evaluate import is_corpus
-    from ..repair.synthesis.scores import looks_like_results
+    from ..synthesis.scores import looks_like_results
 
     if arguments.testcases:
         return _run_on_results(arguments)
@@ -83,7 +83,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _run_on_results(arguments: argparse.Namespace) -> int:
-    from ..repair.synthesis import RunOptions, score_synthesis
+    from ..synthesis import RunOptions, score_synthesis
 
     for name in ("predictions", "model", "limit", "language"):
         if getattr(arguments, name):

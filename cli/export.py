@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..pipeline.corpus.export import export_corpus
+    from ..pipeline.corpus.export.writing import export_corpus
 
     with progress_bar("row") as advance:
         counts = export_corpus(

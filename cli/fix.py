@@ -10,7 +10,7 @@ from .output import progress_bar, say
 
 if TYPE_CHECKING:
     from ..repair import FixOptions
-    from ..repair.fix import FileRepair
+    from ..repair.in_files import FileRepair
 
 NAME = "fix"
 _PROPOSERS = {"model": "the model", "rule": "a rule", "both": "the model and a rule"}

@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..pipeline.corpus.publish import publish_corpus
+    from ..pipeline.corpus.publish.upload import publish_corpus
 
     with progress_bar("shard") as advance:
         result = publish_corpus(

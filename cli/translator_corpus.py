@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..repair.synthesis.corpus import translator_corpus
+    from ..synthesis.corpus.writing import translator_corpus
 
     with progress_bar("program") as advance:
         manifest = translator_corpus(

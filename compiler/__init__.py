@@ -4,5 +4,6 @@ from .compiler import Compiler
 from .diagnostics import error_class
 from .driver import CompilerFailedError
 from .toolchain import Toolchain
+from .unit import Unit
 
-__all__ = ["Compiler", "CompilerFailedError", "Toolchain", "error_class"]
+__all__ = ["Compiler", "CompilerFailedError", "Toolchain", "Unit", "error_class"]

@@ -7,9 +7,11 @@ from typing import Self
 from ..schemas import Diagnostic, Language
 from .diagnostics import first_error
 from .driver import Driver
+from .linker import Link, link
 from .prelude import split_prelude
 from .server import Server, ServerUnavailableError, capacity_for
 from .toolchain import Toolchain
+from .unit import Unit
 
 # A C server starts in milliseconds; one for C++ takes seconds, but holds up to 200 MB.
 _MOST_SERVERS = {"c": 3, "cpp": 3}
@@ -43,10 +45,9 @@ class Compiler:
             self._drivers[language] = Driver(self.toolchain, language)
         return self._drivers[language]
 
-    def first_error(
-        self, code: str, language: Language, flags: tuple[str, ...], *, fast: bool = True
-    ) -> Diagnostic | None:
-        """None if `code` compiles. Raises `CompilerFailedError` if there is no verdict."""
+    def first_error(self, unit: Unit, *, fast: bool = True) -> Diagnostic | None:
+        """None if `unit` compiles. Raises `CompilerFailedError` if there is no verdict."""
+        code, language, flags, _ = unit
         flags = (*flags, "-Wfatal-errors")
         status, output = self._serve(code, language, flags) if fast else (None, "")
         if status == 0:
@@ -58,15 +59,18 @@ class Compiler:
         self.plain_compiles += 1
         return self.driver(language).check(flags, code)[0]
 
-    def full_output(
-        self, code: str, language: Language, flags: tuple[str, ...], *, fast: bool = True
-    ) -> str:
+    def full_output(self, unit: Unit, *, fast: bool = True) -> str:
         """All that a plain compile prints, up to 16,384 characters."""
+        code, language, flags, _ = unit
         status, output = self._serve(code, language, flags) if fast else (None, "")
         # What a server says about headers gives away that they were loaded in another way.
         if status != 1 or "include" in output or _SERVER_FILES in output:
             output = self.driver(language).check(flags, code)[1]
         return output[:_MOST_OUTPUT]
+
+    def link(self, unit: Unit) -> Link:
+        """Compile and link the plain way."""
+        return link(self.driver(unit.language), unit.flags, unit.text)
 
     def next_program(self, code: str | None = None) -> None:
         """Say that later checks are of another program, which gets processes of its own."""

@@ -128,7 +128,7 @@ class _Writer(server._FrontEnd):
             placeholder.seek(0)
             streams = (placeholder, self._assembly, messages)
             process = sandbox.start(
-                command, scratch, streams, limits, environment=environment, channel=channel
+                command, scratch, streams, limits, environment=environment, channels=[channel]
             )
         owner.callback(stop, process)
 

@@ -122,7 +122,7 @@ class _FrontEnd:
                     "REPAIRFORGE_SECONDS": str(limits.seconds),
                     "REPAIRFORGE_INSTANTIATE": str(int(instantiate)),
                 },
-                channel=theirs.fileno(),
+                channels=[theirs.fileno()],
             )
         owner.callback(stop, process)
         status, printed = self._receive()

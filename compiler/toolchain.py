@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..schemas import Language, RepairforgeError
+from .unit import Unit
 
 STRICT_CALLS = "-Werror=implicit-function-declaration"
 _STDIN_AS = {"c": ("-x", "c", "-"), "cpp": ("-x", "c++", "-")}
@@ -71,6 +72,11 @@ class Toolchain:
         if strict_calls and language == "c":
             dialect.append(STRICT_CALLS)
         return (*dialect, *self.cflags, *(f"-I{name}" for name in self.include_links))
+
+    def unit(self, text: str, language: Language, *, strict_calls: bool = False) -> Unit:
+        """A program that brings no flags or headers of its own."""
+        headers = tuple(map(str, self.include_links.values()))
+        return Unit(text, language, self.flags(language, strict_calls=strict_calls), headers)
 
     def command(self, language: Language, flags: tuple[str, ...]) -> str:
         """The `compile_command` of a row."""

@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path, PurePath
 from typing import Any
 
+from ..files.folder import Folder
 from ..schemas import Action, RepairforgeError
-from ..schemas.storage import Folder
 from .mix import Mix, check_weight
 from .module import Module
 from .registry import find_module, module_names

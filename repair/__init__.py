@@ -1,9 +1,9 @@
 """Repair programs, and measure repairs. Importing this needs neither torch nor Beam."""
 
+from ..judge.verdicts import Verdict, judge_repairs, repair_rewards
+from .batch import FixOptions, Repair, fix_code, fix_programs
 from .evaluate import Evaluation, Scores, evaluate_programs
-from .fix import fix_files, fix_json_lines
-from .fixer import FixOptions, Repair, fix_code, fix_programs
-from .judge import Verdict, judge_repairs, repair_rewards
+from .in_files import fix_files, fix_json_lines
 from .rates import Rate
 from .single_step import SingleStep, single_step_accuracy
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from ..compiler import CompilerFailedError, error_class
 from ..compiler.prelude import split_prelude
+from ..files.program_text import refusal
 from ..sandbox import available_cores
 from ..schemas import normalize_text, replace_line
+from .batch import FixOptions
 from .checker import Checker
-from .fixer import FixOptions
-from .rows import Case
-from .text import refusal
+from .rows import BrokenProgram
 
 _CASES_PER_TASK = 200
 
@@ -23,7 +23,7 @@ class Baseline(NamedTuple):
     repaired: str | None
 
 
-def delete_lines(cases: Sequence[Case], options: FixOptions) -> list[Baseline]:
+def delete_lines(cases: Sequence[BrokenProgram], options: FixOptions) -> list[Baseline]:
     def run(numbers: list[int]) -> list[Baseline]:
         with Checker(options.toolchain) as checker:
             return [_delete(cases[number], checker, options.rounds) for number in numbers]
@@ -36,7 +36,7 @@ def delete_lines(cases: Sequence[Case], options: FixOptions) -> list[Baseline]:
     return [result for _, result in sorted(zip(order, results, strict=True))]
 
 
-def _delete(case: Case, checker: Checker, rounds: int) -> Baseline:
+def _delete(case: BrokenProgram, checker: Checker, rounds: int) -> Baseline:
     if refusal(case.code):
         return Baseline("(not a program)", None)
     code, kind = normalize_text(case.code), "(no verdict)"

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from ..compiler import Compiler, Toolchain
 from ..compiler.diagnostics import first_error
-from ..compiler.linker import Link, link
+from ..compiler.linker import Link
 from ..compiler.prelude import split_prelude
 from ..schemas import Diagnostic, Language
 from ..syntax import code_tokens
@@ -57,17 +57,17 @@ class Checker:
 
     def check(self, code: str, language: Language) -> Check:
         """Raises `CompilerFailedError` if there is no verdict."""
-        flags = self._compiler.toolchain.flags(language)
+        unit = self._compiler.toolchain.unit(code, language)
         headers = hash((language, split_prelude(code)[0]))
         self._checks[headers] += 1
         fast = self._checks[headers] > _CHECKS_BEFORE_SERVER[language]
         if fast or not self._links:
-            error = self._compiler.first_error(code, language, flags, fast=fast)
+            error = self._compiler.first_error(unit, fast=fast)
             if error or not self._links:
                 return Check(error, {})
         # The user's -Werror must not make errors of warnings that only we asked for.
-        warn = [] if "-Werror" in flags else [f"-W{name}" for name in _DOUBTS]
-        linked = link(self._compiler.driver(language), (*warn, *flags), code)
+        warn = [] if "-Werror" in unit.flags else [f"-W{name}" for name in _DOUBTS]
+        linked = self._compiler.link(unit._replace(flags=(*warn, *unit.flags)))
         if linked.error:
             return Check(self._placed(linked, code, language) or linked.error, {})
         return Check(None, _doubts(linked))
@@ -77,8 +77,8 @@ class Checker:
         symbols = {_bare(symbol): symbol for symbol in linked.undefined}
         if symbols and language == "c":
             # Other undeclared calls, such as `sqrt` without its header, link and are left alone.
-            strict = self._compiler.toolchain.flags(language, strict_calls=True)
-            for line in self._compiler.driver(language).check(strict, code)[1].split("\n"):
+            strict = self._compiler.toolchain.unit(code, language, strict_calls=True)
+            for line in self._compiler.full_output(strict, fast=False).split("\n"):
                 if (error := first_error(line)) and undefined_name(error) in symbols:
                     return error
         for token in code_tokens(code) if symbols else ():

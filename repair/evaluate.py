@@ -6,18 +6,28 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
+from ..files.corpus import Corpus
+from ..files.folder import Folder
+from ..files.program_text import MOST_BYTES
+from ..judge.verdicts import Verdict, judge_repairs
 from ..pipeline.sources import ReadOptions, read_programs
 from ..pipeline.sources.parts import is_record
 from ..schemas import Drop, Language, Program, RepairforgeError
-from ..schemas.manifest import MANIFEST, WORK, Corpus
-from ..schemas.storage import Folder
+from ..schemas.manifest import MANIFEST, WORK
 from .baseline import delete_lines
-from .fixer import FixOptions, Progress, fix_programs
-from .judge import Verdict, judge_repairs
+from .batch import FixOptions, Progress, fix_programs
 from .rates import Rate
-from .rows import Case, Place, Warn, field_of, id_text, is_json_lines, read_cases, read_rows
+from .rows import (
+    BrokenProgram,
+    Place,
+    Warn,
+    field_of,
+    id_text,
+    is_json_lines,
+    read_cases,
+    read_rows,
+)
 from .single_step import no_rows
-from .text import MOST_BYTES
 
 
 class Scores(NamedTuple):
@@ -77,7 +87,10 @@ def evaluate_programs(
 
 
 def _scored(
-    cases: Sequence[Case], repairs: Sequence[str | None], classes: list[str], options: FixOptions
+    cases: Sequence[BrokenProgram],
+    repairs: Sequence[str | None],
+    classes: list[str],
+    options: FixOptions,
 ) -> tuple[Scores, dict[str, Scores]]:
     _, codes, languages, fixes = zip(*cases, strict=True)
     verdicts = judge_repairs(
@@ -91,7 +104,7 @@ def _scored(
     return _scores(judged), {kind: _scores(by_class[kind]) for kind in order}
 
 
-def _scores(judged: list[tuple[Case, Verdict]]) -> Scores:
+def _scores(judged: list[tuple[BrokenProgram, Verdict]]) -> Scores:
     return Scores(
         Rate.of(verdict.compiles for _, verdict in judged),
         Rate.of(verdict.careful for _, verdict in judged),
@@ -99,16 +112,16 @@ def _scores(judged: list[tuple[Case, Verdict]]) -> Scores:
     )
 
 
-def _corpus_cases(source: Place, split: str) -> list[Case]:
+def _corpus_cases(source: Place, split: str) -> list[BrokenProgram]:
     columns = ["id", "broken_code", "language", "correct_code"]
     rows = Corpus(source).rows(split, columns)
-    if cases := [Case(*(row[name] for name in columns)) for row in rows]:
+    if cases := [BrokenProgram(*(row[name] for name in columns)) for row in rows]:
         return cases
     raise no_rows(source, split)
 
 
-def _cases(source: Place, columns: Mapping[str, str] | None, warn: Warn) -> list[Case]:
-    found: list[Case | str]
+def _cases(source: Place, columns: Mapping[str, str] | None, warn: Warn) -> list[BrokenProgram]:
+    found: list[BrokenProgram | str]
     if is_json_lines(source):
         found = [case for _, case in read_cases(source, columns)]
     else:
@@ -116,13 +129,13 @@ def _cases(source: Place, columns: Mapping[str, str] | None, warn: Warn) -> list
             columns=dict(columns or {}), max_bytes=MOST_BYTES, accepted_only=False
         )
         found = [
-            Case(one.id, one.code, one.language) if isinstance(one, Program) else _why(one)
+            BrokenProgram(one.id, one.code, one.language) if isinstance(one, Program) else _why(one)
             for one in read_programs([source], options)
             if is_record(one)
         ]
     for reason in (case for case in found if isinstance(case, str)):
         warn(f"left out {reason}")
-    return [case for case in found if isinstance(case, Case)]
+    return [case for case in found if isinstance(case, BrokenProgram)]
 
 
 def _why(drop: Drop) -> str:
@@ -130,7 +143,7 @@ def _why(drop: Drop) -> str:
 
 
 def _predicted(
-    place: Place, cases: Sequence[Case], known_ids: set[str], warn: Warn
+    place: Place, cases: Sequence[BrokenProgram], known_ids: set[str], warn: Warn
 ) -> list[str | None]:
     """Each case's repair. One that has none counts as a failure."""
     repairs = _read_predictions(place)

@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
+from ..files.folder import Folder
 from ..pipeline.sources.columns import find_column, map_columns, plain
 from ..pipeline.sources.json_lines import NotJsonLinesError, json_rows
-from ..pipeline.sources.languages import guess_language, language_named
 from ..pipeline.sources.options import ReadOptions
 from ..pipeline.sources.parts import naming_damage
 from ..schemas import Drop, Language, RepairforgeError
-from ..schemas.storage import Folder
+from ..syntax.languages import guess_language, language_named
 
 Place = str | os.PathLike[str]
 Row = dict[str, Any]
@@ -24,7 +24,7 @@ _SUFFIXES = (".jsonl", ".ndjson", ".json")
 _CODECS: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 
 
-class Case(NamedTuple):
+class BrokenProgram(NamedTuple):
     """A broken program, and its author's own fix if that is known."""
 
     id: str
@@ -53,7 +53,7 @@ def read_rows(place: Place) -> list[tuple[int, Row | Drop]]:
 
 def read_cases(
     place: Place, columns: Mapping[str, str] | None = None
-) -> list[tuple[Row | Drop, Case | str]]:
+) -> list[tuple[Row | Drop, BrokenProgram | str]]:
     """Each row with its program, or with the reason why it has none."""
     rows = read_rows(place)
     spelled = {plain(name): name for _, row in rows if isinstance(row, dict) for name in row}
@@ -113,7 +113,7 @@ def _split(place: Place) -> tuple[Folder, str]:
     return Folder.at(parent or "/"), name
 
 
-def _case(row: Row | Drop, fields: dict[str, str], place: str, number: int) -> Case | str:
+def _case(row: Row | Drop, fields: dict[str, str], place: str, number: int) -> BrokenProgram | str:
     if isinstance(row, Drop):
         return row.message
     given = {field: field_of(row, name) for field, name in fields.items()}
@@ -124,4 +124,6 @@ def _case(row: Row | Drop, fields: dict[str, str], place: str, number: int) -> C
     if language is None:
         return f"{place}: its language, {named[:40]!r}, is not C or C++"
     name = id_text(number if given.get("id") is None else given["id"])
-    return Case(name, code, language, given["fixed"] if isinstance(given["fixed"], str) else None)
+    return BrokenProgram(
+        name, code, language, given["fixed"] if isinstance(given["fixed"], str) else None
+    )

@@ -15,10 +15,10 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ..compiler import CompilerFailedError
+from ..judge.change_size import changed_lines
 from ..schemas import Diagnostic, Language
-from .care import careful_change
-from .change import changed_lines
 from .checker import Checker, undefined_name
+from .edit_guard import careful_change
 from .rules import suggest
 from .site import Candidate, Site, error_offset, line_span
 
@@ -51,7 +51,7 @@ class Step(NamedTuple):
     cost: float
 
 
-class Outcome(NamedTuple):
+class SearchResult(NamedTuple):
     """The steps of a repair, or the error that remains without one."""
 
     steps: tuple[Step, ...]
@@ -78,14 +78,16 @@ class Search:
         self._answered: Counter[tuple[str, int]] = Counter()
         self._original = ""
 
-    def run(self, code: str) -> Generator[Site, Sequence["Proposal"], Outcome]:
+    def run(self, code: str) -> Generator[Site, Sequence["Proposal"], SearchResult]:
         """Yields each place where the model is wanted, and is sent the model's proposals."""
         try:
             first = self._checker.check(code, self._language).error
         except CompilerFailedError as failure:
-            return Outcome((), Diagnostic(None, None, f"the compiler gave no verdict: {failure}"))
+            return SearchResult(
+                (), Diagnostic(None, None, f"the compiler gave no verdict: {failure}")
+            )
         if first is None:
-            return Outcome((), None)
+            return SearchResult((), None)
         self._original = code
         self._push(0, _State(code, (), 0, first))
         checks, builds = self._rounds * _CHECKS_PER_ROUND[self._language], _MOST_BUILDS
@@ -106,7 +108,7 @@ class Search:
             elif self._is_due(state, state.error, priority):
                 site = Site(state.code, self._language, state.error)
                 self._expand(state, site, (yield site))
-        return Outcome(best.steps, None if best.steps else first)
+        return SearchResult(best.steps, None if best.steps else first)
 
     def _better(self, best: _State, built: _State, doubts: dict[int, float]) -> _State:
         """Warnings about the changed lines count against a program that builds."""

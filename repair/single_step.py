@@ -3,10 +3,10 @@
 from itertools import islice
 from typing import Any, NamedTuple
 
+from ..files.corpus import Corpus
 from ..schemas import Language, RepairforgeError, replace_line
-from ..schemas.manifest import Corpus
 from ..syntax import spellings
-from .fixer import Progress
+from .batch import Progress
 from .model import load_predictor
 from .rates import Rate
 from .rows import Place

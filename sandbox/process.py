@@ -100,10 +100,10 @@ class Sandbox:
         limits: Limits,
         *,
         environment: Mapping[str, str] | None = None,
-        channel: int | None = None,
+        channels: Sequence[int] = (),
     ) -> subprocess.Popen[bytes]:
-        """Start `command`. One given a `channel` is a server, whose client must keep the time."""
-        wall = limits.seconds if channel is None else 0
+        """Start `command`. One given `channels` is a server, whose client must keep the time."""
+        wall = 0 if channels else limits.seconds
         # Unless it is given, the limit on processor time is only a backstop for that on wall time.
         processor = limits.processor_seconds or 10 * limits.seconds
         numbers = (os.getpid(), wall, processor, limits.memory_bytes, limits.output_bytes)
@@ -122,7 +122,7 @@ class Sandbox:
             stderr=streams[2],
             cwd=scratch,
             env={"LC_ALL": "C.UTF-8", "PATH": os.getenv("PATH", os.defpath), "TMPDIR": "."},
-            pass_fds=() if channel is None else (channel,),
+            pass_fds=channels,
             # Ctrl-C must not reach the process, or it would be counted as a crash.
             process_group=0,
         )

@@ -10,7 +10,8 @@ import pytest
 from hypothesis import settings
 from repairforge.cli.main import main
 from repairforge.compiler import Compiler
-from repairforge.schemas.manifest import Corpus
+from repairforge.files.corpus import Corpus
+from repairforge.repair import model
 
 os.environ["HF_UPDATE_DOWNLOAD_COUNTS"] = "0"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
@@ -99,3 +100,38 @@ def small_corpus(tmp_path_factory, cli, c_records, write_jsonl):
     made = cli("corpus", source, "--out", folder / "corpus", *options)
     assert made.status == 0, made.err
     return folder / "corpus"
+
+
+class ScriptedPredictor:
+    """Proposes given edits, `{old text: [(new text, log-probability)]}`, wherever they apply."""
+
+    def __init__(self, edits):
+        self.edits, self.queries = edits, []
+
+    def propose(self, queries, beam):
+        self.queries += queries
+        return [self._answer(query.code)[:beam] for query in queries]
+
+    def _answer(self, code):
+        from repairforge.train.predict import Proposal  # It loads torch, which few tests need.
+
+        proposals = [
+            Proposal(number, line.replace(old, new), score)
+            for number, line in enumerate(code.split("\n"), 1)
+            for old, options in self.edits.items()
+            for new, score in options
+            if old in line
+        ]
+        return sorted(proposals, key=lambda proposal: -proposal.log_probability)
+
+
+@pytest.fixture
+def script(monkeypatch):
+    """Stands in for the model, so that a test can say exactly what the search is offered."""
+
+    def install(edits):
+        predictor = ScriptedPredictor(edits)
+        monkeypatch.setattr(model, "load_predictor", lambda run: predictor)
+        return predictor
+
+    return install

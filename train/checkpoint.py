@@ -8,12 +8,12 @@ import torch
 from safetensors import SafetensorError
 from torch import Tensor
 
+from ..files.folder import Folder
 from ..schemas import RepairforgeError
-from ..schemas.storage import Folder
-from .examples import Codec
+from .encoding.examples import Codec
+from .encoding.vocabulary import OTHER, Vocabulary
 from .model import Network
 from .settings import ModelSettings
-from .vocabulary import OTHER, Vocabulary
 
 FORMAT, FORMAT_VERSION = "repairforge-model", 1
 CONFIG, WEIGHTS = "config.json", "model.safetensors"

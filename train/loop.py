@@ -12,9 +12,9 @@ from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.event_file_writer import EventFileWriter
 
+from ..files.folder import Folder
 from ..schemas import RepairforgeError
-from ..schemas.storage import Folder
-from .batches import Arrays
+from .encoding.batches import Arrays
 from .trainer import Trainer
 
 Metrics = dict[str, float]

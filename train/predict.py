@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import torch
 
-from ..schemas.storage import Folder
-from .batches import Batch, collate
+from ..files.folder import Folder
 from .checkpoint import Model
-from .edits import Writer
-from .examples import Example
+from .encoding.batches import Batch, collate
+from .encoding.edits import Writer
+from .encoding.examples import Example
+from .encoding.reading import Query
 from .model import beam_search
 from .model.beam import Hypothesis
-from .reading import Query
 
 SHIPPED = Path(__file__).with_name("shipped")
 _TOKENS_PER_BATCH = 4096

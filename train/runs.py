@@ -11,15 +11,15 @@ from typing import Any
 import torch
 
 from ..compiler import Toolchain
+from ..files.folder import Folder
 from ..schemas import RepairforgeError, content_hash
-from ..schemas.storage import Folder
 from .checkpoint import CONFIG, WEIGHTS, Model, read_config
+from .data.mixture import Mixture
+from .data.stream import Stream
 from .loop import EVENTS, METRICS, Metrics, Progress, run_loop
-from .mixture import Mixture
 from .predict import SHIPPED
 from .processes import join_processes
 from .settings import Preset, TrainingSettings, load_preset
-from .stream import Stream
 from .trainer import STATE, Trainer
 
 Place = str | os.PathLike[str]

@@ -6,10 +6,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from ..files.folder import Folder
 from ..schemas import RepairforgeError
-from ..schemas.storage import Folder
-from .batches import Arrays, Batch
 from .checkpoint import Model, read_tensors, write_tensors
+from .encoding.batches import Arrays, Batch
 from .processes import Processes
 from .settings import TrainingSettings
 

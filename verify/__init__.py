@@ -7,7 +7,7 @@ from ..schemas import RepairforgeError
 if not (find_spec("jedi") and find_spec("pyflakes")):
     raise RepairforgeError.missing_extra("`verify`", "verify")
 
-from .endpoint import Endpoint
+from ..llm.client import Endpoint
 from .files import FileVerification, verify_files, verify_json_lines
 from .findings import Finding, Pattern, Question, Suspect
 from .patterns import load_patterns

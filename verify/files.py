@@ -11,10 +11,10 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..files.program_text import MOST_BYTES, unified_diff
 from ..pipeline.sources.columns import find_column, map_columns, plain
 from ..pipeline.sources.options import ReadOptions
 from ..repair.rows import Place, Row, Warn, field_of, read_rows, require_writable, write_rows
-from ..repair.text import MOST_BYTES, unified_diff
 from ..schemas import Drop, RepairforgeError
 from .verifier import Progress, Sample, Verification, VerifyOptions, verify_samples
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-Message = dict[str, str]
+from ..llm.client import Message
 
 GENERAL_QUESTION = "Can you improve this code or correct its bugs please ?"
 

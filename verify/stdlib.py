@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..files.cache import cache_home, recall, remember
 from ..schemas import RepairforgeError, content_hash
-from .cache import cache_home, recall, remember
 
 _PROBE = Path(__file__).with_name("stdlib_probe.py")
 _building = threading.Lock()

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from multiprocessing.pool import ThreadPool
 from typing import Literal, NamedTuple
 
-from ..repair.text import refusal, restore_layout
+from ..files.program_text import refusal, restore_layout
+from ..llm.client import Client, Endpoint, UnansweredError
 from ..schemas import RepairforgeError, normalize_text
 from .baselines import PAPER_PATTERNS, without_context
-from .endpoint import Client, Endpoint, UnansweredError
 from .excerpts import Excerpt, excerpts
 from .fences import Block, code_in_reply, find_code, with_helpers
 from .findings import Finding, Pattern, Question, Survey

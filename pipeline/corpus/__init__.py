@@ -1,10 +1,10 @@
-"""Filters, duplicates, labels and shards; and what is done with a finished corpus."""
+"""What is done with a finished corpus."""
 
+from ..build.estimate import Estimate, estimate_corpus
+from ..build.settings import Settings
 from .audit import Audit, audit_corpus
-from .estimate import Estimate, estimate_corpus
-from .export import export_corpus
-from .publish import Publication, publish_corpus
-from .settings import Settings
+from .export.writing import export_corpus
+from .publish.upload import Publication, publish_corpus
 from .show import show_corpus
 
 __all__ = [

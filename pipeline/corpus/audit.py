@@ -11,10 +11,10 @@ from typing import Any
 from ...compiler import CompilerFailedError, Toolchain, error_class
 from ...compiler.driver import Driver
 from ...compiler.toolchain import parse_command
+from ...files.corpus import Corpus
 from ...sandbox import available_cores
 from ...schemas import Diagnostic, Language, RepairforgeError, replace_line
-from ...schemas.manifest import Corpus
-from .labels import is_same_error
+from ..build.labels import is_same_error
 from .sampling import sample_rows
 
 Row = Mapping[str, Any]

@@ -24,9 +24,9 @@ def real_error_classes(
     with Compiler(toolchain) as compiler:
         for program in sorted(programs, key=lambda one: split_prelude(one.code)[0]):
             compiler.next_program()
-            flags = compiler.toolchain.flags(program.language, strict_calls=True)
+            unit = compiler.toolchain.unit(program.code, program.language, strict_calls=True)
             try:
-                error = compiler.first_error(program.code, program.language, flags)
+                error = compiler.first_error(unit)
             except CompilerFailedError:
                 continue
             if error:

@@ -7,8 +7,9 @@ from typing import Any
 
 import pyarrow.compute as pc
 
+from ...files.corpus import Corpus
 from ...schemas import Language
-from ...schemas.manifest import Corpus, Shard
+from ...schemas.manifest import Shard
 
 
 def sample_rows(

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from ...files.corpus import Corpus
 from ...schemas import Language, printable
-from ...schemas.manifest import Corpus
 from .sampling import sample_rows
 
 _CONTEXT = 2

@@ -9,11 +9,11 @@ from pathlib import PurePosixPath
 from typing import IO, Any
 
 from ...schemas import Drop
+from ...syntax.languages import language_of_file
 from .columns import NoCodeColumnError
 from .databases import read_parquet, read_sqlite
 from .delimited import read_delimited
 from .json_lines import read_json_lines
-from .languages import language_of_file
 from .layouts import CODENET_METADATA, CODENET_PROGRAM
 from .options import ReadOptions
 from .records import IGNORED_FILE, Record, too_large

@@ -13,11 +13,11 @@ from typing import Any
 import pyarrow.parquet as pq
 from fsspec.utils import glob_translate
 
+from ...files.folder import Folder
 from ...schemas import RepairforgeError, content_hash
-from ...schemas.storage import Folder
+from ...syntax.languages import language_of_file
 from .archives import is_archive, zip_members
 from .files import is_hidden, suffix_of, table_reader
-from .languages import language_of_file
 from .options import ReadOptions
 from .parts import SAMPLES, Part, is_record, naming_damage, read_part
 

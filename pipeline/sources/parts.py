@@ -13,8 +13,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from ...files.folder import Folder
 from ...schemas import Drop, Program, RepairforgeError
-from ...schemas.storage import Folder
 from .archives import is_archive, tar_files, zip_files
 from .files import File, is_hidden, read_file, suffix_of
 from .layouts import codenet_accepted

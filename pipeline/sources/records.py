@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...schemas import Drop, Program, content_hash, normalize_text
 from ...syntax import blank_comments
-from .languages import guess_language, language_named
+from ...syntax.languages import guess_language, language_named
 from .options import ReadOptions
 
 IGNORED_FILE = "ignored_file"

@@ -7,13 +7,13 @@ from typing import Any
 import apache_beam as beam
 
 from ...compiler import Compiler, Toolchain
+from ...files.folder import Folder
 from ...perturb import Mix, load_mix
 from ...schemas import Drop, Example, Program, content_hash
 from ...schemas.columns import to_table
-from ...schemas.storage import Folder
-from ..corpus.filters import drop
-from ..corpus.labels import Checked, Corrupted, check_program, corrupt_program, label_variants
-from ..corpus.units import encode_shard
+from ..build.filters import drop
+from ..build.labels import Checked, Corrupted, check_program, corrupt_program, label_variants
+from ..build.units import encode_shard
 
 
 class CheckPrograms(beam.PTransform):

@@ -18,8 +18,8 @@ from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 from apache_beam.runners.portability.local_job_service import SubprocessSdkWorker
 from apache_beam.transforms.environments import SubprocessSDKEnvironment
 
+from ...files.folder import Folder
 from ...schemas import RepairforgeError
-from ...schemas.storage import Folder
 
 AddStages = Callable[[beam.Pipeline], None]
 _WORKER = Path(__file__).with_name("local_worker.py")

@@ -6,9 +6,9 @@ from typing import Any
 
 import apache_beam as beam
 
-from ..corpus.settings import Settings
-from ..corpus.units import DROPS, count_units, family_of, unit_of
-from ..corpus.workspace import Workspace
+from ..build.settings import Settings
+from ..build.units import DROPS, count_units, family_of, unit_of
+from ..build.workspace import Workspace
 from ..sources.listing import Listing
 from ..sources.options import ReadOptions
 from ..sources.parts import is_record

@@ -6,8 +6,8 @@ from typing import Any
 import apache_beam as beam
 
 from ...schemas import Drop, Program
-from ..corpus.filters import drop, drop_duplicates, filter_program, token_key
-from ..corpus.similarity import band_entries, find_matches, program_key
+from ..build.filters import drop, drop_duplicates, filter_program, token_key
+from ..build.similarity import band_entries, find_matches, program_key
 from ..sources.listing import Listing, Place, list_sources
 from ..sources.options import ReadOptions
 from ..sources.parts import read_part

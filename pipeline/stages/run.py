@@ -6,13 +6,13 @@ from contextlib import contextmanager, suppress
 from functools import partial
 
 from ...compiler.driver import Driver
+from ...files.folder import Folder
 from ...sandbox import available_cores
 from ...schemas import RepairforgeError
 from ...schemas.manifest import Manifest
-from ...schemas.storage import Folder
-from ..corpus import lifecycle
-from ..corpus.settings import Settings
-from ..corpus.workspace import Workspace
+from ..build import lifecycle
+from ..build.settings import Settings
+from ..build.workspace import Workspace
 from ..sources.listing import Listing, Place, describe_headers, list_sources
 from ..sources.parts import Part
 from .pipelines import add_build, add_plan, exclusion_options

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import apache_beam as beam
 
+from ...files.folder import Folder
 from ...schemas import Drop, Program, content_hash
-from ...schemas.storage import Folder
 from ..sources.codeforces import BlockedError, Query, Site
 from ..sources.codeforces.journal import from_line, to_line
 from ..sources.codeforces.submissions import SOURCE, scrape

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from rapidfuzz.distance import OSA
 
 from ...syntax.words import BASIC_TYPES, C_KEYWORDS, CPP_KEYWORDS
-from ..care import is_respelling
 from ..checker import undefined_name
+from ..edit_guard import is_respelling
 from ..site import Candidate, Site
 from .library import HEADER_OF
 

@@ -1,8 +1,14 @@
-"""Programs from pseudocode: a search over a translator's candidates, with repair inside it."""
+"""Another name for `repairforge.synthesis`."""
 
-from .batch import SearchOptions, Synthesis, synthesize
-from .judge import RunOptions
-from .scores import Success, SynthesisScores, score_synthesis
+from ...synthesis import (
+    RunOptions,
+    SearchOptions,
+    Success,
+    Synthesis,
+    SynthesisScores,
+    score_synthesis,
+    synthesize,
+)
 
 __all__ = [
     "RunOptions",

@@ -1,5 +1,5 @@
 import pytest
-from repairforge.compiler import Toolchain, error_class
+from repairforge.compiler import Toolchain, Unit, error_class
 from repairforge.compiler.prelude import split_prelude
 from repairforge.compiler.toolchain import parse_command
 from repairforge.schemas import RepairforgeError
@@ -24,7 +24,7 @@ SORTS_STRUCTS = "#include <algorithm>\nstruct P {} p[2];\nint main() {\n  std::s
 )
 def test_the_first_error_is_placed_in_the_program(compiler, code, language, line, message, fast):
     flags = STRICT if language == "c" else compiler.toolchain.flags(language)
-    error = compiler.first_error(code, language, flags, fast=fast)
+    error = compiler.first_error(Unit(code, language, flags), fast=fast)
     assert error.line == line
     assert message in error.message
 

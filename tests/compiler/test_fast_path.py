@@ -6,7 +6,7 @@ from random import Random
 
 import psutil
 import pytest
-from repairforge.compiler import Compiler, CompilerFailedError, Toolchain
+from repairforge.compiler import Compiler, CompilerFailedError, Toolchain, Unit
 from repairforge.perturb import draw_variants, load_mix
 from repairforge.syntax import Source
 
@@ -45,9 +45,9 @@ def variants(code, language, count):
 def disagreements(compiler, programs, language):
     flags = compiler.toolchain.flags(language, strict_calls=True)
     before = compiler.plain_compiles
-    fast = [compiler.first_error(code, language, flags) for code in programs]
+    fast = [compiler.first_error(Unit(code, language, flags)) for code in programs]
     fell_back = compiler.plain_compiles - before
-    plain = [compiler.first_error(code, language, flags, fast=False) for code in programs]
+    plain = [compiler.first_error(Unit(code, language, flags), fast=False) for code in programs]
     return [pair for pair in zip(fast, plain, strict=True) if pair[0] != pair[1]], fell_back
 
 
@@ -70,25 +70,30 @@ def test_a_server_works_wherever_its_memory_happens_to_lie():
     with Compiler() as compiler:
         for size in range(0, 4096, 64):
             code = f"#define PADDING {'x' * size}\n#include <stddef.h>\nint x;\n"
-            assert compiler.first_error(code, "c", ()) is None
+            assert compiler.first_error(Unit(code, "c", ())) is None
         assert compiler.plain_compiles == 0
 
 
 def test_full_output_is_the_plain_compiles(compiler, c_records):
     flags = compiler.toolchain.flags("c")
     for code in variants(c_records[0]["code"], "c", 25):
-        assert compiler.full_output(code, "c", flags) == compiler.driver("c").check(flags, code)[1]
+        assert (
+            compiler.full_output(Unit(code, "c", flags))
+            == compiler.driver("c").check(flags, code)[1]
+        )
 
 
 def test_a_killed_server_costs_nothing():
     known = set(psutil.Process().children(recursive=True))
     with Compiler() as compiler:
-        expected = compiler.first_error("int x = y;\n", "c", ())
+        expected = compiler.first_error(Unit("int x = y;\n", "c", ()))
         for process in set(psutil.Process().children(recursive=True)) - known:
             with suppress(psutil.NoSuchProcess):
                 if process.name() == "cc1":
                     process.kill()
-        assert [compiler.first_error("int x = y;\n", "c", ()) for _ in range(3)] == [expected] * 3
+        assert [compiler.first_error(Unit("int x = y;\n", "c", ())) for _ in range(3)] == [
+            expected
+        ] * 3
     assert set(psutil.Process().children(recursive=True)) <= known
 
 
@@ -105,6 +110,6 @@ def test_a_misbehaving_compiler_gives_no_verdict(tmp_path, misbehaviour, reason)
     wrapper.chmod(0o755)
     with Compiler(Toolchain(cc=str(wrapper), timeout=2)) as compiler:
         with pytest.raises(CompilerFailedError) as failure:
-            compiler.first_error("int TRIGGER;\n", "c", ())
+            compiler.first_error(Unit("int TRIGGER;\n", "c", ()))
         assert failure.value.reason == reason
-        assert compiler.first_error("int x = y;\n", "c", ()).line == 1
+        assert compiler.first_error(Unit("int x = y;\n", "c", ())).line == 1

@@ -166,9 +166,9 @@ CASES = [
 def test_a_mistake_is_made_and_gives_its_error(outcomes, compiler, case):
     language, module, action, before, after, message = case
     assert after in outcomes(module, action, before, language, draws=1000)
-    flags = compiler.toolchain.flags(language, strict_calls=True)
-    assert compiler.first_error(before, language, flags) is None
-    error = compiler.first_error(after, language, flags)
+    unit = compiler.toolchain.unit(before, language, strict_calls=True)
+    assert compiler.first_error(unit) is None
+    error = compiler.first_error(unit.with_text(after))
     assert (message in error.message) if message else (error is None)
 
 

@@ -4,9 +4,9 @@ import runpy
 from itertools import islice
 
 import pytest
+from repairforge.files.corpus import Corpus
+from repairforge.judge.change_size import judged_tokens, measure_change
 from repairforge.repair import Rate, judge_repairs, repair_rewards, single_step
-from repairforge.repair.change import judged_tokens, measure_change
-from repairforge.schemas.manifest import Corpus
 from repairforge.train.predict import Proposal
 from scipy.stats import binomtest
 

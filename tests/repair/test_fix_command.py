@@ -6,7 +6,7 @@ import sys
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from repairforge.repair.text import restore_layout
+from repairforge.files.program_text import restore_layout
 from repairforge.schemas import normalize_text
 
 GOOD = "int main() {\n    int n = 1; /* é\f */\n    return n;\n}\n"

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from repairforge.repair import FixOptions, fix_code, fix_programs
-from repairforge.repair.care import careful_change
+from repairforge.repair.edit_guard import careful_change
 from repairforge.repair.rules import suggest
 from repairforge.repair.site import Candidate, Site
 from repairforge.schemas import Diagnostic
@@ -79,7 +79,7 @@ def test_rounds_limit_the_changes():
     ],
 )
 def test_what_only_silences_the_compiler_is_refused(script, compiler, line, proposal):
-    assert compiler.first_error(program(proposal), "c", ("-std=c99",)) is None
+    assert compiler.first_error(compiler.toolchain.unit(program(proposal), "c")) is None
     script({line: [(proposal, 0)]})
     repair = fix_code(program(line), "c", MODEL_ONLY)
     assert repair.repaired is None

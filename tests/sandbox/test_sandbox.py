@@ -32,12 +32,12 @@ import os
 from repairforge.compiler import Compiler
 from repairforge.sandbox import native
 with Compiler() as compiler:
-    compiler.first_error("int x;", "c", ())
+    compiler.first_error(compiler.toolchain.unit("int x;", "c"))
 if os.getuid() == 0:
     os.chown(native._folder().name, 65534, 65534)
     os.setuid(65534)
 with Compiler() as compiler:
-    print(compiler.first_error("int x = y;", "c", ()).line, compiler.plain_compiles)
+    print(compiler.first_error(compiler.toolchain.unit("int x = y;", "c")).line, compiler.plain_compiles)
 """
 
 

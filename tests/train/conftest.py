@@ -1,9 +1,9 @@
 import pytest
 import torch
 from repairforge.train import pretrain
-from repairforge.train.examples import Codec
+from repairforge.train.encoding.examples import Codec
+from repairforge.train.encoding.vocabulary import Vocabulary
 from repairforge.train.settings import PRESETS
-from repairforge.train.vocabulary import Vocabulary
 
 torch.set_num_threads(1)
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from repairforge.schemas import replace_line
 from repairforge.syntax import spellings
 from repairforge.train import Query
-from repairforge.train.edits import Writer, find_changes
-from repairforge.train.tokens import split_line
+from repairforge.train.encoding.edits import Writer, find_changes
+from repairforge.train.encoding.tokens import split_line
 
 BROKEN = "int main() {\n  int total = 0;\n\n  return totl;\n}\n"
 QUERY = Query(BROKEN, "c", 4, 10, "‘totl’ undeclared; did you mean ‘total’?")

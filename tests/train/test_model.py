@@ -1,13 +1,13 @@
 import pytest
 import torch
 from repairforge.train import Query
-from repairforge.train.batches import Batch, collate
+from repairforge.train.data.stream import encode_rows
+from repairforge.train.encoding.batches import Batch, collate
+from repairforge.train.encoding.vocabulary import END
 from repairforge.train.model import Network, beam_search
 from repairforge.train.model.graph import find_edges
 from repairforge.train.model.sequences import Bucketed, Packed
 from repairforge.train.settings import PRESETS
-from repairforge.train.stream import encode_rows
-from repairforge.train.vocabulary import END
 
 NARROW = {"width": 24, "dropout": 0.0}
 MODELS = [

@@ -9,15 +9,16 @@ from itertools import islice
 import numpy as np
 import pyarrow as pa
 import pytest
-from repairforge.pipeline.corpus.units import encode_shard
+from repairforge.files.corpus import Corpus
+from repairforge.files.folder import Folder
+from repairforge.pipeline.build.units import encode_shard
 from repairforge.repair import single_step_accuracy
 from repairforge.schemas.columns import SCHEMA
-from repairforge.schemas.manifest import MANIFEST, Corpus
-from repairforge.schemas.storage import Folder
+from repairforge.schemas.manifest import MANIFEST
 from repairforge.train import RunOptions, pretrain
-from repairforge.train.rows import Rows
+from repairforge.train.data.rows import Rows
+from repairforge.train.data.stream import Stream
 from repairforge.train.settings import PRESETS
-from repairforge.train.stream import Stream
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import torch
 
-from ..batches import Batch
-from ..vocabulary import END, NAME, OTHER, START
+from ..encoding.batches import Batch
+from ..encoding.vocabulary import END, NAME, OTHER, START
 from .layers import pick
 from .network import Network
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ..batches import PADDING, Batch
-from ..examples import POINTERS
+from ..encoding.batches import PADDING, Batch
+from ..encoding.examples import POINTERS
 from ..settings import ModelSettings
 from .layers import attend, feedforward, pick
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ..batches import PADDING, Batch
+from ..encoding.batches import PADDING, Batch
 from ..settings import Graph, ModelSettings
 from .layers import attend, feedforward, pick
 

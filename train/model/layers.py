@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from ..batches import Batch
-from ..hints import HINT_VALUES
+from ..encoding.batches import Batch
+from ..encoding.hints import HINT_VALUES
 from ..settings import ModelSettings
 
 

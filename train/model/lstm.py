@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from ..batches import Batch
+from ..encoding.batches import Batch
 from ..settings import ModelSettings
 from .graph import GraphAttention, find_edges
 from .layers import pick, sinusoids

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ..batches import PADDING, Batch
+from ..encoding.batches import PADDING, Batch
+from ..encoding.vocabulary import START
 from ..settings import ModelSettings
-from ..vocabulary import START
 from .decoder import Decoder, Memory
 from .layers import Embedding, feedforward
 from .lstm import LstmEncoder

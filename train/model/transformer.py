@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from ..batches import PADDING, Batch
+from ..encoding.batches import PADDING, Batch
 from ..settings import ModelSettings
 from .graph import GraphAttention, find_edges
 from .layers import attend, feedforward, pick, sinusoids

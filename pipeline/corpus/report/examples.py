@@ -13,7 +13,7 @@ _TOKEN = re.compile(r"\w+|.", re.DOTALL)
 Pieces = list[tuple[str, bool]]
 
 
-class Line(NamedTuple):
+class ShownLine(NamedTuple):
     """`kind` is `same`, `broken` or `repaired`. A piece is text, and whether it changed."""
 
     kind: str
@@ -30,7 +30,7 @@ class Fold(NamedTuple):
 class Diff(NamedTuple):
     row: Row
     modules: list[str]
-    parts: list[Line | Fold]
+    parts: list[ShownLine | Fold]
 
 
 def choose_examples(survey: Survey, charted_classes: Iterable[str]) -> list[Diff]:
@@ -50,7 +50,7 @@ def _modules(row: Row) -> list[str]:
     return sorted({edit["module"] or "unknown" for edit in causes})
 
 
-def _parts(row: Row) -> Iterator[Line | Fold]:
+def _parts(row: Row) -> Iterator[ShownLine | Fold]:
     target, reported = row["target_line"], row["error_line"]
     lines = row["broken_code"].split("\n")
     if not lines[-1] and len(lines) > max(target, reported):
@@ -68,7 +68,7 @@ def _parts(row: Row) -> Iterator[Line | Fold]:
             if number == target:
                 yield from _repair(number, text, row["target_text"])
             else:
-                yield Line("same", number, [(text, False)])
+                yield ShownLine("same", number, [(text, False)])
 
 
 def _shortened(text: str, most: int = _LONGEST_LINE) -> str:
@@ -81,11 +81,11 @@ def _fold(run: list[tuple[int, str]]) -> Fold:
     return Fold(len(run), numbers, text)
 
 
-def _repair(number: int, broken: str, repaired: str) -> Iterator[Line]:
+def _repair(number: int, broken: str, repaired: str) -> Iterator[ShownLine]:
     """The repair is one entry even if it has two lines, so that it is compared as a whole."""
     before, after = _TOKEN.findall(broken), _TOKEN.findall(_shortened(repaired))
     changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
     old = [("".join(before[a:b]), change != "equal") for change, a, b, _, _ in changes if a < b]
     new = [("".join(after[a:b]), change != "equal") for change, _, _, a, b in changes if a < b]
-    yield Line("broken", number, old)
-    yield Line("repaired", None, new)
+    yield ShownLine("broken", number, old)
+    yield ShownLine("repaired", None, new)

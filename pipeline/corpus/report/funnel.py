@@ -33,7 +33,7 @@ _VARIANTS = {
 }
 
 
-class Outcome(NamedTuple):
+class FunnelRow(NamedTuple):
     name: str
     number: int
     meaning: str
@@ -45,7 +45,7 @@ class Stage(NamedTuple):
 
     unit: str
     total: int
-    outcomes: list[Outcome]
+    outcomes: list[FunnelRow]
 
 
 def funnel(manifest: Manifest) -> list[Stage]:
@@ -73,7 +73,7 @@ def _stage(
     unit: str, counts: Mapping[str, int], meanings: Mapping[str, str], kept: tuple[str, ...]
 ) -> Stage:
     outcomes = [
-        Outcome(name.replace("_", " "), count, meanings.get(name, ""), name in kept)
+        FunnelRow(name.replace("_", " "), count, meanings.get(name, ""), name in kept)
         for name, count in counts.items()
         if count
     ]

@@ -14,9 +14,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ....compiler import Toolchain
+from ....files.corpus import Corpus
+from ....files.folder import Folder
 from ....schemas import RepairforgeError, printable
-from ....schemas.manifest import Corpus, Manifest
-from ....schemas.storage import Folder
+from ....schemas.manifest import Manifest
 from ...sources import ReadOptions
 from ...sources.listing import Place
 from ..error_mix import MOST_PROGRAMS, real_error_classes, sample_programs

@@ -10,9 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from ....files.corpus import Corpus
 from ....schemas import RepairforgeError
 from ....schemas.columns import SCHEMA
-from ....schemas.manifest import Corpus, Shard
+from ....schemas.manifest import Shard
 
 Row = dict[str, Any]
 _REQUIRED = (

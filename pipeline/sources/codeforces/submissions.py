@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from ....schemas import Drop, Language, Program, RepairforgeError, normalize_text
-from ..languages import language_named
+from ....syntax.languages import language_named
 from .client import (
     BlockedError,
     BrokenPageError,

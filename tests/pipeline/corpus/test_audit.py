@@ -6,8 +6,8 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from repairforge.files.corpus import Corpus
 from repairforge.schemas.columns import SCHEMA
-from repairforge.schemas.manifest import Corpus
 
 FORMAT_1 = Path(__file__).parents[2] / "data" / "corpus-format-1"
 

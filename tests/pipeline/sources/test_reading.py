@@ -15,8 +15,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from repairforge.pipeline.sources import ReadOptions, listing, read_programs
 from repairforge.pipeline.sources.json_lines import json_rows
-from repairforge.pipeline.sources.languages import language_named
 from repairforge.schemas import Program, RepairforgeError
+from repairforge.syntax.languages import language_named
 
 PROGRAMS = [
     Program(id="a.c", language="c", code='int a; // é, "x"; y\n\nint b;\n'),

@@ -6,7 +6,7 @@ import sys
 
 import pyarrow.parquet as pq
 import pytest
-from repairforge.schemas.manifest import Corpus
+from repairforge.files.corpus import Corpus
 
 SMALL = ("--variants", 8, "--split", "60/20/20")
 ONE = ("--variants", 4, "--workers", 1)

@@ -7,9 +7,9 @@ from collections import Counter
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from repairforge.pipeline.corpus.export_formats import TARGETS, load_template, prompt_of
+from repairforge.files.corpus import Corpus
+from repairforge.pipeline.corpus.export.formats import TARGETS, load_template, prompt_of
 from repairforge.schemas import SPLITS, replace_line
-from repairforge.schemas.manifest import Corpus
 
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 

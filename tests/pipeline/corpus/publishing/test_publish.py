@@ -1,7 +1,7 @@
 import datasets
 import pytest
-from repairforge.pipeline.corpus import publish
-from repairforge.schemas.manifest import Corpus
+from repairforge.files.corpus import Corpus
+from repairforge.pipeline.corpus.publish import upload as publish
 
 REPO = "someone/errors"
 

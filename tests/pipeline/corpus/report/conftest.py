@@ -4,9 +4,9 @@ from dataclasses import asdict
 
 import pyarrow as pa
 import pytest
-from repairforge.pipeline.corpus.units import encode_shard
+from repairforge.files.corpus import Corpus
+from repairforge.pipeline.build.units import encode_shard
 from repairforge.schemas.columns import SCHEMA
-from repairforge.schemas.manifest import Corpus
 
 
 @pytest.fixture(scope="session")

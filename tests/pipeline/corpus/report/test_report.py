@@ -4,10 +4,10 @@ from collections import Counter
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from repairforge.files.corpus import Corpus
 from repairforge.pipeline.corpus.report import charts, report_corpus, survey
 from repairforge.pipeline.corpus.report.examples import Fold, Line, choose_examples
 from repairforge.pipeline.corpus.report.funnel import funnel
-from repairforge.schemas.manifest import Corpus
 
 
 def surveyed(place):

@@ -1,0 +1,1 @@
+"""Disks and buckets, JSON Lines, atomic writes, locks, caches, diffs and line ends."""

@@ -1,0 +1,154 @@
+"""A folder on a disk, in a bucket or on the Hub."""
+
+import fcntl
+import io
+import json
+import os
+import posixpath
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any, cast
+
+import fsspec
+
+from ..schemas.errors import RepairforgeError
+
+_HUB_ADVICE = "Check that it is hf://datasets/OWNER/NAME. A private data set needs `hf auth login`."
+_BUCKET_ADVICE = "Check the address, your credentials and the network."
+_EXTRAS = {"s3": "aws", "gs": "gcp", "gcs": "gcp"}
+
+
+@dataclass(frozen=True)
+class Folder:
+    """Names are paths below the folder, with `/` between their parts."""
+
+    url: str
+
+    @classmethod
+    def at(cls, place: str | os.PathLike[str]) -> "Folder":
+        url = os.fspath(place).removeprefix("file://")
+        return cls(url.rstrip("/") if "://" in url else os.path.abspath(os.path.expanduser(url)))
+
+    def __str__(self) -> str:
+        inside = self.is_local and Path(self.url).is_relative_to(Path.cwd())
+        return os.path.relpath(self.url) if inside else self.url
+
+    @property
+    def is_local(self) -> bool:
+        return "://" not in self.url
+
+    @property
+    def filesystem(self) -> Any:
+        protocol = "file" if self.is_local else self.url.partition("://")[0]
+        try:
+            # Other processes write here, so a remembered listing would be wrong.
+            cache = {"use_listings_cache": False} if protocol in _EXTRAS else {}
+            return fsspec.filesystem(protocol, **cache)
+        except (ImportError, ValueError):
+            if protocol in _EXTRAS:
+                raise RepairforgeError.missing_extra(f"{protocol}://", _EXTRAS[protocol]) from None
+            raise RepairforgeError(f"{self.url}: use a path, s3://, gs:// or hf://.") from None
+
+    def path(self, name: str = "") -> str:
+        """The name as `filesystem` spells it."""
+        root = self.url.partition("://")[2] or self.url
+        return posixpath.join(root, name) if name else root
+
+    def exists(self, name: str = "") -> bool:
+        """Every use of a remote folder starts here, so this is where a refusal is explained."""
+        filesystem = self.filesystem
+        if self.is_local:
+            return os.path.exists(self.path(name))
+        try:
+            # fsspec's own `exists` takes a refusal for absence.
+            return bool(filesystem.info(self.path(name)))
+        except Exception as error:  # Each service's client has exceptions of its own.
+            if isinstance(error, FileNotFoundError) and "repository not found" not in str(error):
+                return False
+            cause = " ".join(str(error).split())[:200].rstrip(".")
+            advice = _HUB_ADVICE if self.url.startswith("hf://") else _BUCKET_ADVICE
+            raise RepairforgeError(f"{self} cannot be read: {cause}.\n{advice}") from None
+
+    def open(self, name: str) -> IO[bytes]:
+        if self.is_local:
+            return open(self.path(name), "rb")
+        # fsspec's own `readline` takes no limit.
+        return io.BufferedReader(self.filesystem.open(self.path(name), "rb"), 1 << 16)
+
+    def read(self, name: str) -> bytes:
+        return cast(bytes, self.filesystem.cat_file(self.path(name)))
+
+    def read_json(self, name: str) -> Any:
+        try:
+            return json.loads(self.read(name))
+        except (ValueError, RecursionError) as error:
+            raise RepairforgeError(f"{self}/{name} is damaged: {error}") from None
+
+    def entries(self, name: str = "") -> dict[str, dict[str, Any]]:
+        """What the folder `name` holds, in order; nothing if it does not exist."""
+        try:
+            listed = self.filesystem.ls(self.path(name), detail=True)
+        except FileNotFoundError:
+            return {}
+        named = {posixpath.basename(about["name"].rstrip("/")): about for about in listed}
+        itself = self.path(name).rstrip("/")
+        return {
+            key: named[key] for key in sorted(named) if named[key]["name"].rstrip("/") != itself
+        }
+
+    def walk(self, name: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
+        """Every file below `name` in sorted order, found lazily. Hidden folders are not entered."""
+        for key, about in self.entries(name).items():
+            path = posixpath.join(name, key)
+            if about["type"] == "directory" and not about.get("islink") and not key.startswith("."):
+                yield from self.walk(path)
+            else:
+                yield path, about
+
+    def write(self, name: str, content: bytes, staging: str = "") -> None:
+        """Whole or not at all. On a disk the file is first written in the folder `staging`."""
+        if not self.is_local:
+            try:
+                self.filesystem.pipe_file(self.path(name), content)  # An object appears at once.
+            except (FileNotFoundError, PermissionError) as error:
+                raise RepairforgeError(
+                    f"{self} cannot be written: {error}.\n{_BUCKET_ADVICE}"
+                ) from None
+            return
+        target, attempt = Path(self.path(name)), Path(self.path(staging), f".{uuid.uuid4().hex}")
+        for file in (target, attempt):
+            file.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            attempt.write_bytes(content)
+            attempt.replace(target)
+        finally:
+            attempt.unlink(missing_ok=True)
+
+    def write_json(self, name: str, value: object, staging: str = "") -> None:
+        self.write(name, (json.dumps(value, indent=2, ensure_ascii=False) + "\n").encode(), staging)
+
+    def remove(self, name: str) -> None:
+        with suppress(FileNotFoundError):
+            self.filesystem.rm(self.path(name), recursive=True)
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Hold a local folder against other runs. The kernel lets go when the process dies."""
+        if not self.is_local:
+            yield
+            return
+        os.makedirs(self.url, exist_ok=True)
+        descriptor = os.open(self.url, os.O_RDONLY)
+        try:
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise RepairforgeError(
+                    f"Another run is writing {self}. Wait for it, or choose another --out."
+                ) from None
+            yield
+        finally:
+            os.close(descriptor)

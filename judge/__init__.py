@@ -1,0 +1,1 @@
+"""Whether a repair builds, is careful, is equivalent and passes; rewards."""

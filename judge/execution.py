@@ -1,0 +1,100 @@
+"""Builds a program and runs it on tests, all in the sandbox."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from ..compiler import CompilerFailedError, Toolchain
+from ..compiler.builder import Builder
+from ..compiler.linker import EXECUTABLE
+from ..sandbox import Limits, Outcome, Sandbox
+from ..schemas import Diagnostic, RepairforgeError
+
+Fate = Literal[
+    "passed",
+    "compile_error",
+    "compiler_gave_up",
+    "wrong_answer",
+    "crash",
+    "time_limit",
+    "output_limit",
+]
+# Processor time is what is limited, so that a busy machine changes no verdict. This ends a sleeper.
+_WALL_TIME_FACTOR = 5
+_SPARE_OUTPUT = 1 << 20
+_ECHO = "int main() { std::string word; std::cin >> word; std::cout << word; }\n"
+
+
+class ProgramTest(NamedTuple):
+    given: bytes
+    expected: bytes
+
+
+class RunResult(NamedTuple):
+    """`error` comes with a compile error; `test` is the first test that failed, from 1."""
+
+    fate: Fate
+    error: Diagnostic | None = None
+    test: int | None = None
+
+
+class ProgramRunner:
+    """Use one per thread, and close it. `seconds` is the processor time for one test."""
+
+    def __init__(self, toolchain: Toolchain, seconds: int, prelude: str) -> None:
+        self._builder, self._seconds, self._prelude = Builder(toolchain, prelude), seconds, prelude
+        self._confined = toolchain.sandbox
+        self._is_proven = False
+
+    def next_program(self) -> None:
+        self._builder.next_program()
+
+    def close(self) -> None:
+        self._builder.close()
+
+    def run(self, code: str, tests: Sequence[ProgramTest]) -> RunResult:
+        """It stops at the first test that fails."""
+        if not self._is_proven:
+            self._prove()
+        return self._run(code, tests)
+
+    def _prove(self) -> None:
+        """A machine that can run nothing must not look like a search that finds nothing."""
+        fate, error, _ = self._run(self._prelude + _ECHO, [ProgramTest(b"echo\n", b"echo\n")])
+        if fate != "passed":
+            cause = error.message if error else fate
+            raise RepairforgeError(
+                f"A correct program cannot be built and run here: {cause}."
+                "\nCheck that --cxx has <bits/stdc++.h>, and that TMPDIR allows programs to run."
+            )
+        self._is_proven = True
+
+    def _run(self, code: str, tests: Sequence[ProgramTest]) -> RunResult:
+        with self._builder.driver.scratch() as folder:
+            try:
+                if error := self._builder.build(code, folder):
+                    return RunResult("compile_error", error)
+            except CompilerFailedError:
+                return RunResult("compiler_gave_up")
+            for number, test in enumerate(tests, 1):
+                if (fate := _fate(self._execute(folder, test), test)) != "passed":
+                    return RunResult(fate, test=number)
+        return RunResult("passed")
+
+    def _execute(self, folder: Path, test: ProgramTest) -> Outcome:
+        program = str(folder / EXECUTABLE)
+        limits = Limits(
+            seconds=_WALL_TIME_FACTOR * self._seconds,
+            processor_seconds=self._seconds,
+            output_bytes=2 * len(test.expected) + _SPARE_OUTPUT,
+        )
+        sandbox = Sandbox(readable=(program,), confined=self._confined, sealed=True)
+        return sandbox.run([program], folder, stdin=test.given, limits=limits)
+
+
+def _fate(outcome: Outcome, test: ProgramTest) -> Fate:
+    if outcome.exceeded:
+        return "time_limit" if outcome.exceeded == "time" else "output_limit"
+    if outcome.status:
+        return "crash"
+    return "passed" if outcome.stdout.split() == test.expected.split() else "wrong_answer"

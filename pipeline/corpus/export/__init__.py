@@ -1,0 +1,1 @@
+"""A corpus as prompts and answers for language models."""

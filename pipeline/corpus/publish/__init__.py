@@ -1,0 +1,1 @@
+"""A corpus on the Hugging Face Hub."""

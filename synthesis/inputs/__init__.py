@@ -1,0 +1,1 @@
+"""Readers of SPoC's tables, a translator's candidates, and tests."""

@@ -1,0 +1,1 @@
+"""A program as lines that each have candidates: their spacing, blocks and names."""

@@ -1,0 +1,1 @@
+"""The search for one program, and what it learns from each error."""

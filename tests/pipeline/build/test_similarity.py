@@ -1,0 +1,63 @@
+import re
+from collections import defaultdict
+from dataclasses import replace
+from random import Random
+
+from repairforge.pipeline.build.filters import token_key
+from repairforge.pipeline.build.similarity import band_entries, find_matches
+from repairforge.pipeline.sources import read_programs
+from repairforge.syntax import Source, code_tokens
+
+
+def dropped(programs, benchmarks=(), threshold=0.8, within_input=True):
+    groups = defaultdict(list)
+    for program in (*programs, *benchmarks):
+        for key, entry in band_entries(program, threshold, is_benchmark=program in benchmarks):
+            groups[key].append(entry)
+    found = (find_matches(one, threshold, within_input=within_input) for one in groups.values())
+    return dict(match for matches in found for match in matches)
+
+
+def copy_of(program, rng, added=""):
+    own = {one.name for one in Source(program.code, program.language).outline.declarations}
+    code, names = (
+        program.code,
+        {name: f"v{rng.randrange(10**6)}" for name in sorted(own - {"main"})},
+    )
+    for token in reversed(code_tokens(code)):
+        if not token.in_directive:
+            text = names.get(token.text, token.text) + " " * rng.randrange(2)
+            code = code[: token.start] + text + code[token.end :]
+    at = rng.choice([end.end() for end in re.finditer(r"; ?\n", code)])
+    return replace(program, id="copy", code=code[:at] + added + code[at:])
+
+
+def test_renamed_copies_go_and_distinct_programs_stay():
+    programs, rng = list(read_programs([])), Random(0)
+    assert not dropped(programs)
+    plain = [one for one in programs if "#define" not in one.code]
+    assert len(dropped(plain + [copy_of(one, rng) for one in plain])) == len(plain)
+
+
+def test_a_benchmark_excludes_its_copies_in_any_language_even_when_duplicates_are_kept():
+    first, second = list(read_programs([]))[:2]
+    programs = [first, second, copy_of(second, Random(0))]
+    benchmark = replace(copy_of(first, Random(0)), language="cpp" if first.language == "c" else "c")
+    assert list(dropped(programs, [benchmark], within_input=False).values()) == [
+        ("excluded", "copy")
+    ]
+
+
+def test_the_threshold_is_a_setting():
+    program = next(read_programs([]))
+    pair = [program, copy_of(program, Random(0), "int extra = 1;")]
+    assert (len(dropped(pair, threshold=0.5)), len(dropped(pair, threshold=1))) == (1, 0)
+
+
+def test_real_programs(shared_data):
+    read = read_programs([shared_data / "accepted-cpp.jsonl.gz"])
+    distinct, rng = list({token_key(program): program for program in read}.values()), Random(1)
+    assert len(dropped(distinct)) <= 0.05 * len(distinct)
+    originals = rng.sample(distinct, 100)
+    for added, floor in (("", 95), ("int extra = 0;\n", 85)):
+        assert sum(bool(dropped([one, copy_of(one, rng, added)])) for one in originals) >= floor

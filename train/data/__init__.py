@@ -1,0 +1,1 @@
+"""Corpora as a stream of training batches."""

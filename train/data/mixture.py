@@ -1,0 +1,100 @@
+"""The corpora of one run, and each one's share of it."""
+
+import math
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ...compiler import Toolchain
+from ...files.corpus import Corpus
+from ...files.folder import Folder
+from ...pipeline.build.pairs import corpus_from_pairs
+from ...schemas import RepairforgeError, content_hash
+from ..encoding.batches import Arrays, collate
+from ..encoding.examples import Codec
+from ..encoding.vocabulary import Vocabulary
+from ..settings import ModelSettings
+from .rows import Rows
+from .stream import COLUMNS, encode_rows
+
+_ROWS_FOR_VOCABULARY, _PLACES_FOR_VOCABULARY = 10_000, 128
+
+
+@dataclass(frozen=True)
+class Mixture:
+    corpora: Sequence[Corpus]
+    training: Sequence[Rows]
+    shares: Sequence[float]
+
+    @classmethod
+    def open(
+        cls,
+        places: Sequence[str | os.PathLike[str]],
+        weights: Sequence[float] | None,
+        scratch: str,
+        toolchain: Toolchain,
+        notify: Callable[[str], None],
+    ) -> "Mixture":
+        """A place that is a file holds real pairs, which become a corpus under `scratch`."""
+        if not places:
+            raise RepairforgeError("Name at least one corpus.")
+        if weights is not None and not (
+            len(weights) == len(places) and min(weights) >= 0 and 0 < sum(weights) < math.inf
+        ):
+            raise RepairforgeError(
+                f"--weights takes {len(places)} numbers here, one for each corpus: "
+                "none below 0, and not all 0."
+            )
+        corpora = []
+        for index, place in enumerate(places):
+            if (folder := Folder.at(place)).filesystem.isfile(folder.path()):
+                made = os.path.join(scratch, str(index))
+                counts = corpus_from_pairs(place, made, toolchain).counts["programs"]
+                notify(f"{folder}: " + ", ".join(f"{n:,} {fate}" for fate, n in counts.items()))
+                corpora.append(Corpus(made))
+            else:
+                corpora.append(Corpus(place))
+        training = [Rows(corpus, "train") for corpus in corpora]
+        for place, rows in zip(places, training, strict=True):
+            if not rows:
+                raise RepairforgeError(
+                    f"{Folder.at(place)} has no training rows. Make it from more programs, "
+                    "or with --split 100/0/0."
+                )
+        weights = weights or [len(rows) for rows in training]
+        return cls(corpora, training, [weight / sum(weights) for weight in weights])
+
+    @property
+    def rows(self) -> int:
+        return sum(map(len, self.training))
+
+    def describe(self) -> dict[str, Any]:
+        """The corpora by content, so that a run can move to another machine."""
+        described = [
+            {"rows": len(rows), "hash": content_hash(*(one.sha256 for one in corpus.shards()))}
+            for corpus, rows in zip(self.corpora, self.training, strict=True)
+        ]
+        return {"corpora": described, "weights": list(self.shares)}
+
+    def vocabulary(self, settings: ModelSettings) -> Vocabulary:
+        programs: dict[str, None] = {}
+        messages: list[str] = []
+        pseudocode: list[str] = []
+        for rows in self.training:
+            columns = ("correct_code", "error_message", "pseudocode")
+            for row in rows.sample(_ROWS_FOR_VOCABULARY, columns, _PLACES_FOR_VOCABULARY):
+                programs[row["correct_code"]] = None
+                messages.append(row["error_message"])
+                pseudocode += row["pseudocode"] or () if settings.pseudocode else ()
+        return Vocabulary.count(programs, messages, dict.fromkeys(pseudocode), settings.words)
+
+    def validation(self, codec: Codec, count: int, batch_size: int) -> list[Arrays]:
+        """Batches of about `count` validation rows, from each corpus by its share."""
+        rows = [
+            row
+            for corpus, share in zip(self.corpora, self.shares, strict=True)
+            for row in Rows(corpus, "validation").sample(math.ceil(count * share), COLUMNS)
+        ]
+        examples = encode_rows(codec, rows)
+        return [collate(examples[at:][:batch_size]) for at in range(0, len(examples), batch_size)]

@@ -1,0 +1,1 @@
+"""Programs, errors and repairs as tensors, and the model's output as text."""

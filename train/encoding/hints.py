@@ -1,0 +1,104 @@
+"""Facts about each token that are cheap to count and slow to learn."""
+
+import numpy as np
+
+from ...schemas import Language
+from .reading import Array, Reading
+from .vocabulary import slips
+
+_SLOTS = 48
+# How many values each hint takes.
+_SIZES = {
+    "region": 8,
+    "misspelt": 2,
+    "likeness": 4,
+    "uses": 10,
+    "slot": _SLOTS + 1,
+    "tokens_from_error": 17,
+    "lines_from_error": 21,
+    "parentheses": 8,
+    "parentheses_at_line_end": 5,
+    "braces": 8,
+    "braces_at_end": 5,
+    "indent": 10,
+}
+HINT_VALUES = sum(_SIZES.values())
+_OFFSETS = np.cumsum([0, *_SIZES.values()])[:-1]
+_PARENTHESES, _BRACES = {"(": 1, "[": 1, ")": -1, "]": -1}, {"{": 1, "}": -1}
+
+
+def find_hints(reading: Reading, language: Language, is_name: Array, misspelt: Array) -> Array:
+    """A row for each token, of values below `HINT_VALUES`. The last two inputs are by symbol."""
+    symbols, lines, starts = reading.symbols, reading.lines, reading.starts
+    in_code = lines > 0
+    parentheses, braces = _depths(reading, _PARENTHESES), _depths(reading, _BRACES)
+    parentheses -= np.concatenate(([0], parentheses))[starts[lines]]
+    hints = {
+        "region": 2 * in_code + reading.is_argument + reading.is_code + 4 * (language == "cpp"),
+        "misspelt": misspelt[symbols],
+        "likeness": _likeness(reading, is_name)[symbols],
+        "uses": _uses(reading) * is_name[symbols],
+        "slot": ((is_name.cumsum() % _SLOTS + 1) * is_name)[symbols],
+        "parentheses": _within(parentheses, -2, 5),
+        "parentheses_at_line_end": _within(parentheses[starts[1:] - 1], -2, 2)[lines],
+        "braces": _within(braces, -1, 6),
+        "braces_at_end": _within(braces[-1:], -2, 2),
+        "indent": _indents(reading, braces)[lines],
+    }
+    if (error := reading.error) is not None:
+        hints["tokens_from_error"] = _within(np.arange(len(lines)) - error, -8, 8) * in_code
+        hints["lines_from_error"] = _within(lines - lines[error], -10, 10) * in_code
+    table = np.zeros((len(_SIZES), len(lines)), np.int64)
+    for row, name in enumerate(_SIZES):
+        table[row] = hints.get(name, 0)
+    return np.asarray(table.T + _OFFSETS)
+
+
+def _within(values: Array, least: int, most: int) -> Array:
+    return np.minimum(np.maximum(values, least), most) - least
+
+
+def _depths(reading: Reading, steps: dict[str, int]) -> Array:
+    moves = np.array([steps.get(spelling, 0) for spelling in reading.spellings])[reading.symbols]
+    return np.asarray((moves * reading.is_code).cumsum())
+
+
+def _uses(reading: Reading) -> Array:
+    """How often the code uses each token's symbol, and whether this is the first time."""
+    places, size = reading.is_code.nonzero()[0], len(reading.spellings)
+    code = reading.symbols[places]
+    uses = 2 * np.minimum(np.bincount(code, minlength=size), 4)[reading.symbols]
+    uses[places[np.unique(code, return_index=True)[1]]] += 1
+    return np.asarray(uses)
+
+
+def _likeness(reading: Reading, is_name: Array) -> Array:
+    """By symbol: 3 if the message quotes it; 2 or 1 if a case or a slip from the quoted name."""
+    quoted = reading.symbols[reading.is_argument]
+    likeness = np.zeros(len(is_name), np.int64)
+    if blamed := next((reading.spellings[one] for one in quoted if is_name[one]), None):
+        near, lower = slips(blamed), blamed.lower()
+        for symbol in is_name.nonzero()[0].tolist():
+            if not near.isdisjoint(slips(name := reading.spellings[symbol])):
+                likeness[symbol] = 1 + (name.lower() == lower)
+    likeness[quoted] = 3
+    return likeness
+
+
+def _indents(reading: Reading, braces: Array) -> Array:
+    """Each line's indent against the line before and the line that opened its block; 0 if flat."""
+    texts = [reading.bare[number - 1].expandtabs(4) for number in reading.numbers[1:]]
+    widths = [len(text) - len(text.lstrip()) for text in texts]
+    if not any(widths):
+        return np.zeros(len(reading.numbers), np.int64)
+    values, previous = [0], 0
+    openers: list[int] = []
+    for width, depth in zip(widths, braces[reading.starts[2:] - 1].tolist(), strict=True):
+        opener = openers[-1] if openers else 0
+        values.append(
+            5 + 3 * ((width > previous) - (width < previous)) + (width > opener) - (width < opener)
+        )
+        del openers[max(depth, 0) :]
+        openers += [width] * (depth - len(openers))
+        previous = width
+    return np.array(values)
