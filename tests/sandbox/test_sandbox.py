@@ -37,7 +37,8 @@ if os.getuid() == 0:
     os.chown(native._folder().name, 65534, 65534)
     os.setuid(65534)
 with Compiler() as compiler:
-    print(compiler.first_error(compiler.toolchain.unit("int x = y;", "c")).line, compiler.plain_compiles)
+    error = compiler.first_error(compiler.toolchain.unit("int x = y;", "c"))
+    print(error.line, compiler.plain_compiles)
 """
 
 

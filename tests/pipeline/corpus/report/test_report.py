@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from repairforge.files.corpus import Corpus
 from repairforge.pipeline.corpus.report import charts, report_corpus, survey
-from repairforge.pipeline.corpus.report.examples import Fold, Line, choose_examples
+from repairforge.pipeline.corpus.report.examples import Fold, ShownLine, choose_examples
 from repairforge.pipeline.corpus.report.funnel import funnel
 
 
@@ -71,11 +71,11 @@ def parts_of(code, target, reported, text):
 
 def test_a_diff_marks_the_change_and_folds_what_is_far_from_it():
     assert parts_of("int cuont;\nb\nc\nd\ne\nf\ng\n", 1, 6, "int count;") == [
-        Line("broken", 1, [("int ", False), ("cuont", True), (";", False)]),
-        Line("repaired", None, [("int ", False), ("count", True), (";", False)]),
-        *(Line("same", number, [(text, False)]) for number, text in [(2, "b"), (3, "c")]),
+        ShownLine("broken", 1, [("int ", False), ("cuont", True), (";", False)]),
+        ShownLine("repaired", None, [("int ", False), ("count", True), (";", False)]),
+        *(ShownLine("same", number, [(text, False)]) for number, text in [(2, "b"), (3, "c")]),
         Fold(2, "4\n5", "d\ne"),
-        *(Line("same", number, [(text, False)]) for number, text in [(6, "f"), (7, "g")]),
+        *(ShownLine("same", number, [(text, False)]) for number, text in [(6, "f"), (7, "g")]),
     ]
 
 
