@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 from repairforge.pipeline.sources.layouts import SPOC_COLUMNS
 from repairforge.synthesis.inputs.candidates import Candidate, Translated
-from repairforge.synthesis.inputs.spoc import Annotated, Line
+from repairforge.synthesis.inputs.spoc import Annotated, AnnotatedLine
 from repairforge.synthesis.lines.sketch import Sketch
 
 # A line is (indent, given code) or (indent, pseudocode, gold code, candidates...).
@@ -28,7 +28,9 @@ UNTRANSLATED = "5-7A-1"
 
 def translated(lines, name="1-7A-1"):
     """Each candidate costs 1 more than the one before."""
-    rows = [Line(*(("", rest[0]) if len(rest) == 1 else rest[:2]), at) for at, *rest in lines]
+    rows = [
+        AnnotatedLine(*(("", rest[0]) if len(rest) == 1 else rest[:2]), at) for at, *rest in lines
+    ]
     ranked = [tuple(Candidate(text, rank) for rank, text in enumerate(one[3:])) for one in lines]
     return Translated(Annotated(name, name.split("-")[1], tuple(rows)), tuple(ranked))
 

@@ -7,9 +7,9 @@ from email.utils import formatdate
 from types import SimpleNamespace
 
 import pytest
+from repairforge.llm import client as client_module
 from repairforge.schemas import RepairforgeError
 from repairforge.verify import Endpoint, Sample, VerifyOptions, verify_code, verify_samples
-from repairforge.verify import endpoint as client_module
 
 BROKEN = "'a'.uppercase()\n"
 FIXED = "'a'.upper()\n"
