@@ -13,8 +13,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from repairforge.cli.endpoint import endpoint_from
 from repairforge.cli.output import progress_bar
-from repairforge.cli.verify import add_model, endpoint_from
+from repairforge.cli.verify import add_model
 from repairforge.schemas import RepairforgeError
 from repairforge.verify import Endpoint, Sample, VerifyOptions, verify_samples
 

@@ -3,16 +3,16 @@
 import argparse
 import json
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from ..schemas import RepairforgeError, printable
+from .endpoint import add_endpoint, endpoint_from
 from .fix import columns_from
 from .options import positive
 from .output import progress_bar, say
 
 if TYPE_CHECKING:
-    from ..verify import Endpoint, FileVerification, VerifyOptions
+    from ..verify import FileVerification, VerifyOptions
 
 NAME = "verify"
 _FEWEST_FOR_PROGRESS = 10
@@ -37,34 +37,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_model(parser: argparse.ArgumentParser) -> None:
     """The options that the benchmark shares."""
-    add = parser.add_argument_group("model").add_argument
-    add("--endpoint", metavar="URL", help="an OpenAI-compatible API; without it no code is sent")
-    add("--model", metavar="NAME", help="the model, as the endpoint names it")
-    add("--key-variable", default="OPENAI_API_KEY", metavar="NAME",
-        help="the environment variable with the key (default: OPENAI_API_KEY)")  # fmt: skip
+    add_endpoint(parser, short_names=True)
+    add = parser.add_argument
     add("--retries", type=int, choices=range(10), default=2, metavar="N",
         help="after a refused reply (default: 2)")  # fmt: skip
-    add("--temperature", type=_temperature, default=0.0, help="(default: 0)")
-    add("--seed", type=int, default=0, help="(default: 0)")
-    add("--max-tokens", type=positive, default=2048, help="in one reply (default: 2048)")
-    add("--timeout", type=positive, default=120, help="seconds for one reply (default: 120)")
     add("--workers", type=positive, default=4, help="requests at once (default: 4)")
-    add("--cache", type=Path, metavar="DIR", help="for replies (default: under ~/.cache)")
-    add("--no-cache", action="store_true", help="neither reuse nor store replies")
-
-
-def endpoint_from(arguments: argparse.Namespace) -> "Endpoint | None":
-    from ..verify import Endpoint
-
-    if not arguments.endpoint and not arguments.model:
-        return None
-    if not arguments.endpoint or not arguments.model:
-        raise RepairforgeError("--endpoint and --model go together. Give both, or neither.")
-    names = ["model", "key_variable", "temperature", "seed", "max_tokens", "timeout"]
-    settings = {name: getattr(arguments, name) for name in names}
-    if arguments.no_cache or arguments.cache:
-        settings["cache"] = None if arguments.no_cache else arguments.cache
-    return Endpoint(url=arguments.endpoint, **settings)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -157,9 +134,3 @@ def _list_findings(file: "FileVerification", stream: TextIO) -> None:
         said = one.evidence or f"cannot tell whether `{one.symbol}` is right"
         line = f"{file.path}:{one.line}:{one.column}: {one.verdict}: {said} [{one.pattern}]"
         print(printable(line), file=stream)
-
-
-def _temperature(text: str) -> float:
-    if not text.replace(".", "", 1).isdecimal():
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number of 0 or more")
-    return float(text)

@@ -2,7 +2,7 @@
 
 import json
 import os
-import threading
+import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import requests
+import tenacity
 from urllib3.exceptions import InvalidHeader, NewConnectionError, ReadTimeoutError
 from urllib3.util import Retry
 
-from ..files.cache import cache_home, recall, remember
-from ..schemas import RepairforgeError, content_hash, normalize_text
+from ..files.cache import Cache, cache_home
+from ..schemas import RepairforgeError, normalize_text
 
 Message = dict[str, str]
 
@@ -23,7 +24,23 @@ _ATTEMPTS = 4
 _LONGEST_WAIT = 300
 _MOST_FAULTS_IN_A_ROW = 10
 _ROUTE = "/chat/completions"
-_SPARE_SETTINGS = ("max_tokens", "temperature", "seed")  # Some models take none of these.
+_LONGEST_TIMEOUT = 10**6  # Sockets take no more than a few times this.
+# Settings that some endpoints refuse, and the name to try next. None leaves the setting out.
+_FALLBACKS = {
+    "max_tokens": "max_completion_tokens",
+    "max_completion_tokens": None,
+    "temperature": None,
+    "seed": None,
+}
+_SETTING = re.compile(rf"\b(?:{'|'.join(_FALLBACKS)})\b")
+_NOT_SUPPORTED = re.compile(
+    r"unsupported|unknown|unrecognized|unexpected|not (?:support|permitted|allowed)|n't support",
+    re.IGNORECASE,
+)
+
+
+def default_cache() -> Path:
+    return cache_home() / "replies"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +55,7 @@ class Endpoint:
     max_tokens: int = 2048
     timeout: float = 120
     first_pause: float = 0.5
-    cache: Path | None = field(default_factory=lambda: cache_home() / "replies")
+    cache: Path | None = field(default_factory=default_cache)
 
     def __post_init__(self) -> None:
         with suppress(ValueError):
@@ -71,9 +88,7 @@ class _RejectedError(UnansweredError):
 
 
 class _TransientError(Exception):
-    def __init__(self, fault: str, wait: float = 0) -> None:
-        super().__init__(fault)
-        self.wait = wait
+    pass
 
 
 class _UnreachableError(_TransientError):
@@ -81,22 +96,26 @@ class _UnreachableError(_TransientError):
 
 
 class Client:
-    """Shared by threads. A fault that would meet every question raises `RepairforgeError`."""
+    """Shared by threads. A fault that would meet every question raises `RepairforgeError`.
 
-    def __init__(self, endpoint: Endpoint) -> None:
-        self._endpoint = endpoint
+    `model_flag` is the option that such an error tells the user to check.
+    """
+
+    def __init__(self, endpoint: Endpoint, model_flag: str = "--llm") -> None:
+        self._endpoint, self._model_flag = endpoint, model_flag
         self._name = endpoint.address.partition("?")[0]
         self._key = os.getenv(endpoint.key_variable, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise RepairforgeError(f"${endpoint.key_variable} has characters that no key has.")
-        self._unsupported: set[str] = set()
+        self._refused_settings: set[str] = set()
         self._quiet_until = 0.0
         self._faults_in_a_row = 0
         self._has_answered = False
         self._stopped: RepairforgeError | None = None
-        self._turns: dict[str, threading.Lock] = {}
+        self._cache = Cache.in_folder(endpoint.cache, "replies") if endpoint.cache else None
 
     def ask(self, messages: list[Message]) -> Reply:
+        """Raises `UnansweredError` if this question got no reply."""
         try:
             reply = self._recall_or_ask(messages)
         except UnansweredError as error:
@@ -110,45 +129,52 @@ class Client:
         return reply
 
     def _recall_or_ask(self, messages: list[Message]) -> Reply:
-        settings = {name: getattr(self._endpoint, name) for name in ("model", *_SPARE_SETTINGS)}
-        request = settings | {"messages": messages}
-        if self._endpoint.cache is None:
-            return self._insist(request)
-        key = content_hash(self._endpoint.address, json.dumps(request))
-        file = self._endpoint.cache / f"{key}.json"
-        with self._turns.setdefault(key, threading.Lock()):  # Equal questions are paid for once.
-            match recall(file):
-                case [str(text), bool(cut_off)]:
-                    return Reply(text, cut_off)
-            reply = self._insist(request)
-            remember(file, reply)
-        return reply
+        names = ("model", "max_tokens", "temperature", "seed")
+        request = {name: getattr(self._endpoint, name) for name in names} | {"messages": messages}
+        if self._cache is None:
+            return self._ask_with_retries(request)
+        question = (self._endpoint.address, json.dumps(request))
+        return Reply(*self._cache.answer(question, lambda: self._ask_with_retries(request)))
 
-    def _insist(self, request: dict[str, Any]) -> Reply:
-        for attempt in range(_ATTEMPTS):
-            while (left := self._quiet_until - time.monotonic()) > 0:
-                time.sleep(left)
-            if self._stopped:  # Nothing more is sent, by any thread.
-                raise self._stopped
-            try:
-                return self._read(self._post(request), request)
-            except _TransientError as error:
-                fault = error
-            # `Retry-After` holds back every thread, not only the one that was told.
-            self._quiet_until = max(self._quiet_until, time.monotonic() + fault.wait)
-            if attempt + 1 < _ATTEMPTS:
-                time.sleep(self._endpoint.first_pause * 2**attempt)
-        if isinstance(fault, _UnreachableError):
-            raise self._keeps_failing(fault)
-        raise UnansweredError(f"{fault}, {_ATTEMPTS} times")
+    def _ask_with_retries(self, request: dict[str, Any]) -> Reply:
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(_TransientError),
+            stop=tenacity.stop_after_attempt(_ATTEMPTS),
+            wait=tenacity.wait_exponential(self._endpoint.first_pause),
+            sleep=time.sleep,
+            reraise=True,
+        )
+        try:
+            return retrying(self._ask_once, request)
+        except _UnreachableError as fault:
+            raise self._keeps_failing(fault) from None
+        except _TransientError as fault:
+            raise UnansweredError(f"{fault}, {_ATTEMPTS} times") from None
 
-    def _post(self, request: dict[str, Any]) -> requests.Response:
+    def _ask_once(self, request: dict[str, Any]) -> Reply:
+        while (left := self._quiet_until - time.monotonic()) > 0:
+            time.sleep(left)
+        if self._stopped:  # Nothing more is sent, by any thread.
+            raise self._stopped
+        body = {sent: value for name, value in request.items() if (sent := self._send_as(name))}
+        response = self._post(body)
+        if response.status_code == 200:
+            return _reply_in(response)
+        if setting := _setting_refused_by(response, body):
+            self._refused_settings.add(setting)
+            return self._ask_once(request)
+        raise self._fault_of(response)
+
+    def _send_as(self, name: str | None) -> str | None:
+        return self._send_as(_FALLBACKS[name]) if name in self._refused_settings else name
+
+    def _post(self, body: dict[str, Any]) -> requests.Response:
         try:
             return requests.post(
                 self._endpoint.address,
-                json={name: request[name] for name in request if name not in self._unsupported},
+                json=body,
                 auth=self._sign,
-                timeout=self._endpoint.timeout,
+                timeout=min(self._endpoint.timeout, _LONGEST_TIMEOUT),
                 allow_redirects=False,  # The code goes only where the user said.
             )
         except requests.exceptions.SSLError:
@@ -166,24 +192,20 @@ class Client:
             request.headers["Authorization"] = f"Bearer {self._key}"
         return request
 
-    def _read(self, response: requests.Response, request: dict[str, Any]) -> Reply:
+    def _fault_of(self, response: requests.Response) -> Exception:
         status = response.status_code
-        if status == 200:
-            return _reply_in(response)
         said = response.text.replace(self._key, "[key]") if self._key else response.text
         fault = f"HTTP {status} {' '.join(said.split())[:160]}".strip()
         if status in (401, 402, 403):
-            raise self._fatal(f"refuses ({fault})", f"Check ${self._endpoint.key_variable}.")
+            return self._fatal(f"refuses ({fault})", f"Check ${self._endpoint.key_variable}.")
         if status < 400 or status in (404, 405):
-            raise self._fatal(f"answers {fault}", "Check --endpoint and --model.")
+            return self._fatal(f"answers {fault}", f"Check --endpoint and {self._model_flag}.")
         if status in (408, 409, 429) or status >= 500:
-            raise _TransientError(fault, self._wait_asked_by(response))
-        unsupported = {name for name in _SPARE_SETTINGS if f"'{name}'" in said}
-        sent = json.loads(response.request.body or "{}")
-        if "unsupported" in said.lower() and unsupported & set(sent):
-            self._unsupported |= unsupported
-            return self._read(self._post(request), request)
-        raise _RejectedError(fault)
+            # `Retry-After` holds back every thread, not only the one that was told.
+            resume = time.monotonic() + self._wait_asked_by(response)
+            self._quiet_until = max(self._quiet_until, resume)
+            return _TransientError(fault)
+        return _RejectedError(fault)
 
     def _wait_asked_by(self, response: requests.Response) -> float:
         asked = response.headers.get("Retry-After", "")
@@ -204,6 +226,13 @@ class Client:
     def _fatal(self, what: str, cure: str) -> RepairforgeError:
         self._stopped = RepairforgeError(f"{self._name} {what}.\n{cure}")
         return self._stopped
+
+
+def _setting_refused_by(response: requests.Response, body: dict[str, Any]) -> str | None:
+    """Only the first that is named, because some servers go on to quote the whole request."""
+    if response.status_code not in (400, 422) or not _NOT_SUPPORTED.search(response.text):
+        return None
+    return next((name for name in _SETTING.findall(response.text) if name in body), None)
 
 
 def _reply_in(response: requests.Response) -> Reply:

@@ -4,13 +4,11 @@ import re
 import textwrap
 from typing import NamedTuple
 
+from ..llm.fences import PYTHON_LABELS, fenced_blocks, without_thinking
 from .program import UnreadableError, parse
 
-_FENCE = re.compile(r"\s*(?P<marks>`{3,}|~{3,})\s*(?P<language>[\w+-]*)[^`]*")
-_PYTHON = re.compile(r"|py|python[\d]*", re.IGNORECASE)
 _DEFINED = re.compile(r"^\s*(?:async +)?(?:def|class) +(\w+)", re.MULTILINE)
 _TAG = re.compile(r"^</?(?:CORRECTION|CODE)>[ \t]*\n?", re.MULTILINE)
-_THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 
 
 class Block(NamedTuple):
@@ -53,7 +51,7 @@ def with_helpers(block: Block) -> str:
 
 def code_in_reply(reply: str, like: str, *, cut_off: bool) -> str:
     """Empty if there is none. A reply that was cut off after its code still counts."""
-    block = find_code(_TAG.sub("", _THINKING.sub("", reply)), like)
+    block = find_code(_TAG.sub("", without_thinking(reply)), like)
     if not block.code.strip() or (cut_off and not block.closed):
         return ""
     return textwrap.dedent(with_helpers(block)).strip("\n") + "\n"
@@ -71,32 +69,15 @@ def _is_python(text: str) -> bool:
 
 
 def _blocks(text: str) -> list[Block]:
-    blocks, opening, start, at, outside = [], None, 0, 0, 0
-    for line in text.split("\n"):
-        fence = _FENCE.fullmatch(line)
-        if fence and not opening and not _is_in_a_string(text[outside:at]):
-            opening, start = fence, at + len(line) + 1
-        elif fence and opening and _closes(fence, opening):
-            if _PYTHON.fullmatch(opening["language"]):
-                blocks.append(Block(text[start:at], text[:start], text[at:], closed=True))
-            opening, outside = None, at
-        at += len(line) + 1
-    if opening and _PYTHON.fullmatch(opening["language"]):
+    found = fenced_blocks(text, PYTHON_LABELS, ends_in_a_string=_ends_in_a_string)
+    if len(found) == 1 and not found[0].closed and not found[0].label:
         # A completion of a prompt that opened the fence has only the closing one.
-        head = text[: max(start - len(opening[0]) - 1, 0)]
-        if not blocks and not opening["language"] and _DEFINED.search(head):
+        head = text[: text.rfind("\n", 0, found[0].start - 1) + 1]
+        if _DEFINED.search(head):
             return [Block(head, "", text[len(head) :], closed=True)]
-        blocks.append(Block(text[start:], text[:start]))
-    return blocks
+    return [Block(one.code, text[: one.start], text[one.end :], one.closed) for one in found]
 
 
-def _is_in_a_string(before: str) -> bool:
-    """Code with a syntax error is not Markdown because its docstring has an example."""
-    return any(before.count(quotes) % 2 for quotes in ('"""', "'''"))
-
-
-def _closes(fence: re.Match[str], opening: re.Match[str]) -> bool:
-    """A fence that is indented further belongs to a docstring."""
-    is_bare = fence[0].strip() == fence["marks"]
-    is_level = fence.start("marks") <= opening.start("marks")
-    return is_bare and is_level and fence["marks"].startswith(opening["marks"])
+def _ends_in_a_string(code: str) -> bool:
+    """A fence in a docstring's example is not Markdown."""
+    return any(code.count(quotes) % 2 for quotes in ('"""', "'''"))

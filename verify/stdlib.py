@@ -6,12 +6,11 @@ import subprocess
 import sys
 import threading
 from collections import defaultdict
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..files.cache import cache_home, recall, remember
-from ..schemas import RepairforgeError, content_hash
+from ..files.cache import Cache, cache_home
+from ..schemas import RepairforgeError
 
 _PROBE = Path(__file__).with_name("stdlib_probe.py")
 _building = threading.Lock()
@@ -80,13 +79,12 @@ def stdlib_index() -> Index:
 
 @functools.cache
 def _load() -> Index:
-    key = content_hash(sys.version, sys.base_prefix, _PROBE.read_text("utf-8"))
-    file = cache_home() / f"stdlib-{key}.json"
-    if (stored := recall(file)) is None:
-        stored = _probe()
-        with suppress(OSError):  # A read-only home costs only time.
-            remember(file, stored)
-    return Index(stored)
+    question = (sys.version, sys.base_prefix, _PROBE.read_text("utf-8"))
+    try:
+        with Cache.in_folder(cache_home(), "stdlib") as cache:
+            return Index(cache.answer(question, _probe))
+    except (OSError, RepairforgeError):  # A read-only home costs only time.
+        return Index(_probe())
 
 
 def _probe() -> Any:

@@ -81,7 +81,11 @@ def verify_samples(
 ) -> list[Verification]:
     """In order. `options.workers` of them wait for the model at a time."""
     options, samples = options or VerifyOptions(), list(samples)
-    client = Client(options.endpoint) if options.endpoint and not options.questions_only else None
+    client = (
+        Client(options.endpoint, "--model")
+        if options.endpoint and not options.questions_only
+        else None
+    )
     results = []
     # Unlike an executor's, this pool's threads do not hold up Ctrl-C.
     with ThreadPool(options.workers if client else 1) as pool:

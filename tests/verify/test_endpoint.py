@@ -138,11 +138,52 @@ def test_scattered_faults_do_not_stop_a_resumed_batch(chat, tmp_path):
         assert sum(bool(one.faults) for one in verify_samples(numbered(22), options)) == 11
 
 
-def test_an_unsupported_setting_is_left_out(chat):
-    error = {"message": "Unsupported parameter: 'max_tokens' is not supported with this model."}
-    server = chat((400, json.dumps({"error": error})), FIXED)
-    assert ask(server).repaired == FIXED
-    assert ["max_tokens" in one.body for one in server.asked] == [True, False]
+GEMINI = 'Invalid JSON payload received. Unknown name "seed": Cannot find field.'
+REASONING = (
+    "Unsupported parameter: 'max_tokens' is not supported with this model. "
+    "Use 'max_completion_tokens' instead."
+)
+FIXED_TEMPERATURE = "Unsupported value: 'temperature' does not support 0 with this model."
+QUOTES_THE_REQUEST = "seed: Extra inputs are not permitted, in {'max_tokens': 99, 'seed': 0}"
+
+
+@pytest.mark.parametrize(
+    ("refusals", "kept"),
+    [
+        ({"seed": GEMINI}, {"max_tokens": 99, "temperature": 0}),
+        ({"seed": QUOTES_THE_REQUEST}, {"max_tokens": 99, "temperature": 0}),
+        (
+            {"max_tokens": REASONING, "temperature": FIXED_TEMPERATURE},
+            {"max_completion_tokens": 99, "seed": 0},
+        ),
+        (
+            {name: f"Unknown field {name}" for name in ("max_tokens", "max_completion_tokens")},
+            {"temperature": 0, "seed": 0},
+        ),
+    ],
+)
+def test_a_refused_setting_is_renamed_or_left_out_from_then_on(chat, refusals, kept):
+    def refuse(handler):
+        said = [refusals[name] for name in handler.body if name in refusals]
+        handler.answer(400, json.dumps({"error": {"message": said[0]}})) if said else repair(
+            handler
+        )
+
+    server = chat(refuse)
+    options = VerifyOptions(endpoint=server.endpoint(max_tokens=99), workers=1)
+    assert [one.status for one in verify_samples(numbered(3), options)] == ["sound"] * 3
+    assert len(server.asked) == 3 + len(refusals)
+    assert server.asked[-1].body | {"messages": []} == {"model": "tiny", "messages": []} | kept
+
+
+def test_a_cap_that_is_too_large_is_not_dropped(chat):
+    result = ask(server := chat((400, "max_tokens is too large: 2048")))
+    assert (result.faults, len(server.asked)) == (["HTTP 400 max_tokens is too large: 2048"], 1)
+
+
+def test_drafts_before_a_lone_closing_tag_stay_out_of_the_repair(chat):
+    drafts = "Perhaps\n```python\n'a'.lower()\n```\nNo.\n</think>\n\n"
+    assert ask(chat(f"{drafts}```python\n{FIXED}```")).repaired == FIXED
 
 
 @pytest.mark.parametrize(
