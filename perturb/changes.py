@@ -19,7 +19,7 @@ class Change(NamedTuple):
 
 def delete(source: Source, tokens: int | range) -> Change:
     """Remove tokens with the space that they needed. A line left empty goes too."""
-    return erase(source.code, *_extent(source, tokens))
+    return erase(source.code, *source.extent(tokens))
 
 
 def erase(code: str, start: int, end: int) -> Change:
@@ -41,7 +41,7 @@ def erase(code: str, start: int, end: int) -> Change:
 
 def replace(source: Source, tokens: int | range, text: str) -> Change:
     """Put `text` in the place of tokens."""
-    start, end = _extent(source, tokens)
+    start, end = source.extent(tokens)
     return _kept_apart(source.code, start, end, text)
 
 
@@ -88,12 +88,8 @@ def apply(code: str, changes: Sequence[Change]) -> str:
     for start, end, text in changes:
         pieces += (code[position:start], text)
         position = end
-    return "".join(pieces) + code[position:]
-
-
-def _extent(source: Source, tokens: int | range) -> tuple[int, int]:
-    first, last = (tokens, tokens) if isinstance(tokens, int) else (tokens.start, tokens.stop - 1)
-    return source.tokens[first].start, source.tokens[last].end
+    pieces.append(code[position:])
+    return "".join(pieces)
 
 
 def _would_join(left: str, right: str) -> bool:

@@ -1,5 +1,6 @@
 """DrPerturb's procedure: sample some modules with replacement, and apply each in turn."""
 
+from bisect import bisect
 from collections.abc import Iterator, Mapping
 from itertools import accumulate
 from random import Random
@@ -14,6 +15,8 @@ from .variant import Mistake, Variant
 
 # A module tries again before another takes its turn, so that shares stay those of the mix.
 _TRIES_PER_MODULE, _MODULES_PER_EDIT = 12, 8
+# In one short function, most modules find no place.
+_MODULES_PER_EDIT_IN_A_PART = 40
 _T = TypeVar("_T")
 
 
@@ -30,11 +33,14 @@ def draw_variants(source: Source, mix: Mix, rng: Random) -> Iterator[Variant]:
 
 
 class _Choice(Generic[_T]):
+    """Draws what `Random.choices` would, without its checks on each call."""
+
     def __init__(self, weights: Mapping[_T, float]) -> None:
-        self.options, self._totals = list(weights), list(accumulate(weights.values()))
+        self.options, totals = list(weights), list(accumulate(weights.values(), initial=0.0))
+        self._bounds, self._total = totals[1:-1], totals[-1]
 
     def draw(self, rng: Random) -> _T:
-        return rng.choices(self.options, cum_weights=self._totals)[0]
+        return self.options[bisect(self._bounds, rng.random() * self._total)]
 
 
 class _Drawer:
@@ -48,14 +54,17 @@ class _Drawer:
                 if any(actions.values()) and source.language in kind.languages
             }
         )
+        turns = _MODULES_PER_EDIT if source.editable is None else _MODULES_PER_EDIT_IN_A_PART
+        self._turns = range(turns if self._modules.options else 0)
 
     def draw(self, earlier: list[Mistake]) -> Mistake | None:
-        for _ in range(_MODULES_PER_EDIT if self._modules.options else 0):
-            kind, actions = self._modules.draw(self._rng)
+        rng = self._rng
+        for _ in self._turns:
+            kind, actions = self._modules.draw(rng)
             module = self._made.get(kind) or self._made.setdefault(kind, kind(self._source))
             for _ in range(_TRIES_PER_MODULE):
-                action = actions.draw(self._rng)
-                change = getattr(module, action)(self._rng)
+                action = actions.draw(rng)
+                change = getattr(module, action)(rng)
                 if change and "\n" in change.text:
                     raise RepairforgeError(f"The module {module.name} added a line; none may.")
                 if change and self._fits(change, earlier):
@@ -64,15 +73,16 @@ class _Drawer:
 
     def _fits(self, change: Change, earlier: list[Mistake]) -> bool:
         """Whether it changes something, touches no other change, and keeps repairs to two lines."""
-        code = self._code
-        removed = code[change.start : change.end]
-        if removed == change.text or removed.count("\n") > 1:
+        code, (start, end, text) = self._code, change
+        removed = code[start:end]
+        joins = removed.count("\n")
+        if removed == text or joins > 1 or not self._source.may_edit(start, end):
             return False
         for other, _, _ in earlier:
             first, second = (change, other) if change < other else (other, change)
             if first.end >= second.start:
                 return False
-            both_join = "\n" in removed and "\n" in code[other.start : other.end]
+            both_join = joins and "\n" in code[other.start : other.end]
             if both_join and "\n" not in code[first.end : second.start]:
                 return False
         return True

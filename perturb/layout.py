@@ -1,5 +1,6 @@
 """The parts of a program that mistakes are made in. Each is found once, when first asked for."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -67,6 +68,24 @@ class Layout:
                         break
                     found.append(Declarator(written, span, name))
         return found
+
+    @cached_property
+    def declarator_at(self) -> dict[int, Declarator]:
+        return {one.name: one for one in self.declarators}
+
+    @cached_property
+    def editable_declarators(self) -> list[Declarator]:
+        return [one for one in self.declarators if self.source.may_edit_tokens(one.span)]
+
+    @cached_property
+    def used(self) -> set[int]:
+        """Where the names that the program uses are declared."""
+        return {meant.index for meant in self.source.uses.values()}
+
+    def lines(self, pattern: re.Pattern[str]) -> list[re.Match[str]]:
+        """The editable matches of a regular expression, for directives, which have no sites."""
+        matches = pattern.finditer(self.source.code)
+        return [match for match in matches if self.source.may_edit(*match.span())]
 
     def headers(self, *keywords: str) -> list[range]:
         """The brackets after these keywords, with what they hold."""

@@ -46,9 +46,9 @@ def _is_scalar(layout: Layout, declared: int) -> bool:
 
 
 def _is_real(layout: Layout, declared: int) -> bool:
-    text = layout.source.text
-    types = (one.type.stop - 1 for one in layout.declarators if one.name == declared)
-    return text(next(types, declared - 1)) in ("float", "double")
+    declarator = layout.declarator_at.get(declared)
+    type_end = declarator.type.stop if declarator else declared
+    return layout.source.text(type_end - 1) in ("float", "double")
 
 
 def _for_semicolons(layout: Layout) -> Iterable[int]:

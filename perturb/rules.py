@@ -15,10 +15,10 @@ _Action = Callable[[Any, Random], Change | None]
 
 def rewriting(rules: Mapping[str, Rewrite]) -> _Action:
     """An action that rewrites the marked tokens. In a text, `$` stands for what was there."""
+    every = tuple(rules)
 
     def action(module: Any, rng: Random) -> Change | None:
-        patterns = [pattern for pattern in rules if module.layout.find(pattern)]
-        if not patterns:
+        if not (patterns := module.layout.present(every)):
             return None
         pattern = rng.choice(patterns)
         return _rewrite(module.source, module.layout.pick(pattern, rng), rules[pattern], rng)

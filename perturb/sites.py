@@ -19,9 +19,10 @@ class Sites(Layout):
         super().__init__(source)
         self._found: dict[str, list[range]] = {}
         self._matching: dict[str, set[int]] = {}
+        self._present: dict[tuple[str, ...], list[str]] = {}
 
     def find(self, pattern: str) -> list[range]:
-        """The marked tokens of each match, in order, if they are on one line."""
+        """The marked tokens of each match, in order, if they are editable and on one line."""
         if pattern not in self._found:
             words, marked = _parse(pattern)
             starts = self.matching(words[0])
@@ -29,8 +30,14 @@ class Sites(Layout):
                 allowed = self.matching(word) if starts else starts
                 starts = {at for at in starts if at + offset in allowed}
             spans = (range(at + marked.start, at + marked.stop) for at in sorted(starts))
-            self._found[pattern] = list(filter(self.is_on_one_line, spans))
+            self._found[pattern] = self.source.keep_editable(filter(self.is_on_one_line, spans))
         return self._found[pattern]
+
+    def present(self, patterns: tuple[str, ...]) -> list[str]:
+        """Those of the patterns that match."""
+        if (found := self._present.get(patterns)) is None:
+            found = self._present[patterns] = list(filter(self.find, patterns))
+        return found
 
     def pick(self, pattern: str, rng: Random) -> range | None:
         """One of `find(pattern)`."""

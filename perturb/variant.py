@@ -25,15 +25,17 @@ class Variant:
 
     def edits(self) -> tuple[Edit, ...]:
         """The mistakes, each with its place in `code`."""
-        edits, shift = [], 0
+        code, edits = self.code, []
+        line, counted, shift = 1, 0, 0
         for (start, end, after), module, action in self.mistakes:
             at = start + shift
-            line, column = self.code.count("\n", 0, at) + 1, at - self.code.rfind("\n", 0, at)
+            line += code.count("\n", counted, at)
+            column = at - code.rfind("\n", 0, at)
             edits.append(Edit(module, action, line, column, self.correct_code[start:end], after))
-            shift += len(after) - (end - start)
+            counted, shift = at, shift + len(after) - (end - start)
         return tuple(edits)
 
     def restore(self, line: int, edits: tuple[Edit, ...]) -> "Variant":
         """This variant, whose edits are `edits`, less the mistakes on `line`."""
         pairs = zip(self.mistakes, edits, strict=True)
-        return Variant(self.correct_code, tuple(one for one, edit in pairs if edit.line != line))
+        return Variant(self.correct_code, tuple([one for one, at in pairs if at.line != line]))

@@ -38,6 +38,7 @@ def _index(node: c_ast.Node) -> int:
 class _Scopes:
     def __init__(self, tokens: Sequence[Token]) -> None:
         self._tokens, self._partners = tokens, pair_brackets(tokens)
+        self._closings = set(self._partners.values())
 
     def declarations(
         self, node: c_ast.Node, scope_end: int, role: Role = "variable"
@@ -73,14 +74,16 @@ class _Scopes:
         """Whether `node` is the parameter list of a function that has a body."""
         if not isinstance(node, c_ast.ParamList):
             return False
-        after = self._tokens[self._end(node) + 1 :]
-        return bool(after) and after[0].text == "{"
+        after = self._end(node) + 1
+        return after < len(self._tokens) and self._tokens[after].text == "{"
 
     def _end(self, node: c_ast.Node) -> int:
         """The index of the last token of a block, a loop or a parameter list."""
         start = _index(node)
         if isinstance(node, c_ast.ParamList):
-            return min(end for at, end in self._partners.items() if at < start <= end)
+            while start < len(self._tokens) - 1 and start not in self._closings:
+                start = self._partners.get(start, start) + 1
+            return start
         if isinstance(node, c_ast.For):
             start = self._partners.get(start + 1, start) + 1
             while start < len(self._tokens) - 1 and self._tokens[start].text not in ("{", ";"):

@@ -1,5 +1,6 @@
 """The outline of any program, from the look of its tokens."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from .lexer import Token
@@ -15,7 +16,7 @@ def guess_outline(tokens: Sequence[Token], type_macros: set[str]) -> Outline:
     words = [token.text for token in tokens] + [";", ";"]
     partners = pair_brackets(tokens)
     scope_ends = _scope_ends(words, partners, len(tokens))
-    aliases = sorted(set(_type_name_places(words, partners)))
+    aliases = set(_type_name_places(words, partners))
     names = C_LIBRARY_TYPES | CPP_LIBRARY_TYPES | type_macros | {words[at] for at in aliases}
     types = [span for span in find_types(tokens, names) if span.start not in aliases]
     roles: dict[int, Role] = {}
@@ -69,6 +70,7 @@ def _declared_after(index: int, words: list[str], partners: dict[int, int]) -> I
 def _scope_ends(words: list[str], partners: dict[int, int], count: int) -> list[int]:
     """For each token, where a name declared there goes out of scope."""
     ends, enclosing = [], [(count, count - 1)]
+    semicolons = [index for index, word in enumerate(words) if word == ";"]
     for index in range(count):
         while index > enclosing[-1][0]:
             enclosing.pop()
@@ -78,6 +80,7 @@ def _scope_ends(words: list[str], partners: dict[int, int], count: int) -> list[
             if words[index] == "{":
                 enclosing.append((closing, closing))
             else:
-                enclosing.append((closing, body_end or min(words.index(";", closing), count - 1)))
+                statement_end = min(semicolons[bisect_left(semicolons, closing)], count - 1)
+                enclosing.append((closing, body_end or statement_end))
         ends.append(enclosing[-1][1])
     return ends

@@ -14,7 +14,8 @@ class BareCondition(Module):
 
     def replace(self, rng: Random) -> Change | None:
         source, layout = self.source, self.layout
-        if not (headers := list(filter(layout.is_on_one_line, layout.headers("if", "while")))):
+        headers = source.keep_editable(filter(layout.is_on_one_line, layout.headers("if", "while")))
+        if not headers:
             return None
         joined = [
             (one, at)

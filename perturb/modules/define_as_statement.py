@@ -14,8 +14,8 @@ class DefineAsStatement(Module):
 
     def insert(self, rng: Random) -> Change | None:
         # One above an `#include` is loaded with the headers, which is slow to do again.
-        code = self.source.code
-        if not (lines := list(_CONSTANT.finditer(code, max(code.rfind("include"), 0)))):
+        last_include = self.source.code.rfind("include")
+        if not (lines := [one for one in self.layout.lines(_CONSTANT) if one.end() > last_include]):
             return None
         start, end = rng.choice(lines).span(1)
         return Change(end, end, ";") if rng.random() < 0.8 else Change(start, start, "= ")

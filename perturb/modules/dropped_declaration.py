@@ -14,8 +14,7 @@ class DroppedDeclaration(Module):
 
     def __init__(self, source: Source) -> None:
         super().__init__(source)
-        used = {meant.index for meant in source.uses.values()}
-        wanted = (one for one in self.layout.declarators if one.name in used)
+        wanted = (one for one in self.layout.editable_declarators if one.name in self.layout.used)
         self.sites = [one for one in wanted if self._can_be_guessed(one)]
 
     def delete(self, rng: Random) -> Change | None:

@@ -7,6 +7,8 @@ from .. import changes
 from ..changes import Change
 from ..module import Module
 
+_INCLUDE = re.compile(r"(?m)^[ \t]*#[ \t]*include[ \t]*<[\w./]+>")
+
 
 class DroppedInclude(Module):
     name = "dropped_include"
@@ -14,5 +16,5 @@ class DroppedInclude(Module):
     languages = ("c",)
 
     def delete(self, rng: Random) -> Change | None:
-        lines = list(re.finditer(r"(?m)^[ \t]*#[ \t]*include[ \t]*<[\w./]+>", self.source.code))
+        lines = self.layout.lines(_INCLUDE)
         return changes.erase(self.source.code, *rng.choice(lines).span()) if lines else None

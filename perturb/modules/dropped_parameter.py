@@ -11,6 +11,6 @@ class DroppedParameter(Module):
     name = "dropped_parameter"
 
     def delete(self, rng: Random) -> Change | None:
-        used = {meant.index for meant in self.source.uses.values()}
-        sites = [span for span in self.layout.parameters if not used.isdisjoint(span)]
+        used = (span for span in self.layout.parameters if not self.layout.used.isdisjoint(span))
+        sites = self.source.keep_editable(used)
         return changes.delete_item(self.source, rng.choice(sites)) if sites else None

@@ -11,9 +11,9 @@ class DuplicateDeclarator(Module):
     name = "duplicate_declarator"
 
     def insert(self, rng: Random) -> Change | None:
-        if not self.layout.declarators:
+        if not self.layout.editable_declarators:
             return None
-        site = rng.choice(self.layout.declarators)
+        site = rng.choice(self.layout.editable_declarators)
         declared = [one for one in self.source.outline.declarations if one.role == "variable"]
         end = next(one.scope_end for one in declared if one.index == site.name)
         names = [one.name for one in declared if one.scope_end == end and one.index <= site.name]

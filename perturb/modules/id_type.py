@@ -20,10 +20,11 @@ class IdType(Module):
 
     def __init__(self, source: Source) -> None:
         super().__init__(source)
-        self.spans = source.outline.types
+        self.spans = source.keep_editable(source.outline.types)
         own = (source.written(span) for span in self.spans)
         self.types = [*_USUAL_TYPES[source.language], *(text for text in own if "\n" not in text)]
-        self.uses = [index for index, meant in source.uses.items() if meant.role != "member"]
+        uses = (index for index, meant in source.uses.items() if meant.role != "member")
+        self.uses = source.keep_editable(uses)
         self.starts = [index for index in self.uses if self._starts_statement(index)]
 
     def delete(self, rng: Random) -> Change | None:
@@ -42,7 +43,5 @@ class IdType(Module):
 
     def _starts_statement(self, index: int) -> bool:
         text = self.source.text
-        return text(index - 1) in (";", "{", "}") or (text(index - 2), text(index - 1)) == (
-            "for",
-            "(",
-        )
+        starts_loop = text(index - 2) == "for" and text(index - 1) == "("
+        return starts_loop or text(index - 1) in (";", "{", "}")

@@ -18,7 +18,7 @@ class IdTypo(Module):
         super().__init__(source)
         declared = [one for one in source.outline.declarations if one.role != "type"]
         used = [index for index, meant in source.uses.items() if meant.role != "type"]
-        self.sites = [one.index for one in declared] + used
+        self.sites = source.keep_editable([one.index for one in declared] + used)
         # Names from every scope: one from elsewhere is undeclared here, one from here may clash.
         self.names = [one.name for one in declared if one.name != "main"]
 

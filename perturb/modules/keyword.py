@@ -24,13 +24,14 @@ class Keyword(Module):
         own = {declaration.name for declaration in source.outline.declarations}
         self.sites = [
             index
-            for index, token in enumerate(source.tokens)
-            if token.kind == "word" and index not in in_types and token.text not in own
+            for index in source.editable_tokens
+            if (token := source.tokens[index]).kind == "word"
+            if index not in in_types and token.text not in own
             if token.text in source.keywords
             or token.text in self.library
             or source.text(index + 1) == "("
         ]
-        self.statements = [index + 1 for index in source.where(";", "{", "}")][:-1]
+        self.statements = source.keep_editable(at + 1 for at in source.where(";", "{", "}")[:-1])
 
     def delete(self, rng: Random) -> Change | None:
         return changes.delete(self.source, rng.choice(self.sites)) if self.sites else None

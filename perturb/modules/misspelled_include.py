@@ -16,7 +16,7 @@ class MisspelledInclude(Module):
     languages = ("c",)
 
     def replace(self, rng: Random) -> Change | None:
-        if not (lines := list(_INCLUDE.finditer(self.source.code))):
+        if not (lines := self.layout.lines(_INCLUDE)):
             return None
         line, part = rng.choice(lines), rng.choice((1, 2, 2, 3, 3))
         return Change(*line.span(part), "" if part == 1 else slip(line[part], rng))

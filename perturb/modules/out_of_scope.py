@@ -14,15 +14,19 @@ class OutOfScope(Module):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self.declared = [one for one in source.outline.declarations if one.role == "variable"]
+        first_end: dict[str, int] = {}
+        for one in self.declared:
+            first_end[one.name] = min(one.scope_end, first_end.get(one.name, one.scope_end))
+        self.declared_again = [
+            one.type
+            for one in self.layout.editable_declarators
+            if one.name == one.type.stop and source.text(one.name + 1) == "="
+            if first_end.get(source.text(one.name), one.name) < one.name
+        ]
 
     def delete(self, rng: Random) -> Change | None:
         """A second loop counts on the first one's variable."""
-        sites = [
-            one.type
-            for one in self.layout.declarators
-            if one.name == one.type.stop and self.source.text(one.name + 1) == "="
-            if self.source.text(one.name) in self._ended(one.name)
-        ]
+        sites = self.declared_again
         return changes.delete(self.source, rng.choice(sites)) if sites else None
 
     def replace(self, rng: Random) -> Change | None:
@@ -30,8 +34,7 @@ class OutOfScope(Module):
             return None
         at = use.start
         visible = {one.name for one in self.declared if one.index < at <= one.scope_end}
-        names = [name for name in self._ended(at) if name not in visible]
+        names = [
+            one.name for one in self.declared if one.scope_end < at and one.name not in visible
+        ]
         return changes.replace(self.source, use, rng.choice(names)) if names else None
-
-    def _ended(self, index: int) -> list[str]:
-        return [one.name for one in self.declared if one.scope_end < index]

@@ -9,6 +9,7 @@ from ..module import Module
 
 _PUNCTUATION = (",", ".", ";", ":", "(", ")", "{", "}", "[", "]", '"', "'")
 _OPERATORS = ("+", "-", "*", "&", "=", "==", "<", ">", "++", "<<", ">>")
+_EITHER = _PUNCTUATION + _OPERATORS
 
 
 class Syntax(Module):
@@ -17,7 +18,7 @@ class Syntax(Module):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         kinds = ("punctuation", "string", "character")
-        self.sites = [index for index, token in enumerate(source.tokens) if token.kind in kinds]
+        self.sites = [at for at in source.editable_tokens if source.tokens[at].kind in kinds]
 
     def delete(self, rng: Random) -> Change | None:
         if not self.sites:
@@ -26,18 +27,16 @@ class Syntax(Module):
         return self._quote(index, "", rng) or changes.delete(self.source, index)
 
     def insert(self, rng: Random) -> Change | None:
-        if not self.source.tokens:
+        if not self.source.editable_tokens:
             return None
-        index = rng.randrange(len(self.source.tokens))
-        return changes.insert(self.source, index, rng.choice(_PUNCTUATION + _OPERATORS))
+        index = rng.choice(self.source.editable_tokens)
+        return changes.insert(self.source, index, rng.choice(_EITHER))
 
     def replace(self, rng: Random) -> Change | None:
         if not self.sites:
             return None
         index = rng.choice(self.sites)
-        like = (
-            _PUNCTUATION if self.source.text(index) in _PUNCTUATION else _PUNCTUATION + _OPERATORS
-        )
+        like = _PUNCTUATION if self.source.text(index) in _PUNCTUATION else _EITHER
         other_quote = self._quote(index, rng.choice("'\""), rng)
         return other_quote or changes.replace(self.source, index, rng.choice(like))
 

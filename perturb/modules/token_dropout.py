@@ -11,5 +11,5 @@ class TokenDropout(Module):
     name = "token_dropout"
 
     def delete(self, rng: Random) -> Change | None:
-        count = len(self.source.tokens)
-        return changes.delete(self.source, rng.randrange(count)) if count else None
+        sites = self.source.editable_tokens
+        return changes.delete(self.source, rng.choice(sites)) if sites else None

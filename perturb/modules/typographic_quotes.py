@@ -5,9 +5,12 @@ from random import Random
 from ..module import Module
 from ..rules import rewriting
 
+_DOUBLE = "\N{LEFT DOUBLE QUOTATION MARK}\N{RIGHT DOUBLE QUOTATION MARK}"
+_SINGLE = "\N{LEFT SINGLE QUOTATION MARK}\N{RIGHT SINGLE QUOTATION MARK}"
+
 
 def _curled(text: str, rng: Random) -> str:
-    left, right = "“”" if text.endswith('"') else "‘’"
+    left, right = _DOUBLE if text.endswith('"') else _SINGLE
     return rng.choice((left, left, right)) + text[1:-1] + right
 
 
