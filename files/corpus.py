@@ -10,7 +10,8 @@ import pyarrow.parquet as pq
 
 from ..schemas import RepairforgeError
 from ..schemas.columns import SCHEMA
-from ..schemas.manifest import MANIFEST, WORK, Shard, parse_manifest
+from ..schemas.manifest import MANIFEST, WORK, Shard, context_path, parse_manifest
+from .context import unpack_context
 from .folder import Folder
 
 
@@ -26,6 +27,7 @@ class Corpus:
                 )
             raise RepairforgeError(f"{self.folder} is not a corpus: it has no {MANIFEST}.")
         self.manifest = parse_manifest(self.folder.read_json(MANIFEST), f"{self.folder}/{MANIFEST}")
+        self._headers: dict[str, tuple[str, ...]] = {}
 
     def shards(self, split: str | None = None) -> list[Shard]:
         return [shard for shard in self.manifest.shards if split in (None, shard.split)]
@@ -40,22 +42,39 @@ class Corpus:
         return parquet.read(columns)
 
     def verified_bytes(self, shard: Shard) -> bytes:
+        return self.verified_file(shard.path, shard.sha256)
+
+    def verified_file(self, path: str, sha256: str) -> bytes:
         try:
-            content = self.folder.read(shard.path)
+            content = self.folder.read(path)
         except FileNotFoundError:
-            raise RepairforgeError(f"{shard.path} is missing from {self.folder}.") from None
-        if hashlib.sha256(content).hexdigest() != shard.sha256:
-            raise RepairforgeError(f"{shard.path} does not match its checksum in the manifest.")
+            raise RepairforgeError(f"{path} is missing from {self.folder}.") from None
+        if hashlib.sha256(content).hexdigest() != sha256:
+            raise RepairforgeError(f"{path} does not match its checksum in the manifest.")
         return content
 
+    def context(self, source: str) -> bytes | None:
+        """The archive of the headers that the rows of `source` need, if they have one."""
+        sha256 = self.manifest.contexts.get(source)
+        return None if sha256 is None else self.verified_file(context_path(source), sha256)
+
+    def headers(self, source: str) -> tuple[str, ...]:
+        """That archive's folders, unpacked on this machine, as `Unit.headers` takes them."""
+        if source not in self._headers:
+            archive = self.context(source)
+            self._headers[source] = unpack_context(archive, context_path(source)) if archive else ()
+        return self._headers[source]
+
     def verify(self) -> None:
-        """Raise unless `data/` holds the manifest's shards, unchanged, and no others."""
+        """Raise unless it has the manifest's shards and headers, unchanged, and no other shard."""
         listed = {shard.path for shard in self.shards()}
         for name in self.folder.entries("data"):
             if name.endswith(".parquet") and f"data/{name}" not in listed:
                 raise RepairforgeError(f"data/{name} is not in the manifest.")
         for shard in self.shards():
             self.read(shard, columns=[])
+        for source in self.manifest.contexts:
+            self.context(source)
 
     def rows(
         self, split: str | None = None, columns: Sequence[str] | None = None

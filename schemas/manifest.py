@@ -8,7 +8,7 @@ from .errors import RepairforgeError
 from .records import SPLITS
 
 FORMAT_VERSION = 1
-MANIFEST, WORK = "manifest.json", "_work"
+MANIFEST, WORK, CONTEXT = "manifest.json", "_work", "context"
 _SHARD_PATH = re.compile(rf"data/({'|'.join(SPLITS)})-[\w-]+\.parquet")
 
 
@@ -38,8 +38,17 @@ class Manifest:
     def rows(self) -> int:
         return sum(shard.rows for shard in self.shards)
 
+    @property
+    def contexts(self) -> dict[str, str]:
+        """The SHA-256 of the archive of headers of each source that has one."""
+        return {one["name"]: one["sha256"] for one in self.inputs.get("context", ())}
+
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
+
+
+def context_path(source: str) -> str:
+    return f"{CONTEXT}/{source}.tar.gz"
 
 
 def parse_manifest(stored: Any, name: str) -> Manifest:
@@ -50,9 +59,11 @@ def parse_manifest(stored: Any, name: str) -> Manifest:
         )
     try:
         shards = [Shard(**shard) for shard in stored["shards"]]
-        if version == FORMAT_VERSION and all(map(_is_plausible, shards)):
-            return Manifest(**{**stored, "shards": shards})
-    except (KeyError, TypeError):
+        manifest = Manifest(**{**stored, "shards": shards})
+        are_names = all(re.fullmatch(r"[^/\0]+", source) for source in manifest.contexts)
+        if version == FORMAT_VERSION and are_names and all(map(_is_plausible, shards)):
+            return manifest
+    except (AttributeError, KeyError, TypeError):
         pass
     raise RepairforgeError(f"{name} is damaged, or is not a repairforge manifest.")
 

@@ -1,7 +1,8 @@
 """The records that pass between stages."""
 
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
 Language = Literal["c", "cpp"]
 Action = Literal["delete", "insert", "replace"]
@@ -10,7 +11,11 @@ SPLITS = ("train", "validation", "test")
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Program:
-    """A program that is expected to compile."""
+    """A program that is expected to compile.
+
+    One from a project has all of its compiler's `flags`, and the `headers` that they name: folders
+    on this machine. `editable` has the start and end in `code` of each span where edits may fall.
+    """
 
     id: str
     code: str
@@ -20,6 +25,25 @@ class Program:
     license: str | None = None
     split: str | None = None
     metadata: str | None = None
+    flags: tuple[str, ...] | None = field(default=None, repr=False)
+    headers: tuple[str, ...] = field(default=(), repr=False)
+    editable: tuple[tuple[int, int], ...] | None = field(default=None, repr=False)
+
+    @property
+    def own_code(self) -> str:
+        """The code less what it shares with other programs that were cut from its file."""
+        if self.editable is None:
+            return self.code
+        return "\n".join(self.code[start:end] for start, end in self.editable)
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Program":
+        """The inverse of `dataclasses.asdict`, after JSON has made lists of the tuples."""
+        return cls(**{name: _as_tuples(value) for name, value in stored.items()})
+
+
+def _as_tuples(value: Any) -> Any:
+    return tuple(map(_as_tuples, value)) if isinstance(value, list) else value
 
 
 @dataclass(frozen=True, slots=True)

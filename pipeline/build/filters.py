@@ -15,13 +15,13 @@ def drop(program: Program, reason: str, message: str = "") -> Drop:
 
 
 def filter_program(program: Program, max_lines: int) -> Program | Drop:
-    code = program.code
+    code = program.own_code
     lines = code.count("\n") + (not code.endswith("\n"))
     if lines > max_lines:
         return drop(program, "too_many_lines", f"{lines} lines")
     if all(token.kind in ("space", "comment") for token in lex(code)):
         return drop(program, "empty")
-    if _MIGHT_RENUMBER.search(code) and _renumbers_lines(code):
+    if _MIGHT_RENUMBER.search(program.code) and _renumbers_lines(program.code):
         return drop(program, "line_directive", "#line makes the compiler misreport lines")
     return program
 
@@ -39,7 +39,7 @@ def _renumbers_lines(code: str) -> bool:
 
 def token_key(program: Program) -> str:
     """The same for programs that differ only in spacing and comments."""
-    return content_hash(program.language, *spellings(program.code))
+    return content_hash(program.language, *spellings(program.own_code))
 
 
 def rank(program: Program) -> tuple[str, ...]:
