@@ -3,6 +3,8 @@
 import argparse
 import os
 import shlex
+from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ..compiler import Toolchain
@@ -12,10 +14,43 @@ if TYPE_CHECKING:
     from ..pipeline.sources import ReadOptions
 
 
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
-    return int(text)
+# The system's calls and timers take any number up to this.
+_LARGEST = 10**9
+
+
+def whole_number(least: int, most: int = _LARGEST) -> Callable[[str], int]:
+    """An option's type."""
+
+    def parse(text: str) -> int:
+        with suppress(ValueError):
+            if least <= int(text) <= most:
+                return int(text)
+        start = "above 0 and up" if least == 1 else f"from {least:,}"
+        raise argparse.ArgumentTypeError(f"{text[:40]!r} is not a whole number {start} to {most:,}")
+
+    return parse
+
+
+def number(least: float, most: float = _LARGEST, *, above: bool = False) -> Callable[[str], float]:
+    """An option's type, which takes no `nan` or `inf`. With `above`, `least` itself is refused."""
+
+    def parse(text: str) -> float:
+        with suppress(ValueError):
+            if least <= (value := float(text)) <= most and not (above and value == least):
+                return value
+        start = f"above {least:g} and up" if above else f"from {least:g}"
+        raise argparse.ArgumentTypeError(f"{text[:40]!r} is not a number {start} to {most:,.10g}")
+
+    return parse
+
+
+positive = whole_number(1)
+limit = whole_number(1, 10**18)
+seed = whole_number(-(2**63), 2**64 - 1)
+workers = whole_number(1, 4096)
+seconds = whole_number(1, 10**6)
+beam = whole_number(1, 10**4)
+share = number(0, 1)
 
 
 def add_toolchain(parser: argparse.ArgumentParser, *, dialect: bool = True) -> None:
@@ -23,7 +58,7 @@ def add_toolchain(parser: argparse.ArgumentParser, *, dialect: bool = True) -> N
     add("--cc", default="gcc", help="the C compiler (default: gcc)")
     add("--cxx", default="g++", help="the C++ compiler (default: g++)")
     add("--include", action="append", default=[], metavar="DIR", help="a folder of your headers")
-    add("--timeout", type=positive, default=20, help="seconds for one compile (default: 20)")
+    add("--timeout", type=seconds, default=20, help="seconds for one compile (default: 20)")
     add("--no-sandbox", action="store_true", help="compile unconfined; only for trusted programs")
     parser.set_defaults(std=[], cflags=[], no_fast_path=False)
     if dialect:
@@ -52,7 +87,7 @@ def toolchain_from(arguments: argparse.Namespace) -> Toolchain:
 
 def add_reading(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reading").add_argument
-    add("--limit", type=positive, metavar="N", help="take only the first N records")
+    add("--limit", type=limit, metavar="N", help="take only the first N records")
     add("--column", action="append", default=[], type=_mapping, metavar="FIELD=NAME",
         help="the column for code, id, language, problem, license or split")  # fmt: skip
     add("--keep-column", action="append", default=[], metavar="NAME", help="carry it in `metadata`")
@@ -62,7 +97,8 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     add("--license", help="the licence of programs that state none")
     add("--anonymize", action="store_true", help="hash ids and blank comments")
     add("--max-bytes", type=positive, default=1 << 16, help="of one program (default: 65536)")
-    add("--max-unpacked-gb", type=float, default=8, help="GiB in one archive (default: 8)")
+    add("--max-unpacked-gb", type=number(0, above=True), default=8,
+        help="GiB in one archive or compressed file (default: 8)")  # fmt: skip
 
 
 def reading_from(arguments: argparse.Namespace) -> "ReadOptions":
@@ -76,7 +112,7 @@ def reading_from(arguments: argparse.Namespace) -> "ReadOptions":
         anonymize=arguments.anonymize,
         limit=arguments.limit,
         max_bytes=arguments.max_bytes,
-        max_unpacked_bytes=int(min(arguments.max_unpacked_gb, 2**30) * 2**30),
+        max_unpacked_bytes=int(arguments.max_unpacked_gb * 2**30),
     )
 
 

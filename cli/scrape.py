@@ -5,7 +5,7 @@ from collections import Counter
 
 from tqdm import tqdm
 
-from .options import positive
+from .options import limit, number, positive
 from .output import say
 
 NAME = "scrape"
@@ -18,9 +18,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the number in a contest's address")  # fmt: skip
     add("--handle", action="extend", nargs="+", default=[], metavar="NAME", help="a user's handle")
     add("--out", required=True, metavar="FILE", help="the .jsonl file to make or add to")
-    add("--limit", type=positive, metavar="N", help="stop at the N newest programs")
+    add("--limit", type=limit, metavar="N", help="stop at the N newest programs")
     add("--contact", help="your e-mail address or URL, for the User-Agent")
-    add("--interval", type=float, metavar="SECONDS", help="between requests (default and least: 2)")
+    add(
+        "--interval",
+        type=number(0),
+        metavar="SECONDS",
+        help="between requests (default and least: 2)",
+    )
     add("--base-url", metavar="URL", help="a mirror of the site")
 
 

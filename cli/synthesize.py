@@ -21,9 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--testcases", required=True, metavar="DIR", help="a folder of tests for each problem")
     add("--out", required=True, metavar="OUT.jsonl", help="rows of id, attempts and program")
     add("--budget", type=positive, default=10, help="most compiles for a program (default: 10)")
-    add("--limit", type=positive, metavar="N", help="take only the first N programs")
+    add("--limit", type=options.limit, metavar="N", help="take only the first N programs")
     add("--cache", metavar="FILE", help="where verdicts are kept (default: OUT.jsonl.cache)")
-    add("--workers", type=positive, help="programs at once (default: one per core)")
+    add("--workers", type=options.workers, help="programs at once (default: one per core)")
     add_time_limit(parser)
     group = parser.add_argument_group("after a compile error")
     add = group.add_mutually_exclusive_group().add_argument
@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--mark-down", action="store_true", help="only mark down the compiler's line; no torch")
     add = group.add_argument
     add("--model", metavar="RUN", help="a training run (default: the shipped model)")
-    add("--beam", type=positive, default=8, help="the model's proposals per error (default: 8)")
+    add("--beam", type=options.beam, default=8, help="the model's proposals per error (default: 8)")
     add("--no-pseudocode", action="store_true", help="hide the pseudocode from the model")
     add("--no-rules", action="store_true", help="take only the model's proposals")
     add("--no-model", action="store_true", help="take only the rules' proposals; needs no torch")
@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_time_limit(parser: argparse._ActionsContainer) -> None:
-    parser.add_argument("--time-limit", type=options.positive, default=2, metavar="SECONDS",
+    parser.add_argument("--time-limit", type=options.seconds, default=2, metavar="SECONDS",
         help="of processor time for one test (default: 2)")  # fmt: skip
 
 

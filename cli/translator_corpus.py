@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--candidates", required=True, metavar="FILE", help="JSON Lines: id, candidates, scores")
     add("--out", required=True, metavar="DIR")
     add("--variants", type=options.positive, default=48, help="tried per program (default: 48)")
-    add("--seed", type=int, default=0)
+    add("--seed", type=options.seed, default=0)
     add("--split", type=_shares, default=(95, 5, 0), help="train/validation/test (default: 95/5/0)")
     options.add_toolchain(parser)
 

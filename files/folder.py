@@ -1,20 +1,22 @@
 """A folder on a disk, in a bucket or on the Hub."""
 
-import fcntl
 import io
 import json
 import os
 import posixpath
-import uuid
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, cast
 
+import filelock
 import fsspec
 
 from ..schemas.errors import RepairforgeError
+from . import Place
+from .atomic import replacing
 
 _HUB_ADVICE = "Check that it is hf://datasets/OWNER/NAME. A private data set needs `hf auth login`."
 _BUCKET_ADVICE = "Check the address, your credentials and the network."
@@ -28,9 +30,15 @@ class Folder:
     url: str
 
     @classmethod
-    def at(cls, place: str | os.PathLike[str]) -> "Folder":
+    def at(cls, place: Place) -> "Folder":
         url = os.fspath(place).removeprefix("file://")
         return cls(url.rstrip("/") if "://" in url else os.path.abspath(os.path.expanduser(url)))
+
+    @classmethod
+    def holding(cls, file: Place) -> tuple["Folder", str]:
+        """The folder that a file is in, and its name there."""
+        parent, _, name = cls.at(file).url.rpartition("/")
+        return cls.at(parent or "/"), name
 
     def __str__(self) -> str:
         inside = self.is_local and Path(self.url).is_relative_to(Path.cwd())
@@ -108,24 +116,31 @@ class Folder:
             else:
                 yield path, about
 
-    def write(self, name: str, content: bytes, staging: str = "") -> None:
-        """Whole or not at all. On a disk the file is first written in the folder `staging`."""
-        if not self.is_local:
+    @contextmanager
+    def writing(self, name: str, staging: str | None = None) -> Iterator[IO[bytes]]:
+        """A stream that becomes `name`, whole or not at all.
+
+        On a disk it is first written in the folder `staging`, or else beside its place.
+        """
+        if self.is_local:
+            with replacing(
+                self.path(name), None if staging is None else self.path(staging)
+            ) as file:
+                yield file
+            return
+        with tempfile.NamedTemporaryFile() as file:
+            yield file
+            file.flush()
             try:
-                self.filesystem.pipe_file(self.path(name), content)  # An object appears at once.
+                self.filesystem.put_file(file.name, self.path(name))  # An object appears at once.
             except (FileNotFoundError, PermissionError) as error:
                 raise RepairforgeError(
                     f"{self} cannot be written: {error}.\n{_BUCKET_ADVICE}"
                 ) from None
-            return
-        target, attempt = Path(self.path(name)), Path(self.path(staging), f".{uuid.uuid4().hex}")
-        for file in (target, attempt):
-            file.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            attempt.write_bytes(content)
-            attempt.replace(target)
-        finally:
-            attempt.unlink(missing_ok=True)
+
+    def write(self, name: str, content: bytes, staging: str = "") -> None:
+        with self.writing(name, staging) as stream:
+            stream.write(content)
 
     def write_json(self, name: str, value: object, staging: str = "") -> None:
         self.write(name, (json.dumps(value, indent=2, ensure_ascii=False) + "\n").encode(), staging)
@@ -143,12 +158,10 @@ class Folder:
         os.makedirs(self.url, exist_ok=True)
         descriptor = os.open(self.url, os.O_RDONLY)
         try:
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
+            if not filelock.lock_descriptor(descriptor, blocking=False):
                 raise RepairforgeError(
                     f"Another run is writing {self}. Wait for it, or choose another --out."
-                ) from None
+                )
             yield
         finally:
             os.close(descriptor)

@@ -40,16 +40,19 @@ def restore_layout(original: str, repaired: str) -> str:
     return mark + "".join(line + end for line, end in zip(new, ends, strict=True))
 
 
-def unified_diff(name: str, original: str, repaired: str) -> str:
-    """A diff that `patch -p0` applies byte for byte."""
-    if re.search(r'[\t\n\r"\\]', name):
-        name = json.dumps(name, ensure_ascii=False)
-    elif " " in name:
-        name += "\t"  # Else `patch` would end the name at the space.
-    lines = difflib.unified_diff(_lines(original), _lines(repaired), name, name)
+def unified_diff(name: str, original: str, repaired: str, *, git_style: bool = False) -> str:
+    """A diff that `patch -p0` applies byte for byte, or with `git_style` names, `git apply`."""
+    old, new = (f"a/{name}", f"b/{name}") if git_style else (name, name)
+    lines = difflib.unified_diff(_lines(original), _lines(repaired), _label(old), _label(new))
     return "".join(
         line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
     )
+
+
+def _label(name: str) -> str:
+    if re.search(r'[\t\n\r"\\]', name):
+        return json.dumps(name, ensure_ascii=False)
+    return f"{name}\t" if " " in name else name  # Else `patch` would end the name at the space.
 
 
 def _lines(text: str) -> list[str]:

@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
-from ..repair.batch import Progress
+from ..files import Place, Progress
+from ..files.json_lines import Row, is_json_lines, read_objects, read_rows
 from ..repair.rates import Rate
-from ..repair.rows import Row, field_of, id_text, is_json_lines, read_rows
-from ..schemas import Drop, RepairforgeError
+from ..repair.rows import field_of, id_text
+from ..schemas import RepairforgeError
 from .attempts import Attempts, RunOptions
 from .cache import Cache
-from .inputs.spoc import Place
 from .inputs.testcases import read_tests
 
 
@@ -73,12 +74,10 @@ def score_synthesis(
 
 def read_results(results: Place) -> list[Result]:
     found: dict[str, Result] = {}
-    for number, row in read_rows(results):
-        if isinstance(row, Drop):
-            raise RepairforgeError(f"{row.message}. Mend or remove that line.")
-        result = _result(row, f"{results}:{number}")
+    for place, row in read_objects(results):
+        result = _result(row, place)
         if found.setdefault(result.id, result) is not result:
-            raise RepairforgeError(f"{results}:{number} repeats the id {result.id!r}. Keep one.")
+            raise RepairforgeError(f"{place} repeats the id {result.id!r}. Keep one.")
     if not found:
         raise RepairforgeError(f"{results} has no rows.")
     return list(found.values())
@@ -86,7 +85,7 @@ def read_results(results: Place) -> list[Result]:
 
 def looks_like_results(place: Place) -> bool:
     with suppress(RepairforgeError):
-        rows = read_rows(place)[:1] if is_json_lines(place) else []
+        rows = islice(read_rows(place), 1) if is_json_lines(place) else []
         return any(isinstance(row, dict) and {"attempts", "program"} <= {*row} for _, row in rows)
     return False
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from ...files import Place
 from ...schemas import Drop, Program
-from .listing import Place, list_sources
+from .listing import list_sources
 from .options import ReadOptions
 from .parts import read_part
 

@@ -1,7 +1,8 @@
 """Works out which of a table's columns holds what."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from ...schemas import RepairforgeError
 from .options import ReadOptions
@@ -30,6 +31,13 @@ class NoCodeColumnError(RepairforgeError):
 def plain(name: str) -> str:
     """A column's name without letter case, spaces, `_` or `-`."""
     return re.sub(r"[\s_-]", "", name).lower()
+
+
+def field_of(row: Mapping[str, Any], name: str) -> Any:
+    """The value under `name`, in any letter case; None if there is none."""
+    if name in row:
+        return row[name]
+    return next((row[key] for key in row if plain(key) == plain(name)), None)
 
 
 def has_code_column(names: Iterable[str], options: ReadOptions) -> bool:

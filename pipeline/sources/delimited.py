@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import IO
 
+from ...files.json_lines import LONGEST_RECORD
 from ...schemas import Drop, RepairforgeError
 from .columns import NoCodeColumnError, has_code_column, plain
 from .layouts import SPOC_COLUMNS, spoc_programs
 from .options import ReadOptions
 from .records import Record, malformed
-from .tables import LONGEST_RECORD, Table
+from .tables import Table
 
 _SEPARATORS = ",;\t|"
 _LINES_TO_FIND_HEADER = 20

@@ -1,13 +1,12 @@
 """Reads one file, wherever it lies, by the ending of its name."""
 
-import bz2
-import gzip
-import lzma
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import IO, Any
+from typing import IO
 
+from ...files.compression import decompressed, format_suffix
+from ...files.json_lines import JSON_SUFFIXES, NotJsonError
 from ...schemas import Drop
 from ...syntax.languages import language_of_file
 from .columns import NoCodeColumnError
@@ -20,15 +19,10 @@ from .records import IGNORED_FILE, Record, too_large
 
 Reader = Callable[[IO[bytes], str, ReadOptions, range | None], Iterator[Record | Drop]]
 _READERS: dict[str, Reader] = {
-    **dict.fromkeys((".jsonl", ".ndjson", ".json"), read_json_lines),
+    **dict.fromkeys(JSON_SUFFIXES, read_json_lines),
     **dict.fromkeys((".csv", ".tsv"), read_delimited),
     **dict.fromkeys((".db", ".sqlite", ".sqlite3"), read_sqlite),
     ".parquet": read_parquet,
-}
-_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
-    ".gz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
 }
 
 
@@ -53,9 +47,7 @@ def suffix_of(name: str) -> str:
 
 
 def table_reader(name: str) -> Reader | None:
-    if suffix_of(name) in _DECOMPRESSORS:
-        name = PurePosixPath(name).stem
-    return None if CODENET_METADATA.fullmatch(name) else _READERS.get(suffix_of(name))
+    return None if CODENET_METADATA.fullmatch(name) else _READERS.get(format_suffix(name))
 
 
 def is_hidden(name: str) -> bool:
@@ -76,12 +68,10 @@ def read_file(
         yield Drop(file.name, IGNORED_FILE, "not a program or a table")
     else:
         with file.open() as stream:
-            decompress = _DECOMPRESSORS.get(suffix_of(file.name))
+            content = decompressed(stream, file.name, options.max_unpacked_bytes)
             try:
-                yield from reader(
-                    decompress(stream) if decompress else stream, file.name, options, span
-                )
-            except NoCodeColumnError as error:
+                yield from reader(content, file.name, options, span)
+            except (NoCodeColumnError, NotJsonError) as error:
                 if named:
                     raise
                 if not (span and span.start):

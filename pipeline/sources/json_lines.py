@@ -1,24 +1,18 @@
-"""JSON Lines."""
+"""JSON Lines and JSON arrays as tables of programs."""
 
-import json
+import io
 from collections.abc import Iterator
 from itertools import islice
 from typing import IO, Any
 
-from ...schemas import Drop
-from .columns import NoCodeColumnError, has_code_column, plain
+from ...files.json_lines import NotJsonError, Row, is_document, json_rows
+from ...schemas import Drop, RepairforgeError
+from .columns import has_code_column, plain
 from .options import ReadOptions
-from .records import Record, malformed, too_large
-from .tables import LONGEST_RECORD, Table
+from .records import Record, malformed
+from .tables import Table
 
 _LINES_TO_FIND_COLUMNS = 1000
-
-
-class NotJsonLinesError(NoCodeColumnError):
-    def __init__(self, file: str) -> None:
-        Exception.__init__(
-            self, f"{file} is not JSON Lines. Save it as UTF-8, with one JSON object on each line."
-        )
 
 
 def read_json_lines(
@@ -27,7 +21,7 @@ def read_json_lines(
     """The records on the lines that start within `span`, a range of bytes."""
     _require_programs(stream, file, options)
     tables: dict[tuple[str, ...], Table] = {}
-    for number, row in json_rows(stream, file, span):
+    for number, row in rows_in(stream, file, span):
         if isinstance(row, Drop):
             yield row
         elif not has_code_column(row, options):
@@ -41,24 +35,19 @@ def read_json_lines(
             yield tables[names].record(number, row)
 
 
-def json_rows(
-    stream: IO[bytes], file: str, span: range | None = None
-) -> Iterator[tuple[int, dict[str, Any] | Drop]]:
-    """Each line's number and its object, or what is wrong with it. Empty lines are skipped."""
-    number = _skip_to(stream, span.start) if span else 0
-    while (span is None or stream.tell() < span.stop) and (line := stream.readline(LONGEST_RECORD)):
-        number += 1
-        place = f"{file}:{number}"
-        if len(line) == LONGEST_RECORD and not line.endswith(b"\n"):
-            _finish_line(stream)
-            yield number, too_large(place, place, LONGEST_RECORD)
-        elif text := line.decode("utf-8-sig", "surrogateescape").strip():
-            try:
-                row = json.loads(text)
-            except (ValueError, RecursionError) as error:
-                row = malformed(place, f"it is not JSON ({getattr(error, 'msg', 'too deep')})")
-            is_usable = isinstance(row, dict | Drop)
-            yield number, row if is_usable else malformed(place, "it is not a JSON object")
+def rows_in(stream: IO[bytes], file: str, span: range | None) -> Iterator[tuple[int, Row | Drop]]:
+    head = stream.read(1 << 16).decode("utf-8-sig", "replace")
+    stream.seek(0)
+    try:
+        if span and not is_document(head, file):
+            start, stop = _line_start(stream, span.start), _line_start(stream, span.stop)
+            first_line = _count_lines(stream, start) + 1
+            lines = io.BufferedReader(_Window(stream, stop - start))
+            yield from json_rows(lines, file, first_line=first_line)
+        elif not (span and span.start):  # An array cannot be divided, so its first part has it all.
+            yield from json_rows(stream, file)
+    except NotJsonError as error:  # Rows have been taken, so the file can no longer be ignored.
+        raise RepairforgeError(str(error)) from None
 
 
 def _absent(asked: list[str], names: tuple[str, ...]) -> list[str]:
@@ -68,27 +57,47 @@ def _absent(asked: list[str], names: tuple[str, ...]) -> list[str]:
 def _require_programs(stream: IO[bytes], file: str, options: ReadOptions) -> None:
     names: dict[str, Any] = {}
     is_empty = True
-    for _, row in islice(json_rows(stream, file), _LINES_TO_FIND_COLUMNS):
-        is_empty = False
-        names |= {} if isinstance(row, Drop) else dict.fromkeys(row)
+    try:
+        for _, row in islice(json_rows(stream, file), _LINES_TO_FIND_COLUMNS):
+            is_empty = False
+            names |= {} if isinstance(row, Drop) else dict.fromkeys(row)
+    except NotJsonError:
+        if not has_code_column(names, options):
+            raise
     stream.seek(0)
     if names:
         Table(names, file, options)
     elif not is_empty:
-        raise NotJsonLinesError(file)
+        raise NotJsonError(f"{file} is not JSON Lines. Put one JSON object on each line.")
 
 
-def _skip_to(stream: IO[bytes], start: int) -> int:
-    """Move to the first line that starts at or after `start`; return how many lines precede it."""
-    if start == 0:
-        return 0
-    lines, remaining = 1, start - 1
-    while remaining and (block := stream.read(min(remaining, 1 << 22))):
-        lines, remaining = lines + block.count(b"\n"), remaining - len(block)
-    _finish_line(stream)
-    return lines
-
-
-def _finish_line(stream: IO[bytes]) -> None:
-    while (rest := stream.readline(1 << 20)) and not rest.endswith(b"\n"):
+def _line_start(stream: IO[bytes], position: int) -> int:
+    """The first place after a `\\n` that is not before `position`."""
+    stream.seek(max(position - 1, 0))
+    while position and (rest := stream.readline(1 << 20)) and not rest.endswith(b"\n"):
         pass
+    return stream.tell()
+
+
+def _count_lines(stream: IO[bytes], size: int) -> int:
+    """How many lines end in the first `size` bytes, which are read."""
+    stream.seek(0)
+    # Latin-1 takes any bytes, and text mode makes every line end a `\n`.
+    text = io.TextIOWrapper(io.BufferedReader(_Window(stream, size)), "latin-1")
+    return sum(block.count("\n") for block in iter(lambda: text.read(1 << 22), ""))
+
+
+class _Window(io.RawIOBase):
+    """The next `size` bytes of a stream."""
+
+    def __init__(self, stream: IO[bytes], size: int) -> None:
+        self._stream, self._remaining = stream, size
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        block = self._stream.read(min(len(buffer), self._remaining))
+        buffer[: len(block)] = block
+        self._remaining -= len(block)
+        return len(block)

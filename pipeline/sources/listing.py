@@ -1,7 +1,6 @@
 """Finds the files of each source and divides them into parts, without reading their records."""
 
 import hashlib
-import os
 import posixpath
 import re
 import zipfile
@@ -13,6 +12,7 @@ from typing import Any
 import pyarrow.parquet as pq
 from fsspec.utils import glob_translate
 
+from ...files import Place as Place
 from ...files.folder import Folder
 from ...schemas import RepairforgeError, content_hash
 from ...syntax.languages import language_of_file
@@ -26,7 +26,6 @@ _FILES_PER_PART, _MEMBERS_PER_PART, _BYTES_PER_PART = 500, 20_000, 32 << 20
 _MOST_PARTS_PER_FILE = 32
 _HEADER_SUFFIXES = ("", ".h", ".hh", ".hpp", ".hxx", ".inc", ".tcc")
 _Found = tuple[str, dict[str, Any]]
-Place = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ...files.compression import MAX_UNPACKED_BYTES
 from ...schemas import RepairforgeError
 
 FIELDS = ("code", "id", "language", "problem", "license", "split")
@@ -21,7 +22,7 @@ class ReadOptions:
     accepted_only: bool = True
     limit: int | None = None
     max_bytes: int = 1 << 16
-    max_unpacked_bytes: int = 8 << 30
+    max_unpacked_bytes: int = MAX_UNPACKED_BYTES
 
     def __post_init__(self) -> None:
         for name in self.columns.keys() - FIELDS:

@@ -1,20 +1,19 @@
 """A part is the share of a source that one worker reads."""
 
 import functools
-import lzma
 import sqlite3
 import tarfile
 import zipfile
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pyarrow as pa
 
+from ...files import compression
 from ...files.folder import Folder
-from ...schemas import Drop, Program, RepairforgeError
+from ...schemas import Drop, Program
 from .archives import is_archive, tar_files, zip_files
 from .files import File, is_hidden, read_file, suffix_of
 from .layouts import codenet_accepted
@@ -22,10 +21,7 @@ from .options import ReadOptions
 from .records import IGNORED_FILE, Record, to_program
 
 SAMPLES = Folder.at(Path(__file__).with_name("samples"))
-_DAMAGE = (
-    *(OSError, EOFError, zlib.error, lzma.LZMAError, sqlite3.Error, pa.ArrowException),
-    *(tarfile.TarError, zipfile.BadZipFile, RuntimeError),
-)
+_DAMAGE = (sqlite3.Error, pa.ArrowException, tarfile.TarError, zipfile.BadZipFile, RuntimeError)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,14 +57,8 @@ def is_record(found: Program | Drop) -> bool:
     return isinstance(found, Program) or found.reason != IGNORED_FILE
 
 
-@contextmanager
-def naming_damage(name: str) -> Iterator[None]:
-    """A file that ends early has lost records that cannot be counted, so it stops the run."""
-    try:
-        yield
-    except _DAMAGE as error:
-        cause = str(error).partition("\n")[0]
-        raise RepairforgeError(f"{name} cannot be read: {cause}\nReplace or remove it.") from None
+def naming_damage(name: str) -> AbstractContextManager[None]:
+    return compression.naming_damage(name, *_DAMAGE)
 
 
 def _records(file: File, part: Part, options: ReadOptions) -> Iterator[Record | Drop]:

@@ -7,8 +7,6 @@ from .layouts import LAYOUT_COLUMNS, Row, layout_of
 from .options import ReadOptions
 from .records import Record
 
-LONGEST_RECORD = 16 << 20
-
 
 class Table:
     """The meaning of one file's columns."""

@@ -1,14 +1,13 @@
 """A translator's ranked guesses at each line, and the programs that they belong to."""
 
-import gzip
-import json
 import math
-import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ...files import Place
+from ...files.json_lines import read_objects
 from ...schemas import RepairforgeError
-from .spoc import Annotated, Place, read_spoc
+from .spoc import Annotated, read_spoc
 
 _LONGEST_RECORD, _LONGEST_CANDIDATE = 1 << 26, 1 << 13
 _SHAPE = "Each record needs `id`, and `candidates` and `scores` with one list for each line."
@@ -37,7 +36,7 @@ def read_translations(table: Place, candidates: Place) -> Translations:
     """The table's programs with their candidates, in the table's order."""
     programs = {program.id: program for program in read_spoc(table)}
     found: dict[str, Translated] = {}
-    for place, record in records(candidates):
+    for place, record in read_objects(candidates, _LONGEST_RECORD):
         name = record.get("id")
         if not isinstance(name, str) or name not in programs:
             raise RepairforgeError(
@@ -58,32 +57,7 @@ def _is_untranslated(one: Translated) -> bool:
     return not any(one.candidates) and any(line.pseudocode for line in one.program.lines)
 
 
-def records(file: Place) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each object of a JSON Lines file, which may be gzipped, and where it stands."""
-    opener: Any = gzip.open if str(file).lower().endswith(".gz") else open
-    try:
-        with opener(file, "rt", encoding="utf-8-sig") as text:
-            for number, line in enumerate(iter(lambda: text.readline(_LONGEST_RECORD), ""), 1):
-                if line.strip():
-                    yield f"{file}:{number}", _parse(line, f"{file}:{number}")
-    except UnicodeDecodeError:
-        raise RepairforgeError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise RepairforgeError(f"{file} is damaged or is not gzipped ({error}).") from None
-
-
-def _parse(line: str, place: str) -> dict[str, Any]:
-    if len(line) == _LONGEST_RECORD:
-        raise RepairforgeError(f"{place} is over {_LONGEST_RECORD:,} characters.")
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError) as error:
-        raise RepairforgeError(
-            f"{place} is not JSON ({error}). Put one object on a line."
-        ) from None
-    if not isinstance(record, dict):
-        raise RepairforgeError(f"{place} is not a JSON object. Put one object on a line.")
-    return record
+records = read_objects
 
 
 def _ranked(

@@ -1,16 +1,15 @@
 """SPoC's table: one line of a program to a row, with its pseudocode and its depth."""
 
 import csv
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
+from ...files import Place as Place
 from ...pipeline.sources.layouts import SPOC_COLUMNS
 from ...schemas import RepairforgeError
 
-Place = str | os.PathLike[str]
 MOST_LINES, _DEEPEST, _LONGEST_ROW = 2000, 99, 1 << 16
 _LINES_TO_FIND_HEADER = 20
 

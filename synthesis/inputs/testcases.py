@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from typing import Literal
 
+from ...files import Place
 from ...judge.execution import ProgramTest
 from ...schemas import RepairforgeError
-from .spoc import Place
 
 Kind = Literal["public", "hidden"]
 _LARGEST_FILE = 1 << 26

@@ -133,7 +133,7 @@ def edit(name, old, new):
         (edit("candidates", "4-7A-1", "1-7A-1"), "appears twice"),
         (edit("candidates", "[[], ", "["), "has 5 lines in the table but 4"),
         (edit("candidates", "[0]", "[-3.5]"), "negative log-probability"),
-        (edit("candidates", "}\n", "\n"), "c.jsonl:1 is not JSON"),
+        (edit("candidates", "}\n", "\n"), "c.jsonl:1: it is not JSON"),
         (edit("table", "\t2\t1\n", "\t3\t1\n"), "expected line 2"),
         (edit("table", "indent", "depth"), "not a SPoC table"),
         (lambda task: task.out.mkdir(parents=True), "is a folder"),

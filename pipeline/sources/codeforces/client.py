@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 import requests
+import tenacity
 from protego import Protego
 from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
@@ -67,6 +68,9 @@ class BrokenPageError(BlockedError):
 class TransientError(Exception):
     """Asking again later may work."""
 
+    status: int | None = None
+    pause: float = 0
+
 
 class Reply(NamedTuple):
     """A reply that is not `framed` has no stated length, so a cut in it does not show."""
@@ -118,24 +122,42 @@ class Client:
         return robots
 
     def _insist(self, path: str, read: Callable[[Reply], T]) -> T:
-        for attempt in range(1, _ATTEMPTS + 1):
-            with take_turn(urlsplit(self._url).netloc, self._interval) as turn:
-                asked, status = 0.0, None
-                try:
-                    reply, asked = self._request(path)
-                    status = reply.status
-                    result = read(reply)
-                    turn.pause = min(max(self._interval, asked), LONGEST_WAIT)
-                    return result
-                except TransientError as error:
-                    fault = str(error)
+        def announce(state: tenacity.RetryCallState) -> None:
+            if state.outcome and isinstance(error := state.outcome.exception(), TransientError):
+                self._notify(f"{path}: {error}; trying again in {error.pause:.3g} s")
+
+        # There is no `wait`: the pause is kept in the turn, so that other processes keep it too.
+        attempts = tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(TransientError),
+            stop=tenacity.stop_after_attempt(_ATTEMPTS),
+            before_sleep=announce,
+            reraise=True,
+        )
+        try:
+            return attempts(lambda: self._try(path, read, attempts.statistics["attempt_number"]))
+        except TransientError as error:
+            failure = BrokenPageError if error.status == 500 else BlockedError
+            raise failure(
+                f"{self._url}{path} failed {_ATTEMPTS} times, last with: {error}"
+            ) from None
+
+    def _try(self, path: str, read: Callable[[Reply], T], attempt: int) -> T:
+        with take_turn(urlsplit(self._url).netloc, self._interval) as turn:
+            asked, status = 0.0, None
+            try:
+                reply, asked = self._request(path)
+                status = reply.status
+                result = read(reply)
+            except TransientError as error:
                 if asked > LONGEST_WAIT:
-                    raise BlockedError(f"The site asks for a pause of {asked / 60:.0f} minutes")
+                    raise BlockedError(
+                        f"The site asks for a pause of {asked / 60:.0f} minutes"
+                    ) from None
                 turn.pause = min(max(self._interval * 2**attempt, asked), LONGEST_WAIT)
-            if attempt < _ATTEMPTS:
-                self._notify(f"{path}: {fault}; trying again in {turn.pause:.3g} s")
-        failure = BrokenPageError if status == 500 else BlockedError
-        raise failure(f"{self._url}{path} failed {_ATTEMPTS} times, last with: {fault}")
+                error.status, error.pause = status, turn.pause
+                raise
+            turn.pause = min(max(self._interval, asked), LONGEST_WAIT)
+            return result
 
     def _request(self, path: str) -> tuple[Reply, float]:
         """The reply, and the seconds that it asks this client to wait."""

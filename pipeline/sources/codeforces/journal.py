@@ -1,6 +1,5 @@
 """Stores each record as soon as it is fetched, so that no source is lost or fetched twice."""
 
-import fcntl
 import json
 import os
 from collections import Counter
@@ -8,6 +7,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO
 
+import filelock
+
+from ....files import Place
+from ....files.json_lines import json_line
 from ....schemas import Drop, Program, RepairforgeError
 from .client import BlockedError, Site
 from .submissions import DISALLOWED, SOURCE, Query, scrape
@@ -18,7 +21,7 @@ _LINE_START = b'{"format_version": %d,' % _FORMAT_VERSION
 
 def scrape_codeforces(
     query: Query,
-    out: str | os.PathLike[str],
+    out: Place,
     site: Site | None = None,
     *,
     progress: Callable[[Counter[str]], None] = lambda counts: None,
@@ -31,12 +34,10 @@ def scrape_codeforces(
     """
     path, counts = _checked_path(out), Counter[str]()
     with open(path, "a+b") as programs:
-        try:
-            fcntl.flock(programs, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+        if not filelock.lock_descriptor(programs.fileno(), blocking=False):
             raise RepairforgeError(
                 f"Another scrape is writing {out}. Wait for it, or choose another --out."
-            ) from None
+            )
         known, hidden = _recover(programs), Path(f"{path}.hidden")
         if hidden.exists():
             with open(hidden, "a+b") as drops:
@@ -61,7 +62,7 @@ def to_line(record: Program | Drop) -> bytes:
     is_program = isinstance(record, Program)
     names = ("id", "problem", "language", "code") if is_program else ("id", "reason", "message")
     row = {"format_version": _FORMAT_VERSION} | {name: getattr(record, name) for name in names}
-    return json.dumps(row).encode() + b"\n"
+    return json_line(row)
 
 
 def from_line(line: bytes) -> Program | Drop | None:
@@ -75,7 +76,7 @@ def from_line(line: bytes) -> Program | Drop | None:
     return None
 
 
-def _checked_path(out: str | os.PathLike[str]) -> Path:
+def _checked_path(out: Place) -> Path:
     path = Path(out).expanduser()
     if "://" in os.fspath(out) or path.suffix.lower() not in (".jsonl", ".ndjson"):
         raise RepairforgeError(f"{out}: --out must be a .jsonl file on a disk.")

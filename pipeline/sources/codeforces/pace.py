@@ -1,6 +1,5 @@
 """One request at a time to a site, from all of a user's processes on a machine."""
 
-import fcntl
 import os
 import struct
 import tempfile
@@ -8,6 +7,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+
+import filelock
 
 from ....schemas import content_hash
 
@@ -29,7 +30,7 @@ def take_turn(host: str, pause: float) -> Iterator[Turn]:
     path = os.path.join(tempfile.gettempdir(), name)
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        filelock.lock_descriptor(descriptor, poll_interval=0.01)
         (not_before,) = _TIME.unpack(os.read(descriptor, _TIME.size).ljust(_TIME.size, b"\0"))
         time.sleep(min(max(0, not_before - time.time()), LONGEST_WAIT))
         turn = Turn(pause)

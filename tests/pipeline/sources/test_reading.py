@@ -13,8 +13,9 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from repairforge.files.compression import zstd
 from repairforge.pipeline.sources import ReadOptions, listing, read_programs
-from repairforge.pipeline.sources.json_lines import json_rows
+from repairforge.pipeline.sources.json_lines import rows_in
 from repairforge.schemas import Program, RepairforgeError
 from repairforge.syntax.languages import language_named
 
@@ -66,6 +67,13 @@ def reasons(found):
         "p.jsonl.gz": gzip.compress(LINES.encode(), mtime=0),
         "other-names.jsonl": LINES.replace('"code"', '"Content"').replace('"cpp"', '"GNU C++17"'),
         "no-language.jsonl": LINES.replace('"language"', '"note"'),
+        "p.jsonl.zst": zstd.compress(LINES.encode()),
+        "mac.jsonl": LINES.replace("\n", "\r"),
+        "array.json": json.dumps(RECORDS),
+        "array.jsonl": json.dumps(RECORDS),
+        "pretty.json": windows(json.dumps(RECORDS, indent=2)),
+        "row-to-a-line.json": "[\n" + ",\n".join(map(json.dumps, RECORDS)) + "\n]",
+        "from-jq.json": "\n".join(json.dumps(record, indent=2) for record in RECORDS),
         "p.csv": delimited(","),
         "p.tsv": delimited("\t"),
         "excel.csv": windows(delimited(";", ("ID", "Language", " Code"))),
@@ -109,12 +117,12 @@ def test_a_large_file_is_divided_without_loss(tmp_path, monkeypatch, name):
     assert read(tmp_path / name) == whole
 
 
-@given(st.lists(st.sampled_from([b"{}", b'{"a": 1}', b"", b"[", b"\r"])), st.integers(1, 30))
+@given(st.lists(st.sampled_from([b"{}", b'{"a": 1}', b"", b"{", b"\r"])), st.integers(1, 30))
 def test_byte_ranges_share_out_every_line_once(lines, step):
     content = b"\n".join(lines)
     spans = [range(at, at + step) for at in range(0, len(content), step)]
-    pieces = [row for span in spans for row in json_rows(io.BytesIO(content), "f", span)]
-    assert pieces == list(json_rows(io.BytesIO(content), "f"))
+    pieces = [row for span in spans for row in rows_in(io.BytesIO(content), "f", span)]
+    assert pieces == list(rows_in(io.BytesIO(content), "f", None))
 
 
 def test_bad_records_are_named_with_file_and_line(tmp_path):
@@ -146,7 +154,7 @@ def test_other_files_in_a_folder_are_listed_as_ignored(tmp_path):
     [
         ("p.csv", "name,answer\na,b\n", "columns are: 'name', 'answer'"),
         ("p.jsonl", '{"source": "a", "content": "b"}', "could be in source or content"),
-        ("p.json", json.dumps(RECORDS, indent=1), "is not JSON Lines"),
+        ("p.json", json.dumps(RECORDS, indent=1)[:-1], "row 3 is not JSON .the file is cut short"),
         ("p.csv", delimited(",").encode("utf-16"), "not UTF-8"),
         ("p.csv", 'id,code\n1,"int a;\n', "p.csv:2: the record cannot be read"),
         ("p.jsonl.gz", gzip.compress(LINES.encode(), mtime=0)[:-20], "cannot be read"),
