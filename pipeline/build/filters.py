@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from ...schemas import SPLITS, Drop, Program, content_hash
@@ -37,14 +38,18 @@ def _renumbers_lines(code: str) -> bool:
     )
 
 
-def token_key(program: Program) -> str:
-    """The same for programs that differ only in spacing and comments."""
-    return content_hash(program.language, *spellings(program.own_code))
+def token_key(program: Program, tokens: Sequence[str] | None = None) -> str:
+    """The same for programs that differ only in spacing and comments.
+
+    Pass `tokens` if the spellings of the program's `own_code` are at hand.
+    """
+    own_tokens = spellings(program.own_code) if tokens is None else tokens
+    return content_hash(program.language, *own_tokens)
 
 
 def rank(program: Program) -> tuple[str, ...]:
     """Among duplicates the smallest survives, whatever order they came in."""
-    return content_hash(program.code), program.id, repr(program)
+    return content_hash(program.code), program.id, repr(replace(program, code=""))
 
 
 def drop_duplicates(same: Iterable[Program]) -> Iterator[Program | Drop]:
