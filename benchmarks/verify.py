@@ -19,7 +19,7 @@ from repairforge.cli.verify import add_model
 from repairforge.schemas import RepairforgeError
 from repairforge.verify import Endpoint, Sample, VerifyOptions, verify_samples
 
-from .verify_data import PARTS, Case, codereval, print_table, run
+from .verify_data import PARTS, Solution, codereval, print_table, run
 
 _STRATEGIES = ["general", "paper", "default"]
 _ERRORS = ["attribute_error", "name_error", "other"]
@@ -28,22 +28,22 @@ _AFTER_CORRECT = ["Still correct", "Assertion", "Attribute errors", "Name errors
 Tally = dict[str, float]
 
 
-def tally(cases: list[Case], runs: list[VerifyOptions | None]) -> Tally:
+def tally(samples: list[Solution], runs: list[VerifyOptions | None]) -> Tally:
     """The mean count of each outcome over `runs`. None asks no question and repairs nothing."""
     counts = Counter[str]()
     for options in runs:
-        codes = [case.code for case in cases]
+        codes = [sample.code for sample in samples]
         if options:
             with progress_bar("sample") as advance:
-                samples = [Sample(case.code, case.context) for case in cases]
+                samples = [Sample(sample.code, sample.context) for sample in samples]
                 results = verify_samples(samples, options, advance)
             codes = [result.repaired for result in results]
             counts["refused"] += sum(len(result.refusals) for result in results)
             counts["unanswered"] += sum(bool(result.faults) for result in results)
-        for case, code in zip(cases, codes, strict=True):
-            outcome = run(case, code).outcome
+        for sample, code in zip(samples, codes, strict=True):
+            outcome = run(sample, code).outcome
             counts[outcome if outcome in ("pass", "assertion", *_ERRORS) else "other"] += 1
-            counts["changed"] += code != case.code
+            counts["changed"] += code != sample.code
     keys = ("pass", "assertion", *_ERRORS, "changed", "refused", "unanswered")
     return {key: counts[key] / len(runs) for key in keys}
 
@@ -68,19 +68,19 @@ def seeded(
     return [replace(base, endpoint=replace(endpoint, seed=seed)) for seed in seeds]
 
 
-def first(cases: list[Case], outcome: str, count: int | None) -> list[Case]:
+def first(samples: list[Solution], outcome: str, count: int | None) -> list[Solution]:
     """Of those that have their recorded outcome here too. One reads the system's files."""
-    recorded = (case for case in cases if case.outcome == outcome)
+    recorded = (sample for sample in samples if sample.outcome == outcome)
     return list(islice((one for one in recorded if run(one, one.code).outcome == outcome), count))
 
 
 def report(arguments: argparse.Namespace, endpoint: Endpoint) -> None:
-    cases = codereval(arguments.data, arguments.part)
-    correct = first(cases, "pass", arguments.correct)
+    samples = codereval(arguments.data, arguments.part)
+    correct = first(samples, "pass", arguments.correct)
     buggy = [
-        case
+        sample
         for outcome in ("name_error", "attribute_error")
-        for case in first(cases, outcome, arguments.buggy)
+        for sample in first(samples, outcome, arguments.buggy)
     ]
     methods: dict[str, list[VerifyOptions | None]] = {"no question": [None]}
     methods["default, no model"] = [VerifyOptions()]

@@ -23,7 +23,7 @@ _SYNTAX = ("SyntaxError", "IndentationError", "TabError")
 _EXCEPTION = re.compile(r"^([A-Za-z_][\w.]*)(?:: (.*))?$", re.MULTILINE)
 
 
-class Case(NamedTuple):
+class Solution(NamedTuple):
     task_id: str
     model: str
     sample_id: int
@@ -48,22 +48,22 @@ def rows_of(data: Path, name: str) -> list[dict[str, str]]:
     return [row for _, row in read_rows(data / "python" / name) if isinstance(row, dict)]
 
 
-def codereval(data: Path, part: str) -> list[Case]:
+def codereval(data: Path, part: str) -> list[Solution]:
     """Tasks are halved by a hash. The order is by a hash too, so the first N are a fair sample."""
     rows = rows_of(data, "codereval.jsonl.gz")
-    cases = [Case._make(row[name] for name in Case._fields) for row in rows]
-    tasks = sorted({case.task_id for case in cases}, key=content_hash)
+    samples = [Solution._make(row[name] for name in Solution._fields) for row in rows]
+    tasks = sorted({sample.task_id for sample in samples}, key=content_hash)
     half = len(tasks) // 2
     kept = {"develop": tasks[:half], "report": tasks[half:], "all": tasks}[part]
     return sorted(
-        (case for case in cases if case.task_id in kept),
-        key=lambda case: content_hash(case.task_id, case.model, str(case.sample_id)),
+        (sample for sample in samples if sample.task_id in kept),
+        key=lambda sample: content_hash(sample.task_id, sample.model, str(sample.sample_id)),
     )
 
 
-def run(case: Case, code: str) -> Run:
+def run(sample: Solution, code: str) -> Run:
     """What the task's tests make of `code`."""
-    return _run(f"{case.context}\n{code}\n{case.test}")
+    return _run(f"{sample.context}\n{code}\n{sample.test}")
 
 
 @functools.cache

@@ -13,41 +13,45 @@ from pathlib import Path
 
 from repairforge.repair import Rate
 from repairforge.verify import Program, Verification, VerifyOptions, verify_code
+from repairforge.verify.analysis.findings import Survey
+from repairforge.verify.analysis.program import IMPORTS, bound_name
 from repairforge.verify.excerpts import excerpts
-from repairforge.verify.findings import Survey
-from repairforge.verify.graft import RefusedError
-from repairforge.verify.guard import admit
-from repairforge.verify.mending import mend
+from repairforge.verify.guard.admission import admit
+from repairforge.verify.guard.graft import RefusedError
 from repairforge.verify.patterns import PATTERNS
-from repairforge.verify.program import IMPORTS, bound_name
+from repairforge.verify.rule_repairs import apply_rules
 from repairforge.verify.verifier import Strategy
 
-from .verify_data import PARTS, Case, codereval, print_table, rows_of, run
+from .verify_data import PARTS, Solution, codereval, print_table, rows_of, run
 
 
 @functools.cache
-def review(case: Case, strategy: Strategy = "default", *, only_ask: bool = True) -> Verification:
+def review(
+    sample: Solution, strategy: Strategy = "default", *, only_ask: bool = True
+) -> Verification:
     options = VerifyOptions(strategy=strategy, questions_only=only_ask)
-    return verify_code(case.code, case.context, options)
+    return verify_code(sample.code, sample.context, options)
 
 
-def names_the_failure(case: Case, strategy: Strategy) -> bool:
+def names_the_failure(sample: Solution, strategy: Strategy) -> bool:
     """The failing symbol is the very name or attribute of a node that a question lists."""
-    result = review(case, strategy)
+    result = review(sample, strategy)
     asked = "\n".join(one.text for one in result.questions)
     listed = [one.symbol for one in result.findings if f"`{one.symbol}`" in asked]
-    mark = "" if case.outcome == "name_error" else r".*\."
-    return any(re.fullmatch(mark + run(case, case.code).symbol, symbol) for symbol in listed)
+    mark = "" if sample.outcome == "name_error" else r".*\."
+    return any(re.fullmatch(mark + run(sample, sample.code).symbol, symbol) for symbol in listed)
 
 
-def questions(cases: list[Case], strategy: Strategy) -> dict[str, object]:
+def questions(samples: list[Solution], strategy: Strategy) -> dict[str, object]:
     found: dict[str, object] = {}
     for outcome in ("name_error", "attribute_error"):
-        rate = Rate.of(names_the_failure(one, strategy) for one in cases if one.outcome == outcome)
+        rate = Rate.of(
+            names_the_failure(one, strategy) for one in samples if one.outcome == outcome
+        )
         found[f"Names the failing symbol, {outcome}"] = (
             f"{rate.hits}/{rate.total}, {rate.value:.1%}"
         )
-    correct = [review(case, strategy) for case in cases if case.outcome == "pass"]
+    correct = [review(sample, strategy) for sample in samples if sample.outcome == "pass"]
     return found | {
         "Correct samples": len(correct),
         "of which asked about": sum(bool(one.questions) for one in correct),
@@ -57,16 +61,16 @@ def questions(cases: list[Case], strategy: Strategy) -> dict[str, object]:
     }
 
 
-def repairs(cases: list[Case]) -> dict[str, object]:
-    wanted = [case for case in cases if case.outcome in ("name_error", "pass")]
+def repairs(samples: list[Solution]) -> dict[str, object]:
+    wanted = [sample for sample in samples if sample.outcome in ("name_error", "pass")]
     # A sample that reads the system's files can have another outcome here than the recorded one.
-    outcomes = {case: run(case, case.code).outcome for case in wanted}
-    repaired = {case: review(case, only_ask=False).repaired for case in wanted}
-    moves = Counter((outcomes[case], run(case, repaired[case]).outcome) for case in wanted)
+    outcomes = {sample: run(sample, sample.code).outcome for sample in wanted}
+    repaired = {sample: review(sample, only_ask=False).repaired for sample in wanted}
+    moves = Counter((outcomes[sample], run(sample, repaired[sample]).outcome) for sample in wanted)
     before = Counter(outcomes.values())
-    agreed = sum(outcomes[case] == case.outcome for case in wanted)
-    correct = [case for case in wanted if case.outcome == "pass"]
-    changed = sum(repaired[case] != case.code for case in correct)
+    agreed = sum(outcomes[sample] == sample.outcome for sample in wanted)
+    correct = [sample for sample in wanted if sample.outcome == "pass"]
+    changed = sum(repaired[sample] != sample.code for sample in correct)
     return {
         "Recorded outcomes reproduced": f"{agreed}/{len(wanted)}",
         "Name errors before": before["name_error"],
@@ -78,24 +82,24 @@ def repairs(cases: list[Case]) -> dict[str, object]:
 
 
 @functools.cache
-def rewrites(case: Case, others: tuple[Case, ...]) -> Counter[str]:
+def rewrites(sample: Solution, others: tuple[Solution, ...]) -> Counter[str]:
     """What becomes of a correct sample when the reply is another model-written one for its task."""
     counts = Counter[str]()
-    for excerpt in excerpts(Survey(Program(case.code, case.context), PATTERNS))[:1]:
+    for excerpt in excerpts(Survey(Program(sample.code, sample.context), PATTERNS))[:1]:
         for other in others:
             counts.update(offered=1, wrong=other.outcome != "pass")
             with suppress(RefusedError):
-                if (code := admit(excerpt, other.code, PATTERNS).program.code) != case.code:
-                    counts.update(taken=1, broken=run(case, code).outcome != "pass")
+                if (code := admit(excerpt, other.code, PATTERNS).program.code) != sample.code:
+                    counts.update(taken=1, broken=run(sample, code).outcome != "pass")
     return counts
 
 
-def guard(cases: list[Case]) -> dict[str, object]:
+def guard(samples: list[Solution]) -> dict[str, object]:
     counts = Counter[str]()
-    for case in cases:
-        if case.outcome == "pass" and run(case, case.code).outcome == "pass":
-            others = (one for one in cases if one.task_id == case.task_id and one is not case)
-            counts += rewrites(case, tuple(others))
+    for sample in samples:
+        if sample.outcome == "pass" and run(sample, sample.code).outcome == "pass":
+            others = (one for one in samples if one.task_id == sample.task_id and one is not sample)
+            counts += rewrites(sample, tuple(others))
     return {
         "Rewrites offered for correct samples": counts["offered"],
         "of which fail their tests": counts["wrong"],
@@ -131,7 +135,7 @@ def restored(code: str) -> Counter[str]:
     wanted = imports_of(tree)
     tree.body = [one for one in tree.body if not isinstance(one, IMPORTS)]
     stripped = (wanted.keys() - imports_of(tree).keys()) & used
-    added = imports_of(mend(Program(ast.unparse(tree)))[0].tree) if stripped else {}
+    added = imports_of(apply_rules(Program(ast.unparse(tree)))[0].tree) if stripped else {}
     return Counter(
         "left" if name not in added else "same" if added[name] == wanted[name] else "other"
         for name in stripped
@@ -172,7 +176,7 @@ def main(argv: list[str] | None = None) -> None:
     show(
         "Repairs", {one: repairs(parts[one]) | on_correct_programs(programs[one]) for one in parts}
     )
-    show("The guard", {part: guard(cases) for part, cases in parts.items()})
+    show("The guard", {part: guard(samples) for part, samples in parts.items()})
 
 
 if __name__ == "__main__":

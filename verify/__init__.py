@@ -8,10 +8,10 @@ if not (find_spec("jedi") and find_spec("pyflakes")):
     raise RepairforgeError.missing_extra("`verify`", "verify")
 
 from ..llm.client import Endpoint
+from .analysis.findings import Finding, Pattern, Question, Suspect
+from .analysis.program import Program
 from .files import FileVerification, verify_files, verify_json_lines
-from .findings import Finding, Pattern, Question, Suspect
 from .patterns import load_patterns
-from .program import Program
 from .verifier import Sample, Verification, VerifyOptions, verify_code, verify_samples
 
 __all__ = [

@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterable
 
-from .findings import Pattern, Suspect
-from .program import Program
+from .analysis.findings import Pattern, Suspect
+from .analysis.names import undefined_names
+from .analysis.program import Program
 from .prompts import ATTRIBUTE_TEMPLATES, NAME_TEMPLATES
-from .scopes import undefined_names
 
 
 class UndefinedCall(Pattern):

@@ -3,8 +3,8 @@
 import ast
 from dataclasses import dataclass
 
-from .findings import Survey, Suspect
-from .program import DEFINITIONS, IMPORTS, Program, first_line
+from .analysis.findings import Survey, Suspect
+from .analysis.program import DEFINITIONS, IMPORTS, Program, first_line
 
 _LONGEST_OUTLINE = 4000
 

@@ -8,12 +8,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..schemas import RepairforgeError
-from .attributes import Attributes
-from .findings import Pattern, Suspect
-from .program import Program
+from .analysis.attributes import Attributes
+from .analysis.findings import Pattern, Suspect
+from .analysis.missing_imports import candidate_imports
+from .analysis.names import undefined_names
+from .analysis.program import Program
 from .prompts import ATTRIBUTE_TEMPLATES, NAME_TEMPLATES
-from .readings import readings
-from .scopes import undefined_names
 
 
 class HallucinatedObject(Pattern):
@@ -28,7 +28,7 @@ class HallucinatedObject(Pattern):
         )
 
     def _hint(self, program: Program, name: str, uses: list[ast.Name]) -> str:
-        if imports := readings(program, uses):
+        if imports := candidate_imports(program, uses):
             return f"; it may need {' or '.join(f'`{one}`' for one in imports[:3])}"
         # Its own function's name is often the closest, and would recurse for ever.
         around = {getattr(one, "name", "") for use in uses for one in program.ancestors(use)}

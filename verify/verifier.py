@@ -8,16 +8,16 @@ from typing import Literal, NamedTuple
 from ..files.program_text import refusal, restore_layout
 from ..llm.client import Client, Endpoint, UnansweredError
 from ..schemas import RepairforgeError, normalize_text
+from .analysis.findings import Finding, Pattern, Question, Survey
+from .analysis.program import TOO_DEEP, Program, UnreadableError
 from .baselines import PAPER_PATTERNS, without_context
+from .code_blocks import Block, code_in_reply, find_code, with_helpers
 from .excerpts import Excerpt, excerpts
-from .fences import Block, code_in_reply, find_code, with_helpers
-from .findings import Finding, Pattern, Question, Survey
-from .graft import RefusedError
-from .guard import admit
-from .mending import mend
+from .guard.admission import admit
+from .guard.graft import RefusedError
 from .patterns import PATTERNS
-from .program import TOO_DEEP, Program, UnreadableError
 from .prompts import GENERAL_QUESTION, Message, few_shot_prompt, general_prompt, retry_prompt
+from .rule_repairs import apply_rules
 
 Strategy = Literal["default", "paper", "general"]
 Status = Literal["sound", "unknown", "broken", "unreadable"]
@@ -136,7 +136,7 @@ class _Review:
     def _run_default(self) -> None:
         program = Program(self._block.code, self._context)
         if not self._options.questions_only:
-            program, repairs = mend(program)
+            program, repairs = apply_rules(program)
             self._result.repairs += repairs
         survey = Survey(program, self._patterns)
         asked = excerpts(survey)

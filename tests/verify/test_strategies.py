@@ -1,6 +1,6 @@
 import pytest
 from repairforge.verify import VerifyOptions, verify_code
-from repairforge.verify.fences import code_in_reply
+from repairforge.verify.code_blocks import code_in_reply
 
 CODE = "def f(text: str):\n    return helper(text.lower())\n"
 OTHER = "def f(other):\n    return 1\n"

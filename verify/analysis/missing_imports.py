@@ -5,15 +5,15 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
+from .names import is_annotation
 from .program import Program
-from .scopes import is_annotation
 from .stdlib import Export, stdlib_index
 
 _LEAST_SPECIFICITY = 0.5
 _CLEAR_LEAD = 4  # How many times more often the library must mention one reading than another.
 
 
-def readings(program: Program, uses: list[ast.Name]) -> list[str]:
+def candidate_imports(program: Program, uses: list[ast.Name]) -> list[str]:
     """Import statements. If there is exactly one, it is safe to add."""
     name = uses[0].id
     if not _is_shadowed(program, uses) and (statement := _as_module(program, uses)):

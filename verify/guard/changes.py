@@ -4,11 +4,11 @@ import ast
 import keyword
 import re
 
-from .excerpts import Excerpt
-from .findings import Suspect, label
+from ..analysis.findings import Suspect, label
+from ..analysis.program import DEFINITIONS, FUNCTIONS, IMPORTS, Located, Program, first_line
+from ..excerpts import Excerpt
 from .graft import Graft, Hunk, RefusedError, names_bound_by, names_read_by
-from .lines import Line
-from .program import DEFINITIONS, FUNCTIONS, IMPORTS, Located, Program, first_line
+from .logical_lines import LogicalLine
 
 _GAP = "\0"
 _LEAVING = (ast.Return, ast.Raise, ast.Break, ast.Continue, ast.Yield, ast.YieldFrom, ast.Delete)
@@ -87,7 +87,7 @@ def _is_taken_out(node: Located, hunk: Hunk) -> bool:
     return len(access.findall(new)) < len(access.findall(old))
 
 
-def _words(lines: list[Line]) -> list[str]:
+def _words(lines: list[LogicalLine]) -> list[str]:
     return [word for line in lines for word in line.words]
 
 
@@ -103,7 +103,7 @@ def _hole(program: Program, node: Located) -> Located:
                 return node
 
 
-def _shape(program: Program, line: Line, holes: list[Located]) -> list[str | None]:
+def _shape(program: Program, line: LogicalLine, holes: list[Located]) -> list[str | None]:
     """The line's words, with None for each stretch that is in question."""
     spans = [(program.start(one), program.end(one)) for one in holes]
     shape: list[str | None] = []
@@ -157,7 +157,7 @@ def _require_replacement(program: Program, hunk: Hunk, suspects: list[Suspect]) 
             raise RefusedError(f"it deletes `{label(node)}` and does not replace it")
 
 
-def _is_preparation(graft: Graft, line: Line) -> bool:
+def _is_preparation(graft: Graft, line: LogicalLine) -> bool:
     """A new line may be part of a statement that only makes something new for the repair to use."""
     program, reply = graft.excerpt.program, graft.reply
     new_lines = {one.first for hunk in graft.hunks for one in hunk.new}

@@ -2,7 +2,7 @@
 
 import ast
 
-from .program import FUNCTIONS, Program, is_docstring
+from ..analysis.program import FUNCTIONS, Program, is_docstring
 
 
 def is_stub(program: Program, binding: ast.AST) -> bool:

@@ -5,7 +5,7 @@ import textwrap
 from typing import NamedTuple
 
 from ..llm.fences import PYTHON_LABELS, fenced_blocks, without_thinking
-from .program import UnreadableError, parse
+from .analysis.program import UnreadableError, parse
 
 _DEFINED = re.compile(r"^\s*(?:async +)?(?:def|class) +(\w+)", re.MULTILINE)
 _TAG = re.compile(r"^</?(?:CORRECTION|CODE)>[ \t]*\n?", re.MULTILINE)

@@ -151,7 +151,7 @@ class Program:
         )
 
     def start(self, node: Located) -> tuple[int, int]:
-        """Line and column in `text`. The tree's own columns count bytes."""
+        """LogicalLine and column in `text`. The tree's own columns count bytes."""
         return node.lineno, self._column(node.lineno, node.col_offset)
 
     def end(self, node: Located) -> tuple[int, int]:

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from .certainty import is_assigned, is_certain, visible_bindings
 from .findings import Suspect, label
 from .inference import Inferred, Types
+from .names import undefined_names
 from .program import Program
-from .scopes import undefined_names
 from .stdlib import stdlib_index
 
 _LITERAL_TYPES: dict[type, type] = {ast.JoinedStr: str, ast.List: list, ast.Dict: dict}

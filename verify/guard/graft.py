@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from .excerpts import Excerpt
-from .lines import Line, indent_unit, logical_lines, moved
-from .mending import above_comments, import_block, site_for
-from .program import DEFINITIONS, IMPORTS, Program, bound_name, first_line, is_docstring
+from ..analysis.program import DEFINITIONS, IMPORTS, Program, bound_name, first_line, is_docstring
+from ..excerpts import Excerpt
+from ..rule_repairs import above_comments, import_block, import_line_for
+from .logical_lines import LogicalLine, indent_unit, logical_lines, reindented
 
 
 class RefusedError(Exception):
@@ -18,8 +18,8 @@ class RefusedError(Exception):
 class Hunk(NamedTuple):
     """`new` takes the place of `old`, which starts at the physical line `at`."""
 
-    old: list[Line]
-    new: list[Line]
+    old: list[LogicalLine]
+    new: list[LogicalLine]
     at: int
 
 
@@ -75,11 +75,11 @@ class Graft:
                 body.append(statement)
         return body, offered
 
-    def _lines_of(self, statements: Iterable[ast.stmt]) -> list[Line]:
+    def _lines_of(self, statements: Iterable[ast.stmt]) -> list[LogicalLine]:
         spans = [range(first_line(one), (one.end_lineno or 0) + 1) for one in statements]
         return [line for line in self._reply_lines if any(line.first in span for span in spans)]
 
-    def _place(self, old: list[Line], start: int, stop: int) -> int:
+    def _place(self, old: list[LogicalLine], start: int, stop: int) -> int:
         return old[start].first if start < stop or start < len(old) else old[-1].last + 1
 
     def _rewritten(self, hunk: Hunk) -> list[str]:
@@ -90,13 +90,13 @@ class Graft:
             below = [depth for depth in indents if depth <= line.depth]
             base = max(below, default=0)
             indent = indents.get(base, "") + self._unit * (line.depth - base)
-            texts += moved(self.reply, line, indent)
+            texts += reindented(self.reply, line, indent)
         return _with_comments(program, hunk.old, texts)
 
     def _add(self, lines: list[str]) -> None:
         """Both sites are above every hunk, so their line numbers still hold."""
         program = self.excerpt.program
-        site = site_for(program, self.excerpt.suspects[0].node)
+        site = import_line_for(program, self.excerpt.suspects[0].node)
         if site is None:
             raise RefusedError("it adds code where the context leaves no room for any")
         is_whole = program.owns(self.excerpt.statements[0])
@@ -105,7 +105,7 @@ class Graft:
         block: list[str] = []
         for statement in (one for one in self.additions if not isinstance(one, IMPORTS)):
             for line in self._lines_of([statement]):
-                block += moved(self.reply, line, indent + self._unit * line.depth)
+                block += reindented(self.reply, line, indent + self._unit * line.depth)
             block += [""] * (2 if is_whole else 1)
         lines[at - 1 : at - 1] = block
         if imports := [ast.unparse(one) for one in self.additions if isinstance(one, IMPORTS)]:
@@ -149,7 +149,7 @@ def _needed(offered: list[ast.stmt], body: list[ast.stmt]) -> list[ast.stmt]:
     return [one for one in offered if one in used]
 
 
-def _with_comments(program: Program, old: list[Line], texts: list[str]) -> list[str]:
+def _with_comments(program: Program, old: list[LogicalLine], texts: list[str]) -> list[str]:
     """Comments among the replaced lines, and one at the end of the last, are the author's."""
     if not old:
         return texts

@@ -4,13 +4,13 @@ import ast
 from collections import Counter
 from collections.abc import Sequence
 
-from .bounds import require_same_signatures, require_within_question
-from .excerpts import Excerpt
-from .findings import Pattern, Survey
+from ..analysis.findings import Pattern, Survey
+from ..analysis.program import DEFINITIONS, FUNCTIONS, Program, UnreadableError
+from ..analysis.stdlib import is_standard, stdlib_index
+from ..excerpts import Excerpt
+from ..rule_repairs import apply_rules
+from .changes import require_same_signatures, require_within_question
 from .graft import Graft, RefusedError, names_read_by
-from .mending import mend
-from .program import DEFINITIONS, FUNCTIONS, Program, UnreadableError
-from .stdlib import is_standard, stdlib_index
 from .stubs import is_stub
 
 
@@ -24,7 +24,9 @@ def admit(excerpt: Excerpt, code: str, patterns: Sequence[Pattern]) -> Survey:
     except UnreadableError as error:
         raise RefusedError(f"it does not parse ({error}, line {error.line})") from None
     before = excerpt.survey
-    after = before if changed.code == before.program.code else Survey(mend(changed)[0], patterns)
+    after = (
+        before if changed.code == before.program.code else Survey(apply_rules(changed)[0], patterns)
+    )
     _require_real_definitions(before.program, after.program)
     _require_real_imports(before.program, after.program)
     _require_no_new_recursion(before.program, after.program)

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from .program import Program
+from ..analysis.program import Program
 
 _LAYOUT = (tokenize.NL, tokenize.COMMENT, tokenize.ENDMARKER)
 
 
 @dataclass(frozen=True)
-class Line:
+class LogicalLine:
     """Two are equal if they differ only in spacing, comments, quotes or a trailing comma."""
 
     depth: int
@@ -33,12 +33,12 @@ class Line:
         return self.tokens[0].line.strip().partition("\n")[0][:80]
 
 
-def logical_lines(program: Program) -> list[Line]:
+def logical_lines(program: Program) -> list[LogicalLine]:
     """Docstrings are left out: models drop them freely, and the original's are always kept."""
     return [line for line in _lines(program.text) if not _is_only_a_string(line)]
 
 
-def moved(program: Program, line: Line, indent: str) -> list[str]:
+def reindented(program: Program, line: LogicalLine, indent: str) -> list[str]:
     """The text of `line` at another indentation. The inside of a long string does not move."""
     old = program.indent_of(line.first)
     fixed = {at + 1 for token in line.tokens for at in range(token.start[0], token.end[0])}
@@ -54,13 +54,13 @@ def indent_unit(program: Program) -> str:
     return next(indents, "    ")
 
 
-def _lines(text: str) -> Iterator[Line]:
+def _lines(text: str) -> Iterator[LogicalLine]:
     depth, tokens = 0, list[tokenize.TokenInfo]()
     for token in tokenize.generate_tokens(io.StringIO(text + "\n").readline):
         if token.type in (tokenize.INDENT, tokenize.DEDENT):
             depth += 1 if token.type == tokenize.INDENT else -1
         elif token.type == tokenize.NEWLINE and tokens:
-            yield Line(depth, tuple(map(_word, tokens)), tuple(tokens))
+            yield LogicalLine(depth, tuple(map(_word, tokens)), tuple(tokens))
             tokens = []
         elif token.type not in (*_LAYOUT, tokenize.NEWLINE):
             if token.string in ("]", "}", ")") and _ends_a_wrapped_list(tokens, token):
@@ -79,6 +79,6 @@ def _word(token: tokenize.TokenInfo) -> str:
     return token.string
 
 
-def _is_only_a_string(line: Line) -> bool:
+def _is_only_a_string(line: LogicalLine) -> bool:
     is_plain = not re.match(r"\w*[fF]", line.tokens[0].string)
     return len(line.tokens) == 1 and line.tokens[0].type == tokenize.STRING and is_plain

@@ -9,8 +9,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..files.cache import Cache, cache_home
-from ..schemas import RepairforgeError
+from ...files.cache import Cache, cache_home
+from ...schemas import RepairforgeError
 
 _PROBE = Path(__file__).with_name("stdlib_probe.py")
 _building = threading.Lock()

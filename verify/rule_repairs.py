@@ -4,11 +4,11 @@ import ast
 import re
 from itertools import takewhile
 
-from .attributes import missing_submodule
+from .analysis.attributes import missing_submodule
+from .analysis.missing_imports import candidate_imports
+from .analysis.names import undefined_names
+from .analysis.program import FUNCTIONS, IMPORTS, Program, UnreadableError, first_line, is_docstring
 from .patterns import uses_by_name
-from .program import FUNCTIONS, IMPORTS, Program, UnreadableError, first_line, is_docstring
-from .readings import readings
-from .scopes import undefined_names
 
 # The builtins that Python 3 only renamed.
 _RENAMED = {
@@ -23,17 +23,17 @@ _VERSION_TEST = re.compile(r"version|py_?[23]|python_?[23]", re.IGNORECASE)
 _HEADING = re.compile(r"#!|#.*coding[:=]")
 
 
-def mend(program: Program) -> tuple[Program, list[str]]:
+def apply_rules(program: Program) -> tuple[Program, list[str]]:
     """The program with every repair that has one good reading, and what each was."""
     program, renamed = _rename_builtins(program)
     needs: dict[str, ast.expr] = {}
     for uses in _undefined(program):
-        if len(found := readings(program, uses)) == 1:
+        if len(found := candidate_imports(program, uses)) == 1:
             needs[found[0]] = uses[0]
     for node in program.nodes(ast.Attribute):
         if module := missing_submodule(program, node):
             needs.setdefault(f"import {module}", node)
-    sites = {statement: site_for(program, use) for statement, use in needs.items()}
+    sites = {statement: import_line_for(program, use) for statement, use in needs.items()}
     placed = {statement: line for statement, line in sites.items() if line}
     lines = list(program.lines)
     for line in sorted(set(placed.values()), reverse=True):
@@ -46,7 +46,7 @@ def mend(program: Program) -> tuple[Program, list[str]]:
     return mended, [*renamed, *(f"added `{statement}`" for statement in placed)]
 
 
-def site_for(program: Program, use: ast.expr | ast.stmt) -> int | None:
+def import_line_for(program: Program, use: ast.expr | ast.stmt) -> int | None:
     """The line before which an import serves `use`, in the outermost block that the code owns."""
     for block in reversed(list(program.ancestors(use))):
         if not isinstance(block, (ast.Module, *FUNCTIONS)):

@@ -15,7 +15,7 @@ from jedi.file_io import FileIO
 from jedi.inference.compiled.access import create_access_path
 from jedi.inference.compiled.subprocess import InferenceStateSameProcess
 
-from ..files.cache import cache_home
+from ...files.cache import cache_home
 from .program import Program
 
 # jedi is not thread-safe, and its settings are the whole process's.

@@ -1,0 +1,1 @@
+"""What can be told about Python code without running it."""

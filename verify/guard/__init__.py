@@ -1,0 +1,1 @@
+"""Decides whether a model's reply may change the code, and carries its changes over."""
