@@ -1,56 +1,202 @@
-"""Reads what a compiler prints."""
+"""Reads what a compiler prints into a form that means the same for every compiler."""
 
 import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property, lru_cache
+from itertools import takewhile
+from typing import NamedTuple
 
-from ..schemas import Diagnostic
+from ..schemas import Diagnostic, Language
+from .clang import messages as clang_messages
+from .clang import output as clang_output
+from .gcc import messages as gcc_messages
+from .gcc import output as gcc_output
+from .gcc.messages import CLOSING_QUOTE, OPENING_QUOTE, without_quotations
+from .gcc.output import PROGRAM, undefined_symbols
+from .kinds import Kind
 
-_ERROR = re.compile(
-    r"^(?P<file>[^\s:][^:\n]*):(?:(?P<line>\d+):)?(?:(?P<column>\d+):)? (?:fatal )?error: "
-    r"(?P<message>.*)",
-    re.MULTILINE,
-)
-_EXPANSION = re.compile(r"<stdin>:(\d+):(\d+): note: in expansion of macro")
-_EXPANSION_CHAIN = re.compile(r"(?:\n(?: .*|In file included .*|.*: note: .* of macro .*))*")
-_CONTEXT = re.compile(r"^<stdin>:(\d+):(\d+):   |from <stdin>:(\d+)|from <command-line>", re.M)
+__all__ = [
+    "CLOSING_QUOTE",
+    "OPENING_QUOTE",
+    "FixIt",
+    "Kind",
+    "ParsedDiagnostic",
+    "error_class",
+    "errors_in_log",
+    "parse",
+    "read_error",
+    "read_errors",
+    "read_warnings",
+    "standard_wording",
+    "undefined_reference",
+    "undefined_symbols",
+    "without_quotations",
+]
 
-_PARTICULARS = re.compile(
-    r" before .*|; did you mean .*|(;| \() ?have .*| \((first use|operand types) .*| \[-[Wf].*\]$"
-)
-_ALIAS = re.compile(r" \{aka ‘.*?’\}")
-_QUOTED = re.compile(r"‘.*?’|\".*?\"")
-_NUMBER = re.compile(r"\d+")
+
+class FixIt(NamedTuple):
+    """Put `text` in place of the program from one place up to another. Columns count bytes."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    text: str
 
 
-def first_error(output: str) -> Diagnostic | None:
+class ParsedDiagnostic(Diagnostic):
+    """A `Diagnostic` that can say what it means. Each part is worked out when it is asked for.
+
+    `line` and `column` are always in the program. `file` is where the compiler found the fault,
+    which may be a header. `following` is the token at that place, if `parse` was told it.
+    """
+
+    language: Language = "c"
+    file: str = PROGRAM
+    following: str | None = None
+    _output = ""
+    _end = 0
+
+    @property
+    def is_in_program(self) -> bool:
+        return self.file == PROGRAM
+
+    @property
+    def wording(self) -> str:
+        """The message as gcc 12 would word it."""
+        return standard_wording(self.message, self.language, self.following)
+
+    @property
+    def kind(self) -> Kind:
+        return self._meaning[0]
+
+    @property
+    def arguments(self) -> Mapping[str, str]:
+        """The parts that `Kind` lists for this kind."""
+        return self._meaning[1]
+
+    @property
+    def quoted(self) -> tuple[str, ...]:
+        """Every name, type and token that the message quotes."""
+        return gcc_messages.quotations(self.wording)
+
+    @property
+    def is_at_end_of_input(self) -> bool:
+        return gcc_messages.is_at_end_of_input(self.wording)
+
+    @property
+    def flag(self) -> str | None:
+        """The warning's name, such as `unused-value`."""
+        return gcc_output.flag(self.message)
+
+    @cached_property
+    def notes(self) -> tuple["ParsedDiagnostic", ...]:
+        """A note about a header has no line."""
+        notes = _notes(self._output, self._end)
+        return tuple(_parsed(note, self.language, _own_place(note)) for note in notes)
+
+    @cached_property
+    def fix_its(self) -> tuple[FixIt, ...]:
+        """Changes to make together. Each note may have others, which are alternatives."""
+        following = next(gcc_output.entries(self._output, self._end), None)
+        end = following.start() if following else len(self._output)
+        return tuple(FixIt(*parts) for parts in gcc_output.fix_its(self._output, self._end, end))
+
+    @cached_property
+    def _meaning(self) -> tuple[Kind, dict[str, str]]:
+        return gcc_messages.meaning(self.wording)
+
+
+def read_error(output: str, language: Language) -> ParsedDiagnostic | None:
     """The first error, placed at the program's own line even when it arose in a header."""
-    error = _ERROR.search(output)
-    if error is None:
-        return None
-    if error["file"] == "<stdin>":
-        line, column = error["line"], error["column"]
-    else:
-        line, column = _place_that_led_to(error, output)
-    return Diagnostic(
-        int(line) if line else None, int(column) if column else None, error["message"]
+    return next(read_errors(output, language), None)
+
+
+def read_errors(output: str, language: Language) -> Iterator[ParsedDiagnostic]:
+    for entry in gcc_output.entries(output):
+        if entry["severity"] == "error":
+            yield _parsed(entry, language, _place_in_program(entry))
+
+
+def errors_in_log(log: str, language: Language) -> Iterator[ParsedDiagnostic]:
+    """Every error in the log of a build. Here `line` and `column` are in the error's `file`."""
+    for entry in gcc_output.entries(gcc_output.without_colours(log).replace("\r\n", "\n")):
+        if entry["severity"] == "error" and entry["line"]:
+            yield _parsed(entry, language, (entry["line"], entry["column"]))
+
+
+def read_warnings(output: str, language: Language) -> tuple[ParsedDiagnostic, ...]:
+    """The warnings about the program's own lines."""
+    return tuple(
+        _parsed(entry, language, _own_place(entry))
+        for entry in gcc_output.entries(output)
+        if entry["severity"] == "warning" and entry["file"] == PROGRAM and entry["line"]
     )
 
 
-def _place_that_led_to(error: re.Match[str], output: str) -> tuple[str | None, str | None]:
-    chain = _EXPANSION_CHAIN.match(output, error.end())
-    if chain and (expansion := _EXPANSION.search(chain[0])):
-        return expansion[1], expansion[2]
-    # gcc prints a context only when it changes, so it may stand above an earlier warning.
-    contexts = _CONTEXT.findall(output, 0, error.start())
-    line, column, including_line = contexts[-1] if contexts else (None, None, None)
-    return line or including_line, column
+def first_error(output: str) -> Diagnostic | None:
+    return read_error(output, "c")
 
 
-def error_class(message: str) -> str:
-    """The message less what is particular to one program.
+def parse(error: Diagnostic, language: Language, following: str | None = None) -> ParsedDiagnostic:
+    """A diagnostic from anywhere, such as a row of a corpus.
+
+    `following` is the token at its place, or "" at the end of the program. With it, clang's
+    syntax errors say as much as gcc's.
+    """
+    parsed = ParsedDiagnostic(*error)
+    if isinstance(error, ParsedDiagnostic):
+        parsed.file, parsed._output, parsed._end = error.file, error._output, error._end
+    parsed.language, parsed.following = language, following
+    return parsed
+
+
+def undefined_reference(
+    symbol: str, language: Language, line: int | None = None, column: int | None = None
+) -> ParsedDiagnostic:
+    """The error of a linker that misses `symbol`."""
+    return parse(Diagnostic(line, column, gcc_messages.undefined_reference(symbol)), language)
+
+
+@lru_cache(1 << 12)
+def standard_wording(message: str, language: Language, following: str | None = None) -> str:
+    """Any compiler's message as gcc 12 would word it. An unknown one changes only its quotes."""
+    curled = gcc_messages.curl_quotes(message)
+    if not gcc_messages.has_curly_quotes(message):
+        translated = clang_messages.standardize(curled, language, following)
+        if translated is not None:
+            return translated
+    return gcc_messages.standardize(curled)
+
+
+def error_class(message: str, language: Language = "c") -> str:
+    """The standard wording less what is particular to one program.
 
     Hints, the token that follows and the flag in brackets are cut off. A quotation becomes `_`
-    unless it is only punctuation, and a number becomes `N`.
+    unless it is only punctuation, and a number becomes `N`. `language` matters for clang, which
+    has one message where gcc has one for C and another for C++.
     """
-    message = _ALIAS.sub("", _PARTICULARS.sub("", message))
-    message = _QUOTED.sub(lambda quote: "_" if re.search(r"\w", quote[0]) else quote[0], message)
-    return _NUMBER.sub("N", message)
+    return gcc_messages.class_of(standard_wording(message, language))
+
+
+def _parsed(entry: re.Match[str], language: Language, place: gcc_output.Place) -> ParsedDiagnostic:
+    line, column = (int(number) if number else None for number in place)
+    parsed = ParsedDiagnostic(line, column, entry["message"])
+    parsed.language, parsed.file = language, entry["file"]
+    parsed._output, parsed._end = entry.string, entry.end()
+    return parsed
+
+
+def _own_place(entry: re.Match[str]) -> gcc_output.Place:
+    return (entry["line"], entry["column"]) if entry["file"] == PROGRAM else (None, None)
+
+
+def _place_in_program(error: re.Match[str]) -> gcc_output.Place:
+    if error["file"] == PROGRAM:
+        return _own_place(error)
+    place = clang_output.place_that_led_to(_notes(error.string, error.end()))
+    return place or gcc_output.place_that_led_to(error, error.string)
+
+
+def _notes(output: str, start: int) -> Iterator[re.Match[str]]:
+    return takewhile(lambda entry: entry["severity"] == "note", gcc_output.entries(output, start))
