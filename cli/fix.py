@@ -109,11 +109,13 @@ def _run_batch(arguments: argparse.Namespace, search: "FixOptions") -> int:
 
 
 def _show(file: "FileRepair", *, written: bool) -> None:
+    from ..compiler.diagnostics import Kind, parse
+
     steps, remaining = file.repair.steps, file.repair.remaining
     if remaining:
         place = ":".join(str(part) for part in (file.path, *remaining[:2]) if part)
         say(f"{file.path}: no good repair was found.\n{place}: error: {remaining.message}")
-        if remaining.message.startswith("undefined reference"):
+        if parse(remaining, "c").kind is Kind.UNDEFINED_REFERENCE:
             say("If the file is one part of a larger program, pass --no-link.")
     elif not steps:
         say(f"{file.path} needs no repair.")

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple, Self
 
 from ..compiler import Compiler, Toolchain
-from ..compiler.diagnostics import first_error
+from ..compiler.diagnostics import Kind, parse, read_errors, undefined_reference
 from ..compiler.linker import Link
 from ..compiler.prelude import split_prelude
 from ..schemas import Diagnostic, Language
@@ -22,14 +22,13 @@ _DOUBTS = {
     "misleading-indentation": 1.0,
     "format": 1.0,
 }
-_WARNING_NAME = re.compile(r"\[-W([\w-]+)=?\]$")
-_UNDEFINED = re.compile(r"(?:implicit declaration of function|undefined reference to) ‘(.*?)’")
+_UNDEFINED = (Kind.UNDECLARED_FUNCTION, Kind.UNDEFINED_REFERENCE)
 
 
 def undefined_name(error: Diagnostic) -> str | None:
     """The function or variable that the linker missed, if that is the error."""
-    found = _UNDEFINED.match(error.message)
-    return _bare(found[1]) if found else None
+    parsed = parse(error, "c")
+    return _bare(parsed.arguments["name"]) if parsed.kind in _UNDEFINED else None
 
 
 class Check(NamedTuple):
@@ -78,22 +77,22 @@ class Checker:
         if symbols and language == "c":
             # Other undeclared calls, such as `sqrt` without its header, link and are left alone.
             strict = self._compiler.toolchain.unit(code, language, strict_calls=True)
-            for line in self._compiler.full_output(strict, fast=False).split("\n"):
-                if (error := first_error(line)) and undefined_name(error) in symbols:
+            for error in read_errors(self._compiler.full_output(strict, fast=False), language):
+                if undefined_name(error) in symbols:
                     return error
         for token in code_tokens(code) if symbols else ():
             if token.text in symbols:
                 before = code[code.rfind("\n", 0, token.start) + 1 : token.start]
-                message = f"undefined reference to ‘{symbols[token.text]}’"
-                return Diagnostic(token.line, len(before.encode()) + 1, message)
+                column = len(before.encode(errors="surrogateescape")) + 1
+                return undefined_reference(symbols[token.text], language, token.line, column)
         return None
 
 
 def _doubts(linked: Link) -> dict[int, float]:
     doubts: dict[int, float] = {}
-    for line, _, message in linked.warnings:
-        if line and (name := _WARNING_NAME.search(message)) and name[1] in _DOUBTS:
-            doubts[line] = max(doubts.get(line, 0), _DOUBTS[name[1]])
+    for warning in linked.warnings:
+        if (line := warning.line) and (flag := parse(warning, "c").flag) in _DOUBTS:
+            doubts[line] = max(doubts.get(line, 0), _DOUBTS[flag])
     return doubts
 
 

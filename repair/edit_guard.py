@@ -5,9 +5,10 @@ from collections import Counter
 
 from rapidfuzz.distance import OSA, LCSseq
 
+from ..compiler.kinds import Kind
 from ..judge.change_size import MOST_ADDED, ChangeSize, judged_tokens
 from ..syntax import Token, lex
-from ..syntax.outline import pair_brackets
+from ..syntax.brackets import pair_brackets
 from ..syntax.words import BASIC_TYPES, TAGS
 from .checker import undefined_name
 from .site import Candidate, Site
@@ -16,7 +17,10 @@ _LITERALS = ("string", "character", "number")
 _HEADS = ("if", "for", "while", "switch")
 _TYPE_WORDS = BASIC_TYPES | TAGS | {"const", "static"}
 _SPELLED_OPERATORS = {"and", "or", "not", "mod"}
-_DECLARED_TWICE = re.compile(r"re(declar|defin)|conflicting (types|declaration)|duplicate member")
+_DECLARED_TWICE = (
+    *(Kind.REDECLARED, Kind.REDECLARED_AS_OTHER_KIND, Kind.DUPLICATE_MEMBER),
+    *(Kind.CONFLICTING_TYPES, Kind.CONFLICTING_DECLARATION),
+)
 # These would hide code from the compiler, or change what it accepts, instead of mending it.
 _EVASION = re.compile(r"#\s*(if|pragma|line|undef)|__attribute__|\basm\b|__asm")
 
@@ -29,7 +33,7 @@ def careful_change(site: Site, candidate: Candidate) -> ChangeSize | None:
     before = site.code[start:end]
     after = site.code[start : candidate.start] + candidate.text + site.code[candidate.end : end]
     old, new = list(lex(before)), list(lex(after))
-    if _comments(old) != _comments(new) and site.message != "unterminated comment":
+    if _comments(old) != _comments(new) and site.kind is not Kind.UNCLOSED_COMMENT:
         return None
     if len(_EVASION.findall(after)) > len(_EVASION.findall(before)):
         return None
@@ -92,8 +96,8 @@ def _respells(dropped: Counter[str], brought: Counter[str]) -> bool:
 
 
 def _drops_duplicate(site: Site, dropped: Counter[str]) -> bool:
-    is_named = all(f"‘{name}’" in site.message or f" {name}’" in site.message for name in dropped)
-    return bool(_DECLARED_TWICE.search(site.message)) and dropped.total() == 1 and is_named
+    named = {quoted.rpartition(" ")[2] for quoted in site.error.quoted}
+    return site.kind in _DECLARED_TWICE and dropped.total() == 1 and named >= dropped.keys()
 
 
 def _keeps_literals(old: list[Token], after: str) -> bool:

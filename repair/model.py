@@ -50,7 +50,7 @@ class Model:
         from ..train.predict import Query
 
         queries = [
-            Query(site.code, site.language, _line(site), site.error.column, site.message)
+            Query(site.code, site.language, _line(site), site.error.column, site.error.message)
             for site in placed
         ]
         assert self._predictor is not None

@@ -1,6 +1,6 @@
 """Best-first search for the likeliest small change that makes one program build.
 
-Compiles are cheap and the model is dear. So every candidate is compiled when its turn comes, and
+A compile is quick and a model call is slow. So every candidate is compiled when its turn comes, and
 the model is asked only about the most promising program that is still broken. The search is a
 generator, which lets a caller put the questions of many searches to the model together.
 """
@@ -15,6 +15,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ..compiler import CompilerFailedError
+from ..compiler.diagnostics import parse
 from ..judge.change_size import changed_lines
 from ..schemas import Diagnostic, Language
 from .checker import Checker, undefined_name
@@ -33,7 +34,7 @@ _RULE_COST, _LOST_TOKEN_COST, _ADDED_TOKEN_COST = 1.0, 0.3, 0.1
 _MOST_COST, _MOST_COST_PER_STEP = 6.0, 5.0
 _STILL_BROKEN_COST, _UNREAD_PROGRAM_COST, _SEEN_ERROR_COST = 1.0, 2.0, 4.0
 _SAME_LINE_COST, _NO_ADVANCE_COST = 1.0, 3.0
-# A C++ compile is dear too, so there the search follows an advance before it tries the rivals.
+# A C++ compile is slow too, so there the search follows an advance before it tries the rivals.
 _ADVANCE_REWARD = {"c": 0.0, "cpp": 2.5}
 _STATES_PER_ROUND, _MOST_BUILDS = 2, 4
 _CHECKS_PER_ROUND = {"c": 200, "cpp": 40}
@@ -164,7 +165,7 @@ class Search:
         if len(state.steps) == self._rounds:
             return
         earlier = state.steps[-2].code if len(state.steps) > 1 else self._original
-        setback = _setback(earlier, state.steps[-1].error, state.code, error)
+        setback = _setback(earlier, state.steps[-1].error, state.code, error, self._language)
         if setback is not None:
             unread = 1 - error_offset(state.code, error) / len(state.code)
             cost = state.cost + (setback or -_ADVANCE_REWARD[self._language])
@@ -188,7 +189,9 @@ def _merge(
     return low - math.log1p(math.exp(low - high)), "both", known[2]
 
 
-def _setback(old: str, was: Diagnostic, new: str, now: Diagnostic) -> float | None:
+def _setback(
+    old: str, was: Diagnostic, new: str, now: Diagnostic, language: Language
+) -> float | None:
     """What the new error says against the change. None if the change achieved nothing."""
     if undefined_name(was):
         return 0 if undefined_name(now) and undefined_name(now) != undefined_name(was) else None
@@ -200,7 +203,8 @@ def _setback(old: str, was: Diagnostic, new: str, now: Diagnostic) -> float | No
     if now.message != was.message:
         return _NO_ADVANCE_COST
     # Each of several missing braces gives this same error.
-    return _SAME_LINE_COST if "end of input" in now.message and _gap(new) < _gap(old) else None
+    is_at_end = parse(now, language).is_at_end_of_input
+    return _SAME_LINE_COST if is_at_end and _gap(new) < _gap(old) else None
 
 
 def _gap(code: str) -> int:

@@ -1,14 +1,16 @@
 """A program at its first error, and the changes that can be tried there."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from functools import cached_property
 from typing import NamedTuple
 
+from ..compiler.diagnostics import parse
 from ..schemas import Diagnostic, Language
 from ..syntax import Token, code_tokens
+from ..syntax.brackets import partners_of
+from ..train.encoding.tokens import characters_in
 
-_OPENER_OF = {")": "(", "]": "[", "}": "{"}
 _FOLLOWED_BY_SPACE = {",", ";"}
 
 
@@ -36,17 +38,19 @@ def error_offset(code: str, error: Diagnostic) -> int:
     if error.line is None:
         return len(code)
     start, end = line_span(code, error.line)
-    return start + len(code[start:end].encode()[: (error.column or 1) - 1].decode(errors="ignore"))
+    return start + characters_in(code[start:end], (error.column or 1) - 1)
 
 
 class Site:
     """`at` is the index of the token that the compiler stumbled on."""
 
     def __init__(self, code: str, language: Language, error: Diagnostic) -> None:
-        self.code, self.language, self.error, self.message = code, language, error, error.message
+        self.code, self.language = code, language
         self.offset = error_offset(code, error)
         self.tokens: list[Token] = code_tokens(code)
-        self.at = bisect_left(self.tokens, self.offset, key=lambda token: token.start)
+        self.at = bisect_right(self.tokens, self.offset, key=lambda token: token.end)
+        self.error = parse(error, language, self.text(self.at))
+        self.kind, self.arguments = self.error.kind, self.error.arguments
 
     def text(self, index: int) -> str:
         """The token at `index`, or "" beyond either end."""
@@ -80,15 +84,7 @@ class Site:
     @cached_property
     def partners(self) -> dict[int, int]:
         """Each bracket's partner, in both directions. A bracket that has none is absent."""
-        waiting: dict[str, list[int]] = {opener: [] for opener in _OPENER_OF.values()}
-        partners = {}
-        for index, token in enumerate(self.tokens):
-            if token.text in waiting:
-                waiting[token.text].append(index)
-            elif token.text in _OPENER_OF and (openers := waiting[_OPENER_OF[token.text]]):
-                partners[index] = openers.pop()
-                partners[partners[index]] = index
-        return partners
+        return partners_of(token.text for token in self.tokens)
 
     def enclosing_blocks(self, index: int) -> list[int]:
         """The `{` of each block that holds the token at `index`, outermost first."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from .lexer import Token
+from .brackets import pair_brackets as pair_brackets
 
 Role = Literal["variable", "function", "type", "member"]
 
@@ -26,14 +26,3 @@ class Outline:
     method: Literal["pycparser", "token_rules"]
     declarations: Sequence[Declaration]
     types: Sequence[range]
-
-
-def pair_brackets(tokens: Sequence[Token]) -> dict[int, int]:
-    """For each opening bracket, its partner's index, or the last token's if it has none."""
-    partners, waiting = {}, []
-    for index, token in enumerate(tokens):
-        if token.text in ("(", "[", "{"):
-            waiting.append(index)
-        elif token.text in (")", "]", "}") and waiting:
-            partners[waiting.pop()] = index
-    return partners | dict.fromkeys(waiting, len(tokens) - 1)

@@ -12,7 +12,7 @@ from .checkpoint import Model
 from .encoding.batches import Batch, collate
 from .encoding.edits import Writer
 from .encoding.examples import Example
-from .encoding.reading import Query
+from .encoding.queries import Query
 from .model import beam_search
 from .model.beam import Hypothesis
 

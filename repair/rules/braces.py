@@ -3,10 +3,15 @@
 from collections.abc import Iterator
 from itertools import accumulate
 
+from ...compiler.kinds import Kind
 from ...syntax.words import BASIC_TYPES
 from ..site import Candidate, Site
 
 _MOST_PLACES = 6
+_AFTER_SURPLUS_BRACE = (
+    *(Kind.EXPECTED, Kind.ELSE_WITHOUT_IF),
+    *(Kind.CONFLICTING_TYPES, Kind.CONFLICTING_DECLARATION),
+)
 
 
 def _surplus(site: Site) -> int:
@@ -26,7 +31,7 @@ def close_block(site: Site) -> Iterator[Candidate]:
         yield _close_before(site, index, 0.6)
     if site.text(site.at) == "else":
         yield _close_before(site, site.at, 0.7)
-    if "end of input" in site.message:
+    if site.error.is_at_end_of_input:
         last = len(site.tokens) - 1
         returns = [index for index in range(max(last - 5, 1), last) if site.text(index) == "return"]
         for index in returns if site.text(last) == "}" else ():
@@ -76,7 +81,7 @@ def _function_starts(site: Site) -> list[int]:
 
 def balance_closing(site: Site) -> Iterator[Candidate]:
     """Drop a `}`, or give back its `{` to a statement that has none."""
-    if _surplus(site) >= 0 or not site.message.startswith(("expected", "‘else’", "conflicting")):
+    if _surplus(site) >= 0 or site.kind not in _AFTER_SURPLUS_BRACE:
         return
     before = range(min(site.at, len(site.tokens) - 1), -1, -1)
     closers = [index for index in before if site.text(index) == "}"]
@@ -113,7 +118,7 @@ def open_function(site: Site) -> Iterator[Candidate]:
         yield site.append(site.at - 1, "()", 0)
     elif site.text(site.at - 1) + site.text(site.at) == ";{":
         yield site.remove(site.at - 1, site.at - 1, 0)
-    elif site.message.startswith(("expected", "parameter", "declaration for")):
+    elif site.kind in (Kind.EXPECTED, Kind.BAD_PARAMETER):
         for index in range(min(site.at, len(site.tokens)) - 1, -1, -1):
             kind = site.text(site.partners.get(index, 0) - 2)
             if site.text(index) == ")" and kind in BASIC_TYPES:
@@ -124,7 +129,7 @@ def open_function(site: Site) -> Iterator[Candidate]:
 
 def adopt_else(site: Site) -> Iterator[Candidate]:
     """`if (x); a(); else` and `if (x) a(); b(); else`."""
-    if site.text(site.at) != "else" or "end of input" in site.message:
+    if site.text(site.at) != "else" or site.error.is_at_end_of_input:
         return
     for index in range(site.at - 1, max(site.at - 200, 0), -1):
         if site.text(index) == ";" and site.text(index - 1) == "}" and index == site.at - 1:

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from ...compiler.kinds import Kind
 from ...syntax.words import BASIC_TYPES, TAGS
 from ..site import Candidate, Site
 from .library import HEADER_OF
 from .names import uses
 
-_UNDECLARED = re.compile(r"‘(\w+)’ (?:undeclared \(first|was not declared)")
-_CALLED_EARLY = re.compile(r"(?:conflicting types for )?‘(\w+)’(?:;| was not declared|$)")
 _CONVERSION = re.compile(r"%[\d.]*(l{0,2}[a-z])")
 _TYPE_OF_CONVERSION = {
     "f": "float",
@@ -19,14 +18,15 @@ _TYPE_OF_CONVERSION = {
     "lld": "long long",
     "u": "unsigned",
 }
+_REPEATS = (Kind.REDECLARED, Kind.REDECLARED_AS_OTHER_KIND)
+_CALLED_EARLY = (Kind.UNDECLARED, Kind.UNDECLARED_FUNCTION, Kind.CONFLICTING_TYPES)
 _STATEMENT_ENDS = (";", "{", "}")
 
 
 def declare_variable(site: Site) -> Iterator[Candidate]:
     """Only a variable that the program gives a value: another would be read uninitialised."""
-    found = _UNDECLARED.match(site.message)
-    blocks = site.enclosing_blocks(site.at)
-    if not found or site.text(site.at) != (name := found[1]) or not blocks:
+    name, blocks = site.text(site.at), site.enclosing_blocks(site.at)
+    if site.kind is not Kind.UNDECLARED or site.arguments["name"] != name or not blocks:
         return
     places = uses(site, name)
     if not places or any(site.text(index + 1) in ("[", "(", ".", "->") for index in places):
@@ -112,7 +112,7 @@ def _declaration_end(site: Site, body: int, kind: str) -> int | None:
 
 def drop_repeat(site: Site) -> Iterator[Candidate]:
     """`int i, j, i;`, and `int i = 0;` where `i` is declared already."""
-    if not re.search("redeclar|redefinition", site.message) or not site.is_a(site.at, "word"):
+    if site.kind not in _REPEATS or not site.is_a(site.at, "word"):
         return
     before, after = site.text(site.at - 1), site.text(site.at + 1)
     if before == "," and after in (",", ";"):
@@ -134,14 +134,15 @@ def drop_type(site: Site) -> Iterator[Candidate]:
 def type_parameter(site: Site) -> Iterator[Candidate]:
     """`int f(int a, b)`."""
     is_first = site.text(site.at - 1) in ("(", ",") and site.text(site.at + 1) in (",", ")", "[")
-    if is_first and re.match(r"unknown type name|expected ‘\)’ before ‘\[", site.message):
+    is_array = (site.arguments.get("expected"), site.arguments.get("before")) == (")", "[")
+    if is_first and (is_array or site.kind is Kind.UNKNOWN_TYPE):
         yield site.prepend(site.at, f"{_declared_type(site, site.text(site.at)) or 'int'} ", 1.5)
 
 
 def name_struct(site: Site) -> Iterator[Candidate]:
     """`node *next;` in C, where only `struct node` is a type."""
     name = site.text(site.at)
-    if site.language == "c" and site.is_a(site.at, "word") and f"‘{name}’" in site.message:
+    if site.language == "c" and site.is_a(site.at, "word") and name in site.error.quoted:
         for tag in sorted(TAGS):
             if re.search(rf"\b{tag}\s+{re.escape(name)}\b", site.code):
                 yield site.prepend(site.at, f"{tag} ", 0.3)
@@ -149,7 +150,7 @@ def name_struct(site: Site) -> Iterator[Candidate]:
 
 def declare_function(site: Site) -> Iterator[Candidate]:
     """A function that is called above its definition needs a prototype above its caller."""
-    name = (_CALLED_EARLY.match(site.message) or ["", ""])[1]
+    name = site.arguments["name"] if site.kind in _CALLED_EARLY else ""
     calls = [
         at for at in range(len(site.tokens)) if (site.text(at), site.text(at + 1)) == (name, "(")
     ]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from rapidfuzz.distance import OSA
 
+from ...compiler.kinds import Kind
 from ..site import Candidate, Site, line_span
 from .library import HEADER_OF, HEADERS, STD_NAMES
 from .names import unknown_name
@@ -16,8 +17,8 @@ _ATTEMPTED_INCLUDE = re.compile(r"""\s*\#?\s*(\w+)\s*[<("']*([\w\s.,/+]+?)[>)"';
 
 def include_header(site: Site) -> Iterator[Candidate]:
     names = [unknown_name(site) or ""]
-    if "incomplete type" in site.message:
-        names += re.findall(r"std::(\w+)", site.message)
+    if site.kind is Kind.INCOMPLETE_TYPE:
+        names += re.findall(r"std::(\w+)", " ".join(site.error.quoted))
     for header in filter(None, map(HEADER_OF[site.language].get, names)):
         if f"<{header}>" not in site.code:
             place = _after_includes(site)

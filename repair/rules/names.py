@@ -1,11 +1,11 @@
 """A name or keyword that is misspelled, or has gained or lost a space."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
 from rapidfuzz.distance import OSA
 
+from ...compiler.kinds import Kind
 from ...syntax.words import BASIC_TYPES, C_KEYWORDS, CPP_KEYWORDS
 from ..checker import undefined_name
 from ..edit_guard import is_respelling
@@ -13,9 +13,9 @@ from ..site import Candidate, Site
 from .library import HEADER_OF
 
 KEYWORDS = {"c": (C_KEYWORDS | BASIC_TYPES) - {"bool"}, "cpp": CPP_KEYWORDS | BASIC_TYPES}
-_UNKNOWN = re.compile(
-    r"‘(\w+)’ (?:undeclared|was not declared|does not name a|has not been declared|is not a member"
-    r"|in namespace)|(?:unknown type name|no member named) ‘(\w+)’"
+_UNKNOWN = (
+    *(Kind.UNDECLARED, Kind.UNDECLARED_SCOPE, Kind.UNKNOWN_TYPE),
+    *(Kind.NOT_IN_NAMESPACE, Kind.NO_MEMBER),
 )
 _LOOKS_LIKE_DIGIT = {"o": "0", "O": "0", "l": "1"}
 _MOST_RESPELLINGS = 6
@@ -23,8 +23,7 @@ _MOST_RESPELLINGS = 6
 
 def unknown_name(site: Site) -> str | None:
     """The name that the compiler or the linker does not know."""
-    found = _UNKNOWN.search(site.message)
-    return (found[1] or found[2]) if found else undefined_name(site.error)
+    return site.arguments["name"] if site.kind in _UNKNOWN else undefined_name(site.error)
 
 
 def uses(site: Site, name: str) -> list[int]:
@@ -36,14 +35,14 @@ def uses(site: Site, name: str) -> list[int]:
 
 
 def take_hint(site: Site) -> Iterator[Candidate]:
-    """What gcc asks: did you mean ...?"""
-    hint = re.search(r"did you mean (?:to use )?‘(.+?)’", site.message)
-    if hint and hint[1] in ("->", "."):
+    """The name or operator that the compiler suggests."""
+    hint = site.arguments.get("suggestion")
+    if hint in ("->", "."):
         for index in site.nearby():
             if site.text(index) in ("->", "."):
-                yield site.replace({index: hint[1]}, 1 + 0.1 * abs(index - site.at))
+                yield site.replace({index: hint}, 1 + 0.1 * abs(index - site.at))
     elif hint and (name := unknown_name(site)) and (places := uses(site, name)):
-        yield site.replace(dict.fromkeys(places, hint[1]), 2)
+        yield site.replace(dict.fromkeys(places, hint), 2)
 
 
 def respell_unknown(site: Site) -> Iterator[Candidate]:

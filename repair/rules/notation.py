@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from rapidfuzz.distance import OSA
+
+from ...compiler.kinds import Kind
 from ...syntax.words import BASIC_TYPES
 from ..site import Candidate, Site
 
@@ -13,6 +16,7 @@ _IN_C = {
     "mod": "%",
     **dict.fromkeys(("elif", "elsif", "elseif"), "else if"),
 }
+_DIRECTIVES = ("include", "define", "undef", "ifdef", "ifndef", "else", "endif", "pragma")
 _AS_STATEMENT = re.compile(
     r"(?P<head>#[ \t]*define[ \t]+\w+)\b(?P<equals>[ \t]*=)?"
     r"[ \t]*(?P<value>[^;(\s][^;\n]*)(?P<end>;)?"
@@ -21,10 +25,10 @@ _AS_STATEMENT = re.compile(
 
 def multiply(site: Site) -> Iterator[Candidate]:
     """`2n` and `n(n + 1)`."""
-    if site.message.startswith("invalid suffix"):
+    if site.kind is Kind.INVALID_SUFFIX:
         if product := re.fullmatch(r"([\d.]+)([A-Za-z_]\w*)", site.text(site.at)):
             yield site.replace({site.at: f"{product[1]}*{product[2]}"}, 0.5)
-    elif re.match("called object|.* cannot be used as a function", site.message):
+    elif site.kind is Kind.NOT_CALLABLE:
         for index in site.nearby():
             is_factor = site.is_a(index, "word", "number") or site.text(index) in (")", "]")
             if is_factor and site.text(index + 1) == "(":
@@ -33,7 +37,7 @@ def multiply(site: Site) -> Iterator[Candidate]:
 
 def raise_to_power(site: Site) -> Iterator[Candidate]:
     """`r^2`, on a type that has no exclusive or."""
-    if not re.match(r"invalid operands .*binary (\^|‘operator\^’)", site.message):
+    if site.arguments.get("operator") != "^":
         return
     texts = {}
     for index in site.nearby():
@@ -48,7 +52,7 @@ def raise_to_power(site: Site) -> Iterator[Candidate]:
 
 def translate_words(site: Site) -> Iterator[Candidate]:
     """`and`, `or`, `not` and `elif`."""
-    if site.message.startswith("expected") or re.match(r"‘not’ undeclared", site.message):
+    if site.kind is Kind.EXPECTED or site.arguments.get("name") == "not":
         texts = {at: _IN_C[site.text(at)] for at in site.nearby() if site.text(at) in _IN_C}
         if texts:
             yield site.replace(texts, 0)
@@ -65,10 +69,10 @@ def define_plainly(site: Site) -> Iterator[Candidate]:
     for index in site.nearby():
         if site.text(index) == "define" and site.starts_line(index):
             yield site.prepend(index, "#", 0)
-    if hint := re.search(r"directive #\s*(\w+); did you mean #(\w+)", site.message):
-        yield from (
-            site.replace({at: hint[2]}, 0) for at in site.nearby() if site.text(at) == hint[1]
-        )
+    if site.kind is Kind.UNKNOWN_DIRECTIVE and site.is_a(site.at, "word"):
+        for directive in _DIRECTIVES:
+            if OSA.distance(site.text(site.at).lower(), directive) <= len(directive) // 3:
+                yield site.replace({site.at: directive}, 0)
     for found in _AS_STATEMENT.finditer(site.code):
         is_involved = found.start() <= site.offset <= found.end()
         if (found["equals"] or found["end"]) and is_involved:

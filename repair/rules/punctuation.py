@@ -1,8 +1,8 @@
 """One mark that is missing, stray, mistyped or out of order, close to the error."""
 
-import re
 from collections.abc import Iterator
 
+from ...compiler.kinds import Kind
 from ..site import Candidate, Site
 
 _MISTYPED_FOR = {
@@ -21,13 +21,18 @@ _MISTYPED_FOR = {
     "{": "([",
     "}": ")]",
 }
+_OF_LVALUE = (Kind.NOT_ASSIGNABLE, Kind.NEEDS_LVALUE)
+_OF_SYNTAX = (
+    *(Kind.EXPECTED, Kind.STRAY_CHARACTER, Kind.UNCLOSED_QUOTE, Kind.MISSING, *_OF_LVALUE),
+    *(Kind.INVALID_OPERANDS, Kind.NO_MATCHING_OPERATOR, Kind.NO_MATCHING_CALL),
+)
 _NEVER_CODE = set("`@\\$")
 _CONDITIONS = ("if", "while", "switch")
 _COST_PER_TOKEN_AWAY = 0.15
 
 
 def _is_syntax(site: Site) -> bool:
-    return bool(re.match(r"expected|stray|missing|lvalue|invalid operands|no match", site.message))
+    return site.kind in _OF_SYNTAX
 
 
 def _away(site: Site, index: int) -> float:
@@ -37,7 +42,7 @@ def _away(site: Site, index: int) -> float:
 
 
 def insert_mark(site: Site) -> Iterator[Candidate]:
-    if not site.message.startswith("expected") or site.at == 0:
+    if site.kind is not Kind.EXPECTED or site.at == 0:
         return
     last, ends_line = site.at - 1, site.starts_line(site.at) or site.text(site.at) == "}"
     is_operand = site.is_a(last, "word", "number", "string", "character")
@@ -52,7 +57,7 @@ def insert_mark(site: Site) -> Iterator[Candidate]:
     for index in site.nearby():
         if index != last and site.text(index + 1) in (")", ",", ";", "&&", "||", "==", "="):
             for closer in ")]":
-                if f"‘{closer}’" in site.message:
+                if closer in site.error.quoted:
                     yield site.append(index, closer, 2 + _away(site, index))
 
 
@@ -97,7 +102,7 @@ def retype_mark(site: Site) -> Iterator[Candidate]:
 
 def compare(site: Site) -> Iterator[Candidate]:
     """`if (a % 2 = 0)`. Outside a condition, `==` would throw the author's assignment away."""
-    for index in site.nearby() if site.message.startswith("lvalue required as left") else ():
+    for index in site.nearby() if site.kind is Kind.NOT_ASSIGNABLE else ():
         if site.text(index) in _CONDITIONS:
             condition = range(index, site.partners.get(index + 1, index))
             if marks := [at for at in condition if site.text(at) == "="]:
@@ -120,7 +125,7 @@ def retype_all(site: Site) -> Iterator[Candidate]:
             marks = [at for at in nearby if at > index and site.text(at) == wrong]
             if site.text(index) == stream and marks:
                 yield site.replace(dict.fromkeys(marks, right), 0)
-    if site.message.startswith("invalid operands to binary &"):
+    if site.kind is Kind.INVALID_OPERANDS and site.arguments["operator"] == "&":
         bare = [at - 1 for at in nearby if site.text(at) == "&" and site.text(at - 1) not in ",("]
         if bare:
             yield site.replace({at: site.text(at) + "," for at in bare}, 0)
@@ -129,7 +134,7 @@ def retype_all(site: Site) -> Iterator[Candidate]:
 def bracket_condition(site: Site) -> Iterator[Candidate]:
     """`if (a) && (b)`, `if a > b`, `if (a) || b)` and `else (a > b)`."""
     nearby = site.nearby()
-    for index in nearby if site.message.startswith(("expected", "lvalue")) else ():
+    for index in nearby if site.kind in (Kind.EXPECTED, *_OF_LVALUE) else ():
         if site.text(index) == "else" and site.text(index + 1) == "(":
             yield site.append(index, " if", 0)
         if site.text(index) in _CONDITIONS and index < site.at and index + 1 in nearby:

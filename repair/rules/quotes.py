@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from ...compiler.kinds import Kind
 from ...syntax import lex
 from ..site import Candidate, Site, line_span
 
@@ -78,7 +79,7 @@ def place_backslash(site: Site) -> Iterator[Candidate]:
 
 
 def close_comment(site: Site) -> Iterator[Candidate]:
-    if site.message == "unterminated comment":
+    if site.kind is Kind.UNCLOSED_COMMENT:
         end = line_span(site.code, site.error.line or 1)[1]
         yield Candidate(end, end, " */", 0.5)
 

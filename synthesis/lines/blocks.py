@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from ...syntax.brackets import partners_of
 from .spacing import Tokens
 
 _CONTROL = ("if", "else", "for", "while")
@@ -55,16 +56,8 @@ def _is_label(tokens: Tokens) -> bool:
 
 def core(tokens: Tokens) -> Tokens:
     """The line less each brace whose partner is not on it."""
-    unclosed, unopened = list[int](), list[int]()
-    for at, token in enumerate(tokens):
-        if token == "{":
-            unclosed.append(at)
-        elif token == "}" and unclosed:
-            unclosed.pop()
-        elif token == "}":
-            unopened.append(at)
-    lone = {*unclosed, *unopened}
-    return tuple(token for at, token in enumerate(tokens) if at not in lone)
+    paired = partners_of(tokens)
+    return tuple(it for at, it in enumerate(tokens) if it not in ("{", "}") or at in paired)
 
 
 def agree(tokens: Tokens, role: Role) -> Tokens:

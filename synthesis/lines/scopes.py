@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...syntax import code_tokens
-from ...syntax.outline import pair_brackets
+from ...syntax.brackets import pair_brackets
 from ...syntax.token_outline import guess_outline
 from ...syntax.words import BASIC_TYPES, CPP_KEYWORDS
 from .spacing import Tokens

@@ -6,13 +6,13 @@ import threading
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...files import Place
+from ...files.cache import Cache
 from ...files.folder import Folder
 from ...repair.model import load_predictor
 from ...repair.rules import declarations, names
 from ...repair.site import Site
 from ...schemas import Diagnostic
-from ..cache import Cache
-from ..inputs.spoc import Place
 from ..lines.blocks import suits
 from ..lines.sketch import PRELUDE_LINES, Sketch, identity
 from ..lines.spacing import Tokens, spell, tokens_of

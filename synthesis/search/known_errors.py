@@ -9,20 +9,17 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from ...compiler.diagnostics import Kind, ParsedDiagnostic, parse
 from ...schemas import Diagnostic
+from ...syntax import code_tokens
 from ..lines.scopes import names_in, shapes_of, visible_lines
 from ..lines.sketch import Sketch, identity
 from ..lines.spacing import Tokens
 from .pools import Conflict, Texts
 
-_UNDECLARED = re.compile(r"‘(\w+)’ was not declared")
-_REDECLARED = re.compile(r"(?:redeclaration of|conflicting declaration) ‘[^(]*’$")
-_BAD_STEP = re.compile(
-    r"invalid types ‘.*\[(?:long |unsigned )*int\]’ for array|request for member|.* no member named"
-)
-# Such an error can come from any line above, or from one below.
-_OF_STRUCTURE = re.compile(r"‘else’|not within|case |default |expected ‘while’")
-_OF_WHOLE = re.compile(r"end of input|label |undefined reference")
+_REDECLARED = (Kind.REDECLARED, Kind.CONFLICTING_DECLARATION)
+_BAD_MEMBER = (Kind.NOT_A_STRUCT, Kind.NO_MEMBER)
+_INTEGER = re.compile(r"(?:long |unsigned )*int")
 _DEFINES_TYPES = ("struct", "class", "union", "enum", "typedef", "using", "template", "#")
 _Condition = tuple[int, Callable[[str], bool]]
 
@@ -53,41 +50,48 @@ class KnownErrors:
 
     def __init__(self, sketch: Sketch) -> None:
         self._sketch = sketch
-        self._lessons: list[_NameError] = []
+        self._name_errors: list[_NameError] = []
 
     def learn(self, texts: Texts, error: Diagnostic) -> Conflict | None:
         """The programs that have the same error on the same line, as far as can be told."""
         line = self._sketch.line_of(error)
-        if line is None or _OF_WHOLE.search(error.message):
+        if line is None:
             return None
-        lesson = self._lesson(texts, line, error)
-        if lesson and (foreseen := self._apply(lesson, texts, line)):
-            self._lessons.append(lesson)
+        following = code_tokens(texts[line][self._sketch.column_of(error, line) :])
+        error = parse(error, "cpp", following[0].text if following else None)
+        if _is_of_whole_program(error):
+            return None
+        mistake = self._name_error(texts, line, error)
+        if mistake and (foreseen := self._apply(mistake, texts, line)):
+            self._name_errors.append(mistake)
             return foreseen.conflict
-        return list(self._same_line(texts, line, error.message))
+        return list(self._same_line(texts, line, error))
 
     def foresee(self, texts: Texts) -> Foreseen | None:
         """The first line of `texts` that repeats a mistake with a name."""
-        found = (self._apply(one, texts, at) for at in range(len(texts)) for one in self._lessons)
+        found = (
+            self._apply(one, texts, at) for at in range(len(texts)) for one in self._name_errors
+        )
         return next(filter(None, found), None)
 
-    def _lesson(self, texts: Texts, line: int, error: Diagnostic) -> _NameError | None:
+    def _name_error(self, texts: Texts, line: int, error: ParsedDiagnostic) -> _NameError | None:
         column, names = self._sketch.column_of(error, line), names_in(texts[line])
-        lesson = partial(_NameError, message=error.message, types=tuple(self._types(texts, line)))
-        if undeclared := _UNDECLARED.match(error.message):
-            return lesson(undeclared[1], partial(_use, undeclared[1], ()), ())
-        for one in names.declared if _REDECLARED.match(error.message) else ():
+        build = partial(_NameError, message=error.message, types=tuple(self._types(texts, line)))
+        if error.kind is Kind.UNDECLARED:
+            name = error.arguments["name"]
+            return build(name, partial(_use, name, ()), ())
+        for one in names.declared if _redeclares_variable(error) else ():
             if one.column == column:
-                return lesson(one.name, partial(_declaration, one.name), None)
-        for use in names.used if _BAD_STEP.match(error.message) else ():
+                return build(one.name, partial(_declaration, one.name), None)
+        for use in names.used if _is_bad_step(error) else ():
             if column in (columns := [at for _, at in use.steps]):
                 steps = tuple(step for step, _ in use.steps[: columns.index(column) + 1])
                 shapes = self._shapes(use.name, texts, line)
-                return lesson(use.name, partial(_use, use.name, steps), shapes)
+                return build(use.name, partial(_use, use.name, steps), shapes)
         return None
 
-    def _apply(self, lesson: _NameError, texts: Texts, line: int) -> Foreseen | None:
-        name, find, shapes, message, types = lesson
+    def _apply(self, mistake: _NameError, texts: Texts, line: int) -> Foreseen | None:
+        name, find, shapes, message, types = mistake
         if (column := find(texts[line])) is None or tuple(self._types(texts, line)) != types:
             return None
         if shapes is None:
@@ -103,10 +107,10 @@ class KnownErrors:
         conflict = [(line, _finds(find)), *causes, *(_same(identity, at, texts) for at, _ in types)]
         return Foreseen(self._sketch.error_at(line, column, message), conflict)
 
-    def _same_line(self, texts: Texts, line: int, message: str) -> Iterator[_Condition]:
+    def _same_line(self, texts: Texts, line: int, error: ParsedDiagnostic) -> Iterator[_Condition]:
         visible = visible_lines(line, self._sketch.indents, texts)
         fixed = [line, *(at for at, _ in self._types(texts, line))]
-        if _OF_STRUCTURE.search(message):
+        if _is_of_structure(error):
             fixed += range(line)
         if "return" in identity(texts[line]):
             fixed += [at for at in visible if visible[at] and not self._sketch.indents[at]]
@@ -172,3 +176,24 @@ def _same(aspect: Callable[[str], object], line: int, texts: Texts) -> _Conditio
 
 def _is_closed(text: str) -> bool:
     return text.endswith((";", "{", "}"))
+
+
+def _is_of_whole_program(error: ParsedDiagnostic) -> bool:
+    of_labels = (Kind.BAD_LABEL, Kind.UNDEFINED_REFERENCE)
+    return error.is_at_end_of_input or error.kind in of_labels
+
+
+def _is_of_structure(error: ParsedDiagnostic) -> bool:
+    """Such an error can come from any line above."""
+    is_misplaced = error.kind in (Kind.MISPLACED_STATEMENT, Kind.JUMP_PAST_INITIALIZATION)
+    return is_misplaced or "else" in error.quoted or error.arguments.get("expected") == "while"
+
+
+def _redeclares_variable(error: ParsedDiagnostic) -> bool:
+    return error.kind in _REDECLARED and "(" not in error.arguments["declared"]
+
+
+def _is_bad_step(error: ParsedDiagnostic) -> bool:
+    """A subscript or a member that the name's type does not have."""
+    is_by_integer = _INTEGER.fullmatch(error.arguments.get("index", ""))
+    return error.kind in _BAD_MEMBER or bool(is_by_integer)

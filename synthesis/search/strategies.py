@@ -56,22 +56,22 @@ class Repair(Plain):
     ) -> None:
         super().__init__(sketch)
         self._model, self._rules = model, rules
-        self._lessons = KnownErrors(sketch) if lessons else None
+        self._known_errors = KnownErrors(sketch) if lessons else None
 
     def failed(self, texts: Texts, error: Diagnostic) -> None:
-        if self._lessons and (conflict := self._lessons.learn(texts, error)):
+        if self._known_errors and (conflict := self._known_errors.learn(texts, error)):
             self._pools.rule_out(conflict)
         self._repair(texts, error)
 
     def _choose(self) -> Texts | None:
         for foreseen in range(_MOST_FORESEEN):
             texts = self._pools.best()
-            if not (texts and self._lessons and (known := self._lessons.foresee(texts))):
+            if not (texts and self._known_errors and (known := self._known_errors.foresee(texts))):
                 break
             self._pools.rule_out(known.conflict)
             if foreseen < _MOST_ADVISED:
                 self._repair(texts, known.error)
-        # A lesson can be wrong, so what it rules out comes last and is not lost.
+        # A known error can be foreseen wrongly, so what it rules out comes last and is not lost.
         return self._pools.best() or self._pools.best(heed_conflicts=False)
 
     def _repair(self, texts: Texts, error: Diagnostic) -> None:

@@ -3,8 +3,8 @@
 from functools import partial
 
 import pytest
+from repairforge.files.cache import Cache
 from repairforge.judge.execution import RunResult
-from repairforge.synthesis.cache import Cache
 from repairforge.synthesis.search import advice
 from repairforge.synthesis.search.advice import ModelAdviser, rule_advice
 from repairforge.synthesis.search.loop import search

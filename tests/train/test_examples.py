@@ -59,10 +59,10 @@ def test_written_tokens_never_fuse(old, new):
 
 def test_the_graph_joins_the_messages_arguments_to_their_uses(codec_for):
     example = codec_for("paper").encode(QUERY)
-    reading, joined = example.reading, {}
-    for clique, symbol, line in zip(example.cliques, reading.symbols, example.lines, strict=True):
+    tokenized, joined = example.tokenized, {}
+    for clique, symbol, line in zip(example.cliques, tokenized.symbols, example.lines, strict=True):
         if clique:
-            joined.setdefault(reading.spellings[symbol], []).append(line)
+            joined.setdefault(tokenized.spellings[symbol], []).append(line)
     assert joined == {"totl": [0, 3], "total": [0, 2], "main": [1]}
 
 

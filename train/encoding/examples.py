@@ -14,7 +14,7 @@ from ...schemas import replace_line
 from ..settings import ModelSettings
 from .edits import TokenEdit, find_changes, repaired_tokens
 from .hints import find_hints
-from .reading import Array, Query, Reading, read
+from .queries import Array, Query, Tokenized, tokenize
 from .tokens import LINE_END, bare_lines, split_line
 from .vocabulary import END, NAME, OTHER, STAND_INS, Vocabulary
 
@@ -31,7 +31,7 @@ class Example:
     it is 0, are joined in the program-feedback graph.
     """
 
-    reading: Reading
+    tokenized: Tokenized
     words: Array
     writes: Array
     lines: Array
@@ -55,51 +55,55 @@ class Codec:
             not self.settings.pseudocode or (rng and rng.random() < _PSEUDOCODE_HIDDEN)
         ):
             query = query._replace(pseudocode=())
-        reading = read(query, self.settings.window, with_message=self.settings.message)
-        if reading is None:
+        tokenized = tokenize(query, self.settings.window, with_message=self.settings.message)
+        if tokenized is None:
             return None
-        entries = zip(*map(self.vocabulary.entry, reading.spellings), strict=True)
+        entries = zip(*map(self.vocabulary.entry, tokenized.spellings), strict=True)
         exact, kinds, nearest, is_name = np.array(list(entries))
         # The words of the message and the pseudocode are no names.
-        is_name &= np.bincount(reading.symbols, reading.is_code | reading.is_argument) > 0
+        is_name &= np.bincount(tokenized.symbols, tokenized.is_code | tokenized.is_argument) > 0
         if rng and hide:
             hidden = (rng.random(len(exact)) < hide) & (is_name > 0)
             exact[hidden] = nearest[hidden] = -1
-        visible = reading.visible
-        symbols, lines = reading.symbols[visible], reading.lines[visible]
+        visible = tokenized.visible
+        symbols, lines = tokenized.symbols[visible], tokenized.lines[visible]
         if self.settings.hints:
             is_literal = (kinds != NAME) & (kinds != OTHER)
             words = np.where(is_literal | (nearest < 0), kinds, nearest)
-            hints = find_hints(reading, query.language, is_name, nearest != exact)[visible]
+            hints = find_hints(tokenized, query.language, is_name, nearest != exact)[visible]
         else:
             words, hints = np.where(exact < 0, kinds, exact), np.zeros((len(visible), 0), np.int64)
         present, first = np.unique(symbols, return_index=True)
         writes = exact.copy()
         writes[present] = np.where(exact[present] < 0, self._point(first, COPY), exact[present])
-        skipped = _skipped_lines(reading)
+        skipped = _skipped_lines(tokenized)
         return Example(
-            reading=reading,
+            tokenized=tokenized,
             words=words[symbols],
             writes=writes[symbols],
             lines=np.maximum(lines - skipped, 0),
-            cliques=_cliques(reading, is_name)[visible],
+            cliques=_cliques(tokenized, is_name)[visible],
             hints=hints,
-            error_line=0 if reading.error is None else int(reading.lines[reading.error]) - skipped,
+            error_line=0
+            if tokenized.error is None
+            else int(tokenized.lines[tokenized.error]) - skipped,
         )
 
     def label(self, example: Example, code: str, line: int, text: str) -> bool:
         """Add the repair. False if it changes no token, is too long or lies out of sight."""
-        reading = example.reading
-        if not 1 <= line <= len(reading.bare):
+        tokenized = example.tokenized
+        if not 1 <= line <= len(tokenized.code_lines):
             return False
         lines = bare_lines(replace_line(code, line, text))[line - 1 : line + text.count("\n")]
-        if line not in reading.numbers:  # A blank line is not shown: its neighbour stands in.
-            above = max(number for number in reading.numbers if number < line)
-            line = above or reading.numbers[1]
-            lines.insert(0 if above else len(lines), reading.bare[line - 1])
-        old = split_line(reading.bare[line - 1])
-        new = repaired_tokens(reading.bare[line - 1], lines)
-        example.target_line = reading.numbers.index(line) - _skipped_lines(reading)
+        if (
+            line not in tokenized.line_numbers
+        ):  # A blank line is not shown: its neighbour stands in.
+            above = max(number for number in tokenized.line_numbers if number < line)
+            line = above or tokenized.line_numbers[1]
+            lines.insert(0 if above else len(lines), tokenized.code_lines[line - 1])
+        old = split_line(tokenized.code_lines[line - 1])
+        new = repaired_tokens(tokenized.code_lines[line - 1], lines)
+        example.target_line = tokenized.line_numbers.index(line) - _skipped_lines(tokenized)
         places = (example.lines == example.target_line).nonzero()[0]
         if example.target_line < 1 or len(places) <= len(old) or tuple(new) == old:
             return False
@@ -115,19 +119,19 @@ class Codec:
         self, example: Example, line: int, actions: Sequence[int]
     ) -> tuple[int, list[TokenEdit]] | None:
         """The line's number in the program and its changes; None if the actions make no sense."""
-        reading, size = example.reading, len(self.vocabulary)
-        line += _skipped_lines(reading)
-        number, start = reading.numbers[line], int(reading.starts[line])
+        tokenized, size = example.tokenized, len(self.vocabulary)
+        line += _skipped_lines(tokenized)
+        number, start = tokenized.line_numbers[line], int(tokenized.starts[line])
         steps: list[tuple[int, int, str]] = []
         for action in actions:
             if action < size:
                 steps.append((COPY, 0, STAND_INS.get(action, self.vocabulary.words[action])))
             else:
-                place = int(reading.visible[(action - size) // POINTERS])
-                spelling = reading.spellings[reading.symbols[place]]
+                place = int(tokenized.visible[(action - size) // POINTERS])
+                spelling = tokenized.spellings[tokenized.symbols[place]]
                 steps.append(((action - size) % POINTERS, place - start, spelling))
         written = [token for kind, _, token in steps if kind == COPY]
-        old = split_line(reading.bare[number - 1])
+        old = split_line(tokenized.code_lines[number - 1])
         changes = _parse(steps) if self.settings.edits else find_changes(old, written)
         is_sound = changes and changes[-1].end <= len(old) and written.count(LINE_END) <= 1
         return (number, changes) if is_sound else None
@@ -136,26 +140,26 @@ class Codec:
         return len(self.vocabulary) + POINTERS * place + kind
 
     def _write(self, example: Example, token: str) -> Array:
-        reading = example.reading
-        if token in reading.spellings:
-            same = reading.symbols[reading.visible] == reading.spellings.index(token)
+        tokenized = example.tokenized
+        if token in tokenized.spellings:
+            same = tokenized.symbols[tokenized.visible] == tokenized.spellings.index(token)
             if same.any():
                 return np.asarray(example.writes[same.argmax()])
         entry = self.vocabulary.entry(token)
         return np.asarray(entry.kind if entry.exact < 0 else entry.exact)
 
 
-def _skipped_lines(reading: Reading) -> int:
+def _skipped_lines(tokenized: Tokenized) -> int:
     """How many lines lie above the window."""
-    return int(reading.lines[reading.visible[reading.starts[1]]]) - 1
+    return int(tokenized.lines[tokenized.visible[tokenized.starts[1]]]) - 1
 
 
-def _cliques(reading: Reading, is_name: Array) -> Array:
+def _cliques(tokenized: Tokenized, is_name: Array) -> Array:
     """The nodes are the message's arguments, their uses in the code, and all identifiers."""
     is_node = is_name > 0
-    is_node[reading.symbols[reading.is_argument]] = True
-    may_join = (reading.lines > 0) | reading.is_argument
-    return np.asarray((reading.symbols + 1) * (is_node[reading.symbols] & may_join))
+    is_node[tokenized.symbols[tokenized.is_argument]] = True
+    may_join = (tokenized.lines > 0) | tokenized.is_argument
+    return np.asarray((tokenized.symbols + 1) * (is_node[tokenized.symbols] & may_join))
 
 
 def _parse(steps: Sequence[tuple[int, int, str]]) -> list[TokenEdit]:

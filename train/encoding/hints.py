@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...schemas import Language
-from .reading import Array, Reading
+from .queries import Array, Tokenized
 from .vocabulary import slips
 
 _SLOTS = 48
@@ -27,25 +27,25 @@ _OFFSETS = np.cumsum([0, *_SIZES.values()])[:-1]
 _PARENTHESES, _BRACES = {"(": 1, "[": 1, ")": -1, "]": -1}, {"{": 1, "}": -1}
 
 
-def find_hints(reading: Reading, language: Language, is_name: Array, misspelt: Array) -> Array:
+def find_hints(tokenized: Tokenized, language: Language, is_name: Array, misspelt: Array) -> Array:
     """A row for each token, of values below `HINT_VALUES`. The last two inputs are by symbol."""
-    symbols, lines, starts = reading.symbols, reading.lines, reading.starts
+    symbols, lines, starts = tokenized.symbols, tokenized.lines, tokenized.starts
     in_code = lines > 0
-    parentheses, braces = _depths(reading, _PARENTHESES), _depths(reading, _BRACES)
+    parentheses, braces = _depths(tokenized, _PARENTHESES), _depths(tokenized, _BRACES)
     parentheses -= np.concatenate(([0], parentheses))[starts[lines]]
     hints = {
-        "region": 2 * in_code + reading.is_argument + reading.is_code + 4 * (language == "cpp"),
+        "region": 2 * in_code + tokenized.is_argument + tokenized.is_code + 4 * (language == "cpp"),
         "misspelt": misspelt[symbols],
-        "likeness": _likeness(reading, is_name)[symbols],
-        "uses": _uses(reading) * is_name[symbols],
+        "likeness": _likeness(tokenized, is_name)[symbols],
+        "uses": _uses(tokenized) * is_name[symbols],
         "slot": ((is_name.cumsum() % _SLOTS + 1) * is_name)[symbols],
         "parentheses": _within(parentheses, -2, 5),
         "parentheses_at_line_end": _within(parentheses[starts[1:] - 1], -2, 2)[lines],
         "braces": _within(braces, -1, 6),
         "braces_at_end": _within(braces[-1:], -2, 2),
-        "indent": _indents(reading, braces)[lines],
+        "indent": _indents(tokenized, braces)[lines],
     }
-    if (error := reading.error) is not None:
+    if (error := tokenized.error) is not None:
         hints["tokens_from_error"] = _within(np.arange(len(lines)) - error, -8, 8) * in_code
         hints["lines_from_error"] = _within(lines - lines[error], -10, 10) * in_code
     table = np.zeros((len(_SIZES), len(lines)), np.int64)
@@ -58,42 +58,46 @@ def _within(values: Array, least: int, most: int) -> Array:
     return np.minimum(np.maximum(values, least), most) - least
 
 
-def _depths(reading: Reading, steps: dict[str, int]) -> Array:
-    moves = np.array([steps.get(spelling, 0) for spelling in reading.spellings])[reading.symbols]
-    return np.asarray((moves * reading.is_code).cumsum())
+def _depths(tokenized: Tokenized, steps: dict[str, int]) -> Array:
+    moves = np.array([steps.get(spelling, 0) for spelling in tokenized.spellings])[
+        tokenized.symbols
+    ]
+    return np.asarray((moves * tokenized.is_code).cumsum())
 
 
-def _uses(reading: Reading) -> Array:
+def _uses(tokenized: Tokenized) -> Array:
     """How often the code uses each token's symbol, and whether this is the first time."""
-    places, size = reading.is_code.nonzero()[0], len(reading.spellings)
-    code = reading.symbols[places]
-    uses = 2 * np.minimum(np.bincount(code, minlength=size), 4)[reading.symbols]
+    places, size = tokenized.is_code.nonzero()[0], len(tokenized.spellings)
+    code = tokenized.symbols[places]
+    uses = 2 * np.minimum(np.bincount(code, minlength=size), 4)[tokenized.symbols]
     uses[places[np.unique(code, return_index=True)[1]]] += 1
     return np.asarray(uses)
 
 
-def _likeness(reading: Reading, is_name: Array) -> Array:
+def _likeness(tokenized: Tokenized, is_name: Array) -> Array:
     """By symbol: 3 if the message quotes it; 2 or 1 if a case or a slip from the quoted name."""
-    quoted = reading.symbols[reading.is_argument]
+    quoted = tokenized.symbols[tokenized.is_argument]
     likeness = np.zeros(len(is_name), np.int64)
-    if blamed := next((reading.spellings[one] for one in quoted if is_name[one]), None):
+    if blamed := next((tokenized.spellings[one] for one in quoted if is_name[one]), None):
         near, lower = slips(blamed), blamed.lower()
         for symbol in is_name.nonzero()[0].tolist():
-            if not near.isdisjoint(slips(name := reading.spellings[symbol])):
+            if not near.isdisjoint(slips(name := tokenized.spellings[symbol])):
                 likeness[symbol] = 1 + (name.lower() == lower)
     likeness[quoted] = 3
     return likeness
 
 
-def _indents(reading: Reading, braces: Array) -> Array:
+def _indents(tokenized: Tokenized, braces: Array) -> Array:
     """Each line's indent against the line before and the line that opened its block; 0 if flat."""
-    texts = [reading.bare[number - 1].expandtabs(4) for number in reading.numbers[1:]]
+    texts = [
+        tokenized.code_lines[number - 1].expandtabs(4) for number in tokenized.line_numbers[1:]
+    ]
     widths = [len(text) - len(text.lstrip()) for text in texts]
     if not any(widths):
-        return np.zeros(len(reading.numbers), np.int64)
+        return np.zeros(len(tokenized.line_numbers), np.int64)
     values, previous = [0], 0
     openers: list[int] = []
-    for width, depth in zip(widths, braces[reading.starts[2:] - 1].tolist(), strict=True):
+    for width, depth in zip(widths, braces[tokenized.starts[2:] - 1].tolist(), strict=True):
         opener = openers[-1] if openers else 0
         values.append(
             5 + 3 * ((width > previous) - (width < previous)) + (width > opener) - (width < opener)

@@ -1,6 +1,5 @@
 """The words that a model knows. Any other token it can only copy."""
 
-import re
 import string
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -8,6 +7,12 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
+from ...compiler.diagnostics import (
+    CLOSING_QUOTE,
+    OPENING_QUOTE,
+    standard_wording,
+    without_quotations,
+)
 from ...syntax.words import BASIC_TYPES, C_KEYWORDS, CPP_KEYWORDS
 from .tokens import LINE_END, bare_lines, is_number, is_quoted, is_word, split_line, split_pieces
 
@@ -16,8 +21,8 @@ START, END, NAME, INTEGER, REAL, STRING, CHARACTER, OTHER = range(len(_MARKS))
 # What is written when a repair needs a literal that the program does not hold.
 STAND_INS = {INTEGER: "0", REAL: "0.0", STRING: '""', CHARACTER: "' '"}
 _KEYWORDS = BASIC_TYPES | C_KEYWORDS | CPP_KEYWORDS
-_ALWAYS = (*_MARKS, LINE_END, *string.punctuation, *"‘’“”", *sorted(_KEYWORDS))
-_ARGUMENT = re.compile(r"‘.*?’")
+_QUOTES = (OPENING_QUOTE, CLOSING_QUOTE, "\u201c", "\u201d")
+_ALWAYS = (*_MARKS, LINE_END, *string.punctuation, *_QUOTES, *sorted(_KEYWORDS))
 _LONGEST_NAME = 40
 
 
@@ -55,9 +60,7 @@ class Vocabulary:
     ) -> "Vocabulary":
         """The words of the compiler and the pseudocode, and then those of the most programs."""
         told = Counter(chain.from_iterable(map(split_line, pseudocode)))
-        said = Counter(
-            chain.from_iterable(split_pieces(_ARGUMENT.sub(" ", text)) for text in messages)
-        )
+        said = Counter(chain.from_iterable(map(_message_words, messages)))
         used: Counter[str] = Counter()
         for code in programs:
             used.update(dict.fromkeys(chain.from_iterable(map(split_line, bare_lines(code))), 1))
@@ -80,6 +83,12 @@ def slips(word: str) -> frozenset[str]:
     """Two words share one of these if they differ by case and a letter lost, changed or moved."""
     word = word[:_LONGEST_NAME].lower()
     return frozenset({word, *(word[:at] + word[at + 1 :] for at in range(len(word)))} - {""})
+
+
+def _message_words(message: str) -> list[str]:
+    """A message of clang's has one standard wording for C, and may have another for C++."""
+    wordings = dict.fromkeys(standard_wording(message, language) for language in ("c", "cpp"))
+    return split_pieces(" ".join(map(without_quotations, wordings)))
 
 
 def _kind_of(token: str) -> int:

@@ -1,0 +1,132 @@
+"""A program and its first error as one row of tokens: the message, then each line with code."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...compiler.diagnostics import CLOSING_QUOTE, OPENING_QUOTE, standard_wording
+from ...schemas import Language
+from .tokens import LINE_END, bare_lines, characters_in, spans, split_line, split_pieces
+
+Array = NDArray[np.int64]
+_LONGEST_MESSAGE, _LONGEST_PSEUDOCODE = 48, 40
+
+
+class Query(NamedTuple):
+    """A program with `\\n` line ends, and its first error. The column counts bytes from 1.
+
+    `pseudocode`, if there is any, has an entry for each line.
+    """
+
+    code: str
+    language: Language
+    error_line: int
+    error_column: int | None
+    error_message: str
+    pseudocode: Sequence[str] | None = ()
+
+    @classmethod
+    def of(cls, row: Mapping[str, Any]) -> "Query":
+        """The question that a row of a corpus asks."""
+        return cls(*(row[name] for name in QUERY_COLUMNS))
+
+
+QUERY_COLUMNS = ("broken_code", *Query._fields[1:])
+
+
+@dataclass(frozen=True)
+class Tokenized:
+    """Line 0 is the message, and every line ends with a `LINE_END` token and then its pseudocode.
+
+    By token: `symbols` is an index into `spellings`, and `lines` is the token's line. By line:
+    `line_numbers` is its number in the program, and `starts` is its first token's index.
+    `code_lines` is the program without comments. `error` is the index of the token at the error.
+    `visible` has the indexes that the model sees: in a long program, those around the error.
+    """
+
+    code_lines: list[str]
+    spellings: list[str]
+    symbols: Array
+    lines: Array
+    line_numbers: list[int]
+    starts: Array
+    is_argument: NDArray[np.bool_]
+    is_code: NDArray[np.bool_]
+    error: int | None
+    visible: Array
+
+
+def tokenize(query: Query, window: int, *, with_message: bool = True) -> Tokenized | None:
+    """None for a program with no tokens."""
+    code_lines = bare_lines(query.code)
+    split = list(map(split_line, code_lines))
+    numbers = [0, *(number for number, tokens in enumerate(split, 1) if tokens)]
+    if len(numbers) == 1:
+        return None
+    line = max(1, bisect_right(numbers, query.error_line) - 1)
+    in_line = _token_at(query, numbers[line], code_lines[numbers[line] - 1])
+    onward = chain(split[numbers[line] - 1][in_line:], *split[numbers[line] :])
+    wording = standard_wording(query.error_message, query.language, next(onward, ""))
+    message = split_pieces(wording)[:_LONGEST_MESSAGE] if with_message else []
+    rows = [(*tokens, LINE_END) for tokens in (message, *filter(None, split))]
+    code_lengths = np.fromiter(map(len, rows), np.int64)
+    if query.pseudocode:
+        notes = dict(enumerate(query.pseudocode, 1))
+        rows = [
+            row + _pseudocode_tokens(notes.get(n)) for n, row in zip(numbers, rows, strict=True)
+        ]
+    tokens = list(chain.from_iterable(rows))
+    ids = {token: index for index, token in enumerate(dict.fromkeys(tokens))}
+    lengths = np.fromiter(map(len, rows), np.int64)
+    starts = np.concatenate(([0], lengths.cumsum()))
+    error = int(starts[line]) + in_line
+    is_argument = np.zeros(len(tokens), np.bool_)
+    is_argument[: len(message)] = _in_quotes(message)
+    lines = np.arange(len(rows)).repeat(lengths)
+    return Tokenized(
+        code_lines=code_lines,
+        spellings=list(ids),
+        symbols=np.fromiter(map(ids.__getitem__, tokens), np.int64, len(tokens)),
+        lines=lines,
+        line_numbers=numbers,
+        starts=starts,
+        is_argument=is_argument,
+        is_code=(lines > 0) & (np.arange(len(lines)) < (starts[:-1] + code_lengths)[lines]),
+        error=error if with_message else None,
+        visible=_window(len(rows[0]), len(tokens), error, window),
+    )
+
+
+def _pseudocode_tokens(pseudocode: str | None) -> tuple[str, ...]:
+    return split_line(pseudocode)[:_LONGEST_PSEUDOCODE] if pseudocode else ()
+
+
+def _token_at(query: Query, number: int, text: str) -> int:
+    """The token of line `number` that the error's column lies in, or else comes before."""
+    if number != query.error_line:
+        return len(split_line(text)) if number < query.error_line else 0
+    column = max(0, (query.error_column or 1) - 1)
+    if not query.code.isascii():
+        column = characters_in(query.code.split("\n", number)[number - 1], column)
+    return sum(end <= column for _, end in spans(text))
+
+
+def _in_quotes(message: list[str]) -> list[bool]:
+    marks, is_inside = [], False
+    for token in message:
+        is_inside = is_inside and token != CLOSING_QUOTE
+        marks.append(is_inside)
+        is_inside = is_inside or token == OPENING_QUOTE
+    return marks
+
+
+def _window(message: int, total: int, error: int, size: int) -> Array:
+    room = size - message
+    # A cause lies before its error far more often than after it.
+    first = max(message, min(error - room * 7 // 8, total - room))
+    return np.concatenate((np.arange(message), np.arange(first, min(total, first + room))))
