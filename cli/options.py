@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ..compiler import Toolchain
+from ..files.encoding import UTF8, encoding_named
 from ..schemas import RepairforgeError
 
 if TYPE_CHECKING:
@@ -85,8 +86,15 @@ def toolchain_from(arguments: argparse.Namespace) -> Toolchain:
     )
 
 
+def add_encoding(parser: argparse._ActionsContainer, of: str = "the input") -> None:
+    parser.add_argument("--encoding", type=_encoding, default=UTF8, metavar="NAME",
+        help=f"of {of}, such as utf-16 or cp1251 (default: utf-8)")  # fmt: skip
+
+
 def add_reading(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("reading").add_argument
+    group = parser.add_argument_group("reading")
+    add = group.add_argument
+    add_encoding(group)
     add("--limit", type=limit, metavar="N", help="take only the first N records")
     add("--column", action="append", default=[], type=_mapping, metavar="FIELD=NAME",
         help="the column for code, id, language, problem, license or split")  # fmt: skip
@@ -112,8 +120,16 @@ def reading_from(arguments: argparse.Namespace) -> "ReadOptions":
         anonymize=arguments.anonymize,
         limit=arguments.limit,
         max_bytes=arguments.max_bytes,
+        encoding=arguments.encoding,
         max_unpacked_bytes=int(arguments.max_unpacked_gb * 2**30),
     )
+
+
+def _encoding(name: str) -> str:
+    try:
+        return encoding_named(name)
+    except RepairforgeError as error:
+        raise argparse.ArgumentTypeError(str(error).removeprefix("--encoding: ")) from None
 
 
 def _mapping(text: str) -> tuple[str, str]:

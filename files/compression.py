@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 import sys
 import zlib
 from collections.abc import Callable, Iterator
@@ -28,6 +29,12 @@ _CODECS: dict[str, Callable[[IO[bytes], str], Any]] = {
     ".xz": lzma.open,
     ".zst": zstd.open,
     ".zstd": zstd.open,
+}
+_MARKS = {
+    ".gz": b"\x1f\x8b",
+    ".bz2": rb"BZh\d1AY&SY",
+    ".xz": b"\xfd7zXZ",
+    ".zst": rb"\(\xb5/\xfd",
 }
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError)
 
@@ -60,14 +67,23 @@ def compressing(stream: IO[bytes], name: str) -> AbstractContextManager[IO[bytes
     return _CODECS[_suffix(name)](stream, "wb") if is_compressed(name) else nullcontext(stream)
 
 
-def decompressed(stream: IO[bytes], name: str, limit: int = MAX_UNPACKED_BYTES) -> IO[bytes]:
+def decompressed(
+    stream: IO[bytes], name: str, limit: int = MAX_UNPACKED_BYTES, suffix: str | None = None
+) -> IO[bytes]:
     """The content of the file `name`, which is open as `stream`. Reading past the limit raises."""
-    if not is_compressed(name):
+    if not (codec := _CODECS.get(_suffix(name) if suffix is None else suffix)):
         return stream
     if stream.seekable():
         limit = allowance(stream.seek(0, io.SEEK_END), limit)
         stream.seek(0)
-    return io.BufferedReader(_Limited(_CODECS[_suffix(name)](stream, "rb"), name, limit), 1 << 16)
+    return io.BufferedReader(_Limited(codec(stream, "rb"), name, limit), 1 << 16)
+
+
+def suffix_by_content(stream: IO[bytes]) -> str:
+    """The ending that the stream's compression calls for; none if it is not compressed."""
+    start = stream.read(10)
+    stream.seek(0)
+    return next((suffix for suffix, mark in _MARKS.items() if re.match(mark, start)), "")
 
 
 def allowance(packed_size: int, limit: int) -> int:

@@ -108,9 +108,14 @@ class Folder:
         }
 
     def walk(self, name: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
-        """Every file below `name` in sorted order, found lazily. Hidden folders are not entered."""
+        """Every file below `name` in sorted order, found lazily.
+
+        A link to a file is that file. Hidden folders, and links to folders, are not entered.
+        """
         for key, about in self.entries(name).items():
             path = posixpath.join(name, key)
+            if about.get("islink") and os.path.isfile(self.path(path)):
+                about = self.filesystem.info(self.path(path))
             if about["type"] == "directory" and not about.get("islink") and not key.startswith("."):
                 yield from self.walk(path)
             else:

@@ -11,11 +11,12 @@ from typing import IO, Any
 from ..schemas import Drop, RepairforgeError
 from . import Place
 from .compression import compressing, decompressed, format_suffix, naming_damage
+from .encoding import UTF8, looks_like_utf16, utf16_advice
 from .folder import Folder
 
 Row = dict[str, Any]
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-LONGEST_RECORD = 16 << 20
+LONGEST_RECORD, MOST_FAULTS_IN_A_ROW = 16 << 20, 100_000
 _BLOCK, _MOST_BLANK_CHARACTERS = 1 << 16, 256 << 20
 _VALUE_START = re.compile(r"[^\s,]")
 _DECODER = json.JSONDecoder()
@@ -29,23 +30,26 @@ def is_json_lines(place: Place) -> bool:
     return format_suffix(os.fspath(place)) in JSON_SUFFIXES
 
 
-def read_rows(place: Place, longest: int = LONGEST_RECORD) -> Iterator[tuple[int, Row | Drop]]:
+def read_rows(
+    place: Place, encoding: str | None = None, longest: int = LONGEST_RECORD
+) -> Iterator[tuple[int, Row | Drop]]:
     """As `json_rows`, from a file that may be remote or compressed, and has to hold JSON."""
     folder, name = Folder.holding(place)
     if not folder.exists(name):
         raise RepairforgeError(f"{place} does not exist.")
-    has_drops = has_rows = False
+    is_empty, has_rows = True, False
     with folder.open(name) as stream, naming_damage(str(place)):
-        for number, row in json_rows(decompressed(stream, str(place)), str(place), longest=longest):
-            has_drops, has_rows = True, has_rows or isinstance(row, dict)
+        content = decompressed(stream, str(place))
+        for number, row in json_rows(content, str(place), encoding, longest=longest):
+            is_empty, has_rows = False, has_rows or isinstance(row, dict)
             yield number, row
-    if has_drops and not has_rows:
+    if not is_empty and not has_rows:
         raise NotJsonError(f"{place} is not JSON Lines. Put one JSON object on each line.")
 
 
 def read_objects(place: Place, longest: int = LONGEST_RECORD) -> Iterator[tuple[str, Row]]:
     """Each row and where it stands, from a file in which a bad row is an error."""
-    for number, row in read_rows(place, longest):
+    for number, row in read_rows(place, longest=longest):
         if isinstance(row, Drop):
             raise RepairforgeError(f"{row.message}. Mend or remove that line.")
         yield f"{place}:{number}", row
@@ -54,7 +58,7 @@ def read_objects(place: Place, longest: int = LONGEST_RECORD) -> Iterator[tuple[
 def json_rows(
     stream: IO[bytes],
     file: str,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
     *,
     first_line: int = 1,
     longest: int = LONGEST_RECORD,
@@ -63,16 +67,26 @@ def json_rows(
 
     In JSON Lines the number is the line's. In an array, or in a `.json` file whose objects run
     over several lines, it is the row's position. Bytes that are not text become surrogates.
+    `encoding` is None for a file to which no --encoding applies.
     """
-    text = io.TextIOWrapper(stream, encoding, "surrogateescape")
+    text = io.TextIOWrapper(stream, encoding or UTF8, "surrogateescape")
     try:
         head = _next_lines(text, longest).removeprefix("\ufeff")
-        if first_line == 1 and "\0" in head[:4]:
-            raise NotJsonError(f"{file} looks like UTF-16. Save it as UTF-8.")
+        if first_line == 1 and looks_like_utf16(head):
+            raise NotJsonError(f"{file}: {utf16_advice(has_option=bool(encoding))}.")
         if first_line == 1 and is_document(head, file):
-            yield from enumerate(_document_rows(head, text, file, longest), 1)
+            rows: Iterator[tuple[int, Row | Drop]] = enumerate(
+                _document_rows(head, text, file, longest), 1
+            )
         else:
-            yield from _line_rows(head, text, file, first_line, longest)
+            rows = _line_rows(head, text, file, first_line, longest)
+        faults = 0
+        for number, row in rows:
+            if (faults := faults + 1 if isinstance(row, Drop) else 0) > MOST_FAULTS_IN_A_ROW:
+                raise NotJsonError(f"{file} has over {faults - 1:,} unreadable rows in a row.")
+            yield number, row
+    except UnicodeError:
+        raise NotJsonError(f"{file} is not {encoding} text. Check --encoding.") from None
     finally:
         if not stream.closed:
             text.detach()  # Else the wrapper would close the caller's stream.

@@ -7,19 +7,65 @@ from collections import Counter
 
 from rapidfuzz.distance import Levenshtein
 
-from ..schemas import normalize_text
+from ..schemas import RepairforgeError, normalize_text
+from . import Place
+from .atomic import rewrite
+from .encoding import UTF8, looks_like_utf16, nul_advice, utf16_advice
 
 MOST_BYTES = 1 << 20
 _BOM = "\ufeff"
 _LINE_END = re.compile(r"\r\n|\r|\n")
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_NEITHER_TEXT_NOR_BYTE = re.compile("[\ud800-\udc7f\udd00-\udfff]")
 
 
-def refusal(code: str) -> str | None:
-    """Why the text cannot be taken as a program, if it cannot."""
+def read_program(path: Place, encoding: str = UTF8) -> str:
+    """A file's text, from which `program_bytes` gives back every byte.
+
+    Of a file that is over the limit, enough is read for `refusal` to say so.
+    """
+    with open(path, "rb") as file:
+        content = file.read(4 * MOST_BYTES + 8)
+    try:
+        return content.decode(encoding, "surrogateescape")
+    except UnicodeError as error:
+        raise RepairforgeError(
+            f"{path} is not {encoding} text ({error}). Check --encoding."
+        ) from None
+
+
+def program_bytes(text: str, encoding: str = UTF8) -> bytes:
+    return text.encode(encoding, "surrogateescape")
+
+
+def rewrite_program(path: Place, original: str, repaired: str, encoding: str = UTF8) -> None:
+    """Save `repaired` over the file from which `read_program` gave `original`."""
+    try:
+        old, new = program_bytes(original, encoding), program_bytes(repaired, encoding)
+    except UnicodeError:
+        raise RepairforgeError(f"The repair of {path} cannot be saved as {encoding}.") from None
+    with open(path, "rb") as file:
+        saved = file.read(len(old) + 1)
+    if saved != old and saved.decode(encoding, "surrogateescape") == original:
+        raise RepairforgeError(
+            f"Saving {path} as {encoding} would change other bytes of it, so it is kept. "
+            "Give --encoding its exact name, such as utf-16-be."
+        )
+    rewrite(path, old, new)
+
+
+def refusal(code: str, *, any_bytes: bool = False) -> str | None:
+    """Why the text cannot be taken as a program, if it cannot.
+
+    With `any_bytes`, bytes that `read_program` could not decode pass, as they do in C and C++.
+    """
     if len(code.encode(errors="replace")) > MOST_BYTES:
         return f"it is over the limit of {MOST_BYTES:,} bytes"
-    if _NOT_TEXT.search(code):
+    if looks_like_utf16(code):
+        return utf16_advice(has_option=any_bytes)
+    if "\0" in code:
+        return nul_advice(code)
+    if (_NEITHER_TEXT_NOR_BYTE if any_bytes else _SURROGATE).search(code):
         return "it is not UTF-8 text; save it as UTF-8"
     return None
 

@@ -1,20 +1,29 @@
 """Rows of broken programs, with every row and field kept."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from ..files import Place as Place
 from ..files import Warn as Warn
 from ..files import json_lines
+from ..files.encoding import UTF8
 from ..files.json_lines import Row as Row
 from ..files.json_lines import is_json_lines as is_json_lines
 from ..files.json_lines import require_writable as require_writable
 from ..files.json_lines import write_rows as write_rows
+from ..files.program_text import MOST_BYTES
+from ..pipeline.sources import read_programs
 from ..pipeline.sources.columns import field_of as field_of
 from ..pipeline.sources.columns import find_column, map_columns, plain
+from ..pipeline.sources.layouts import layout_of
 from ..pipeline.sources.options import ReadOptions
-from ..schemas import Drop, Language
+from ..pipeline.sources.records import COMPILES, IGNORED_FILE
+from ..schemas import Drop, Language, Program
 from ..syntax.languages import guess_language, language_named
+
+_UNWANTED = {COMPILES: "whose verdict is no compile error", "other_language": "in other languages"}
 
 
 class BrokenProgram(NamedTuple):
@@ -26,15 +35,15 @@ class BrokenProgram(NamedTuple):
     fixed: str | None = None
 
 
-def read_rows(place: Place) -> list[tuple[int, Row | Drop]]:
-    return list(json_lines.read_rows(place))
+def read_rows(place: Place, encoding: str | None = None) -> list[tuple[int, Row | Drop]]:
+    return list(json_lines.read_rows(place, encoding))
 
 
 def read_cases(
-    place: Place, columns: Mapping[str, str] | None = None
+    place: Place, columns: Mapping[str, str] | None = None, encoding: str = UTF8
 ) -> list[tuple[Row | Drop, BrokenProgram | str]]:
     """Each row with its program, or with the reason why it has none."""
-    rows = read_rows(place)
+    rows = read_rows(place, encoding)
     spelled = {plain(name): name for _, row in rows if isinstance(row, dict) for name in row}
     names = list(spelled.values())
     columns = dict(columns or {})
@@ -42,6 +51,38 @@ def read_cases(
     options = ReadOptions(columns=columns)
     fields = map_columns(names, str(place), options) | {"fixed": fixed} if rows else {}
     return [(row, _case(row, fields, f"{place}:{number}", number)) for number, row in rows]
+
+
+def read_broken_programs(
+    source: Place,
+    columns: Mapping[str, str] | None = None,
+    encoding: str = UTF8,
+    warn: Warn = lambda _: None,
+) -> Iterator[BrokenProgram]:
+    """The programs to repair in any source. A data set with verdicts gives its compile errors."""
+    if is_json_lines(source) and not _has_layout(source, encoding):
+        for _, case in read_cases(source, columns, encoding):
+            if isinstance(case, str):
+                warn(f"left out {case}")
+            else:
+                yield case
+        return
+    options = ReadOptions(columns=dict(columns or {}), max_bytes=MOST_BYTES, encoding=encoding)
+    unwanted = Counter[str]()
+    for found in read_programs([source], options, broken=True):
+        if isinstance(found, Program):
+            yield BrokenProgram(found.id, found.code, found.language)
+        elif found.reason in _UNWANTED:  # There may be millions.
+            unwanted[found.reason] += 1
+        elif found.reason != IGNORED_FILE:
+            warn(f"left out {found.id} ({found.reason}): {found.message}")
+    for reason, count in unwanted.items():
+        warn(f"left out {count:,} {_UNWANTED[reason]}")
+
+
+def _has_layout(place: Place, encoding: str) -> bool:
+    rows = islice(json_lines.read_rows(place, encoding), 1)
+    return any(isinstance(row, dict) and layout_of(row, ReadOptions()) for _, row in rows)
 
 
 def id_text(value: object) -> str:

@@ -4,80 +4,138 @@ import functools
 import io
 import re
 import shutil
+import stat
 import tarfile
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
-from typing import IO
+from typing import IO, cast
 
-from ...schemas import RepairforgeError
+from ...files.compression import allowance, decompressed, require_within, suffix_by_content
+from ...schemas import Drop, RepairforgeError
+from . import codenet
 from .files import File, table_reader
-from .layouts import CODENET_METADATA, codenet_accepted
 from .options import ReadOptions
+from .records import IGNORED_FILE
 
-_ARCHIVE = re.compile(r".*\.(zip|tar|tgz|tar\.(gz|bz2|xz))", re.IGNORECASE | re.DOTALL)
+_ARCHIVE = re.compile(r".*\.(zip|tar|tgz|tar\.(gz|bz2|xz|zst))", re.IGNORECASE | re.DOTALL)
+_LONGEST_NAME, _LARGEST_HEADER = 1024, 1 << 18
+# zipfile unpacks bzip2 and LZMA with no bound on what one read gives.
+_STREAMED_METHODS, _LARGEST_UNSTREAMED = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED), 128 << 20
+_MOST_UNSTREAMED_RATIO = 100
 
 
 def is_archive(name: str) -> bool:
     return _ARCHIVE.fullmatch(name) is not None
 
 
-def zip_members(archive: zipfile.ZipFile, name: str, options: ReadOptions) -> list[str]:
+def zip_members(archive: zipfile.ZipFile, name: str, options: ReadOptions) -> list[zipfile.ZipInfo]:
     files = [member for member in archive.infolist() if not member.is_dir()]
+    limit = allowance(sum(member.compress_size for member in files), options.max_unpacked_bytes)
     # zipfile never gives more than a member's stated size.
-    _require_within_limit(sum(member.file_size for member in files), name, options)
-    return sorted(member.filename for member in files)
+    require_within(limit, sum(member.file_size for member in files), name)
+    for member in files:
+        largest = max(_LARGEST_UNSTREAMED, _MOST_UNSTREAMED_RATIO * member.compress_size)
+        if member.compress_type not in _STREAMED_METHODS and member.file_size > largest:
+            raise RepairforgeError(
+                f"{name}: {member.filename} would take over {largest >> 20:,} MiB of memory to "
+                "unpack. Unpack the archive yourself."
+            )
+    return sorted(files, key=lambda member: member.filename)
 
 
 def zip_files(
     stream: IO[bytes], name: str, options: ReadOptions, span: range | None
-) -> Iterator[File]:
+) -> Iterator[File | Drop]:
     with zipfile.ZipFile(stream) as archive:
         members = zip_members(archive, name, options)
-        present = set(members)
+        present = {member.filename for member in members}
 
         @functools.lru_cache(maxsize=4)
-        def accepted(path: str) -> frozenset[str] | None:
-            return codenet_accepted(archive.open(path)) if path in present else None
+        def verdicts(path: str) -> codenet.Verdicts | None:
+            return codenet.Verdicts(archive.open(path)) if path in present else None
 
         for member in members[span.start : span.stop] if span else members:
-            yield File(_relative(member), functools.partial(archive.open, member), accepted)
+            path = _relative(member.filename)
+            if stat.S_ISLNK(member.external_attr >> 16):
+                yield _link(path)
+            else:
+                yield File(path, functools.partial(archive.open, member), verdicts)
 
 
-def tar_files(open_tar: Callable[[], IO[bytes]], name: str, options: ReadOptions) -> Iterator[File]:
-    @functools.cache
-    def all_accepted() -> dict[str, frozenset[str]]:
-        """Metadata can come after the programs, so it takes a pass of its own."""
-        members = _tar_members(open_tar, name, options)
-        return {
-            path: codenet_accepted(data)
-            for path, data in members
-            if CODENET_METADATA.fullmatch(path)
-        }
+def tar_files(
+    open_tar: Callable[[], IO[bytes]], name: str, options: ReadOptions
+) -> Iterator[File | Drop]:
+    known: dict[str, codenet.Verdicts] = {}
+    # Metadata can come after the programs, so a second reader runs ahead to it when it is needed.
+    ahead = _tar_members(open_tar, name, options)
+
+    def verdicts(wanted: str) -> codenet.Verdicts | None:
+        while wanted not in known and (member := next(ahead, None)):
+            if member[1] and codenet.METADATA.fullmatch(member[0]):
+                known[member[0]] = codenet.Verdicts(member[1])
+        return known.get(wanted)
 
     for path, data in _tar_members(open_tar, name, options):
-        opener = functools.partial(_opened, data, seekable=table_reader(path) is not None)
-        yield File(path, opener, lambda metadata: all_accepted().get(metadata))
+        yield File(path, functools.partial(_opened, data, path), verdicts) if data else _link(path)
 
 
 def _tar_members(
     open_tar: Callable[[], IO[bytes]], name: str, options: ReadOptions
-) -> Iterator[tuple[str, IO[bytes]]]:
-    unpacked = 0
-    with open_tar() as stream, tarfile.open(fileobj=stream, mode="r:*") as archive:
-        while member := archive.next():
-            archive.members.clear()  # type: ignore[attr-defined]  # It would keep millions.
-            unpacked += member.size + tarfile.BLOCKSIZE
-            _require_within_limit(unpacked, name, options)
-            if member.isfile() and (data := archive.extractfile(member)):
-                yield _relative(member.name), data
-            elif not member.isdir():
-                yield f"{_relative(member.name)} (a link)", io.BytesIO()
+) -> Iterator[tuple[str, IO[bytes] | None]]:
+    """Each member that is not a folder, with its content unless it is a link or a device."""
+    with open_tar() as stream:
+        limit, unpacked = allowance(stream.seek(0, io.SEEK_END), options.max_unpacked_bytes), 0
+        stream.seek(0)
+        # A browser may have unpacked a `.tar.gz` and kept its name.
+        content = _TarContent(decompressed(stream, name, limit, suffix_by_content(stream)), name)
+        archive = tarfile.TarFile(fileobj=cast(IO[bytes], content))
+        while member := content.next_member(archive):
+            unpacked += member.size + member.offset_data - member.offset
+            require_within(limit, unpacked, name)
+            if not member.isdir():
+                yield (
+                    _relative(member.name),
+                    archive.extractfile(member) if member.isfile() else None,
+                )
 
 
-def _opened(data: IO[bytes], *, seekable: bool) -> IO[bytes]:
-    """Seeking back in a compressed archive would start it again from the top."""
-    if not seekable:
+class _TarContent:
+    """tarfile holds a header of any size in memory, so what it reads for one is counted here."""
+
+    def __init__(self, stream: IO[bytes], name: str) -> None:
+        self._stream, self._name = stream, name
+        self._header_size: int | None = 0  # Opening an archive reads its first header.
+        self.seek, self.tell, self.seekable = stream.seek, stream.tell, stream.seekable
+
+    def next_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo | None:
+        self._header_size = 0
+        member = archive.next()
+        self._header_size = None
+        archive.members.clear()  # type: ignore[attr-defined]  # It would keep millions.
+        archive.pax_headers = {}
+        if member and len(member.name) > _LONGEST_NAME:
+            raise self._refusal()
+        return member
+
+    def read(self, size: int) -> bytes:
+        if self._header_size is not None:
+            self._header_size += size
+            if size < 0 or self._header_size > _LARGEST_HEADER:
+                raise self._refusal()
+        return self._stream.read(size)
+
+    def _refusal(self) -> RepairforgeError:
+        return RepairforgeError(
+            f"{self._name} has a member whose name is over the limit of {_LONGEST_NAME:,} "
+            f"characters, or whose header is over {_LARGEST_HEADER >> 10} KiB. "
+            "Replace or remove the archive."
+        )
+
+
+def _opened(data: IO[bytes], path: str) -> IO[bytes]:
+    """A table's reader seeks back, which would start a compressed archive again from the top."""
+    if table_reader(path) is None:
         return data
     copy = tempfile.TemporaryFile()  # noqa: SIM115
     shutil.copyfileobj(data, copy)
@@ -85,13 +143,9 @@ def _opened(data: IO[bytes], *, seekable: bool) -> IO[bytes]:
     return copy
 
 
+def _link(path: str) -> Drop:
+    return Drop(path, IGNORED_FILE, "a link or a device in an archive")
+
+
 def _relative(path: str) -> str:
     return path.replace("\\", "/").removeprefix("./").lstrip("/")
-
-
-def _require_within_limit(size: int, name: str, options: ReadOptions) -> None:
-    if size > options.max_unpacked_bytes:
-        raise RepairforgeError(
-            f"{name} unpacks to more than the limit of {options.max_unpacked_bytes / 2**30:g} GiB. "
-            "If that is expected, raise --max-unpacked-gb."
-        )

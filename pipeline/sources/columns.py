@@ -13,14 +13,16 @@ _USUAL_NAMES = {
     "id": ("id", "programid", "submissionid", "codeid", "path", "filename"),
     "language": ("language", "lang", "programminglanguage"),
     "problem": ("problem", "problemid", "taskid", "task"),
-    "license": ("license", "licence"),
+    "license": ("license", "licence", "licenses", "licences"),
     "split": ("split",),
 }
 
 
-class NoCodeColumnError(RepairforgeError):
-    """A table holds no programs. In a folder, that only means that it is some other file."""
+class NoProgramsError(RepairforgeError):
+    """A file is no table of programs. In a folder, that only means that it is some other file."""
 
+
+class NoCodeColumnError(NoProgramsError):
     def __init__(self, file: str, found: Iterable[str]) -> None:
         super().__init__(
             f"{file}: no column holds the code. Its columns are: {_listed(found)}.\n"
@@ -43,6 +45,13 @@ def field_of(row: Mapping[str, Any], name: str) -> Any:
 def has_code_column(names: Iterable[str], options: ReadOptions) -> bool:
     wanted = [options.columns["code"]] if "code" in options.columns else _USUAL_NAMES["code"]
     return not {*map(plain, names)}.isdisjoint(map(plain, wanted))
+
+
+def count_fields(names: Iterable[str], options: ReadOptions) -> int:
+    """How many of the fields have a column."""
+    present = set(map(plain, names))
+    spellings = _USUAL_NAMES | {field: (plain(name),) for field, name in options.columns.items()}
+    return sum(not present.isdisjoint(usual) for usual in spellings.values())
 
 
 def map_columns(names: Iterable[str], file: str, options: ReadOptions) -> dict[str, str]:

@@ -2,44 +2,54 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 from typing import IO
 
+from ...files.encoding import looks_like_utf16, utf16_advice
 from ...files.json_lines import LONGEST_RECORD
 from ...schemas import Drop, RepairforgeError
-from .columns import NoCodeColumnError, has_code_column, plain
+from .columns import NoCodeColumnError, NoProgramsError, count_fields, has_code_column, plain
 from .layouts import SPOC_COLUMNS, spoc_programs
 from .options import ReadOptions
 from .records import Record, malformed
 from .tables import Table
 
 _SEPARATORS = ",;\t|"
-_LINES_TO_FIND_HEADER = 20
+_LINES_TO_FIND_HEADER, _LONGEST_HEADER = 20, 1 << 20
+# A spreadsheet may save every row that it has, which is 1,048,576.
+_MOST_EMPTY_ROWS, _EMPTY = 2_000_000, f"{_SEPARATORS} \r\n"
+_SIGN_OF_CODE = re.compile(r"[;{}]|#\s*include")
 
 
 def read_delimited(
     stream: IO[bytes], file: str, options: ReadOptions, span: range | None
 ) -> Iterator[Record | Drop]:
-    """The header is the first line with a code column, and it shows the separator."""
+    """The header shows the separator."""
     csv.field_size_limit(LONGEST_RECORD)
-    text = io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape", newline="")
-    lines = iter(lambda: text.readline(LONGEST_RECORD), "")
-    top = list(islice(lines, _LINES_TO_FIND_HEADER))
+    lines = _Lines(stream, file, options.encoding)
+    try:
+        top = [line[:_LONGEST_HEADER] for line in islice(lines, _LINES_TO_FIND_HEADER)]
+    except UnicodeError:
+        raise NoProgramsError(f"{file} is not {options.encoding} text. Check --encoding.") from None
     header_line, separator, names = _find_header(top, file, options)
-    body = chain(top[header_line:], lines)
+    lines.start_at(header_line)
     if separator == "\t" and tuple(map(plain, names)) == SPOC_COLUMNS:
-        yield from spoc_programs(enumerate(body, header_line + 1), file)
+        for record in spoc_programs(enumerate(lines, header_line + 1), file):
+            lines.end_record()
+            yield record
         return
     table = Table(names, file, options)
-    reader = csv.reader(body, delimiter=separator, strict=True)
+    reader = csv.reader(lines, delimiter=separator, strict=True)
     number = header_line + 1
     try:
         for cells in reader:
+            lines.end_record()
             if any(map(str.strip, cells[len(names) :])):
                 yield malformed(f"{file}:{number}", f"it has {len(cells)} cells, not {len(names)}")
             elif any(map(str.strip, cells)):
-                yield table.record(number, dict(zip(names, cells, strict=False)))
+                yield from table.records(number, dict(zip(names, cells, strict=False)))
             number = header_line + reader.line_num + 1
     except csv.Error as error:
         # Past a bad quote there is no telling where records start.
@@ -49,15 +59,57 @@ def read_delimited(
         ) from None
 
 
+class _Lines:
+    """A table's lines, with a limit on those of one record and on a run of empty ones."""
+
+    def __init__(self, stream: IO[bytes], file: str, encoding: str) -> None:
+        self._text = io.TextIOWrapper(stream, encoding, "surrogateescape", newline="")
+        self._file, self._record_size, self._empty = file, 0, 0
+
+    def __iter__(self) -> Iterator[str]:
+        while line := self._text.readline(LONGEST_RECORD):
+            self._record_size += len(line)
+            self._empty = 0 if line.strip(_EMPTY) else self._empty + 1
+            if self._empty > _MOST_EMPTY_ROWS:
+                raise RepairforgeError(
+                    f"{self._file} has over {_MOST_EMPTY_ROWS:,} empty rows in a row. Remove them."
+                )
+            if self._record_size >= 2 * LONGEST_RECORD:
+                raise RepairforgeError(
+                    f"{self._file} has a record that is over the limit of "
+                    f"{2 * LONGEST_RECORD:,} characters. Remove it."
+                )
+            yield line
+
+    def end_record(self) -> None:
+        self._record_size = 0
+
+    def start_at(self, line: int) -> None:
+        """Go on after the first `line` lines."""
+        self._text.seek(0)
+        for _ in range(line):
+            self._text.readline(LONGEST_RECORD)
+        self.end_record()
+
+
 def _find_header(top: list[str], file: str, options: ReadOptions) -> tuple[int, str, list[str]]:
-    if any("\0" in line for line in top[:1]):
-        raise RepairforgeError(f"{file} is not UTF-8 text. Save it as CSV UTF-8.")
-    splits = []
+    """Of the lines above the first program that name a code column, the one that names most.
+
+    A title may name one too, as `Program,Intro to C` does. So of two that are equal, the later.
+    """
+    if top and looks_like_utf16(top[0]):
+        raise NoProgramsError(f"{file}: {utf16_advice()}.")
+    headers, first_cells = [], None
     for number, line in enumerate(top, 1):
+        line = line.removeprefix("\ufeff")
         ways = [(mark, next(csv.reader([line], delimiter=mark), [])) for mark in _SEPARATORS]
         separator, cells = max(ways, key=lambda way: len(way[1]))
-        splits.append((number, separator, [cell.strip() for cell in cells]))
-    for number, separator, names in splits:
+        names = [cell.strip() for cell in cells]
+        if headers and (line.count('"') % 2 or any(map(_SIGN_OF_CODE.search, names))):
+            break
         if has_code_column(names, options):
-            return number, separator, names
-    raise NoCodeColumnError(file, next((names for _, _, names in splits if names[1:]), top[:1]))
+            headers.append((count_fields(names, options), number, separator, names))
+        first_cells = first_cells or (names if names[1:] else None)
+    if not headers:
+        raise NoCodeColumnError(file, first_cells or top[:1])
+    return max(headers)[1:]

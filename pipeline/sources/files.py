@@ -9,13 +9,14 @@ from ...files.compression import decompressed, format_suffix
 from ...files.json_lines import JSON_SUFFIXES, NotJsonError
 from ...schemas import Drop
 from ...syntax.languages import language_of_file
-from .columns import NoCodeColumnError
-from .databases import read_parquet, read_sqlite
+from . import codenet
+from .columns import NoProgramsError
 from .delimited import read_delimited
 from .json_lines import read_json_lines
-from .layouts import CODENET_METADATA, CODENET_PROGRAM
 from .options import ReadOptions
-from .records import IGNORED_FILE, Record, too_large
+from .parquet import read_parquet
+from .records import IGNORED_FILE, UNJUDGED, Record, most_saved_bytes
+from .sqlite import read_sqlite
 
 Reader = Callable[[IO[bytes], str, ReadOptions, range | None], Iterator[Record | Drop]]
 _READERS: dict[str, Reader] = {
@@ -28,17 +29,17 @@ _READERS: dict[str, Reader] = {
 
 @dataclass(frozen=True)
 class File:
-    """`name` is the path below the source. `accepted` looks up a CodeNet metadata file."""
+    """`name` is the path below the source. `verdicts` looks up a CodeNet metadata file."""
 
     name: str
     open: Callable[[], IO[bytes]]
-    accepted: Callable[[str], frozenset[str] | None]
+    verdicts: Callable[[str], codenet.Verdicts | None]
 
     def within(self, archive: str) -> "File":
         """This member of `archive`, named from outside it."""
         prefix = f"{archive}/"
         return File(
-            prefix + self.name, self.open, lambda at: self.accepted(at.removeprefix(prefix))
+            prefix + self.name, self.open, lambda at: self.verdicts(at.removeprefix(prefix))
         )
 
 
@@ -47,7 +48,7 @@ def suffix_of(name: str) -> str:
 
 
 def table_reader(name: str) -> Reader | None:
-    return None if CODENET_METADATA.fullmatch(name) else _READERS.get(format_suffix(name))
+    return None if codenet.METADATA.fullmatch(name) else _READERS.get(format_suffix(name))
 
 
 def is_hidden(name: str) -> bool:
@@ -71,26 +72,23 @@ def read_file(
             content = decompressed(stream, file.name, options.max_unpacked_bytes)
             try:
                 yield from reader(content, file.name, options, span)
-            except (NoCodeColumnError, NotJsonError) as error:
+            except (NoProgramsError, NotJsonError) as error:
                 if named:
                     raise
                 if not (span and span.start):
                     yield Drop(file.name, IGNORED_FILE, str(error))
 
 
-def _read_program(file: File, options: ReadOptions) -> Record | Drop:
-    # Twice the limit, because line ends may yet shrink.
+def _read_program(file: File, options: ReadOptions) -> Record:
     with file.open() as stream:
-        code = stream.read(2 * options.max_bytes + 4)
-    if len(code) > 2 * options.max_bytes + 3:
-        return too_large(file.name, file.name, options.max_bytes)
+        code = stream.read(most_saved_bytes(options) + 1)
     fields: dict[str, object] = {"id": file.name, "code": code}
     # `.C` is C++ to gcc and C to Windows, so there the text decides.
     if not file.name.endswith(".C"):
         fields["language"] = language_of_file(file.name)
-    if not (codenet := CODENET_PROGRAM.fullmatch(file.name)):
+    if not (submission := codenet.PROGRAM.fullmatch(file.name)):
         return Record(file.name, fields)
-    root, problem, submission = codenet.groups()
-    accepted = file.accepted(f"{root}metadata/{problem}.csv")
-    rejection = None if accepted is None or submission in accepted else "not Accepted in metadata"
-    return Record(file.name, fields | {"problem": f"codenet/{problem}"}, rejection=rejection)
+    root, problem, number = submission.groups()
+    verdicts = file.verdicts(f"{root}metadata/{problem}.csv")
+    judgement = verdicts.of(int(number)) if verdicts else UNJUDGED
+    return Record(file.name, fields | {"problem": f"codenet/{problem}"}, judgement=judgement)

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import IO, Any
 
+from ...files.encoding import UTF8
 from ...files.json_lines import NotJsonError, Row, is_document, json_rows
 from ...schemas import Drop, RepairforgeError
-from .columns import has_code_column, plain
+from .columns import plain
 from .options import ReadOptions
 from .records import Record, malformed
-from .tables import Table
+from .tables import Table, holds_programs
 
 _LINES_TO_FIND_COLUMNS = 1000
 
@@ -21,10 +22,10 @@ def read_json_lines(
     """The records on the lines that start within `span`, a range of bytes."""
     _require_programs(stream, file, options)
     tables: dict[tuple[str, ...], Table] = {}
-    for number, row in rows_in(stream, file, span):
+    for number, row in rows_in(stream, file, span, options.encoding):
         if isinstance(row, Drop):
             yield row
-        elif not has_code_column(row, options):
+        elif not holds_programs(row, options):
             yield malformed(f"{file}:{number}", "it has no code")
         else:
             if (names := tuple(row)) not in tables:
@@ -32,10 +33,13 @@ def read_json_lines(
                 asked = [*options.columns.values(), *options.keep_columns]
                 tables = dict(list(tables.items())[-64:])
                 tables[names] = Table([*names, *_absent(asked, names)], file, options)
-            yield tables[names].record(number, row)
+            yield from tables[names].records(number, row)
 
 
-def rows_in(stream: IO[bytes], file: str, span: range | None) -> Iterator[tuple[int, Row | Drop]]:
+def rows_in(
+    stream: IO[bytes], file: str, span: range | None, encoding: str = UTF8
+) -> Iterator[tuple[int, Row | Drop]]:
+    """A `span` needs an encoding in which a line ends with the byte of `\\n`."""
     head = stream.read(1 << 16).decode("utf-8-sig", "replace")
     stream.seek(0)
     try:
@@ -43,9 +47,9 @@ def rows_in(stream: IO[bytes], file: str, span: range | None) -> Iterator[tuple[
             start, stop = _line_start(stream, span.start), _line_start(stream, span.stop)
             first_line = _count_lines(stream, start) + 1
             lines = io.BufferedReader(_Window(stream, stop - start))
-            yield from json_rows(lines, file, first_line=first_line)
+            yield from json_rows(lines, file, encoding, first_line=first_line)
         elif not (span and span.start):  # An array cannot be divided, so its first part has it all.
-            yield from json_rows(stream, file)
+            yield from json_rows(stream, file, encoding)
     except NotJsonError as error:  # Rows have been taken, so the file can no longer be ignored.
         raise RepairforgeError(str(error)) from None
 
@@ -58,11 +62,11 @@ def _require_programs(stream: IO[bytes], file: str, options: ReadOptions) -> Non
     names: dict[str, Any] = {}
     is_empty = True
     try:
-        for _, row in islice(json_rows(stream, file), _LINES_TO_FIND_COLUMNS):
+        for _, row in islice(json_rows(stream, file, options.encoding), _LINES_TO_FIND_COLUMNS):
             is_empty = False
             names |= {} if isinstance(row, Drop) else dict.fromkeys(row)
     except NotJsonError:
-        if not has_code_column(names, options):
+        if not holds_programs(names, options):
             raise
     stream.seek(0)
     if names:

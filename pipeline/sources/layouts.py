@@ -1,23 +1,33 @@
-"""Public data sets that are recognised by their columns or paths."""
+"""Public data sets that are recognised by their columns."""
 
-import csv
-import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import groupby
-from typing import IO, Any
+from itertools import groupby, zip_longest
+from typing import Any, NamedTuple
 
 from ...schemas import Drop
-from .records import Record, malformed
+from .options import ReadOptions
+from .records import ACCEPTED, UNJUDGED, Judgement, Record, malformed
 
 Row = Mapping[str, Any]
 SPOC_COLUMNS = ("text", "code", "workerid", "probid", "subid", "line", "indent")
 SPOC_PRELUDE = "#include <bits/stdc++.h>\nusing namespace std;\n"
-CODENET_PROGRAM = re.compile(r"(.*?)(?:data/)?(p\d{5})/(?:[^/]+/)?(s\d{9})\.\w+")
-CODENET_METADATA = re.compile(r"(?:.*/)?metadata/(?:p\d{5}|problem_list)\.csv")
+# The folders of open-r1/codeforces-submissions whose rows are also in its main set.
+REPEATED_ROWS = re.compile(r"(.*/|)(selected_(?:accepted|incorrect))/[^/]*\.parquet")
+_CODE_CONTESTS_LANGUAGES = {1: "Python 2", 2: "C++", 3: "Python 3", 4: "Java"}
+_Programs = Iterator[tuple[dict[str, object], Judgement]]
 
 
-def _open_r1(row: Row) -> tuple[dict[str, object], str | None]:
+class Layout(NamedTuple):
+    """`programs` gives the fields of each program in a row; `code` too, if `is_nested`."""
+
+    programs: Callable[[Row], _Programs]
+    needs: tuple[str, ...]
+    may_have: tuple[str, ...] = ()
+    is_nested: bool = False
+
+
+def _open_r1(row: Row) -> _Programs:
     problem = str(row["problem_id"] or "").replace("/", "")
     fields: dict[str, object] = {
         "id": f"codeforces/{problem}/{row['submission_id']}",
@@ -25,32 +35,89 @@ def _open_r1(row: Row) -> tuple[dict[str, object], str | None]:
         "language": row["programmingLanguage"] or "not given",
         "license": "CC-BY-4.0 AND ODC-By-1.0",
     }
-    if row["verdict"] != "OK":
-        return fields, f"verdict {row['verdict']}"
-    return fields, "passed only the pretests" if row.get("testset") == "PRETESTS" else None
+    if (verdict := row["verdict"]) != "OK":
+        yield fields, Judgement(f"verdict {verdict}", compiles=verdict != "COMPILATION_ERROR")
+    elif row.get("testset") == "PRETESTS":
+        yield fields, Judgement("passed only the pretests", compiles=True)
+    else:
+        yield fields, ACCEPTED
 
 
-def _deepfix(row: Row) -> tuple[dict[str, object], str | None]:
+def _deepfix(row: Row) -> _Programs:
     fields: dict[str, object] = {
         "problem": f"deepfix/{row['problem_id']}",
         "language": "c",
         "license": "Apache-2.0",
     }
-    return fields, None if str(row["errorcount"]) == "0" else f"errorcount {row['errorcount']}"
+    errors = str(row["errorcount"])
+    yield fields, ACCEPTED if errors == "0" else Judgement(f"errorcount {errors}")
 
 
-Layout = Callable[[Row], tuple[dict[str, object], str | None]]
-_LAYOUTS: dict[tuple[str, ...], Layout] = {
-    ("submission_id", "source", "problem_id", "programmingLanguage", "verdict"): _open_r1,
-    ("code_id", "problem_id", "code", "errorcount"): _deepfix,
-}
-LAYOUT_COLUMNS = {"testset", *(name for names in _LAYOUTS for name in names)}
+def _code_contests(row: Row) -> _Programs:
+    contest, index = row.get("cf_contest_id"), row.get("cf_index")
+    problem = (
+        f"codeforces/{contest}{index}" if contest and index else f"code_contests/{row['name']}"
+    )
+    for column, judgement in (
+        ("solutions", ACCEPTED),
+        ("incorrect_solutions", Judgement("an incorrect solution")),
+    ):
+        match row.get(column):
+            case {"language": list(languages), "solution": list(solutions)}:
+                for number, (language, code) in enumerate(zip_longest(languages, solutions)):
+                    named = (
+                        _CODE_CONTESTS_LANGUAGES.get(language) if type(language) is int else None
+                    )
+                    fields = {
+                        "id": f"{problem}/{column}/{number}",
+                        "code": code,
+                        "problem": problem,
+                    }
+                    yield (
+                        fields | {"language": named or "not given", "license": "CC-BY-4.0"},
+                        judgement,
+                    )
+            case None:
+                pass
+            case _:
+                yield {"id": f"{problem}/{column}"}, judgement  # It is counted as having no code.
 
 
-def layout_of(names: Iterable[str]) -> Layout | None:
-    """What gives a row's fields and, if its program was not accepted, the reason."""
+def _the_stack(row: Row) -> _Programs:
+    """A repository counts as a problem, so that its files stay in one split."""
+    repository = row["max_stars_repo_name"]
+    fields = {
+        "id": f"{repository}/{row['max_stars_repo_path']}",
+        "problem": f"github/{repository}" if repository else None,
+        "license": row["max_stars_repo_licenses"],
+    }
+    yield fields, UNJUDGED
+
+
+_LAYOUTS = (
+    Layout(
+        _open_r1,
+        ("submission_id", "source", "problem_id", "programmingLanguage", "verdict"),
+        ("testset",),
+    ),
+    Layout(_deepfix, ("code_id", "problem_id", "code", "errorcount")),
+    Layout(
+        _code_contests,
+        ("name", "solutions", "incorrect_solutions"),
+        ("cf_contest_id", "cf_index"),
+        is_nested=True,
+    ),
+    Layout(
+        _the_stack,
+        ("content", "max_stars_repo_name", "max_stars_repo_path", "max_stars_repo_licenses"),
+    ),
+)
+
+
+def layout_of(names: Iterable[str], options: ReadOptions) -> Layout | None:
     present = set(names)
-    return next((layout for needed, layout in _LAYOUTS.items() if present >= set(needed)), None)
+    usable = (one for one in _LAYOUTS if not (one.is_nested and "code" in options.columns))
+    return next((layout for layout in usable if present.issuperset(layout.needs)), None)
 
 
 def spoc_programs(lines: Iterable[tuple[int, str]], file: str) -> Iterator[Record | Drop]:
@@ -78,11 +145,3 @@ def spoc_programs(lines: Iterable[tuple[int, str]], file: str) -> Iterator[Recor
 
 def _has_indent(row: list[str]) -> bool:
     return len(row) == len(SPOC_COLUMNS) and row[6].isdecimal() and len(row[6]) < 3
-
-
-def codenet_accepted(metadata: IO[bytes]) -> frozenset[str]:
-    """The accepted submissions in one problem's metadata file."""
-    rows = csv.DictReader(io.StringIO(metadata.read().decode("utf-8-sig", "replace"), newline=""))
-    return frozenset(
-        row.get("submission_id", "") for row in rows if row.get("status") == "Accepted"
-    )

@@ -4,7 +4,7 @@ import hashlib
 import posixpath
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,18 +13,22 @@ import pyarrow.parquet as pq
 from fsspec.utils import glob_translate
 
 from ...files import Place as Place
+from ...files.encoding import UTF8, with_escapes
 from ...files.folder import Folder
 from ...schemas import RepairforgeError, content_hash
 from ...syntax.languages import language_of_file
 from .archives import is_archive, zip_members
 from .files import is_hidden, suffix_of, table_reader
+from .layouts import REPEATED_ROWS
 from .options import ReadOptions
-from .parts import SAMPLES, Part, is_record, naming_damage, read_part
+from .parts import SAMPLES, Part, is_record, naming_damage, read_part, try_part
 
 _FILES_PER_PART, _MEMBERS_PER_PART, _BYTES_PER_PART = 500, 20_000, 32 << 20
 # A part of a JSON Lines file counts the lines before it, so their number is bounded.
 _MOST_PARTS_PER_FILE = 32
 _HEADER_SUFFIXES = ("", ".h", ".hh", ".hpp", ".hxx", ".inc", ".tcc")
+# In what is known of a file: why it is not read.
+_PASSED_OVER = "passed_over"
 _Found = tuple[str, dict[str, Any]]
 
 
@@ -42,18 +46,24 @@ class Listing:
 
 
 def list_sources(
-    sources: Sequence[Place], options: ReadOptions, skip: Folder | None = None
+    sources: Sequence[Place],
+    options: ReadOptions,
+    skip: Folder | None = None,
+    claimed: Container[str] = (),
 ) -> list[Listing]:
-    """With no source, the embedded samples. Files below `skip` (the output) are passed over."""
+    """With no source, the embedded samples.
+
+    Files below `skip` (the output) are left out, as are paths `claimed` by another reader.
+    """
     listings, remaining = [], options.limit
     for place in [Folder.at(source) for source in sources] or [SAMPLES]:
-        template, files = _find_files(place, skip)
+        template, files = _find_files(place, skip, claimed)
         if template.named:
-            next(read_part(replace(template, limit=1), options), None)  # A mistake shows at once.
+            try_part(template, options)
         if remaining is None:
             found = list(files)
             parts = list(_divide(template, found, options))
-            digest = _digest(template.folder, (one for one in found if _affects_rows(one[0])))
+            digest = _digest(template.folder, (one for one in found if _affects_rows(*one)))
         else:
             parts, digest, remaining = _first_records(template, files, options, remaining)
         listings.append(Listing(template.source, _argument(place, template), parts, digest))
@@ -72,11 +82,14 @@ def _holds_programs(name: str) -> bool:
     return bool(language_of_file(name) or table_reader(name) or is_archive(name))
 
 
-def _affects_rows(name: str) -> bool:
-    return not is_hidden(name) and (_holds_programs(name) or suffix_of(name) == ".csv")
+def _affects_rows(name: str, about: dict[str, Any]) -> bool:
+    is_read = not is_hidden(name) and _PASSED_OVER not in about
+    return is_read and (_holds_programs(name) or suffix_of(name) == ".csv")
 
 
-def _find_files(place: Folder, skip: Folder | None) -> tuple[Part, Iterable[_Found]]:
+def _find_files(
+    place: Folder, skip: Folder | None, claimed: Container[str]
+) -> tuple[Part, Iterable[_Found]]:
     if place == SAMPLES:
         samples = Part(source="repairforge-samples", folder=place, names=(), embedded=True)
         return samples, place.walk()
@@ -91,14 +104,18 @@ def _find_files(place: Folder, skip: Folder | None) -> tuple[Part, Iterable[_Fou
         if not _holds_programs(name):
             raise RepairforgeError(
                 f"{place}: the kind of file is not clear from its name. Use a folder, .c, .cpp, "
-                ".jsonl, .csv, .tsv, .parquet, .db, .zip or .tar."
+                ".jsonl, .json, .csv, .tsv, .parquet, .db, .zip or .tar."
             )
         only = Part(source=_name_of(place), folder=Folder(parent), names=(name,), named=True)
         return only, [(name, about)]
-    return Part(source=_name_of(root), folder=root, names=()), _matching(root, pattern, skip)
+    return Part(source=_name_of(root), folder=root, names=()), _matching(
+        root, pattern, skip, claimed
+    )
 
 
-def _matching(root: Folder, pattern: str, skip: Folder | None) -> Iterator[_Found]:
+def _matching(
+    root: Folder, pattern: str, skip: Folder | None, claimed: Container[str]
+) -> Iterator[_Found]:
     matches, is_empty = re.compile(glob_translate(pattern)).match, True
     skipped = f"{skip.url}/" if skip else "\0"
     for name, about in root.walk():
@@ -106,33 +123,49 @@ def _matching(root: Folder, pattern: str, skip: Folder | None) -> Iterator[_Foun
         paths = (name, *map(str, Path(name).parents[:-1]))
         if any(map(matches, paths)) and not f"{root.url}/{name}".startswith(skipped):
             is_empty = False
-            yield (name, about) if about["type"] == "file" else (f"{name} (not a file)", about)
+            if f"{root.url}/{name}" in claimed:
+                continue
+            if about["type"] != "file":
+                yield name, {"size": 0, _PASSED_OVER: "not a file, nor a link to one"}
+            elif _repeats_rows(root, name, pattern):
+                yield name, {"size": 0, _PASSED_OVER: "it repeats rows of the main set"}
+            else:
+                yield name, about
     if is_empty:
         raise RepairforgeError(
             f"{root} holds no files{'' if pattern == '**' else f' like {pattern}'}."
         )
 
 
+def _repeats_rows(root: Folder, name: str, pattern: str) -> bool:
+    """A selection is read only if the user asks for it, or the main set is not beside it."""
+    if not (selection := REPEATED_ROWS.fullmatch(name)) or "selected_" in pattern:
+        return False
+    beside = (path for path, _ in root.walk(selection[1].rstrip("/")))
+    return any(path.endswith(".parquet") and not REPEATED_ROWS.fullmatch(path) for path in beside)
+
+
 def _argument(place: Folder, template: Part) -> str:
     if place.url.startswith("hf://"):
         return place.url
     pattern = "" if template.named else place.url.removeprefix(template.folder.url)
-    return "" if template.embedded else template.source + pattern
+    return "" if template.embedded else template.source + with_escapes(pattern)
 
 
 def _name_of(place: Folder) -> str:
     hub = re.match(r"hf://datasets/([^/]+/[^/@]+)", place.url)
-    return (hub[1] if hub else posixpath.basename(place.url)).encode(errors="replace").decode()
+    return with_escapes(hub[1] if hub else posixpath.basename(place.url))
 
 
 def _divide(template: Part, files: Iterable[_Found], options: ReadOptions) -> Iterator[Part]:
     names: list[str] = []
+    passed_over: dict[str, str] = {}
     size = 0
     for name, about in files:
         is_large = about["size"] > _BYTES_PER_PART
         if names and (is_large or size > _BYTES_PER_PART or len(names) == _FILES_PER_PART):
-            yield replace(template, names=tuple(names), size=size)
-            names, size = [], 0
+            yield replace(template, names=tuple(names), size=size, passed_over=passed_over)
+            names, passed_over, size = [], {}, 0
         if is_large:
             with naming_damage(name):
                 spans = _spans(template.folder, name, about["size"], options)
@@ -140,14 +173,16 @@ def _divide(template: Part, files: Iterable[_Found], options: ReadOptions) -> It
                 yield replace(template, names=(name,), span=span, size=about["size"] // len(spans))
         else:
             names.append(name)
+            if _PASSED_OVER in about:
+                passed_over[name] = about[_PASSED_OVER]
             size += about["size"]
     if names:
-        yield replace(template, names=tuple(names), size=size)
+        yield replace(template, names=tuple(names), size=size, passed_over=passed_over)
 
 
 def _spans(folder: Folder, name: str, size: int, options: ReadOptions) -> Sequence[range | None]:
     count = min(_MOST_PARTS_PER_FILE, -(-size // _BYTES_PER_PART))
-    if suffix_of(name) in (".jsonl", ".ndjson"):
+    if suffix_of(name) in (".jsonl", ".ndjson") and options.encoding == UTF8:
         length = size
     elif suffix_of(name) == ".parquet":
         with folder.open(name) as stream:

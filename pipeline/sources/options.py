@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ...files.compression import MAX_UNPACKED_BYTES
+from ...files.encoding import UTF8, encoding_named
 from ...schemas import RepairforgeError
 
 FIELDS = ("code", "id", "language", "problem", "license", "split")
@@ -23,8 +24,10 @@ class ReadOptions:
     limit: int | None = None
     max_bytes: int = 1 << 16
     max_unpacked_bytes: int = MAX_UNPACKED_BYTES
+    encoding: str = UTF8
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "encoding", encoding_named(self.encoding))
         for name in self.columns.keys() - FIELDS:
             raise RepairforgeError(
                 f"--column cannot map {name!r}. Choose from: {', '.join(FIELDS)}."

@@ -1,32 +1,42 @@
 """A part is the share of a source that one worker reads."""
 
+import csv
 import functools
 import sqlite3
 import tarfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pyarrow as pa
 
 from ...files import compression
+from ...files.encoding import UTF8
 from ...files.folder import Folder
-from ...schemas import Drop, Program
+from ...files.json_lines import MOST_FAULTS_IN_A_ROW, json_rows
+from ...schemas import Drop, Program, RepairforgeError
 from .archives import is_archive, tar_files, zip_files
+from .codenet import Verdicts
 from .files import File, is_hidden, read_file, suffix_of
-from .layouts import codenet_accepted
 from .options import ReadOptions
 from .records import IGNORED_FILE, Record, to_program
 
 SAMPLES = Folder.at(Path(__file__).with_name("samples"))
-_DAMAGE = (sqlite3.Error, pa.ArrowException, tarfile.TarError, zipfile.BadZipFile, RuntimeError)
+_DAMAGE = (
+    *(sqlite3.Error, csv.Error, pa.ArrowException, UnicodeError),
+    *(tarfile.TarError, zipfile.BadZipFile, RuntimeError),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Part:
-    """Files below `folder`, or the `span` (bytes, row groups or members) of one."""
+    """Files below `folder`, or the `span` (bytes, row groups or members) of one.
+
+    `passed_over` says why some of the files are not read. `stored` files hold records that were
+    made before: gzipped JSON Lines of `Program` and `Drop`.
+    """
 
     source: str
     folder: Folder
@@ -36,21 +46,48 @@ class Part:
     limit: int | None = None
     embedded: bool = False
     size: int = 0
+    passed_over: Mapping[str, str] = field(default_factory=dict, hash=False)
+    stored: bool = False
 
 
-def read_part(part: Part, options: ReadOptions) -> Iterator[Program | Drop]:
+def read_part(
+    part: Part, options: ReadOptions, *, broken: bool = False
+) -> Iterator[Program | Drop]:
     """One `Program` or `Drop` for each record, and a `Drop` for each file that is ignored."""
+    if part.stored:
+        yield from _stored_records(part)
+        return
     if part.embedded:  # A worker has its own copy, at its own path.
-        part, options = replace(part, folder=SAMPLES), replace(options, license="Apache-2.0")
+        part = replace(part, folder=SAMPLES)
+        options = replace(options, license="Apache-2.0", encoding=UTF8)
     remaining = part.limit
-    accepted = functools.lru_cache(maxsize=4)(functools.partial(_accepted, part.folder))
+    verdicts = functools.lru_cache(maxsize=4)(functools.partial(_verdicts, part.folder))
     for name in part.names:
-        file = File(name, functools.partial(part.folder.open, name), accepted)
+        file, faults = File(name, functools.partial(part.folder.open, name), verdicts), 0
         with naming_damage(name):
             for record in _records(file, part, options):
-                yield (found := to_program(record, part.source, options))
+                yield (found := to_program(record, part.source, options, broken=broken))
+                faults = (
+                    faults + 1 if isinstance(found, Drop) and found.reason == "malformed" else 0
+                )
+                if faults > MOST_FAULTS_IN_A_ROW:
+                    raise RepairforgeError(
+                        f"{name} has over {MOST_FAULTS_IN_A_ROW:,} unreadable records in a row."
+                    )
                 if remaining is not None and is_record(found) and not (remaining := remaining - 1):
                     return
+
+
+def try_part(part: Part, options: ReadOptions) -> None:
+    """Read the start of a part's one file, so that a mistake in it shows at once."""
+    (name,) = part.names
+    if not is_archive(name):
+        next(read_part(part, options), None)
+        return
+    # A member's record could take a pass over the whole archive, for CodeNet's metadata.
+    file = File(name, functools.partial(part.folder.open, name), lambda _: None)
+    with naming_damage(name):
+        next(_members(file, part, options), None)
 
 
 def is_record(found: Program | Drop) -> bool:
@@ -61,16 +98,33 @@ def naming_damage(name: str) -> AbstractContextManager[None]:
     return compression.naming_damage(name, *_DAMAGE)
 
 
+def _stored_records(part: Part) -> Iterator[Program | Drop]:
+    for name in part.names:
+        with part.folder.open(name) as stream:
+            content = compression.decompressed(stream, name, suffix=".gz")
+            for _, row in json_rows(content, name):
+                if isinstance(row, Drop):
+                    yield row
+                else:
+                    yield Drop(**row) if "reason" in row else Program.from_json(row)
+
+
 def _records(file: File, part: Part, options: ReadOptions) -> Iterator[Record | Drop]:
+    if file.name in part.passed_over:
+        yield Drop(file.name, IGNORED_FILE, part.passed_over[file.name])
+        return
     if not is_archive(file.name) or (is_hidden(file.name) and not part.named):
         yield from read_file(file, options, part.span, named=part.named)
         return
     for member in _members(file, part, options):
         # Archives in one folder often hold the same names, such as each student's `main.c`.
-        yield from read_file(member if part.named else member.within(file.name), options)
+        if isinstance(member, Drop):
+            yield member if part.named else replace(member, id=f"{file.name}/{member.id}")
+        else:
+            yield from read_file(member if part.named else member.within(file.name), options)
 
 
-def _members(file: File, part: Part, options: ReadOptions) -> Iterator[File]:
+def _members(file: File, part: Part, options: ReadOptions) -> Iterator[File | Drop]:
     if suffix_of(file.name) == ".zip":
         with file.open() as stream:
             yield from zip_files(stream, file.name, options, part.span)
@@ -78,8 +132,8 @@ def _members(file: File, part: Part, options: ReadOptions) -> Iterator[File]:
         yield from tar_files(file.open, file.name, options)
 
 
-def _accepted(folder: Folder, name: str) -> frozenset[str] | None:
+def _verdicts(folder: Folder, name: str) -> Verdicts | None:
     if not folder.exists(name):
         return None
     with folder.open(name) as metadata:
-        return codenet_accepted(metadata)
+        return Verdicts(metadata)

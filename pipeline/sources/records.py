@@ -6,18 +6,35 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from ...files.encoding import (
+    looks_like_utf16,
+    nul_advice,
+    utf16_advice,
+    with_escapes,
+    with_replacements,
+)
 from ...schemas import Drop, Program, content_hash, normalize_text
 from ...syntax import blank_comments
 from ...syntax.languages import guess_language, language_named
 from .options import ReadOptions
 
-IGNORED_FILE = "ignored_file"
+IGNORED_FILE, COMPILES = "ignored_file", "compiles"
+_LONGEST_FIELD = 1 << 16
 _SPLIT_NAMES = {
     **dict.fromkeys(("train", "training"), "train"),
     **dict.fromkeys(("validation", "valid", "val", "dev", "eval"), "validation"),
     **dict.fromkeys(("test", "testing"), "test"),
 }
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+
+
+class Judgement(NamedTuple):
+    """A data set's verdict: why a program was not accepted, and if it is known to compile."""
+
+    rejection: str | None
+    compiles: bool = False
+
+
+ACCEPTED, UNJUDGED = Judgement(None, compiles=True), Judgement(None)
 
 
 class Record(NamedTuple):
@@ -26,42 +43,66 @@ class Record(NamedTuple):
     place: str
     fields: Mapping[str, object]
     kept: Mapping[str, object] = {}
-    rejection: str | None = None
+    judgement: Judgement = UNJUDGED
 
 
 def malformed(place: str, problem: str) -> Drop:
     return Drop(place, "malformed", f"{place}: {problem}")
 
 
-def to_program(record: Record | Drop, source: str, options: ReadOptions) -> Program | Drop:
-    found = record if isinstance(record, Drop) else _convert(record, options)
+def to_program(
+    record: Record | Drop, source: str, options: ReadOptions, *, broken: bool = False
+) -> Program | Drop:
+    """With `broken`, it is the programs that fail to compile that are wanted."""
+    found = record if isinstance(record, Drop) else _convert(record, options, broken)
     if options.anonymize:
         found = _anonymized(found)
     if isinstance(found, Drop):
-        return Drop(_encodable(found.id), found.reason, _encodable(found.message), source)
+        return Drop(with_escapes(found.id), found.reason, with_escapes(found.message), source)
     return replace(found, source=source)
 
 
-def _convert(record: Record, options: ReadOptions) -> Program | Drop:
+def program_text(code: str | bytes, name: str, place: str, options: ReadOptions) -> str | Drop:
+    """A program as a corpus stores it, with U+FFFD for bytes that are not text in the encoding."""
+    if len(code) > most_saved_bytes(options):
+        return too_large(name, place, options.max_bytes)
+    text = code.decode(options.encoding, "replace") if isinstance(code, bytes) else code
+    text = normalize_text(with_replacements(text))
+    if looks_like_utf16(text):
+        return Drop(name, "not_utf8", f"{place}: {utf16_advice()}")
+    if "\0" in text:
+        return Drop(name, "malformed", f"{place}: {nul_advice(text)}")
+    return (
+        text
+        if len(text.encode()) <= options.max_bytes
+        else too_large(name, place, options.max_bytes)
+    )
+
+
+def most_saved_bytes(options: ReadOptions) -> int:
+    """No larger file is within --max-bytes, even if it is all CRLF line ends in UTF-32."""
+    return 8 * options.max_bytes + 4
+
+
+def _convert(record: Record, options: ReadOptions, broken: bool) -> Program | Drop:
     given = {name: _text(value) for name, value in record.fields.items() if name != "code"}
-    name = given.get("id") or record.place
+    for field in (field for field, text in given.items() if text and len(text) > _LONGEST_FIELD):
+        return malformed(record.place, f"its {field} is over {_LONGEST_FIELD:,} characters")
+    name = given.get("id") or with_escapes(record.place)
     named = given.get("language")
     language = language_named(named) if named else None
+    if broken and record.judgement.compiles:
+        return Drop(name, COMPILES, record.judgement.rejection or "accepted")
     if named and not language:
         return Drop(name, "other_language", named)
-    if record.rejection and options.accepted_only:
-        return Drop(name, "not_accepted", record.rejection)
+    if record.judgement.rejection and options.accepted_only and not broken:
+        return Drop(name, "not_accepted", record.judgement.rejection)
     code = record.fields.get("code")
-    if isinstance(code, bytes):
-        code = code.decode(errors="surrogateescape")
-    if not isinstance(code, str):
+    if not isinstance(code, str | bytes):
         return malformed(record.place, "it has no code" if code is None else "its code is not text")
+    if isinstance(code := program_text(code, name, record.place, options), Drop):
+        return code
     kept = json.dumps(record.kept, ensure_ascii=False, default=str) if record.kept else None
-    if any(_NOT_TEXT.search(text) for text in (code, kept, *given.values()) if text):
-        return Drop(name, "not_utf8", f"{record.place}: save it as UTF-8")
-    code = normalize_text(code)
-    if len(code.encode()) > options.max_bytes:
-        return too_large(name, record.place, options.max_bytes)
     split = given.get("split")
     if split and split.lower() not in _SPLIT_NAMES:
         return malformed(record.place, f"its split {split!r} is not train, validation or test")
@@ -72,7 +113,7 @@ def _convert(record: Record, options: ReadOptions) -> Program | Drop:
         problem=_problem_in(name, options) or given.get("problem"),
         license=given.get("license") or options.license,
         split=_SPLIT_NAMES[split.lower()] if split else None,
-        metadata=kept,
+        metadata=kept and with_replacements(kept),
     )
 
 
@@ -83,7 +124,11 @@ def too_large(name: str, place: str, limit: int) -> Drop:
 def _text(value: object) -> str | None:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    return None if value is None else str(value).strip() or None
+    elif isinstance(value, list):  # Of licences, all of which may apply.
+        value = " AND ".join(dict.fromkeys(map(str, value)))
+    return (
+        None if value is None else with_escapes(str(value).strip()).replace("\0", "\\x00") or None
+    )
 
 
 def _problem_in(name: str, options: ReadOptions) -> str | None:
@@ -93,11 +138,11 @@ def _problem_in(name: str, options: ReadOptions) -> str | None:
 
 def _anonymized(found: Program | Drop) -> Program | Drop:
     if isinstance(found, Drop):
-        hidden = content_hash(_encodable(found.id))
-        return Drop(hidden, found.reason, found.message.replace(found.id, hidden))
+        hidden = content_hash(with_escapes(found.id))
+        return Drop(
+            hidden,
+            found.reason,
+            with_escapes(found.message).replace(with_escapes(found.id), hidden),
+        )
     # With the text in the hash, a list of students' names is not enough to undo it.
     return replace(found, id=content_hash(found.id, found.code), code=blank_comments(found.code))
-
-
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()

@@ -1,11 +1,16 @@
 """What the readers of tables share: rows in, records out."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 
-from .columns import find_column, map_columns
-from .layouts import LAYOUT_COLUMNS, Row, layout_of
+from .columns import find_column, has_code_column, map_columns
+from .layouts import Row, layout_of
 from .options import ReadOptions
-from .records import Record
+from .records import UNJUDGED, Record
+
+
+def holds_programs(names: Collection[str], options: ReadOptions) -> bool:
+    layout = layout_of(names, options)
+    return bool(layout and layout.is_nested) or has_code_column(names, options)
 
 
 class Table:
@@ -14,18 +19,18 @@ class Table:
     def __init__(self, names: Iterable[str], file: str, options: ReadOptions) -> None:
         names = list(names)
         self._file, self._options = file, options
-        self._columns = map_columns(names, file, options)
+        self._layout = layout_of(names, options)
+        is_nested = self._layout and self._layout.is_nested
+        self._columns = {} if is_nested else map_columns(names, file, options)
         self._kept = {name: find_column(name, names, file) for name in options.keep_columns}
-        self._layout = layout_of(names)
-        used = {*self._columns.values(), *self._kept.values(), *LAYOUT_COLUMNS}
+        used = {*self._columns.values(), *self._kept.values()}
+        used |= {*self._layout.needs, *self._layout.may_have} if self._layout else set()
         self.needed = [name for name in names if name in used]
 
-    def record(self, number: int, row: Row) -> Record:
+    def records(self, number: int, row: Row) -> Iterator[Record]:
         row = dict.fromkeys(self.needed) | dict(row)
         fields = {field: row[name] for field, name in self._columns.items()}
-        known, rejection = self._layout(row) if self._layout else ({}, None)
-        fields |= {
-            name: value for name, value in known.items() if name not in self._options.columns
-        }
         kept = {wanted: row[name] for wanted, name in self._kept.items()}
-        return Record(f"{self._file}:{number}", fields, kept, rejection)
+        for known, judgement in self._layout.programs(row) if self._layout else [({}, UNJUDGED)]:
+            ours = {name: one for name, one in known.items() if name not in self._options.columns}
+            yield Record(f"{self._file}:{number}", fields | ours, kept, judgement)

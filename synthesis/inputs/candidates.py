@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ...files import Place
+from ...files.encoding import UTF8
 from ...files.json_lines import read_objects
 from ...schemas import RepairforgeError
 from .spoc import Annotated, read_spoc
@@ -32,9 +33,9 @@ class Translations(NamedTuple):
     skipped: list[str]
 
 
-def read_translations(table: Place, candidates: Place) -> Translations:
+def read_translations(table: Place, candidates: Place, encoding: str = UTF8) -> Translations:
     """The table's programs with their candidates, in the table's order."""
-    programs = {program.id: program for program in read_spoc(table)}
+    programs = {program.id: program for program in read_spoc(table, encoding)}
     found: dict[str, Translated] = {}
     for place, record in read_objects(candidates, _LONGEST_RECORD):
         name = record.get("id")

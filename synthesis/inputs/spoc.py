@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...files import Place as Place
+from ...files.encoding import UTF8
 from ...pipeline.sources.layouts import SPOC_COLUMNS
 from ...schemas import RepairforgeError
 
@@ -31,10 +32,10 @@ class Annotated:
     lines: tuple[AnnotatedLine, ...]
 
 
-def read_spoc(table: Place) -> list[Annotated]:
+def read_spoc(table: Place, encoding: str = UTF8) -> list[Annotated]:
     """Every program in the table, in order."""
     programs: dict[str, tuple[str, list[AnnotatedLine]]] = {}
-    for number, row in _rows(table):
+    for number, row in _rows(table, encoding):
         place = f"{table}:{number}"
         worker = row["workerid"]
         name = f"{row['subid']}-{row['probid']}-{worker.lstrip('0') or worker[:1]}"
@@ -61,8 +62,8 @@ def _number(row: dict[str, str], column: str, most: int, place: str) -> int:
     return int(text)
 
 
-def _rows(table: Place) -> Iterator[tuple[int, dict[str, str]]]:
-    lines = _lines(table)
+def _rows(table: Place, encoding: str) -> Iterator[tuple[int, dict[str, str]]]:
+    lines = _lines(table, encoding)
     names = _header(lines, table)
     for number, line in lines:
         cells = line.split("\t")
@@ -80,21 +81,24 @@ def _header(lines: Iterator[tuple[int, str]], table: Place) -> list[str]:
         if set(names) >= set(SPOC_COLUMNS):
             return names
     raise RepairforgeError(
-        f"{table} is not a SPoC table. It must be UTF-8 text, separated by tabs, "
+        f"{table} is not a SPoC table. It must be text in UTF-8 or the --encoding, "
+        "separated by tabs, "
         f"with the columns {', '.join(SPOC_COLUMNS)}."
     )
 
 
-def _lines(table: Place) -> Iterator[tuple[int, str]]:
+def _lines(table: Place, encoding: str) -> Iterator[tuple[int, str]]:
     try:
-        with open(table, encoding="utf-8-sig") as text:
+        with open(table, encoding=encoding) as text:
             for number, line in enumerate(iter(lambda: text.readline(_LONGEST_ROW), ""), 1):
                 if len(line) == _LONGEST_ROW:
                     raise RepairforgeError(f"{table}:{number} is over {_LONGEST_ROW:,} characters.")
                 if line.strip():
-                    yield number, line.removesuffix("\n")
-    except UnicodeDecodeError:
-        raise RepairforgeError(f"{table} is not UTF-8 text. Save it as UTF-8.") from None
+                    yield number, line.removesuffix("\n").removeprefix("\ufeff")
+    except UnicodeError:
+        raise RepairforgeError(
+            f"{table} is not {encoding.upper()} text. Name its encoding, as in --encoding utf-16."
+        ) from None
 
 
 def _unquoted(cell: str) -> str:

@@ -132,9 +132,11 @@ def test_bad_records_are_named_with_file_and_line(tmp_path):
     found = read(lay_out(tmp_path, {"p.jsonl": content}) / "p.jsonl")
     assert reasons(found) == [
         *["malformed"] * 4,
-        *("not_utf8", "malformed", "other_language", "malformed", "not_utf8", "kept", "kept"),
+        *("kept", "malformed", "other_language", "malformed", "kept", "kept", "kept"),
     ]
-    assert [one.id for one in found[:9]] == [f"p.jsonl:{line}" for line in range(1, 10)]
+    dropped = [one.id for one in found if not isinstance(one, Program)]
+    assert dropped == [f"p.jsonl:{line}" for line in (1, 2, 3, 4, 6, 7, 8)]
+    assert (found[4].code, found[8].code) == ("\ufffd", "caf\ufffd")
 
 
 def test_other_files_in_a_folder_are_listed_as_ignored(tmp_path):

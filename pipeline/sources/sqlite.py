@@ -1,4 +1,4 @@
-"""Parquet and SQLite: tables that carry their own column names."""
+"""SQLite databases."""
 
 import shutil
 import sqlite3
@@ -7,35 +7,22 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import IO
 
-import pyarrow.parquet as pq
-
 from ...schemas import Drop
-from .columns import NoCodeColumnError, has_code_column
+from .columns import NoCodeColumnError, NoProgramsError, has_code_column
 from .options import ReadOptions
 from .records import Record
 from .tables import Table
 
-_BATCH_ROWS = 512
-
-
-def read_parquet(
-    stream: IO[bytes], file: str, options: ReadOptions, span: range | None
-) -> Iterator[Record | Drop]:
-    """The rows of the row groups in `span`."""
-    parquet = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
-    table = Table(parquet.schema_arrow.names, file, options)
-    groups = range(parquet.num_row_groups) if span is None else span
-    number = sum(parquet.metadata.row_group(group).num_rows for group in range(groups.start))
-    for batch in parquet.iter_batches(_BATCH_ROWS, list(groups), table.needed) if groups else ():
-        for row in batch.to_pylist():
-            number += 1
-            yield table.record(number, row)
+_MARK = b"SQLite format 3\0"
 
 
 def read_sqlite(
     stream: IO[bytes], file: str, options: ReadOptions, span: range | None
 ) -> Iterator[Record | Drop]:
     """The rows of every table that has a code column."""
+    if stream.read(len(_MARK)) != _MARK:  # Windows leaves a Thumbs.db in folders.
+        raise NoProgramsError(f"{file} cannot be read: it is not an SQLite database.")
+    stream.seek(0)
     with tempfile.NamedTemporaryFile() as copy:
         shutil.copyfileobj(stream, copy)
         copy.flush()
@@ -55,4 +42,4 @@ def read_sqlite(
             for cursor in holding_code:
                 table = Table(columns[cursor], file, options)
                 for number, cells in enumerate(cursor, 1):
-                    yield table.record(number, dict(zip(columns[cursor], cells, strict=True)))
+                    yield from table.records(number, dict(zip(columns[cursor], cells, strict=True)))

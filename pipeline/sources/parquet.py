@@ -1,0 +1,80 @@
+"""Parquet, in bounded memory: a few hundred bytes of it can stand for gigabytes of cells."""
+
+import io
+from collections.abc import Iterator
+from typing import IO, Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from ...files.compression import allowance, require_within
+from ...schemas import Drop, RepairforgeError
+from .options import ReadOptions
+from .records import Record
+from .tables import Table
+
+_MOST_BATCH_ROWS, _BATCH_BYTES = 512, 128 << 20
+# A column may be larger than a batch only if it is compressed as real text is.
+_MOST_RATIO = 100
+# What a value takes in Python, however short it is.
+_BYTES_PER_VALUE = 64
+_LARGEST_MEASURED = 4 << 20
+
+
+def read_parquet(
+    stream: IO[bytes], file: str, options: ReadOptions, span: range | None
+) -> Iterator[Record | Drop]:
+    """The rows of the row groups in `span`."""
+    parquet = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
+    table = Table(parquet.schema_arrow.names, file, options)
+    limit, unpacked = allowance(stream.seek(0, io.SEEK_END), options.max_unpacked_bytes), 0
+    require_within(limit, parquet.metadata.num_rows * _BYTES_PER_VALUE, file)
+    groups = range(parquet.num_row_groups) if span is None else span
+    number = sum(parquet.metadata.row_group(group).num_rows for group in range(groups.start))
+    for group in groups:
+        size = _largest_row(stream, parquet, group, table.needed, file)
+        rows = max(1, min(_MOST_BATCH_ROWS, _BATCH_BYTES // max(size, 1)))
+        for batch in parquet.iter_batches(rows, [group], table.needed, use_threads=False):
+            require_within(limit, unpacked := unpacked + batch.nbytes, file)
+            for row in batch.to_pylist():
+                number += 1
+                yield from table.records(number, row)
+
+
+def _largest_row(
+    stream: IO[bytes], parquet: pq.ParquetFile, group: int, columns: list[str], file: str
+) -> int:
+    """A bound on the size of a row: every cell could repeat one value that fills its column."""
+    about, total = parquet.metadata.row_group(group), 0
+    for chunk in map(about.column, range(about.num_columns)):
+        path, size = chunk.path_in_schema, chunk.total_uncompressed_size
+        if path not in columns and path.partition(".")[0] not in columns:
+            continue
+        largest = max(_BATCH_BYTES, _MOST_RATIO * chunk.total_compressed_size)
+        if path not in columns:  # In a list, one row can repeat a value any number of times.
+            size += (chunk.num_values - about.num_rows) * _BYTES_PER_VALUE
+            is_text = chunk.physical_type == "BYTE_ARRAY"
+            if is_text and size <= largest and chunk.total_compressed_size <= _LARGEST_MEASURED:
+                size += _text_size(stream, parquet, group, path)
+        if size > largest:
+            raise RepairforgeError(
+                f"{file}: its column {path!r} unpacks from {chunk.total_compressed_size:,} bytes "
+                f"to over the limit of {largest >> 20:,} MiB. Save it in smaller row groups."
+            )
+        total += size
+    return total
+
+
+def _text_size(stream: IO[bytes], parquet: pq.ParquetFile, group: int, path: str) -> int:
+    """The bytes in a nested column of text, measured without making a copy of each repeat."""
+    encoded = pq.ParquetFile(stream, metadata=parquet.metadata, read_dictionary=[path])
+    return sum(map(_leaf_size, encoded.read_row_group(group, [path]).column(0).chunks))
+
+
+def _leaf_size(values: Any) -> int:
+    if pa.types.is_dictionary(values.type):
+        return pc.sum(pc.binary_length(values.dictionary).take(values.indices)).as_py() or 0
+    if pa.types.is_struct(values.type):
+        return sum(map(_leaf_size, values.flatten()))
+    return _leaf_size(values.values) if pa.types.is_nested(values.type) else int(values.nbytes)
