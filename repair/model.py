@@ -14,14 +14,9 @@ if TYPE_CHECKING:
 
 
 def load_predictor(run: str | os.PathLike[str] | None) -> "Predictor":
-    try:
-        from ..train.predict import Predictor
+    from ..train.predict import Predictor
 
-        return Predictor.load(run)
-    except ModuleNotFoundError as error:
-        if error.name not in ("torch", "safetensors"):
-            raise
-        raise RepairforgeError.missing_extra("The repair model", "train") from None
+    return Predictor.load(run)
 
 
 class Model:

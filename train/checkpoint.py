@@ -10,13 +10,13 @@ from torch import Tensor
 
 from ..files.folder import Folder
 from ..schemas import RepairforgeError
+from .description import CONFIG, FORMAT, FORMAT_VERSION, WEIGHTS, read_codec, read_config
 from .encoding.examples import Codec
-from .encoding.vocabulary import OTHER, Vocabulary
+from .encoding.vocabulary import Vocabulary
 from .model import Network
 from .settings import ModelSettings
 
-FORMAT, FORMAT_VERSION = "repairforge-model", 1
-CONFIG, WEIGHTS = "config.json", "model.safetensors"
+__all__ = ["CONFIG", "WEIGHTS", "Model", "read_config", "read_tensors", "write_tensors"]
 
 
 @dataclass(frozen=True)
@@ -37,15 +37,8 @@ class Model:
     @classmethod
     def untrained(cls, folder: Folder) -> "Model":
         """A model of the shape that the folder describes."""
-        config = read_config(folder)
-        try:
-            settings, words = ModelSettings(**config["model"]), config["vocabulary"]
-            if not OTHER < len(words) <= settings.words or not all(map(str.strip, words[:OTHER])):
-                raise TypeError
-            return cls.new(settings, Vocabulary([word + "" for word in words]))
-        except (KeyError, TypeError, RepairforgeError) as error:
-            cause = f" {error}" if isinstance(error, RepairforgeError) else ""
-            raise RepairforgeError(f"{folder}/{CONFIG} is damaged.{cause}") from None
+        codec = read_codec(folder)
+        return cls.new(codec.settings, codec.vocabulary)
 
     def set_weights(self, weights: dict[str, Tensor], name: str) -> None:
         try:
@@ -67,23 +60,6 @@ class Model:
     def write_weights(self, folder: Folder, kind: torch.dtype = torch.float32) -> None:
         weights = self.network.state_dict()
         write_tensors(folder, WEIGHTS, {name: one.to(kind) for name, one in weights.items()})
-
-
-def read_config(folder: Folder) -> dict[str, Any]:
-    if not folder.exists(CONFIG):
-        raise RepairforgeError(
-            f"{folder} is not a model: it has no {CONFIG}. Name the --out folder of a training run."
-        )
-    config = folder.read_json(CONFIG)
-    if not isinstance(config, dict) or config.get("format") != FORMAT:
-        raise RepairforgeError(
-            f"{folder} is not a repairforge model. Name the --out folder of a training run."
-        )
-    if (version := config.get("format_version")) != FORMAT_VERSION:
-        raise RepairforgeError(
-            f"{folder} has model format version {version}. Upgrade repairforge to read it."
-        )
-    return config
 
 
 def read_tensors(folder: Folder, name: str) -> dict[str, Tensor]:

@@ -1,23 +1,22 @@
-"""Ask a trained model for repairs."""
+"""Ask a trained model for repairs. With ONNX Runtime and an exported model this needs no torch."""
 
 import os
-from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import NamedTuple
-
-import torch
+from collections.abc import Sequence
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from ..files.folder import Folder
-from .checkpoint import Model
-from .encoding.batches import Batch, collate
+from ..schemas import RepairforgeError
+from .description import SHIPPED, read_codec
 from .encoding.edits import Writer
-from .encoding.examples import Example
+from .encoding.examples import Codec, Example
 from .encoding.queries import Query
-from .model import beam_search
-from .model.beam import Hypothesis
+from .serving.beam import Hypothesis, Runtime, beam_search
+from .serving.onnx_runtime import OnnxRuntime
 
-SHIPPED = Path(__file__).with_name("shipped")
-_TOKENS_PER_BATCH = 4096
+if TYPE_CHECKING:
+    from .checkpoint import Model
+
 # Some hypotheses make no sense, or are two ways to write one repair.
 _SPARE_HYPOTHESES = 2
 
@@ -31,26 +30,43 @@ class Proposal(NamedTuple):
 
 
 class Predictor:
-    def __init__(self, model: Model) -> None:
-        self._codec, self._network = model.codec, model.network.eval()
+    """Any number of threads may share one."""
+
+    _codec: Codec
+    _runtime: Runtime
+
+    def __init__(self, model: "Model") -> None:
+        from .serving.stages import TorchRuntime
+
+        self._codec, self._runtime = model.codec, TorchRuntime(model.network)
 
     @classmethod
-    def load(cls, run: str | os.PathLike[str] | None = None) -> "Predictor":
+    def load(cls, run: str | os.PathLike[str] | None = None) -> Self:
         """The model in the folder `run`; the shipped one if None."""
-        return cls(Model.load(Folder.at(SHIPPED if run is None else run)))
+        folder = Folder.at(SHIPPED if run is None else run)
+        codec = read_codec(folder)
+        if runtime := OnnxRuntime.of(folder):
+            exported = cls.__new__(cls)
+            exported._codec, exported._runtime = codec, runtime
+            return exported
+        if not find_spec("torch") or not find_spec("safetensors"):
+            if run is None or not find_spec("onnxruntime"):
+                raise RepairforgeError.missing_extra("The repair model", "fix")
+            raise RepairforgeError.missing_extra(f"{folder} has no ONNX files, so it", "train")
+        from .checkpoint import Model
+
+        return cls(Model.load(folder))
 
     def propose(self, queries: Sequence[Query], beam: int) -> list[list[Proposal]]:
         """For each query up to `beam` different repairs, best first."""
-        encoded = enumerate(map(self._codec.encode, queries))
-        examples = {index: example for index, example in encoded if example}
-        proposals: list[list[Proposal]] = [[] for _ in queries]
-        for group in _by_length(examples):
-            batch = Batch.on(torch.device("cpu"), collate([examples[index] for index in group]))
-            width, steps = beam + _SPARE_HYPOTHESES, self._codec.most_actions
-            beams = beam_search(self._network, batch, width, steps)
-            for index, found in zip(group, beams, strict=True):
-                proposals[index] = self._write(queries[index].code, examples[index], found)[:beam]
-        return proposals
+        return [self._propose(query, beam) for query in queries]
+
+    def _propose(self, query: Query, beam: int) -> list[Proposal]:
+        if (example := self._codec.encode(query)) is None:
+            return []
+        width, steps = beam + _SPARE_HYPOTHESES, self._codec.most_actions
+        found = beam_search(self._runtime, example, width, steps)
+        return self._write(query.code, example, found)[:beam]
 
     def _write(self, code: str, example: Example, found: list[Hypothesis]) -> list[Proposal]:
         writer, lines = Writer(code), code.split("\n")
@@ -63,15 +79,4 @@ class Predictor:
         return list(proposals.values())
 
 
-def _by_length(examples: dict[int, Example]) -> Iterator[list[int]]:
-    group: list[int] = []
-    for index in sorted(examples, key=lambda index: len(examples[index].words)):
-        if group and (len(group) + 1) * len(examples[index].words) > _TOKENS_PER_BATCH:
-            yield group
-            group = []
-        group.append(index)
-    if group:
-        yield group
-
-
-__all__ = ["Predictor", "Proposal", "Query"]
+__all__ = ["SHIPPED", "Predictor", "Proposal", "Query"]

@@ -1,8 +1,6 @@
 """Repairs for a program that does not compile, as new candidates for its lines."""
 
-import hashlib
 import json
-import threading
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,6 +11,8 @@ from ...repair.model import load_predictor
 from ...repair.rules import declarations, names
 from ...repair.site import Site
 from ...schemas import Diagnostic
+from ...train.description import SHIPPED, fingerprint
+from ...train.predict import Query
 from ..lines.blocks import suits
 from ..lines.sketch import PRELUDE_LINES, Sketch, identity
 from ..lines.spacing import Tokens, spell, tokens_of
@@ -36,16 +36,14 @@ class Suggestion(NamedTuple):
 
 
 class ModelAdviser:
-    """One predictor that threads take turns at, behind the cache."""
+    """One predictor for all threads, behind the cache."""
 
     def __init__(self, run: Place | None, beam: int, cache: Cache, *, pseudocode: bool) -> None:
-        self._predictor, self._turn = load_predictor(run), threading.Lock()
+        self._predictor = load_predictor(run)
         self._beam, self._cache, self._pseudocode = beam, cache, pseudocode
-        self._fingerprint = _fingerprint(run)
+        self._fingerprint = fingerprint(Folder.at(SHIPPED if run is None else run))
 
     def __call__(self, sketch: Sketch, texts: Texts, error: Diagnostic) -> list[Suggestion]:
-        from ...train.predict import Query
-
         if error.line is None:
             return []
         line = max(1, min(error.line, PRELUDE_LINES + len(texts)))
@@ -53,8 +51,7 @@ class ModelAdviser:
         query = Query(sketch.source(texts), "cpp", line, error.column, error.message, pseudocode)
 
         def ask() -> object:
-            with self._turn:
-                return self._predictor.propose([query], self._beam)[0]
+            return self._predictor.propose([query], self._beam)[0]
 
         question = ("repairs", self._fingerprint, json.dumps([self._beam, query]))
         found = (
@@ -97,11 +94,3 @@ def _fit(found: Suggestion, sketch: Sketch, texts: Texts) -> Iterator[Suggestion
 
 def _is_balanced(tokens: Tokens) -> bool:
     return all(tokens.count(opening) == tokens.count(closing) for opening, closing in ("()", "[]"))
-
-
-def _fingerprint(run: Place | None) -> str:
-    from ...train.checkpoint import CONFIG, WEIGHTS
-    from ...train.predict import SHIPPED
-
-    folder = Folder.at(SHIPPED if run is None else run)
-    return hashlib.sha256(folder.read(CONFIG) + folder.read(WEIGHTS)).hexdigest()

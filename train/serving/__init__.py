@@ -1,0 +1,1 @@
+"""A trained network at work: under ONNX Runtime where it has been exported, else under torch."""
