@@ -126,12 +126,12 @@ def test_a_mistake_is_named(fix, tmp_path, arguments, message):
     assert message in result.err
 
 
-def test_only_the_model_needs_torch_and_nothing_needs_beam(tmp_path, write_jsonl):
+def test_only_the_model_needs_a_runtime_and_nothing_needs_beam(tmp_path, write_jsonl):
     (tmp_path / "a.c").write_text(BROKEN)
     write_jsonl(tmp_path / "a.jsonl", [{"id": 1, "code": BROKEN, "repaired": GOOD}])
     script = """
 import sys
-sys.modules.update(torch=None, apache_beam=None, datasets=None)
+sys.modules.update(torch=None, onnxruntime=None, apache_beam=None, datasets=None)
 from repairforge.cli.main import main
 commands = ("evaluate a.jsonl --predictions a.jsonl", "fix a.c --no-model", "fix a.c")
 print([main(command.split()) for command in commands])
@@ -140,7 +140,7 @@ print([main(command.split()) for command in commands])
         [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True
     )
     assert ran.stdout.endswith("[0, 0, 1]\n"), ran.stderr
-    assert "needs the `train` extra" in ran.stderr
+    assert "needs the `fix` extra" in ran.stderr
 
 
 @given(st.text("ab\r\n", max_size=12), st.booleans())
