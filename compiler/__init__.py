@@ -1,8 +1,8 @@
-"""Source in, first diagnostic out, fast."""
+"""A unit in, a parsed diagnostic out; building and running."""
 
 from .compiler import Compiler
 from .diagnostics import error_class
-from .driver import CompilerFailedError
+from .failures import CompilerFailedError
 from .toolchain import Toolchain
 from .unit import Unit
 

@@ -1,38 +1,40 @@
-"""Source in, first diagnostic out: by a server where one can serve, else by a plain compile."""
+"""A unit in, its first error out: by a server where one can serve, else by a plain compile."""
 
-from collections import OrderedDict
-from contextlib import suppress
+import errno
+import os
+from collections.abc import Collection
+from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Self
 
-from ..schemas import Diagnostic, Language
-from .diagnostics import first_error
-from .driver import Driver
-from .linker import Link, link
-from .prelude import split_prelude
-from .server import Server, ServerUnavailableError, capacity_for
+from ..schemas import Language
+from .clang.server import ClangServer
+from .diagnostics import ParsedDiagnostic
+from .driver import Driver, scratch_for
+from .gcc.server import GccServer
+from .linker import Link, link_assembly, link_source
+from .serving.channel import SERVER_NAME
+from .serving.pool import ServerPool, StartServer
 from .toolchain import Toolchain
 from .unit import Unit
 
-# A C server starts in milliseconds; one for C++ takes seconds, but holds up to 200 MB.
-_MOST_SERVERS = {"c": 3, "cpp": 3}
-_SERVER_FILES = "repairforge-"
+_SERVERS: dict[str, StartServer] = {"gcc": GccServer, "clang": ClangServer}
 _MOST_OUTPUT = 1 << 14
-_ServerKey = tuple[tuple[str, ...], str, int]
+# What the kernel says when it is to fill memory that a server has protected.
+_SERVER_FAULT = os.strerror(errno.EFAULT)
 
 
 class Compiler:
-    """Checks untrusted programs in the sandbox. Use one per thread, and close it."""
+    """Compiles untrusted programs in the sandbox. Use one per thread, and close it.
+
+    Its methods raise `CompilerFailedError` where the compiler gives no verdict on a program.
+    """
 
     def __init__(self, toolchain: Toolchain | None = None) -> None:
         self.toolchain = toolchain or Toolchain()
         self.plain_compiles = 0
         self._drivers: dict[Language, Driver] = {}
-        self._servers: dict[Language, OrderedDict[_ServerKey, Server | None]] = {
-            "c": OrderedDict(),
-            "cpp": OrderedDict(),
-        }
-        self._program: str | None = None
-        self._used: set[Server] = set()
+        self._pools: dict[Language, ServerPool] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -45,83 +47,95 @@ class Compiler:
             self._drivers[language] = Driver(self.toolchain, language)
         return self._drivers[language]
 
-    def first_error(self, unit: Unit, *, fast: bool = True) -> Diagnostic | None:
-        """None if `unit` compiles. Raises `CompilerFailedError` if there is no verdict."""
-        code, language, flags, _ = unit
-        flags = (*flags, "-Wfatal-errors")
-        status, output = self._serve(code, language, flags) if fast else (None, "")
-        if status == 0:
-            return None
-        # An error that came by way of the server's own files needs a plain compile to place it.
-        is_plain = _SERVER_FILES not in output
-        if status == 1 and (error := first_error(output)) and (error.line or is_plain):
-            return error
+    def first_error(
+        self, unit: Unit, *, fast: bool = True, detailed: bool = False
+    ) -> ParsedDiagnostic | None:
+        """None if `unit` compiles. A `detailed` error has its notes and fix-it hints."""
+        driver = self.driver(unit.language)
+        unit = unit.with_flags(*(driver.traits.detail_flags if detailed else ("-Wfatal-errors",)))
+        served = self._serve(unit.with_flags("-fsyntax-only")) if fast else None
+        if served is not None:
+            return None if isinstance(served, bytes) else served
         self.plain_compiles += 1
-        return self.driver(language).check(flags, code)[0]
+        return driver.compile(unit)[0]
 
     def full_output(self, unit: Unit, *, fast: bool = True) -> str:
         """All that a plain compile prints, up to 16,384 characters."""
-        code, language, flags, _ = unit
-        status, output = self._serve(code, language, flags) if fast else (None, "")
-        # What a server says about headers gives away that they were loaded in another way.
-        if status != 1 or "include" in output or _SERVER_FILES in output:
-            output = self.driver(language).check(flags, code)[1]
-        return output[:_MOST_OUTPUT]
+        driver = self.driver(unit.language)
+        if fast and self.toolchain.fast:
+            checked = unit.with_flags("-fsyntax-only")
+            status, printed, _ = self._pool(unit.language).compile(checked, in_one_piece=True)
+            output = driver.readable(printed)
+            # What a server says about headers gives away that they were loaded in another way.
+            if status == 1 and "include" not in output and SERVER_NAME not in output:
+                return output[:_MOST_OUTPUT]
+        return driver.compile(unit)[1][:_MOST_OUTPUT]
+
+    def preprocess(self, unit: Unit) -> str | ParsedDiagnostic:
+        """What `-E` writes, with its line markers, or the first error."""
+        made = self.driver(unit.language).translate(unit, "-E")
+        return made.decode(errors="surrogateescape") if isinstance(made, bytes) else made
+
+    def assembly(self, unit: Unit, *, fast: bool = True) -> bytes | ParsedDiagnostic:
+        """What `-S` writes, or the first error. A server may order and number it differently."""
+        if fast and (served := self._serve(unit.with_flags("-Wfatal-errors", "-S", "-o", "-"))):
+            return served
+        self.plain_compiles += 1
+        return self.driver(unit.language).translate(unit, "-S")
 
     def link(self, unit: Unit) -> Link:
-        """Compile and link the plain way."""
-        return link(self.driver(unit.language), unit.flags, unit.text)
+        """Compile and link the plain way, with the warnings."""
+        with self.scratch(unit) as folder:
+            return link_source(self.driver(unit.language), unit, folder)
 
-    def next_program(self, code: str | None = None) -> None:
-        """Say that later checks are of another program, which gets processes of its own."""
-        if code is not None and code == self._program:
-            return
-        self._program = code
-        while self._used:
-            with suppress(ServerUnavailableError):
-                self._used.pop().fork_afresh()
+    def scratch(self, unit: Unit | None = None) -> AbstractContextManager[Path]:
+        """A folder for `build`."""
+        return scratch_for((unit or self.toolchain.unit("", "c")).headers)
+
+    def build(self, unit: Unit, folder: Path) -> ParsedDiagnostic | None:
+        """None if `folder`, which is from `scratch`, now holds the file `EXECUTABLE`."""
+        driver = self.driver(unit.language)
+        served = self._serve(unit.with_flags("-Wfatal-errors", "-S", "-o", "-"))
+        if isinstance(served, ParsedDiagnostic):
+            return served
+        if served and link_assembly(driver, unit, served, folder):
+            return None
+        self.plain_compiles += 1
+        return link_source(driver, unit, folder).error
+
+    def next_program(
+        self, unit: Unit | None = None, changed_at: Collection[int] | None = None
+    ) -> None:
+        """Say that later checks are of another program, which gets processes of its own.
+
+        Texts that begin as `unit` does are then checked from where they differ. `changed_at`
+        has the offsets where they will, if those are known.
+        """
+        if unit:
+            self._pool(unit.language)
+        for language, pool in self._pools.items():
+            pool.next_program(unit.text if unit and unit.language == language else None, changed_at)
 
     def close(self) -> None:
-        for servers in self._servers.values():
-            while servers:
-                self._retire(servers.popitem()[1])
+        for pool in self._pools.values():
+            pool.close()
 
-    def _serve(
-        self, code: str, language: Language, flags: tuple[str, ...]
-    ) -> tuple[int | None, str]:
-        if not self.toolchain.fast or _SERVER_FILES in code:
-            return None, ""
-        prelude, rest = split_prelude(code)
-        body = rest.encode()
-        key = (flags, prelude, capacity_for(body))
-        if body and (server := self._server(language, key)):
-            self._used.add(server)
-            try:
-                status, output = server.compile(body)
-                return status, self.driver(language).readable(output)
-            except ServerUnavailableError:
-                self._retire(self._servers[language].pop(key))
-        return None, ""
+    def _pool(self, language: Language) -> ServerPool:
+        if language not in self._pools:
+            driver = self.driver(language)
+            self._pools[language] = ServerPool(driver, _SERVERS[driver.traits.name])
+        return self._pools[language]
 
-    def _server(self, language: Language, key: _ServerKey) -> Server | None:
-        servers = self._servers[language]
-        if key not in servers:
-            if len(servers) == _MOST_SERVERS[language]:
-                # Not the oldest: a run of rare preludes would push out the one that most share.
-                *older, _newest = servers
-                self._retire(servers.pop(min(older, key=lambda one: _requests(servers[one]))))
-            try:
-                servers[key] = Server(self.driver(language), *key)
-            except ServerUnavailableError:
-                servers[key] = None
-        servers.move_to_end(key)
-        return servers[key]
-
-    def _retire(self, server: Server | None) -> None:
-        if server:
-            self._used.discard(server)
-            server.close()
-
-
-def _requests(server: Server | None) -> int:
-    return server.requests if server else 0
+    def _serve(self, unit: Unit) -> bytes | ParsedDiagnostic | None:
+        """The assembly, which may be empty, or the error. None leaves it to a plain compile."""
+        if not self.toolchain.fast:
+            return None
+        status, printed, assembly = self._pool(unit.language).compile(unit)
+        if status != 1:
+            return assembly if status == 0 else None
+        driver = self.driver(unit.language)
+        error = driver.error_in(output := driver.readable(printed), unit)
+        if error is None or SERVER_NAME in error.message or _SERVER_FAULT in error.message:
+            return None
+        # An error that came by way of the server's own files needs a plain compile to place it.
+        return error if error.line or SERVER_NAME not in output else None

@@ -1,110 +1,178 @@
 """One installed compiler, run the plain way, in the sandbox."""
 
-import re
-import shutil
+import errno
+import os
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
+from typing import NoReturn
 
 from ..sandbox import Limits, Outcome, Sandbox
 from ..schemas import Diagnostic, Language, RepairforgeError
-from .diagnostics import first_error
-from .toolchain import Toolchain, from_stdin
+from ..syntax import code_tokens
+from .diagnostics import ParsedDiagnostic, parse, read_error
+from .failures import CompilerFailedError
+from .flags import from_stdin
+from .installation import find_installation
+from .toolchain import Toolchain
+from .unit import Unit
 
-
-class CompilerFailedError(Exception):
-    """The compiler gave no verdict. `reason` is how the program's drop is counted."""
-
-    def __init__(self, reason: str, message: str) -> None:
-        super().__init__(message)
-        self.reason = reason
-
-    @classmethod
-    def timed_out(cls, seconds: int) -> "CompilerFailedError":
-        return cls("compiler_timeout", f"no answer in {seconds} s")
+# The limit on output bounds object files too, and those hold every initialised array.
+LARGEST_FILE = 1 << 27
+EXECUTABLE = "program"
+_EMPTY_PROGRAM = "int main(void) { return 0; }\n"
+_DISK_FULL = tuple(map(os.strerror, (errno.ENOSPC, errno.EDQUOT)))
 
 
 class Driver:
-    """The `gcc` or `g++` of a toolchain. Making one checks that it and the sandbox work."""
+    """The C or the C++ compiler of a toolchain. Making one checks that it and the sandbox work."""
 
     def __init__(self, toolchain: Toolchain, language: Language) -> None:
         self.toolchain, self.language = toolchain, language
         self.limits = Limits(seconds=toolchain.timeout)
-        name = toolchain.executable(language)
-        found = shutil.which(name)
-        if found is None:
-            option = "--cc" if language == "c" else "--cxx"
-            raise RepairforgeError(
-                f"{name} is not installed. Install it (on Debian or Ubuntu: apt install gcc g++) "
-                f"or name another compiler with {option}."
-            )
         for folder in toolchain.include:
             if not Path(folder).is_dir():
                 raise RepairforgeError(f"--include {folder} is not a folder.")
-        self.path = str(Path(found).absolute())
-        self.sandbox = Sandbox(confined=False)
-        self.version = self._ask("--version").stdout.decode().partition("\n")[0]
-        self._header_folders = self._find_header_folders()
-        readable = (self.path, *self._header_folders, *self._find_own_folders())
-        links = map(str, toolchain.include_links.values())
-        self.sandbox = Sandbox(readable=(*readable, *links), confined=toolchain.sandbox)
-        self.sandbox.probe()
-        if (trial := self.run(toolchain.flags(language), "int main(void) { return 0; }\n")).status:
-            cause = trial.stderr.decode(errors="replace").strip().partition("\n")[0]
-            raise RepairforgeError(
-                f"{name} cannot compile an empty program: {cause}\nCheck --std and --cflags."
-            )
+        with scratch_for(()) as scratch:
+            self.installation = found = find_installation(toolchain, language, scratch)
+        self.path, self.version, self.traits = found.path, found.version, found.traits
+        readable = (*found.tools, *found.libraries, *found.header_folders)
+        self._sandbox = Sandbox(readable=readable, confined=toolchain.sandbox)
+        self._sandbox.probe()
+        self.probe()
 
-    @contextmanager
-    def scratch(self) -> Iterator[Path]:
-        """A folder to run in, where the user's header folders have their bare names."""
-        with tempfile.TemporaryDirectory(prefix="repairforge-") as folder:
-            for name, target in self.toolchain.include_links.items():
-                Path(folder, name).symlink_to(target)
-            yield Path(folder)
+    def sandbox_for(self, unit: Unit, *readable: str) -> Sandbox:
+        return replace(self._sandbox, readable=(*self._sandbox.readable, *unit.headers, *readable))
 
-    def run(self, flags: Sequence[str], code: str) -> Outcome:
-        return self._ask(*flags, "-fsyntax-only", *from_stdin(self.language), stdin=code)
+    def sealed(self, program: Path) -> Sandbox:
+        """The sandbox for an executable that this compiler built."""
+        readable = (str(program), *self.installation.libraries)
+        return Sandbox(readable=readable, confined=self.toolchain.sandbox, sealed=True)
 
-    def check(self, flags: Sequence[str], code: str) -> tuple[Diagnostic | None, str]:
+    def probe(self) -> None:
+        """Raise unless an empty program compiles with the user's flags, and links."""
+        unit = self.toolchain.unit(_EMPTY_PROGRAM, self.language)
+        trials = (
+            ("compile", (*unit.flags, "-fsyntax-only"), "Check --std and --cflags."),
+            ("link", ("-o", EXECUTABLE), "Check its assembler, its linker, and TMPDIR."),
+        )
+        for verb, flags, cure in trials:
+            outcome = self.run(unit._replace(flags=flags), makes_file=True)
+            if outcome.status:
+                said = self.readable(outcome.stderr).strip()
+                cause = " ".join(said.split("\n")[:3]) or f"it ended with status {outcome.status}"
+                name = self.toolchain.executable(self.language)
+                raise RepairforgeError(f"{name} cannot {verb} an empty program: {cause}\n{cure}")
+
+    def run(
+        self,
+        unit: Unit,
+        *,
+        inputs: Sequence[str] = (),
+        folder: Path | None = None,
+        makes_file: bool = False,
+    ) -> Outcome:
+        """Run with exactly the unit's flags, and then `inputs` or the unit's language on stdin."""
+        if folder is None:
+            with scratch_for(unit.headers) as scratch:
+                return self.run(unit, inputs=inputs, folder=scratch, makes_file=makes_file)
+        limits = replace(self.limits, output_bytes=LARGEST_FILE) if makes_file else self.limits
+        command = [self.path, *unit.flags, *(inputs or from_stdin(self.language))]
+        return self.sandbox_for(unit).run(command, folder, stdin=encoded(unit.text), limits=limits)
+
+    def check(self, flags: Sequence[str], code: str) -> tuple[ParsedDiagnostic | None, str]:
+        return self.compile(self.toolchain.unit(code, self.language)._replace(flags=tuple(flags)))
+
+    def compile(self, unit: Unit) -> tuple[ParsedDiagnostic | None, str]:
         """The first error, if any, and everything that the compiler printed."""
-        outcome = self.run(flags, code)
-        output = self.readable(outcome.stderr)
+        outcome = self.run(unit.with_flags("-fsyntax-only"))
+        return self.verdict(unit, outcome), self.readable(outcome.stderr)
+
+    def translate(self, unit: Unit, mode: str) -> bytes | ParsedDiagnostic:
+        """What `-E` or `-S` writes, or the first error."""
+        outcome = self.run(unit.with_flags(mode, "-Wfatal-errors", "-o", "-"), makes_file=True)
+        return self.verdict(unit, outcome) or outcome.stdout
+
+    def verdict(self, unit: Unit, outcome: Outcome) -> ParsedDiagnostic | None:
+        """Raises `CompilerFailedError` if there is none."""
+        if outcome.status == 0 and not outcome.exceeded:
+            return None
+        output = self.readable(outcome.stderr[: self.limits.output_bytes])
+        self.require_disk_space(output)
+        if outcome.exceeded != "time" and (outcome.status == 1 or outcome.exceeded):
+            error = self.error_in(output[: output.rfind("\n") + 1], unit)
+            if error and (error.line or not self.traits.killed.search(output)):
+                return error
+        return self.give_up(outcome)
+
+    def error_in(self, output: str, unit: Unit) -> ParsedDiagnostic | None:
+        """Raises `CompilerFailedError` if the compiler refused a construct before any error."""
+        refusal = self.traits.unimplemented.search(output)
+        if refusal and not read_error(output[: refusal.start()], unit.language):
+            raise CompilerFailedError("compiler_unimplemented", refusal[1])
+        error = read_error(output, unit.language)
+        return _at_named_declaration(error, unit) if error and error.line is None else error
+
+    def give_up(self, outcome: Outcome) -> NoReturn:
+        """Blame the program for a run with no verdict, unless the toolchain has stopped working."""
+        output = self.readable(outcome.stderr[-self.limits.output_bytes :])
+        self.require_disk_space(output)
         if outcome.exceeded == "time":
             raise CompilerFailedError.timed_out(self.limits.seconds)
-        if outcome.status == 0:
-            return None, output
-        whole_lines = output[: output.rfind("\n") + 1]
-        error = first_error(whole_lines) if outcome.status == 1 or outcome.exceeded else None
-        if error and "terminated program" not in error.message:  # gcc's words for a killed cc1
-            return error, output
+        self.probe()
         if outcome.exceeded:
             raise CompilerFailedError("compiler_flood", f"over {self.limits.output_bytes} bytes")
-        if re.search("out of memory|memory exhausted", output):
-            raise CompilerFailedError("compiler_memory", f"over {self.limits.memory_bytes} bytes")
+        if self.traits.out_of_memory.search(output):
+            message = f"out of memory: over {self.limits.memory_bytes} bytes"
+            raise CompilerFailedError("compiler_memory", message)
         raise CompilerFailedError("compiler_crash", f"status {outcome.status}: {output[:200]}")
 
     def readable(self, printed: bytes) -> str:
         """Compiler output as text, with headers named as `#include` names them."""
         output = printed.decode(errors="replace")
         if "/" in output:
-            for folder in self._header_folders:
+            for folder in self.installation.header_folders:
                 output = output.replace(folder + "/", "")
         return output
 
-    def _ask(self, *arguments: str, stdin: str = "") -> Outcome:
-        with self.scratch() as folder:
-            command = [self.path, *arguments]
-            return self.sandbox.run(command, folder, stdin=stdin.encode(), limits=self.limits)
+    def require_disk_space(self, output: str) -> None:
+        """A program can make the compiler print anything, so the claim is tried out."""
+        if any(words in output for words in _DISK_FULL):
+            try:
+                with tempfile.TemporaryFile() as trial:
+                    os.posix_fallocate(trial.fileno(), 0, 2 * LARGEST_FILE)
+            except OSError as error:
+                raise RepairforgeError(
+                    f"The compiler cannot write in {tempfile.gettempdir()}: {error.strerror}.\n"
+                    "Free some space there, or set TMPDIR to another folder."
+                ) from None
 
-    def _find_header_folders(self) -> list[str]:
-        report = self._ask("-E", "-v", *from_stdin(self.language)).stderr.decode()
-        listed = re.findall(r"^ (/\S+)$", report.partition("search starts here")[2], re.MULTILINE)
-        spellings = {*listed, *(str(Path(folder).resolve()) for folder in listed)}
-        return sorted(spellings, key=len, reverse=True)
 
-    def _find_own_folders(self) -> list[str]:
-        report = self._ask("-print-search-dirs").stdout.decode()
-        lists = re.findall(r"^(?:programs|libraries): =(.*)", report, re.MULTILINE)
-        return sorted({folder for found in lists for folder in found.split(":") if folder})
+def _at_named_declaration(error: ParsedDiagnostic, unit: Unit) -> ParsedDiagnostic:
+    """gcc has no place for some errors, such as that about `long long main()`."""
+    name = (
+        error.quoted[0].removeprefix("::") if error.quoted and error.file.startswith("cc1") else ""
+    )
+    tokens = (token for token in code_tokens(unit.text) if not token.in_directive)
+    depth = 0
+    for token in tokens if name else ():
+        depth += (token.text == "{") - (token.text == "}")
+        if token.text == name and depth == 0:
+            return parse(Diagnostic(token.line, None, error.message), unit.language)
+    return error
+
+
+@contextmanager
+def scratch_for(headers: Sequence[str]) -> Iterator[Path]:
+    """A folder to run in, where each of a unit's header folders has its bare name."""
+    with tempfile.TemporaryDirectory(prefix="repairforge-") as folder:
+        for target in map(Path, headers):
+            Path(folder, target.name).symlink_to(target)
+        yield Path(folder)
+
+
+def encoded(text: str) -> bytes:
+    """Bytes that were not UTF-8 reach the compiler as their author saved them."""
+    return text.encode(errors="surrogateescape")

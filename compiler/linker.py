@@ -1,64 +1,87 @@
 """Compiles, assembles and links one program in the sandbox."""
 
+import functools
 import re
+import shutil
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from ..sandbox import Outcome
 from ..schemas import Diagnostic
-from .diagnostics import first_error
-from .driver import CompilerFailedError, Driver
-from .toolchain import from_stdin
+from .diagnostics import (
+    ParsedDiagnostic,
+    parse,
+    read_warnings,
+    undefined_reference,
+    undefined_symbols,
+)
+from .driver import EXECUTABLE as EXECUTABLE
+from .driver import Driver, scratch_for
+from .flags import from_stdin
+from .unit import Unit
 
-# The limit on output bounds object files too, and those hold every initialised array.
-LARGEST_FILE = 1 << 27
-EXECUTABLE = "program"
-_UNDEFINED = re.compile(r"undefined (?:reference to [`'‘](.*)['’]$|symbol: (.*))", re.MULTILINE)
-_WARNING = re.compile(r"^<stdin>:(\d+):(\d+): warning: (.*)", re.MULTILINE)
 _TOOL_ERROR = re.compile(r"(?:Error: |\(\.\w[^)]*\): )(?!warning)(.*)")
-_EXHAUSTED = re.compile("out of memory|memory exhausted|terminated (program|with signal)")
+_FAST_LINKERS = ("mold", "lld", "gold")
 
 
 class Link(NamedTuple):
     """No `error` means an executable. `undefined` holds the symbols that nothing defines."""
 
-    error: Diagnostic | None
+    error: ParsedDiagnostic | None
     undefined: tuple[str, ...] = ()
-    warnings: tuple[Diagnostic, ...] = ()
+    warnings: tuple[ParsedDiagnostic, ...] = ()
+
+
+def link_source(driver: Driver, unit: Unit, folder: Path) -> Link:
+    """Leave the executable in `folder`. Raises `CompilerFailedError` if there is no verdict."""
+    outcome = _run_linker(driver, unit, from_stdin(unit.language), folder)
+    output = driver.readable(outcome.stderr[-driver.limits.output_bytes :])
+    if outcome.status == 0:
+        return Link(None, (), read_warnings(output, unit.language))
+    driver.require_disk_space(output)
+    if outcome.status != 1 or outcome.exceeded:
+        driver.give_up(outcome)
+    error = driver.error_in(output, unit)
+    if error and error.line is not None:
+        return Link(error)
+    if symbols := undefined_symbols(output):
+        return Link(undefined_reference(symbols[0], unit.language), symbols)
+    if driver.traits.killed.search(output) or driver.traits.out_of_memory.search(output):
+        driver.give_up(outcome)
+    driver.probe()  # A linker that has stopped working complains in the same way.
+    if complaint := _TOOL_ERROR.search(output):
+        return Link(parse(Diagnostic(None, None, complaint[1]), unit.language))
+    return Link(error) if error else driver.give_up(outcome)
+
+
+def link_assembly(driver: Driver, unit: Unit, assembly: bytes, folder: Path) -> bool:
+    """Whether `folder` now holds the executable. If not, `link_source` can say why."""
+    unit = unit.with_text(assembly.decode(errors="surrogateescape"))
+    inputs = ("-x", "assembler", "-", *(("-lstdc++",) if unit.language == "cpp" else ()))
+    return _run_linker(driver, unit.with_flags(*_fast_linker(driver)), inputs, folder).status == 0
+
+
+def _run_linker(driver: Driver, unit: Unit, inputs: Sequence[str], folder: Path) -> Outcome:
+    unit = unit.with_flags("-Wfatal-errors", "-o", EXECUTABLE)
+    outcome = driver.run(unit, inputs=(*inputs, "-lm"), folder=folder, makes_file=True)
+    if outcome.status == 0 and (folder / EXECUTABLE).is_file():
+        (folder / EXECUTABLE).chmod(0o700)  # The sandbox does not let the linker do it.
+    return outcome
+
+
+@functools.lru_cache(maxsize=16)
+def _fast_linker(driver: Driver) -> tuple[str, ...]:
+    """The option for the fastest linker that works here. GNU ld is slow to read libstdc++."""
+    for name in filter(lambda name: shutil.which(f"ld.{name}"), _FAST_LINKERS):
+        trial = Unit("int main(void) { return 0; }\n", driver.language, (f"-fuse-ld={name}",))
+        with scratch_for(()) as folder:
+            if _run_linker(driver, trial, from_stdin(trial.language), folder).status == 0:
+                return trial.flags
+    return ()
 
 
 def link(driver: Driver, flags: Sequence[str], code: str) -> Link:
-    """Raises `CompilerFailedError` if there is no verdict."""
-    with driver.scratch() as folder:
-        return link_in(folder, driver, (*flags, *from_stdin(driver.language)), code.encode())
-
-
-def link_in(folder: Path, driver: Driver, arguments: Sequence[str], stdin: bytes) -> Link:
-    """Leave the executable in `folder`, under the name `EXECUTABLE`."""
-    command = [driver.path, *arguments, "-Wfatal-errors", "-lm", "-o", EXECUTABLE]
-    limits = replace(driver.limits, output_bytes=LARGEST_FILE)
-    outcome = driver.sandbox.run(command, folder, stdin=stdin, limits=limits)
-    if outcome.exceeded == "time":
-        raise CompilerFailedError.timed_out(limits.seconds)
-    output = driver.readable(outcome.stderr[-driver.limits.output_bytes :])
-    if outcome.status == 0:
-        found = _WARNING.findall(output)
-        return Link(None, (), tuple(Diagnostic(int(n), int(at), text) for n, at, text in found))
-    if outcome.status == 1 and (failure := _read_failure(output)):
-        return failure
-    raise CompilerFailedError("compiler_crash", f"it stopped with: {output.strip()[-200:]}")
-
-
-def _read_failure(output: str) -> Link | None:
-    error = first_error(output)
-    if error and error.line is not None:
-        return Link(error)
-    if symbols := tuple(dict.fromkeys(gnu or llvm for gnu, llvm in _UNDEFINED.findall(output))):
-        message = f"undefined reference to ‘{symbols[0]}’"
-        return Link(Diagnostic(None, None, message), symbols)
-    if _EXHAUSTED.search(output):
-        return None
-    if complaint := _TOOL_ERROR.search(output):
-        return Link(Diagnostic(None, None, complaint[1]))
-    return Link(error) if error else None
+    unit = driver.toolchain.unit(code, driver.language)._replace(flags=tuple(flags))
+    with scratch_for(unit.headers) as folder:
+        return link_source(driver, unit, folder)

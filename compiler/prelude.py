@@ -1,29 +1,64 @@
-"""Splits a program into the headers that a server loads once, and the rest."""
+"""Splits a program into the leading directives that a server loads once, and the rest."""
 
 import functools
 import re
+from typing import NamedTuple
 
-_COMMENT = r"//[^\n\\?]*(?=\n)|/\*(?:[^*\\?]|\*(?!/))*\*/"
-_INCLUDE = r"\#[ \t]*include[ \t]*(?:<[\w./+-]+>|\"[\w./+-]+\")"
-# A line with a splice, a trigraph or a comment inside ends the prelude.
-_SETTING = r"\#[ \t]*(?:define|undef|pragma)[ \t](?:[^\n\\/?]|/(?![*/])|\\(?!\s)|\?(?!\?))*+"
+_COMMENT = r"//[^\n\\]*+(?=\n)|/\*(?:[^*\\]|\*(?![/\\])|\\(?!\s))*+\*/"
 _GAP = rf"(?:[ \t]|{_COMMENT})*+"
-_LEADING_LINES = re.compile(rf"(?:(?:{_GAP}(?:{_SETTING}{_GAP})?\n)*+{_GAP}{_INCLUDE}{_GAP}\n)*+")
-_PIECE = re.compile(rf"{_COMMENT}|({_INCLUDE})|({_SETTING})")
+_LITERAL = r""""(?:[^"\\\n]|\\[^\n])*+"|'(?:[^'\\\n]|\\[^\n])*+'"""
+_OPERANDS = rf"""(?:[^\n\\/"']|{_LITERAL}|/(?![*/\\])|\\\n|{_COMMENT})*+"""
+# These mean the same wherever a server is paused. Any other pragma ends the prelude.
+CARRIED_PRAGMA = (
+    r"(?:GCC[ \t]+(?:optimize|target)|comment|warning|pack"
+    r"|(?:GCC|clang)[ \t]+diagnostic[ \t]+(?:push|pop|ignored|warning))\b"
+)
+_NAMES = "include|define|undef|if|ifdef|ifndef|elif|else|endif|error"
+_DIRECTIVE = rf"\#[ \t]*(?:(?P<name>{_NAMES})\b|(?P<pragma>pragma)[ \t]+{CARRIED_PRAGMA})"
+_LINE = re.compile(rf"{_GAP}(?:{_DIRECTIVE}{_OPERANDS})?\n")
+_PLAIN_INCLUDE = re.compile(rf"{_GAP}#[ \t]*include[ \t]*(<[\w./+-]+>|\"[\w./+-]+\"){_GAP}\n")
+
+
+class Prelude(NamedTuple):
+    """The first `length` characters of a program, which are `lines` lines.
+
+    `header` means the same. It has one spelling for a plain list of includes, so that programs
+    with the same list share a server.
+    """
+
+    header: str
+    length: int
+    lines: int
+
+
+def find_prelude(code: str) -> Prelude:
+    """It runs through the last leading `#include`, and the `#endif`s that enclose it."""
+    at = end = depth = 0
+    has_include = False
+    while (line := _LINE.match(code, at)) and depth >= 0:
+        at, name = line.end(), line["name"] or ""
+        depth += name.startswith("if") - (name == "endif")
+        has_include |= name == "include"
+        if has_include and depth == 0:
+            end, has_include = at, False
+    return _prelude(code[:end])
 
 
 def split_prelude(code: str) -> tuple[str, str]:
-    """The program's own leading includes, and the program with those lines left blank."""
-    leading = _LEADING_LINES.match(code)
-    assert leading is not None
-    return _as_header(leading[0]), "\n" * leading[0].count("\n") + code[leading.end() :]
+    """The header of the program's prelude, and the program with those lines left blank."""
+    header, length, lines = find_prelude(code)
+    return header, "\n" * lines + code[length:]
 
 
 @functools.lru_cache(maxsize=64)
-def _as_header(leading: str) -> str:
-    pieces = _PIECE.findall(leading)
-    if any(setting for _, setting in pieces):
+def _prelude(leading: str) -> Prelude:
+    if "??" in leading:  # Whether a trigraph joins lines depends on the dialect.
+        return find_prelude(leading[: leading.index("??")])
+    directives = [line[0] for line in _LINE.finditer(leading) if line["name"] or line["pragma"]]
+    includes = [found[1] for found in map(_PLAIN_INCLUDE.fullmatch, directives) if found]
+    if len(includes) == len(directives):
+        header = "".join(f"#include {name}\n" for name in includes)
+    else:
         # An error can point into a macro, which must therefore keep its place.
-        return f'#line 1 "<stdin>"\n{leading}'
-    # One spelling, so that programs with the same includes share a server.
-    return "".join(re.sub(r"[ \t]", "", include) + "\n" for include, _ in pieces if include)
+        header = f'#line 1 "<stdin>"\n{leading}'
+    return Prelude(header, len(leading), leading.count("\n"))

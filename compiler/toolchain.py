@@ -1,28 +1,15 @@
 """Which compilers to use, and the plain command that each row records."""
 
-import re
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..schemas import Language, RepairforgeError
+from .flags import from_stdin, is_harmless
+from .flags import parse_command as parse_command
 from .unit import Unit
 
 STRICT_CALLS = "-Werror=implicit-function-declaration"
-_STDIN_AS = {"c": ("-x", "c", "-"), "cpp": ("-x", "c++", "-")}
-
-# Flags that name no file, load no code and leave the format of diagnostics alone.
-_HARMLESS_FLAG = re.compile(
-    r"""-std=[\w+:]+ | -ansi | -pedantic(-errors)? | -pthread | -trigraphs | -w | -g\d? | -O\w*
-      | -[DU]\w+(\([\w,. ]*\))?(=[^\n]*)? | -W[\w+-]{2,}(=[\w+-]+)? | -m(?!llvm)[\w.-]+(=[\w.-]+)?
-      | -I[^/=$\n-][^/\n]*
-      | -f(no-)?(syntax-only | permissive | openmp | exceptions | rtti | builtin | common | asm
-          | (un)?signed-char | wrapv | strict-aliasing | ms-extensions | gnu89-inline | char8_t
-          | concepts | coroutines | freestanding | fast-math | operator-names | short-enums
-          | PIC | pic | (template-depth | constexpr-[a-z-]+)=\d+)""",
-    re.VERBOSE,
-)
-_COMPILER_NAME = re.compile(r"([\w.]+-)*(gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(-[\d.]+)?")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +32,7 @@ class Toolchain:
         for flag in (f"-std={self.c_std}", f"-std={self.cxx_std}", *self.cflags):
             if flag.startswith("-I"):
                 raise RepairforgeError(f"Use --include DIR in place of {flag}.")
-            if not _HARMLESS_FLAG.fullmatch(flag):
+            if not is_harmless(flag):
                 raise RepairforgeError(
                     f"The compiler flag {flag} is not supported. "
                     "Use dialect, -D, -U, -O, -W and -m flags, each as one word."
@@ -81,25 +68,3 @@ class Toolchain:
     def command(self, language: Language, flags: tuple[str, ...]) -> str:
         """The `compile_command` of a row."""
         return shlex.join([self.name(language), *flags, "-fsyntax-only", *from_stdin(language)])
-
-
-def from_stdin(language: Language) -> tuple[str, ...]:
-    return _STDIN_AS[language]
-
-
-def parse_command(command: str, language: Language) -> tuple[str, tuple[str, ...]]:
-    """The compiler's name and flags in a stranger's `compile_command`, if it is safe to run."""
-    try:
-        name, *words = shlex.split(command)
-    except ValueError:
-        raise RepairforgeError(f"Refusing to run {command!r}: it is not one command.") from None
-    if not _COMPILER_NAME.fullmatch(name):
-        raise RepairforgeError(f"Refusing to run {name!r}: it is not the name of a compiler.")
-    if tuple(words[-3:]) != from_stdin(language):
-        raise RepairforgeError(
-            f"Refusing to run {command!r}: it does not read {language} on stdin."
-        )
-    for flag in words[:-3]:
-        if flag == "-I.." or not _HARMLESS_FLAG.fullmatch(flag):
-            raise RepairforgeError(f"Refusing to run {name} with the unknown flag {flag!r}.")
-    return name, tuple(flag for flag in words[:-3] if flag != "-fsyntax-only")

@@ -45,7 +45,7 @@ class Labelled:
 def check_program(program: Program, compiler: Compiler) -> Checked | Drop:
     """Find the strictest flags under which the program compiles."""
     code, language = program.code, program.language
-    compiler.next_program(code)
+    compiler.next_program()
     choices = (compiler.toolchain.unit(code, language, strict_calls=strict) for strict in (True, False))
     try:
         for unit in dict.fromkeys(choices):
@@ -105,7 +105,7 @@ class _Labeller:
         self._command = compiler.toolchain.command(checked.program.language, checked.unit.flags)
 
     def label(self, variants: Iterable[Variant]) -> Labelled:
-        self._compiler.next_program(self._program.code)
+        self._compiler.next_program(self._checked.unit)
         plain_compiles = self._compiler.plain_compiles
         outcomes = Counter(map(self._follow, variants))
         fast = self._compiler.plain_compiles == plain_compiles

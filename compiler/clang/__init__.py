@@ -1,0 +1,1 @@
+"""All that knows clang: its flags, its wording and its fast path."""

@@ -1,0 +1,1 @@
+"""All that knows gcc: its flags, its wording and its fast path."""

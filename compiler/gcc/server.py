@@ -1,0 +1,196 @@
+"""gcc's fast path: the client of `server.c`."""
+
+import re
+from bisect import bisect_right
+from contextlib import ExitStack
+from pathlib import Path
+
+from ..driver import Driver, encoded, scratch_for
+from ..flags import from_stdin
+from ..prelude import Prelude
+from ..serving.channel import (
+    DECLINED,
+    MOST_CHECKPOINTS,
+    MOST_TEXT,
+    PARSED,
+    PAUSED,
+    SERVER_NAME,
+    Action,
+    Channel,
+    Reply,
+    ServerUnavailableError,
+    front_end_command,
+    start_front_end,
+)
+from ..serving.server import Original
+from ..unit import Unit
+from .pauses import Pause, find_pauses
+
+_PAUSE = f"#pragma {SERVER_NAME} pause\n"
+# A collection would free the tokens that a paused parser still points to.
+_NO_GARBAGE_COLLECTION = "--param=ggc-min-heapsize=2000000"
+# A checkpoint must save at least this many characters of parsing to pay for itself.
+_LEAST_GAP = {"c": 300, "cpp": 30}
+_MOST_REFUSED_PAUSES = 8
+# Such a program can change what the headers' own templates mean.
+_REOPENS_LIBRARY = re.compile(r"namespace\s+(std|__\w+)\s*[{:]|template\s*<\s*>")
+_PROMOTING = ("-Werror", "-pedantic-errors")
+# A plain cc1plus lexes the whole file before these pragmas take effect; a paused one does not.
+_TUNES = re.compile(r"GCC\s+(optimize|target)")
+_SEES_TUNING = re.compile(r"intrin\b|__(OPTIMIZE|NO_INLINE|F\w+_MATH|AVX|S+E|BMI|FMA|POPCNT|LZCNT)")
+
+
+class GccServer:
+    """In C++ one front end finds errors, and its twin checks the texts that parse."""
+
+    def __init__(self, driver: Driver, unit: Unit, header: str) -> None:
+        self._language = language = unit.language
+        self._promotes_warnings = any(flag.startswith(_PROMOTING) for flag in unit.flags)
+        self._original: Original | None = None
+        self._pauses: list[Pause] = []
+        with ExitStack() as owner:
+            scratch = owner.enter_context(scratch_for(unit.headers))
+            unit = unit.with_flags(_NO_GARBAGE_COLLECTION)
+            command = front_end_command(driver, unit, from_stdin(language), scratch)
+            if Path(command[0]).name not in ("cc1", "cc1plus"):
+                raise ServerUnavailableError
+            channels = start_front_end(
+                *(driver, unit, command, scratch, owner),
+                shim_source=Path(__file__).with_name("server.c"),
+                channels=("CHANNEL", "TWIN_CHANNEL") if language == "cpp" else ("CHANNEL",),
+            )
+            self._exact, *twins = (_FrontEnd(channel, language == "cpp") for channel in channels)
+            self._twin = twins[0] if twins and header else None
+            self._exact.start(f'#line 1 "{SERVER_NAME}-prelude.h"\n{header}{_PAUSE}')
+            self._owner = owner.pop_all()
+
+    def compile(self, text: str, prelude: Prelude, original: Original | None) -> Reply:
+        if not self._can_serve(text):
+            return Reply(DECLINED)
+        if original and original is not self._original:
+            self._original, self._pauses = original, self._choose_pauses(original)
+        exact, twin = self._exact, self._twin
+        if twin is None or _REOPENS_LIBRARY.search(text):
+            return self._run(exact, Action.FINISH, text, prelude, original)
+        if (reply := self._run(exact, Action.PARSE, text, prelude, original)).status != PARSED:
+            return reply
+        if self._is_twin_ready():
+            reply = self._run(twin, Action.FINISH, text, prelude, original)
+            # Only its "no error" is taken: it might spell a type in a message in another way.
+            if reply.status == 0:
+                return reply
+        return self._run(exact, Action.FINISH, text, prelude, original)
+
+    def next_program(self) -> None:
+        self._original, self._pauses = None, []
+        for front_end in filter(None, (self._exact, self._twin)):
+            front_end.fork_afresh()
+
+    def close(self) -> None:
+        self._owner.close()
+
+    def _can_serve(self, text: str) -> bool:
+        if len(text) > MOST_TEXT // 5:
+            return False
+        if self._language == "c" or "ragma" not in text:
+            return True
+        sees_tuning = _TUNES.search(text) and _SEES_TUNING.search(text)
+        return not sees_tuning and not (self._promotes_warnings and "diagnostic" in text)
+
+    def _is_twin_ready(self) -> bool:
+        if self._twin and not self._twin.is_started:
+            try:
+                self._twin.start("")
+            except ServerUnavailableError:  # The headers' templates need the rest of the program.
+                self._twin = None
+        return self._twin is not None
+
+    def _choose_pauses(self, original: Original) -> list[Pause]:
+        pauses = list(find_pauses(original.text, last := original.prelude.length))
+        if original.changed_at is not None:
+            ends = [pause.shared for pause in pauses]
+            wanted = {bisect_right(ends, offset) - 1 for offset in original.changed_at}
+            pauses = [pauses[index] for index in sorted(wanted) if index >= 0]
+        chosen = []
+        for pause in pauses:
+            if pause.offset - last >= _LEAST_GAP[self._language]:
+                chosen.append(pause)
+                last = pause.offset
+        return chosen[: MOST_CHECKPOINTS - 1]
+
+    def _run(
+        self,
+        front_end: "_FrontEnd",
+        action: Action,
+        text: str,
+        prelude: Prelude,
+        original: Original | None,
+    ) -> Reply:
+        pauses = self._pauses
+        if original is None:
+            return front_end.run(action, text, prelude, 0)
+        usable = bisect_right(
+            pauses, False, key=lambda at: not text.startswith(original.text[: at.shared])
+        )
+        checkpoint = front_end.checkpoint_before(original, pauses[:usable])
+        return front_end.run(action, text, prelude, checkpoint)
+
+
+class _FrontEnd:
+    """One paused cc1 or cc1plus, and the checkpoints that it holds in one program."""
+
+    def __init__(self, channel: Channel, lexes_ahead: bool) -> None:
+        self._channel, self.is_started = channel, False
+        self._opening = _PAUSE if lexes_ahead else ""
+        # For each checkpoint after the prelude's, its place; for each, all that was printed before.
+        self._held: list[Pause] = []
+        self._printed = [b""]
+        self._refused: set[Pause] = set()
+
+    def start(self, text: str) -> None:
+        self._channel.send(Action.FINISH, encoded(text))
+        self._printed, self.is_started = [self._channel.wait_until_paused()], True
+
+    def fork_afresh(self) -> None:
+        self._channel.fork_afresh()
+        self._refused.clear()
+
+    def checkpoint_before(self, original: Original, pauses: list[Pause]) -> int:
+        """The latest checkpoint among `pauses`. Those that it does not hold yet are made."""
+        self._forget_lost_checkpoints()
+        for pause in pauses:
+            is_new = not self._held or self._held[-1] < pause
+            if is_new and pause not in self._refused and len(self._refused) < _MOST_REFUSED_PAUSES:
+                text = original.text[: pause.offset] + _PAUSE
+                reply = self._ask(Action.CHECKPOINT, text, original.prelude, len(self._held))
+                if reply.status == PAUSED and b"error: " not in reply.printed:
+                    self._held.append(pause)
+                    self._printed.append(reply.printed)
+                else:
+                    self._refused.add(pause)
+                    self._forget_lost_checkpoints()
+        return bisect_right(self._held, pauses[-1]) if pauses else 0
+
+    def run(self, action: Action, text: str, prelude: Prelude, checkpoint: int) -> Reply:
+        reply = self._ask(action, text, prelude, checkpoint)
+        # The pause itself can upset the token after it, if that is a macro for `else`.
+        if checkpoint and reply.status == 1 and self._channel.checkpoints > checkpoint:
+            pause = self._held[checkpoint - 1]
+            if (
+                b"<stdin>:%d:%d: note: in expansion" % (pause.line, pause.column) in reply.printed
+                and b"else" in reply.printed
+            ):
+                return self._ask(action, text, prelude, checkpoint - 1)
+        return reply
+
+    def _ask(self, action: Action, text: str, prelude: Prelude, checkpoint: int) -> Reply:
+        offset, line = (
+            self._held[checkpoint - 1][:2] if checkpoint else (prelude.length, prelude.lines + 1)
+        )
+        rest = f'{self._opening}#line {line} "<stdin>"\n{text[offset:]}'
+        status, printed, assembly = self._channel.ask(action, encoded(rest), checkpoint)
+        return Reply(status, self._printed[checkpoint] + printed, assembly)
+
+    def _forget_lost_checkpoints(self) -> None:
+        del self._held[self._channel.checkpoints - 1 :]
+        del self._printed[self._channel.checkpoints :]

@@ -1,0 +1,18 @@
+"""How gcc is run."""
+
+import re
+
+from ..traits import Traits
+
+GCC = Traits(
+    name="gcc",
+    version_macro="__GNUC__",
+    detail_flags=("-fmax-errors=1", "-fdiagnostics-parseable-fixits"),
+    rejects_old_c_from=14,
+    old_c_flags=("-fpermissive",),
+    killed=re.compile(
+        r"terminated (program|with signal)|^[\w+.-]+: fatal error: cannot execute", re.M
+    ),
+    out_of_memory=re.compile("out of memory|memory exhausted"),
+    unimplemented=re.compile(r": (sorry, unimplemented: .*)"),
+)

@@ -1,0 +1,1 @@
+"""What the fast paths share: a compiler that is paused, and rewound after each text."""
