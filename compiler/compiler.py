@@ -9,8 +9,8 @@ from typing import Self
 
 from ..schemas import Language
 from .clang.server import ClangServer
-from .diagnostics import ParsedDiagnostic
-from .driver import Driver, scratch_for
+from .diagnostics import ParsedDiagnostic, read_warnings
+from .driver import Driver, Translation, scratch_for
 from .gcc.server import GccServer
 from .linker import Link, link_assembly, link_source
 from .serving.channel import SERVER_NAME
@@ -19,6 +19,7 @@ from .toolchain import Toolchain
 from .unit import Unit
 
 _SERVERS: dict[str, StartServer] = {"gcc": GccServer, "clang": ClangServer}
+_FIRST_ERROR, _CHECK, _GENERATE = "-Wfatal-errors", ("-fsyntax-only",), ("-S", "-o", "-")
 _MOST_OUTPUT = 1 << 14
 # What the kernel says when it is to fill memory that a server has protected.
 _SERVER_FAULT = os.strerror(errno.EFAULT)
@@ -52,41 +53,42 @@ class Compiler:
     ) -> ParsedDiagnostic | None:
         """None if `unit` compiles. A `detailed` error has its notes and fix-it hints."""
         driver = self.driver(unit.language)
-        unit = unit.with_flags(*(driver.traits.detail_flags if detailed else ("-Wfatal-errors",)))
-        served = self._serve(unit.with_flags("-fsyntax-only")) if fast else None
-        if served is not None:
-            return None if isinstance(served, bytes) else served
-        self.plain_compiles += 1
-        return driver.compile(unit)[0]
+        unit = unit.with_flags(*(driver.traits.detail_flags if detailed else (_FIRST_ERROR,)))
+        return self._translate(unit, _CHECK, fast=fast).error
 
     def full_output(self, unit: Unit, *, fast: bool = True) -> str:
         """All that a plain compile prints, up to 16,384 characters."""
         driver = self.driver(unit.language)
         if fast and self.toolchain.fast:
-            checked = unit.with_flags("-fsyntax-only")
+            checked = unit.with_flags(*_CHECK)
             status, printed, _ = self._pool(unit.language).compile(checked, in_one_piece=True)
             output = driver.readable(printed)
             # What a server says about headers gives away that they were loaded in another way.
             if status == 1 and "include" not in output and SERVER_NAME not in output:
                 return output[:_MOST_OUTPUT]
-        return driver.compile(unit)[1][:_MOST_OUTPUT]
+        return driver.compile(unit).output[:_MOST_OUTPUT]
 
     def preprocess(self, unit: Unit) -> str | ParsedDiagnostic:
         """What `-E` writes, with its line markers, or the first error."""
-        made = self.driver(unit.language).translate(unit, "-E")
-        return made.decode(errors="surrogateescape") if isinstance(made, bytes) else made
+        made = self._translate(unit.with_flags(_FIRST_ERROR), ("-E",), fast=False)
+        return made.error or made.written.decode(errors="surrogateescape")
 
     def assembly(self, unit: Unit, *, fast: bool = True) -> bytes | ParsedDiagnostic:
         """What `-S` writes, or the first error. A server may order and number it differently."""
-        if fast and (served := self._serve(unit.with_flags("-Wfatal-errors", "-S", "-o", "-"))):
-            return served
-        self.plain_compiles += 1
-        return self.driver(unit.language).translate(unit, "-S")
+        made = self._translate(unit.with_flags(_FIRST_ERROR), _GENERATE, fast=fast)
+        return made.error or made.written
 
     def link(self, unit: Unit) -> Link:
         """Compile and link the plain way, with the warnings."""
         with self.scratch(unit) as folder:
-            return link_source(self.driver(unit.language), unit, folder)
+            return link_source(self.driver(unit.language), unit.with_flags(_FIRST_ERROR), folder)
+
+    def examine(self, unit: Unit, *, link: bool = True, fast: bool = True) -> Link:
+        """The first error with its notes and fix-it hints; else the warnings, and the link."""
+        driver = self.driver(unit.language)
+        unit = unit.with_flags(*driver.traits.detail_flags)
+        with self.scratch(unit) as folder:
+            return self._build(unit, folder if link else None, fast=fast)
 
     def scratch(self, unit: Unit | None = None) -> AbstractContextManager[Path]:
         """A folder for `build`."""
@@ -94,14 +96,7 @@ class Compiler:
 
     def build(self, unit: Unit, folder: Path) -> ParsedDiagnostic | None:
         """None if `folder`, which is from `scratch`, now holds the file `EXECUTABLE`."""
-        driver = self.driver(unit.language)
-        served = self._serve(unit.with_flags("-Wfatal-errors", "-S", "-o", "-"))
-        if isinstance(served, ParsedDiagnostic):
-            return served
-        if served and link_assembly(driver, unit, served, folder):
-            return None
-        self.plain_compiles += 1
-        return link_source(driver, unit, folder).error
+        return self._build(unit.with_flags(_FIRST_ERROR), folder, fast=True).error
 
     def next_program(
         self, unit: Unit | None = None, changed_at: Collection[int] | None = None
@@ -126,16 +121,29 @@ class Compiler:
             self._pools[language] = ServerPool(driver, _SERVERS[driver.traits.name])
         return self._pools[language]
 
-    def _serve(self, unit: Unit) -> bytes | ParsedDiagnostic | None:
-        """The assembly, which may be empty, or the error. None leaves it to a plain compile."""
-        if not self.toolchain.fast:
-            return None
-        status, printed, assembly = self._pool(unit.language).compile(unit)
-        if status != 1:
-            return assembly if status == 0 else None
+    def _build(self, unit: Unit, folder: Path | None, *, fast: bool) -> Link:
+        error, assembly, output = self._translate(unit, _GENERATE, fast=fast)
+        if error:
+            return Link(error)
         driver = self.driver(unit.language)
-        error = driver.error_in(output := driver.readable(printed), unit)
+        linked = link_assembly(driver, unit, assembly, folder) if folder else Link(None)
+        return linked if linked.error else Link(None, (), read_warnings(output, unit.language))
+
+    def _translate(self, unit: Unit, mode: tuple[str, ...], *, fast: bool) -> Translation:
+        driver, unit = self.driver(unit.language), unit.with_flags(*mode)
+        if fast and self.toolchain.fast and (served := self._serve(driver, unit)):
+            return served
+        self.plain_compiles += 1
+        return driver.translate(unit)
+
+    def _serve(self, driver: Driver, unit: Unit) -> Translation | None:
+        """None leaves the verdict to a plain compile."""
+        status, printed, assembly = self._pool(unit.language).compile(unit)
+        output = driver.readable(printed)
+        if status == 0:
+            return Translation(None, assembly, output)
+        error = driver.error_in(output, unit) if status == 1 else None
         if error is None or SERVER_NAME in error.message or _SERVER_FAULT in error.message:
             return None
         # An error that came by way of the server's own files needs a plain compile to place it.
-        return error if error.line or SERVER_NAME not in output else None
+        return Translation(error, b"", output) if error.line or SERVER_NAME not in output else None

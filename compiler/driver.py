@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from ..sandbox import Limits, Outcome, Sandbox
 from ..schemas import Diagnostic, Language, RepairforgeError
@@ -24,6 +24,14 @@ LARGEST_FILE = 1 << 27
 EXECUTABLE = "program"
 _EMPTY_PROGRAM = "int main(void) { return 0; }\n"
 _DISK_FULL = tuple(map(os.strerror, (errno.ENOSPC, errno.EDQUOT)))
+
+
+class Translation(NamedTuple):
+    """The first error, if any; what went to stdout; and the compiler's messages."""
+
+    error: ParsedDiagnostic | None
+    written: bytes
+    output: str
 
 
 class Driver:
@@ -82,29 +90,24 @@ class Driver:
         command = [self.path, *unit.flags, *(inputs or from_stdin(self.language))]
         return self.sandbox_for(unit).run(command, folder, stdin=encoded(unit.text), limits=limits)
 
-    def check(self, flags: Sequence[str], code: str) -> tuple[ParsedDiagnostic | None, str]:
+    def check(self, flags: Sequence[str], code: str) -> Translation:
         return self.compile(self.toolchain.unit(code, self.language)._replace(flags=tuple(flags)))
 
-    def compile(self, unit: Unit) -> tuple[ParsedDiagnostic | None, str]:
-        """The first error, if any, and everything that the compiler printed."""
-        outcome = self.run(unit.with_flags("-fsyntax-only"))
-        return self.verdict(unit, outcome), self.readable(outcome.stderr)
+    def compile(self, unit: Unit) -> Translation:
+        """Check the unit, as a row's `compile_command` does."""
+        return self.translate(unit.with_flags("-fsyntax-only"))
 
-    def translate(self, unit: Unit, mode: str) -> bytes | ParsedDiagnostic:
-        """What `-E` or `-S` writes, or the first error."""
-        outcome = self.run(unit.with_flags(mode, "-Wfatal-errors", "-o", "-"), makes_file=True)
-        return self.verdict(unit, outcome) or outcome.stdout
-
-    def verdict(self, unit: Unit, outcome: Outcome) -> ParsedDiagnostic | None:
-        """Raises `CompilerFailedError` if there is none."""
-        if outcome.status == 0 and not outcome.exceeded:
-            return None
+    def translate(self, unit: Unit) -> Translation:
+        """Go as far as the flags say. Raises `CompilerFailedError` if there is no verdict."""
+        outcome = self.run(unit, makes_file="-fsyntax-only" not in unit.flags)
         output = self.readable(outcome.stderr[: self.limits.output_bytes])
+        if outcome.status == 0 and not outcome.exceeded:
+            return Translation(None, outcome.stdout, output)
         self.require_disk_space(output)
         if outcome.exceeded != "time" and (outcome.status == 1 or outcome.exceeded):
             error = self.error_in(output[: output.rfind("\n") + 1], unit)
             if error and (error.line or not self.traits.killed.search(output)):
-                return error
+                return Translation(error, b"", output)
         return self.give_up(outcome)
 
     def error_in(self, output: str, unit: Unit) -> ParsedDiagnostic | None:

@@ -35,7 +35,20 @@ class Link(NamedTuple):
 
 def link_source(driver: Driver, unit: Unit, folder: Path) -> Link:
     """Leave the executable in `folder`. Raises `CompilerFailedError` if there is no verdict."""
-    outcome = _run_linker(driver, unit, from_stdin(unit.language), folder)
+    return _verdict(driver, unit, _run_linker(driver, unit, from_stdin(unit.language), folder))
+
+
+def link_assembly(driver: Driver, unit: Unit, assembly: bytes, folder: Path) -> Link:
+    """As `link_source`, from the assembly that the unit was compiled to."""
+    source = unit.with_text(assembly.decode(errors="surrogateescape"))
+    inputs = ("-x", "assembler", "-", *(("-lstdc++",) if unit.language == "cpp" else ()))
+    outcome = _run_linker(driver, source.with_flags(*_fast_linker(driver)), inputs, folder)
+    if outcome.status and not undefined_symbols(driver.readable(outcome.stderr)):
+        return link_source(driver, unit, folder)  # Other complaints depend on the tool.
+    return _verdict(driver, unit, outcome)
+
+
+def _verdict(driver: Driver, unit: Unit, outcome: Outcome) -> Link:
     output = driver.readable(outcome.stderr[-driver.limits.output_bytes :])
     if outcome.status == 0:
         return Link(None, (), read_warnings(output, unit.language))
@@ -55,15 +68,8 @@ def link_source(driver: Driver, unit: Unit, folder: Path) -> Link:
     return Link(error) if error else driver.give_up(outcome)
 
 
-def link_assembly(driver: Driver, unit: Unit, assembly: bytes, folder: Path) -> bool:
-    """Whether `folder` now holds the executable. If not, `link_source` can say why."""
-    unit = unit.with_text(assembly.decode(errors="surrogateescape"))
-    inputs = ("-x", "assembler", "-", *(("-lstdc++",) if unit.language == "cpp" else ()))
-    return _run_linker(driver, unit.with_flags(*_fast_linker(driver)), inputs, folder).status == 0
-
-
 def _run_linker(driver: Driver, unit: Unit, inputs: Sequence[str], folder: Path) -> Outcome:
-    unit = unit.with_flags("-Wfatal-errors", "-o", EXECUTABLE)
+    unit = unit.with_flags("-o", EXECUTABLE)
     outcome = driver.run(unit, inputs=(*inputs, "-lm"), folder=folder, makes_file=True)
     if outcome.status == 0 and (folder / EXECUTABLE).is_file():
         (folder / EXECUTABLE).chmod(0o700)  # The sandbox does not let the linker do it.

@@ -81,6 +81,7 @@ static void continue_cpp(void) {
     struct obstack before[MOST_OBSTACKS];
     for (int i = 0; i < obstack_count; i++) before[i] = *obstacks[i];
     *has_parsed = *front_end.has_lexed = 0;
+    *front_end.parser = NULL;
     front_end.read_main_file(front_end.reader, "", 0);
     is_lexing_only = 1;
     if (!sigsetjmp(lexed, 0)) front_end.parse_file();

@@ -123,6 +123,9 @@ __attribute__((noinline)) static void pause_compiler(void) {
     /* Assembly that has left the compiler's buffer would be missing from later replies. */
     if (lseek(STDOUT_FILENO, 0, SEEK_CUR) > 0 || checkpoint_count == MOST_CHECKPOINTS) _exit(DECLINED);
     if (!is_serving) {
+        sigset_t none; /* clang blocks every signal while it closes a file. */
+        sigemptyset(&none);
+        sigprocmask(SIG_SETMASK, &none, NULL);
         is_serving = 1;
         on_exit(return_to_server, NULL);
         getcontext(&server);

@@ -46,7 +46,9 @@ def check_program(program: Program, compiler: Compiler) -> Checked | Drop:
     """Find the strictest flags under which the program compiles."""
     code, language = program.code, program.language
     compiler.next_program()
-    choices = (compiler.toolchain.unit(code, language, strict_calls=strict) for strict in (True, False))
+    choices = (
+        compiler.toolchain.unit(code, language, strict_calls=strict) for strict in (True, False)
+    )
     try:
         for unit in dict.fromkeys(choices):
             if compiler.first_error(unit) is None:
