@@ -25,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--cache", metavar="FILE", help="where verdicts are kept (default: OUT.jsonl.cache)")
     add("--workers", type=options.workers, help="programs at once (default: one per core)")
     add_time_limit(parser)
+    options.add_encoding(parser, of="the TSV")
     group = parser.add_argument_group("after a compile error")
     add = group.add_mutually_exclusive_group().add_argument
     add("--no-repair", action="store_true", help="just take the next best program; needs no torch")
@@ -49,7 +50,13 @@ def run(arguments: argparse.Namespace) -> int:
 
     files = (arguments.table, arguments.candidates, arguments.testcases, arguments.out)
     with progress_bar("program") as advance:
-        done = synthesize(*files, _search_from(arguments), limit=arguments.limit, progress=advance)
+        done = synthesize(
+            *files,
+            _search_from(arguments),
+            limit=arguments.limit,
+            progress=advance,
+            encoding=arguments.encoding,
+        )
     say(f"Wrote {done.searched:,} rows to {arguments.out}: {done.found:,} pass the public tests.")
     if done.fates:
         say(f"{done.fates.total():,} attempts: {listed(done.fates.most_common())}.")

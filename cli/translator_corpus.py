@@ -17,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--variants", type=options.positive, default=48, help="tried per program (default: 48)")
     add("--seed", type=options.seed, default=0)
     add("--split", type=_shares, default=(95, 5, 0), help="train/validation/test (default: 95/5/0)")
+    options.add_encoding(parser, of="the TSV")
     options.add_toolchain(parser)
 
 
@@ -33,6 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
             split=arguments.split,
             toolchain=options.toolchain_from(arguments),
             progress=advance,
+            encoding=arguments.encoding,
         )
     fates = ", ".join(f"{count:,} {fate}" for fate, count in manifest.counts["programs"].items())
     print(f"Wrote {manifest.rows:,} rows to {arguments.out}. Programs: {fates}.")

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
+from ..files.scratch import scratch_root
 from ..sandbox import Limits, Outcome, Sandbox
 from ..schemas import Diagnostic, Language, RepairforgeError
 from ..syntax import code_tokens
@@ -170,7 +171,7 @@ def _at_named_declaration(error: ParsedDiagnostic, unit: Unit) -> ParsedDiagnost
 @contextmanager
 def scratch_for(headers: Sequence[str]) -> Iterator[Path]:
     """A folder to run in, where each of a unit's header folders has its bare name."""
-    with tempfile.TemporaryDirectory(prefix="repairforge-") as folder:
+    with tempfile.TemporaryDirectory(dir=scratch_root()) as folder:
         for target in map(Path, headers):
             Path(folder, target.name).symlink_to(target)
         yield Path(folder)

@@ -8,16 +8,18 @@ from typing import TypeVar
 
 from ..compiler import Toolchain
 from ..compiler.driver import Driver
+from ..files import Place, Progress
+from ..files.cache import Cache
 from ..judge.execution import ProgramRunner, ProgramTest, RunResult
 from ..pipeline.sources.layouts import SPOC_PRELUDE
-from ..repair.batch import Progress
+from ..pipeline.sources.listing import describe_headers
 from ..sandbox import available_cores
 from ..schemas import Diagnostic, RepairforgeError, content_hash
-from .cache import Cache
-from .inputs.spoc import Place
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
+# A busy machine can bring these about, so they are tried again by the next run.
+_MAY_COME_FROM_LOAD = ("compiler_gave_up", "time_limit")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +44,8 @@ class Attempts:
         tools = options.toolchain
         version = Driver(tools, "cpp").version
         limits = (tools.sandbox, tools.timeout, options.time_limit)
-        self._setting = repr((version, tools.flags("cpp"), *limits))
+        headers = [describe_headers(folder) for folder in tools.include_links.values()]
+        self._setting = repr((version, tools.flags("cpp"), headers, *limits))
         self._runners: dict[int, ProgramRunner] = {}
         self._stop = threading.Event()
 
@@ -69,7 +72,11 @@ class Attempts:
         if self._stop.is_set():
             raise CancelledError
         question = ("verdict", self._setting, content_hash(repr(tests)), code)
-        fate, error, test = self._cache.answer(question, lambda: self._runner().run(code, tests))
+        fate, error, test = self._cache.answer(
+            question,
+            lambda: self._runner().run(code, tests),
+            keep=lambda result: result.fate not in _MAY_COME_FROM_LOAD,
+        )
         return RunResult(fate, error and Diagnostic(*error), test)
 
     def _start(self, work: Callable[[Job], Done], job: Job) -> Done:

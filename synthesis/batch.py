@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal, NamedTuple, get_args
 
-from ..repair.batch import Progress
-from ..repair.rows import Row, require_writable, write_rows
+from ..files import Place, Progress
+from ..files.cache import Cache
+from ..files.json_lines import Row, require_writable, write_rows
 from ..schemas import RepairforgeError
 from .attempts import Attempts, RunOptions
-from .cache import Cache
 from .inputs.candidates import read_translations
-from .inputs.spoc import Place
 from .inputs.testcases import read_tests
 from .lines.sketch import Sketch
 from .search.advice import ModelAdviser, rule_advice
@@ -61,10 +60,11 @@ def synthesize(
     *,
     limit: int | None = None,
     progress: Progress | None = None,
+    encoding: str = "utf-8",
 ) -> Synthesis:
     """Every input is checked before the first search. `limit` takes the first programs."""
     options = options or SearchOptions()
-    programs, skipped = read_translations(table, candidates)
+    programs, skipped = read_translations(table, candidates, encoding)
     sketches = [Sketch.of(program) for program in programs[:limit]]
     problems = dict.fromkeys(sketch.problem for sketch in sketches)
     tests = {problem: read_tests(testcases, problem, "public") for problem in problems}

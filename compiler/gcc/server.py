@@ -106,6 +106,8 @@ class GccServer:
         return self._twin is not None
 
     def _choose_pauses(self, original: Original) -> list[Pause]:
+        if original.changed_at is not None and not original.changed_at:
+            return []
         pauses = list(find_pauses(original.text, last := original.prelude.length))
         if original.changed_at is not None:
             ends = [pause.shared for pause in pauses]

@@ -30,8 +30,9 @@ class ServerPool:
         self._original: Original | None = None
 
     def next_program(self, text: str | None, changed_at: Collection[int] | None) -> None:
+        is_same = self._original and self._original.text == text
         self._original = None if text is None else Original(text, find_prelude(text), changed_at)
-        for server in filter(None, self._servers.values()):
+        for server in () if is_same else filter(None, self._servers.values()):
             with suppress(ServerUnavailableError):
                 server.next_program()
 

@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from random import Random
 
 from ...compiler import Compiler
-from ...compiler.prelude import split_prelude
+from ...compiler.prelude import find_prelude
+from ...files import Place
 from ...schemas import Program, RepairforgeError
-from ..sources.listing import Place, list_sources
+from ..sources.listing import list_sources
 from ..sources.parts import is_record, read_part
 from .filters import filter_program, token_key
 from .settings import Settings
-from .units import build_programs, encode_shard
+from .shards import encode_shard
+from .units import build_programs
 
 _PROGRAMS_TO_BUILD = 60
 _RECORDS_TO_READ = 20_000
@@ -39,7 +41,7 @@ def estimate_corpus(
     sample, share_kept, total = _sample(sources, settings, rng)
     with Compiler(settings.toolchain) as compiler:
         # A worker loads its commonest headers once, not once for each sample's worth.
-        commonest = Counter((one.language, split_prelude(one.code)[0]) for one in sample)
+        commonest = Counter((one.language, find_prelude(one.code).header) for one in sample)
         for (language, prelude), _ in commonest.most_common(1):
             compiler.first_error(settings.toolchain.unit(prelude + "int x;\n", language))
         started = time.perf_counter()

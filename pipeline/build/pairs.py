@@ -1,36 +1,26 @@
 """Real (broken, fixed) pairs as a corpus, labelled by the compiler as synthetic rows are."""
 
 import json
-import os
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
-from importlib.metadata import version
 from itertools import islice
+from typing import NamedTuple
 
-from ...compiler import Compiler, CompilerFailedError, Toolchain, error_class
-from .filters import split_of
-from .labels import Checked, check_program, is_same_error
-from .units import encode_shard
-from ..sources import ReadOptions, read_programs
-from ...schemas import (
-    Drop,
-    Example,
-    Program,
-    RepairforgeError,
-    content_hash,
-    normalize_text,
-    replace_line,
-)
-from ...schemas.columns import to_table
-from ...schemas.manifest import MANIFEST, Manifest, Shard
+from ...compiler import Compiler, Toolchain
+from ...files import Place
 from ...files.folder import Folder
+from ...schemas import Drop, Edit, Program, RepairforgeError, normalize_text, replace_line
+from ...schemas.manifest import Manifest
 from ...syntax import spellings
+from ..sources import ReadOptions, read_programs
+from .filters import split_of
+from .labeller import Labeller, LineRepair
+from .labels import check_program
+from .shards import ProgramRows, listed_fates, write_training_corpus
 
-Place = str | os.PathLike[str]
 _SPLIT = (95, 5, 0)
-_PAIRS_PER_UNIT, _LONGEST_CHAIN, _MOST_CHANGED_LINES = 2000, 8, 20
+_MOST_CHANGED_LINES = 20
 
 
 def corpus_from_pairs(source: Place, out: Place, toolchain: Toolchain | None = None) -> Manifest:
@@ -38,105 +28,49 @@ def corpus_from_pairs(source: Place, out: Place, toolchain: Toolchain | None = N
 
     A fix of several lines becomes a chain of one-line repairs, each for the error before it.
     """
-    folder, fates, shards = Folder.at(out), Counter[str](), list[Shard]()
     records = read_programs([source], ReadOptions(keep_columns=("fixed",)))
-    compilers: set[str] = set()
     with Compiler(toolchain) as compiler:
-        while unit := list(islice(records, _PAIRS_PER_UNIT)):
-            by_split = defaultdict[str, list[Example]](list)
-            for record in unit:
-                fate, rows = _label(record, compiler)
-                fates[fate] += 1
-                if rows and isinstance(record, Program):
-                    by_split[split_of(record, _SPLIT)] += rows
-                    compilers.add(rows[0].compiler)
-            for split, rows in sorted(by_split.items()):
-                shard, content = encode_shard(f"{split}-{len(shards):05d}", [to_table(rows)])
-                folder.write(shard.path, content)
-                shards.append(shard)
-    if not shards:
-        listed = ", ".join(f"{count:,} {fate}" for fate, count in fates.items()) or "no records"
+        labelled = (_label(record, compiler) for record in records)
+        manifest = write_training_corpus(Folder.at(out), labelled, {"origin": "real"})
+    if not manifest.shards:
         raise RepairforgeError(
-            f"{Folder.at(source)} has no usable pair ({listed}). "
+            f"{Folder.at(source)} has no usable pair ({listed_fates(manifest)}). "
             "Each needs `code` that fails to compile and `fixed` that compiles."
         )
-    return write_manifest(folder, shards, sorted(compilers), fates, {"origin": "real"})
-
-
-def write_manifest(
-    folder: Folder,
-    shards: list[Shard],
-    compilers: list[str],
-    fates: Counter[str],
-    settings: Mapping[str, object],
-) -> Manifest:
-    """Finish a corpus that is only for training, and so needs no card."""
-    manifest = Manifest(
-        repairforge=version("repairforge"),
-        settings=dict(settings),
-        inputs={},
-        compilers=compilers,
-        counts={"programs": dict(fates.most_common())},
-        licenses={},
-        shards=shards,
-    )
-    folder.write_json(MANIFEST, manifest.to_json())
     return manifest
 
 
-def _label(record: Program | Drop, compiler: Compiler) -> tuple[str, list[Example]]:
+def _label(record: Program | Drop, compiler: Compiler) -> ProgramRows:
     if isinstance(record, Drop):
-        return record.reason, []
+        return ProgramRows(record.reason)
     fixed = json.loads(record.metadata or "{}").get("fixed")
     if not isinstance(fixed, str) or not fixed.strip():
-        return "no_fix", []
+        return ProgramRows("no_fix")
     fixed = normalize_text(fixed.encode(errors="replace").decode())
-    checked = check_program(replace(record, code=fixed), compiler)
+    checked = check_program(replace(record, code=fixed, metadata=None), compiler)
     if isinstance(checked, Drop):
-        return f"fix_{checked.reason}", []
-    try:
-        rows = list(islice(_chain(record.code, checked, compiler), _LONGEST_CHAIN))
-    except CompilerFailedError as failure:
-        return failure.reason, []
-    return "kept" if rows else "no_error_that_one_line_repairs", rows
+        return ProgramRows(f"fix_{checked.reason}")
+    labeller = _PairLabeller(checked, compiler)
+    fate = labeller.follow(_Attempt(record.code))
+    if rows := list(labeller.examples.values()):
+        return ProgramRows("kept", split_of(record, _SPLIT), rows)
+    return ProgramRows(fate if fate.startswith("compiler_") else "no_error_that_one_line_repairs")
 
 
-def _chain(code: str, checked: Checked, compiler: Compiler) -> Iterator[Example]:
-    fixed, unit = checked.program, checked.unit
-    variant, step = content_hash("variant", fixed.language, fixed.code, code), 0
-    error = compiler.first_error(unit.with_text(code), fast=checked.fast)
-    while error and error.line is not None:
-        for line, text in islice(_line_changes(code, fixed.code), _MOST_CHANGED_LINES):
-            repaired = replace_line(code, line, text)
-            after = compiler.first_error(unit.with_text(repaired), fast=checked.fast)
-            if not is_same_error(error, after, line, text.count("\n")):
-                break
-        else:
-            return
-        yield Example(
-            id=content_hash(fixed.language, fixed.code, code),
-            program_id=fixed.id,
-            problem=fixed.problem,
-            source=fixed.source,
-            license=fixed.license,
-            language=fixed.language,
-            correct_code=fixed.code,
-            broken_code=code,
-            error_line=error.line,
-            error_column=error.column,
-            error_message=error.message,
-            error_class=error_class(error.message),
-            target_line=line,
-            target_text=text,
-            variant_id=variant,
-            step=step,
-            compiles_after_fix=after is None,
-            edits=(),
-            compiler=compiler.driver(fixed.language).version,
-            compile_command=compiler.toolchain.command(fixed.language, unit.flags),
-            origin="real",
-        )
-        code, error, step = repaired, after, step + 1
+class _Attempt(NamedTuple):
+    code: str
+
+
+class _PairLabeller(Labeller[_Attempt]):
+    origin, longest_chain = "real", 8
+
+    def edits(self, broken: _Attempt) -> tuple[Edit, ...]:
+        return ()
+
+    def repairs(self, broken: _Attempt, edits: tuple[Edit, ...]) -> Iterator[LineRepair[_Attempt]]:
+        changes = _line_changes(broken.code, self.checked.program.code)
+        for line, text in islice(changes, _MOST_CHANGED_LINES):
+            yield LineRepair(line, text, _Attempt(replace_line(broken.code, line, text)))
 
 
 def _line_changes(code: str, fixed: str) -> Iterator[tuple[int, str]]:

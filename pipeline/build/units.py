@@ -1,17 +1,16 @@
 """A unit is the programs that are built, and stored as one shard, in one go."""
 
-import hashlib
 import math
+import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from ...compiler import Compiler
-from ...compiler.prelude import split_prelude
+from ...compiler.prelude import find_prelude
 from ...schemas import Drop, Program, content_hash
 from ...schemas.columns import to_table
 from ...schemas.manifest import Shard
@@ -19,13 +18,17 @@ from ..sources.records import IGNORED_FILE
 from .filters import drop, split_of
 from .labels import check_program, corrupt_program, label_variants
 from .settings import Settings
+from .shards import encode_shard as encode_shard
 
 DROPS = "input"
-# About five seconds of work each, at 50 variants.
-_SMALL_UNIT = {"c": 48, "cpp": 6}
-_MOST_UNITS, _MOST_PROGRAMS_PER_UNIT, _DROPS_PER_FILE = 2000, 1000, 100_000
+# The programs in about four seconds of work at 50 variants, and the cost of a prelude in programs.
+_SMALL_UNIT, _PRELUDE_COST = {"c": 64, "cpp": 16}, {"c": 1, "cpp": 4}
+_MOST_UNITS, _MOST_PROGRAMS_PER_UNIT, _DROPS_PER_FILE = 2000, 1000, 10_000
 _SMALL_UNIT_VARIANTS = 50
-_ROW_GROUP = 4096
+# Preludes share this many slots, so that the plan of a large input stays small.
+_PRELUDE_SLOTS = 4096
+# For each family, the numbers of its units.
+Layout = dict[str, range]
 
 
 @dataclass
@@ -66,32 +69,45 @@ class Tally:
 
 
 def family_of(record: Program | Drop, settings: Settings) -> str:
-    """Units hold one split and one language, so each gives one shard and costs much the same."""
+    """Programs of one split and language that can share a compiler's server."""
     if isinstance(record, Drop):
         return DROPS
-    return f"{split_of(record, settings.split)}-{record.language}"
+    slot = zlib.crc32(repr(_server_key(record)).encode()) % _PRELUDE_SLOTS
+    return f"{split_of(record, settings.split)}-{record.language}/{slot}"
 
 
-def count_units(sizes: Mapping[str, int], settings: Settings) -> dict[str, int]:
-    """How many units each family gets. The number of workers plays no part."""
+def count_units(sizes: Mapping[str, int], settings: Settings) -> Layout:
+    """A large family gets units of its own, and small ones share. Workers play no part."""
     scale = settings.variants / _SMALL_UNIT_VARIANTS
-    families = {name: size for name, size in sizes.items() if name != DROPS}
-    # Few variants save less than they seem to: each program is still checked and parsed.
-    work = {
-        n: size * max(scale, 0.2) / _SMALL_UNIT[n.split("-")[1]] for n, size in families.items()
-    }
+    work = {name: _work(name, size, scale) for name, size in sizes.items() if name != DROPS}
     shrink = min(1.0, _MOST_UNITS / (sum(work.values()) or 1))
-    units = {
-        name: math.ceil(max(work[name] * shrink, size * scale / _MOST_PROGRAMS_PER_UNIT))
-        for name, size in families.items()
-    }
-    return units | {DROPS: sizes.get(DROPS, 0) // _DROPS_PER_FILE + 1}
+    layout = {DROPS: range(sizes.get(DROPS, 0) // _DROPS_PER_FILE + 1)}
+    filled = defaultdict[str, float](float)
+    for name in sorted(work):
+        kind = name.partition("/")[0]
+        units = max(work[name] * shrink, sizes[name] * scale / _MOST_PROGRAMS_PER_UNIT)
+        first = math.floor(filled[kind]) if units < 1 else math.ceil(filled[kind])
+        layout[name] = range(first, first + max(1, round(units)))
+        filled[kind] = filled[kind] + units if units < 1 else layout[name].stop
+    return layout
 
 
-def unit_of(record: Program | Drop, units: Mapping[str, int], settings: Settings) -> str:
+def unit_of(record: Program | Drop, layout: Layout, settings: Settings) -> str:
     family = family_of(record, settings)
     digest = content_hash(record.id if isinstance(record, Drop) else record.code)
-    return f"{family}-{int(digest[:12], 16) % units[family]:05d}"
+    number = layout[family][int(digest[:12], 16) % len(layout[family])]
+    return f"{family.partition('/')[0]}-{number:05d}"
+
+
+def _work(family: str, programs: int, scale: float) -> float:
+    """In small units. Few variants save less than they seem to: each program is still checked."""
+    language = family.partition("/")[0].partition("-")[2]
+    return (programs * max(scale, 0.2) + _PRELUDE_COST[language]) / _SMALL_UNIT[language]
+
+
+def _server_key(program: Program) -> tuple[str, tuple[str, ...], str]:
+    project = "" if program.flags is None else program.source
+    return project, program.flags or (), find_prelude(program.code).header
 
 
 def build_programs(
@@ -100,7 +116,7 @@ def build_programs(
     """Check, corrupt and compile each program."""
     tables, drops, tally = [], [], Tally()
     # Programs with the same includes go together, while their server is up.
-    for program in sorted(programs, key=lambda one: (split_prelude(one.code)[0], one.code)):
+    for program in sorted(programs, key=lambda one: (_server_key(one), one.code)):
         built = _build(program, settings, compiler, tally)
         if isinstance(built, Drop):
             drops.append(built)
@@ -109,6 +125,8 @@ def build_programs(
             tables.append(built)
             tally.counts["programs"]["kept"] += 1
             tally.counts["licenses"][program.license or "unknown"] += 1
+            if "\ufffd" in program.own_code:
+                tally.counts["input"]["not_utf8"] += 1
     return tables, drops, tally
 
 
@@ -120,27 +138,9 @@ def _build(
         return checked
     corrupted = corrupt_program(checked, settings.mix, settings.variants, settings.seed)
     labelled = label_variants(corrupted, compiler, full_diagnostics=settings.full_diagnostics)
-    if isinstance(labelled, Drop):
-        return labelled
     tally.compilers.add(compiler.driver(program.language).version)
     tally.counts["declarations"][corrupted.outline] += 1
     tally.counts["compile_path"]["fast" if labelled.fast else "plain"] += 1
     tally.counts["variants"].update(labelled.variants)
     tally.counts["rows"].update(written=len(labelled.examples), duplicate=labelled.duplicate_rows)
     return to_table(labelled.examples) if labelled.examples else drop(program, "no_broken_variant")
-
-
-def encode_shard(unit: str, tables: Sequence[pa.Table]) -> tuple[Shard, bytes]:
-    """Rows go in order of `id`, which spreads each program's rows through the shard."""
-    table = pa.concat_tables(tables).sort_by("id")
-    sink = pa.BufferOutputStream()
-    pq.write_table(table, sink, _ROW_GROUP, compression="zstd", write_page_index=True)
-    content = sink.getvalue().to_pybytes()
-    shard = Shard(
-        path=f"data/{unit}.parquet",
-        split=unit.partition("-")[0],
-        rows=len(table),
-        bytes=len(content),
-        sha256=hashlib.sha256(content).hexdigest(),
-    )
-    return shard, content

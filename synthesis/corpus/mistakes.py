@@ -1,152 +1,120 @@
-"""One program's rows: put a translator's candidates in it, and ask the compiler for the cause."""
+"""One program's rows: put a translator's candidates in it, and label the results."""
 
 import math
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from random import Random
+from typing import NamedTuple
 
-from ...compiler import Compiler, error_class
-from ...pipeline.build.labels import is_same_error
-from ...schemas import Diagnostic, Edit, Example, content_hash
+from ...compiler import Compiler
+from ...pipeline.build.filters import split_of
+from ...pipeline.build.labeller import Checked, Labeller, LineRepair
+from ...pipeline.build.labels import check_program
+from ...pipeline.build.shards import ProgramRows
+from ...schemas import Diagnostic, Drop, Edit, Program, content_hash
 from ..inputs.candidates import Translated
 from ..lines.sketch import PRELUDE_LINES, Sketch, identity
 
 Texts = tuple[str, ...]
-# Ends a check before templates are instantiated, most of the cost of a program that parses.
-_SENTINEL = 'static_assert(false, "");\n'
 # Of a program's variants, the share that takes every line from the translator.
 _WHOLE_SHARE = 0.25
 # Above 1, draws reach further down the ranks, as a search does after its first attempts.
 _ONE_LINE_TEMPERATURE, _WHOLE_TEMPERATURE = 2.0, 1.2
-_LONGEST_CHAIN = 4
 
 
-class Mistakes:
-    """Raises `CompilerFailedError` where the compiler gives no verdict."""
+def label_translation(
+    translated: Translated,
+    compiler: Compiler,
+    source: str,
+    variants: int,
+    seed: int,
+    shares: Sequence[float],
+) -> ProgramRows:
+    """The rows of `variants` draws. They depend on the seed and the program alone."""
+    sketch = Sketch.of(translated)
+    gold = tuple(
+        sketch.fitted(at, line.code) if line.pseudocode else sketch.pools[at][0].text
+        for at, line in enumerate(translated.program.lines)
+    )
+    problem = f"codeforces/{sketch.problem}"
+    program = Program(
+        id=sketch.id, code=sketch.source(gold), language="cpp", problem=problem, source=source
+    )
+    if isinstance(checked := check_program(program, compiler), Drop):
+        return ProgramRows(checked.reason)
+    compiler.next_program(checked.unit)
+    labeller = _TranslatorLabeller(checked, compiler, sketch, gold)
+    rng, whole = Random(content_hash(str(seed), program.code)), math.ceil(variants * _WHOLE_SHARE)
+    drawn = [*islice(_whole_programs(sketch, gold, rng), whole)]
+    for texts in dict.fromkeys(drawn + _one_line_swaps(sketch, gold, rng)[: variants - whole]):
+        labeller.follow(_Translation(texts, sketch.source(texts)))
+    rows = list(labeller.examples.values())
+    return ProgramRows("kept" if rows else "no_broken_variant", split_of(program, shares), rows)
 
-    def __init__(self, translated: Translated, compiler: Compiler, source: str) -> None:
-        self._sketch, self._compiler, self._source = Sketch.of(translated), compiler, source
-        self._flags = compiler.toolchain.flags("cpp")
-        self._gold = tuple(
-            self._sketch.fitted(at, line.code)
-            if line.pseudocode
-            else self._sketch.pools[at][0].text
-            for at, line in enumerate(translated.program.lines)
+
+def _one_line_swaps(sketch: Sketch, gold: Texts, rng: Random) -> list[Texts]:
+    """Each candidate in place of its gold line, the likelier ones tending to come first."""
+    swaps = [
+        (rng.expovariate(1) * math.exp(min(cost, 50) / _ONE_LINE_TEMPERATURE), line, text)
+        for line, pool in enumerate(sketch.pools)
+        for text, cost in pool
+        if identity(text) != identity(gold[line])
+    ]
+    return [_with(gold, line, text) for _, line, text in sorted(swaps)]
+
+
+def _whole_programs(sketch: Sketch, gold: Texts, rng: Random) -> Iterator[Texts]:
+    """The search's first program, and then programs like its later ones."""
+    pools = sketch.pools
+    weights = [
+        [math.exp((pool[0].cost - cost) / _WHOLE_TEMPERATURE) for _, cost in pool] for pool in pools
+    ]
+    chosen = [pool[0] for pool in pools]
+    while True:
+        pairs = zip(chosen, gold, strict=True)
+        yield tuple(own if identity(text) == identity(own) else text for (text, _), own in pairs)
+        chosen = [rng.choices(*both)[0] for both in zip(pools, weights, strict=True)]
+
+
+class _Translation(NamedTuple):
+    texts: Texts
+    code: str
+
+
+class _TranslatorLabeller(Labeller[_Translation]):
+    origin, longest_chain = "translator", 4
+
+    def __init__(self, checked: Checked, compiler: Compiler, sketch: Sketch, gold: Texts) -> None:
+        super().__init__(checked, compiler)
+        self._sketch, self._gold, self.pseudocode = sketch, gold, sketch.source_pseudocode
+
+    def edits(self, broken: _Translation) -> tuple[Edit, ...]:
+        pairs = zip(self.checked.program.code.split("\n"), broken.code.split("\n"), strict=True)
+        return tuple(
+            Edit("translator", "replace", line, 1, old, new)
+            for line, (old, new) in enumerate(pairs, 1)
+            if old != new
         )
-        self._errors: dict[Texts, Diagnostic | None] = {}
-        self._rows: dict[Texts, Example] = {}
 
-    def gold_compiles(self) -> bool:
-        self._compiler.next_program()
-        return self._error(self._gold) is None
-
-    def rows(self, variants: int, seed: int) -> list[Example]:
-        """The rows of `variants` draws. They depend on the seed and the program alone."""
-        rng = Random(content_hash(str(seed), self._sketch.source(self._gold)))
-        whole = math.ceil(variants * _WHOLE_SHARE)
-        drawn = [*islice(self._whole(rng), whole), *self._one_line(rng)[: variants - whole]]
-        for texts in dict.fromkeys(drawn):
-            if texts != self._gold and self._fails_to_parse(texts):
-                self._follow(texts)
-        return list(self._rows.values())
-
-    def _one_line(self, rng: Random) -> list[Texts]:
-        """Each candidate in place of its gold line, the likelier ones tending to come first."""
-        swaps = [
-            (rng.expovariate(1) * math.exp(min(cost, 50) / _ONE_LINE_TEMPERATURE), line, text)
-            for line, pool in enumerate(self._sketch.pools)
-            for text, cost in pool
-            if identity(text) != identity(self._gold[line])
-        ]
-        return [_with(self._gold, line, text) for _, line, text in sorted(swaps)]
-
-    def _whole(self, rng: Random) -> Iterator[Texts]:
-        """The search's first program, and then programs like its later ones."""
-        pools = self._sketch.pools
-        weights = [
-            [math.exp((pool[0].cost - cost) / _WHOLE_TEMPERATURE) for _, cost in pool]
-            for pool in pools
-        ]
-        chosen = [pool[0] for pool in pools]
-        while True:
-            pairs = zip(chosen, self._gold, strict=True)
-            yield tuple(
-                gold if identity(text) == identity(gold) else text for (text, _), gold in pairs
+    def repairs(
+        self, broken: _Translation, edits: tuple[Edit, ...]
+    ) -> Iterator[LineRepair[_Translation]]:
+        for edit in edits:
+            at = edit.line - PRELUDE_LINES - 1
+            texts = _with(broken.texts, at, self._gold[at])
+            yield LineRepair(
+                edit.line, edit.before, _Translation(texts, self._sketch.source(texts))
             )
-            chosen = [rng.choices(*both)[0] for both in zip(pools, weights, strict=True)]
 
-    def _follow(self, texts: Texts) -> None:
-        chain = content_hash("variant", "cpp", *map(self._sketch.source, (self._gold, texts)))
-        for step in range(_LONGEST_CHAIN):
-            error = self._error(texts)
-            if texts in self._rows or error is None or error.line is None:
-                return
-            line = next(
-                (at for at in self._changed(texts) if self._is_cause(texts, at, error)), None
-            )
-            if line is None:
-                return
-            self._rows[texts] = self._row(texts, error, line, chain, step)
-            texts = _with(texts, line, self._gold[line])
-
-    def _is_cause(self, texts: Texts, line: int, error: Diagnostic) -> bool:
+    def is_cause(self, repair: LineRepair[_Translation], error: Diagnostic) -> bool:
         """A gold line can also clash with another candidate, which brings the error forward."""
-        after = self._error(_with(texts, line, self._gold[line]))
-        if after is None:
-            return True
-        is_later = (after.line or 0, after.column or 0) > (error.line or 0, error.column or 0)
-        return is_later and not is_same_error(error, after, line + PRELUDE_LINES + 1, 0)
+        after = self.first_error(repair.result.code)
+        is_later = after is None or _place(after) > _place(error)
+        return is_later and super().is_cause(repair, error)
 
-    def _changed(self, texts: Sequence[str]) -> list[int]:
-        return [line for line, text in enumerate(texts) if text != self._gold[line]]
 
-    def _fails_to_parse(self, texts: Texts) -> bool:
-        code = self._sketch.source(texts)
-        error = self._compiler.first_error(self._compiler.toolchain.unit(code + _SENTINEL, "cpp"))
-        if error is None or error.line is None or error.line > code.count("\n"):
-            return False
-        self._errors[texts] = error
-        return True
-
-    def _error(self, texts: Texts) -> Diagnostic | None:
-        if texts not in self._errors:
-            code = self._sketch.source(texts)
-            self._errors[texts] = self._compiler.first_error(
-                self._compiler.toolchain.unit(code, "cpp")
-            )
-        return self._errors[texts]
-
-    def _row(self, texts: Texts, error: Diagnostic, line: int, chain: str, step: int) -> Example:
-        correct, broken = self._sketch.source(self._gold), self._sketch.source(texts)
-        old, new = correct.split("\n")[PRELUDE_LINES:], broken.split("\n")[PRELUDE_LINES:]
-        assert error.line is not None
-        return Example(
-            id=content_hash("cpp", correct, broken),
-            program_id=self._sketch.id,
-            problem=f"codeforces/{self._sketch.problem}",
-            source=self._source,
-            license=None,
-            language="cpp",
-            correct_code=correct,
-            broken_code=broken,
-            error_line=error.line,
-            error_column=error.column,
-            error_message=error.message,
-            error_class=error_class(error.message),
-            target_line=line + PRELUDE_LINES + 1,
-            target_text=old[line],
-            variant_id=chain,
-            step=step,
-            compiles_after_fix=self._error(_with(texts, line, self._gold[line])) is None,
-            edits=tuple(
-                Edit("translator", "replace", at + PRELUDE_LINES + 1, 1, old[at], new[at])
-                for at in self._changed(texts)
-            ),
-            compiler=self._compiler.driver("cpp").version,
-            compile_command=self._compiler.toolchain.command("cpp", self._flags),
-            origin="translator",
-            pseudocode=self._sketch.source_pseudocode,
-        )
+def _place(error: Diagnostic) -> tuple[int, int]:
+    return error.line or 0, error.column or 0
 
 
 def _with(texts: Texts, line: int, text: str) -> Texts:
