@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import shlex
 from collections.abc import Callable
 from contextlib import suppress
@@ -52,6 +53,10 @@ workers = whole_number(1, 4096)
 seconds = whole_number(1, 10**6)
 beam = whole_number(1, 10**4)
 share = number(0, 1)
+
+
+def shares(text: str) -> tuple[float, ...]:
+    return tuple(map(number(0), re.split("[/,:]", text)))
 
 
 def add_toolchain(parser: argparse.ArgumentParser, *, dialect: bool = True) -> None:

@@ -3,7 +3,6 @@
 import argparse
 
 from . import options
-from .corpus import _shares
 from .output import progress_bar
 
 NAME = "translator-corpus"
@@ -16,7 +15,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", required=True, metavar="DIR")
     add("--variants", type=options.positive, default=48, help="tried per program (default: 48)")
     add("--seed", type=options.seed, default=0)
-    add("--split", type=_shares, default=(95, 5, 0), help="train/validation/test (default: 95/5/0)")
+    add(
+        "--split",
+        type=options.shares,
+        default=(95, 5, 0),
+        help="train/validation/test (default: 95/5/0)",
+    )
     options.add_encoding(parser, of="the TSV")
     options.add_toolchain(parser)
 

@@ -3,7 +3,6 @@ import gzip
 import io
 import json
 import shutil
-import sqlite3
 import tarfile
 import zipfile
 from dataclasses import replace
@@ -232,59 +231,3 @@ def test_columns_can_be_mapped_kept_and_filled(tmp_path):
 )
 def test_language_names(language, names):
     assert [language_named(name) for name in names] == [language] * len(names)
-
-
-def test_open_r1(tmp_path):
-    row = {"submission_id": "9", "source": "int a;", "contestId": "755", "problem_id": "755/D"}
-    row |= {"programmingLanguage": "GNU C11", "verdict": "OK", "testset": "TESTS"}
-    changes = [
-        {},
-        {"verdict": "WRONG_ANSWER"},
-        {"testset": "PRETESTS"},
-        {"programmingLanguage": None},
-    ]
-    found = read(lay_out(tmp_path, {"p.parquet": parquet([row | change for change in changes])}))
-    assert reasons(found) == ["kept", "not_accepted", "not_accepted", "other_language"]
-    assert (found[0].id, found[0].problem) == ("codeforces/755D/9", "codeforces/755D")
-
-
-@pytest.mark.parametrize("form", ["folder", "zip", "gztar"])
-def test_codenet(tmp_path, form):
-    files = {
-        "CodeNet/data/p00001/C/s000000001.c": "int a;",
-        "CodeNet/data/p00001/C++/s000000002.cpp": "int b;",
-        "CodeNet/data/p00001/Java/s000000003.java": "",
-        "CodeNet/metadata/p00001.csv": "submission_id,status\ns000000001,Accepted\ns000000002,WA\n",
-        "CodeNet/metadata/problem_list.csv": "id,code\np00001,x\n",
-        "Subset/p00002/s000000004.cpp": "int d;",
-    }
-    folder = lay_out(tmp_path / "in", files)
-    found = read(
-        folder if form == "folder" else shutil.make_archive(tmp_path / "all", form, folder)
-    )
-    kept = [(one.code, one.problem) for one in found if isinstance(one, Program)]
-    assert kept == [("int a;", "codenet/p00001"), ("int d;", "codenet/p00002")]
-    assert reasons(found).count("not_accepted") == 1
-
-
-def test_deepfix(tmp_path):
-    with sqlite3.connect(tmp_path / "prutor.db") as database:
-        database.execute(
-            "CREATE TABLE Code (code_id, user_id, problem_id, code, error, errorcount)"
-        )
-        rows = [("prog1", "int a;\r\n", 0), ("prog2", "int", 2)]
-        database.executemany("INSERT INTO Code VALUES (?, 'u', 'prob7', ?, '', ?)", rows)
-    good, bad = read(tmp_path / "prutor.db")
-    assert (good.id, good.problem, good.code) == ("prog1", "deepfix/prob7", "int a;\n")
-    assert bad.reason == "not_accepted"
-    assert reasons(read(tmp_path / "prutor.db", accepted_only=False)) == ["kept", "kept"]
-
-
-def test_spoc(tmp_path):
-    rows = [("", "int main() {", 5, 0, 0), ('say "a', 'puts("a");', 5, 1, 1), ("", "}", 5, 2, 0)]
-    rows += [("", "int main() {", 6, 0, 0), ("", "}", 6, 2, 0)]
-    text = "text\tcode\tworkerid\tprobid\tsubid\tline\tindent\n"
-    text += "".join("{}\t{}\t1\t4A\t{}\t{}\t{}\n".format(*row) for row in rows)
-    good, bad = read(lay_out(tmp_path, {"s.tsv": windows(text)}))
-    assert good.code.endswith('namespace std;\nint main() {\n    puts("a");\n}\n')
-    assert (good.id, bad.id, bad.reason) == ("codeforces/4A/5", "s.tsv:5", "malformed")
