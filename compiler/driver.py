@@ -154,17 +154,22 @@ class Driver:
                 ) from None
 
 
+def is_about_no_file(error: ParsedDiagnostic) -> bool:
+    """Whether the compiler gave its own name for the place. Any line is then inferred."""
+    return error.file.startswith("cc1")
+
+
 def _at_named_declaration(error: ParsedDiagnostic, unit: Unit) -> ParsedDiagnostic:
     """gcc has no place for some errors, such as that about `long long main()`."""
-    name = (
-        error.quoted[0].removeprefix("::") if error.quoted and error.file.startswith("cc1") else ""
-    )
+    name = error.quoted[0].removeprefix("::") if error.quoted and is_about_no_file(error) else ""
     tokens = (token for token in code_tokens(unit.text) if not token.in_directive)
     depth = 0
     for token in tokens if name else ():
         depth += (token.text == "{") - (token.text == "}")
         if token.text == name and depth == 0:
-            return parse(Diagnostic(token.line, None, error.message), unit.language)
+            placed = parse(Diagnostic(token.line, None, error.message), unit.language)
+            placed.file = error.file
+            return placed
     return error
 
 

@@ -21,4 +21,4 @@ class Unit(NamedTuple):
         return Unit(text, self.language, self.flags, self.headers)
 
     def with_flags(self, *more: str) -> "Unit":
-        return self._replace(flags=(*self.flags, *more))
+        return Unit(self.text, self.language, self.flags + more, self.headers)

@@ -45,10 +45,15 @@ class ClangServer:
             self._owner = owner.pop_all()
 
     def compile(self, text: str, prelude: Prelude, original: Original | None) -> Reply:
-        rest = encoded(f'\n#line {prelude.lines + 1} "<stdin>"\n{text[prelude.length :]}')
+        # Fix-it hints ignore `#line`, so the padding takes the place of the prelude's first line.
+        blank_lines = "\n" * max(prelude.lines, 1)
+        opening = f'#line {2 if prelude.lines else 1} "<stdin>"{blank_lines}'
+        rest = encoded(opening + text[prelude.length :])
         if len(rest) > _CAPACITY:
             return Reply(DECLINED)
         status, printed, assembly = self._channel.ask(Action.FINISH, rest)
+        if not prelude.lines and b"fix-it:" in printed:
+            return Reply(DECLINED)
         return Reply(status, self._printed + printed, assembly)
 
     def next_program(self) -> None:

@@ -33,7 +33,7 @@ _NO_GARBAGE_COLLECTION = "--param=ggc-min-heapsize=2000000"
 _LEAST_GAP = {"c": 300, "cpp": 30}
 _MOST_REFUSED_PAUSES = 8
 # Such a program can change what the headers' own templates mean.
-_REOPENS_LIBRARY = re.compile(r"namespace\s+(std|__\w+)\s*[{:]|template\s*<\s*>")
+_REOPENS_LIBRARY = re.compile(r"namespace\s+(std|__\w+)\s*[{:]")
 _PROMOTING = ("-Werror", "-pedantic-errors")
 # A plain cc1plus lexes the whole file before these pragmas take effect; a paused one does not.
 _TUNES = re.compile(r"GCC\s+(optimize|target)")

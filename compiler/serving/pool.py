@@ -15,9 +15,8 @@ StartServer = Callable[[Driver, Unit, str], Server]
 # One for C++ holds up to 250 MB.
 _MOST_SERVERS = 3
 # A server's text comes in pieces and under other names, which these would show.
-_SEES_THE_SERVER = re.compile(
-    rf"\A\ufeff|\r|{SERVER_NAME}[- ](pause|prelude|main)|__(INCLUDE_LEVEL|BASE_FILE|TIMESTAMP)__"
-)
+_SERVER_WORDS = re.compile(rf"{SERVER_NAME}[- ](pause|prelude|main)")
+_SERVER_MACROS = re.compile("__(INCLUDE_LEVEL|BASE_FILE|TIMESTAMP)__")
 
 
 class ServerPool:
@@ -43,7 +42,7 @@ class ServerPool:
             prelude = original.prelude
         else:
             prelude, original = find_prelude(text), None
-        if _SEES_THE_SERVER.search(text) or not text[prelude.length :].strip():
+        if _needs_plain_compile(text) or not text[prelude.length :].strip():
             return Reply(DECLINED)
         key = unit.with_text(prelude.header)
         if server := self._server(key):
@@ -75,3 +74,9 @@ class ServerPool:
         needed = self._original and self._original.prelude.header
         if server := self._servers.pop(min(self._servers, key=lambda key: key.text == needed)):
             server.close()
+
+
+def _needs_plain_compile(text: str) -> bool:
+    """Separate searches for fixed words are many times faster than one for any of them."""
+    has_other_lines = text.startswith("\ufeff") or "\r" in text
+    return has_other_lines or bool(_SERVER_WORDS.search(text) or _SERVER_MACROS.search(text))

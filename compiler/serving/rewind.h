@@ -5,8 +5,8 @@
  * form a chain, and each stores only the pages that differ from the one before it.
  */
 enum { MOST_REGIONS = 256, ARENA_BYTES = 640 << 20, HEAP_SLACK = 256 << 20, STORE_BYTES = 640 << 20 };
-/* A page fault costs about as much as comparing this many pages. */
-enum { FAULT_COST = 50 };
+/* Protecting memory again costs this many comparisons for each page that a compile changes. */
+enum { FAULT_COST = 400 };
 
 struct version { int checkpoint; char *bytes; struct version *older; };
 struct page { char *start; struct version *newest; struct page *next; int is_writable; };
@@ -14,7 +14,7 @@ struct page { char *start; struct version *newest; struct page *next; int is_wri
 static struct { char *start, *end; struct page *pages; } regions[MOST_REGIONS];
 static struct page *touched_pages;
 static char *arena, *store, *heap_end;
-static size_t page_size, region_count, arena_used, store_used, idle_comparisons;
+static size_t page_size, region_count, arena_used, store_used, idle_comparisons, usual_changes = 100;
 static int tracking, current_checkpoint;
 /* Set when something happened that copying memory back would not undo. */
 static volatile int spoiled;
@@ -83,7 +83,8 @@ static void on_fault(int signal_number, siginfo_t *fault, void *context) {
     make_writable(page);
 }
 
-/* A garbage collector's pages come from one tracked arena and are never given back. */
+/* A garbage collector's pages come from one tracked arena and are never given back. It clears
+ * them itself, so those that were unused at a checkpoint need no rewinding. */
 void *mmap(void *at, size_t size, int access, int flags, int fd, off_t offset) {
     char *start = arena + arena_used;
     if (arena && !at && flags & MAP_ANONYMOUS && size <= ARENA_BYTES - arena_used) {
@@ -178,22 +179,26 @@ static struct version *version_at(struct page *page, int checkpoint) {
 }
 
 static void restore_memory(const struct memory *memory, int checkpoint) {
-    size_t changed = 0;
+    /* After one large compile, most writable pages no longer change. */
+    int protects_again = idle_comparisons > FAULT_COST * usual_changes;
+    char *unused_arena = protects_again ? arena + ARENA_BYTES : arena + memory->arena_used;
+    size_t changes = 0;
     for (struct page *page = touched_pages; page; page = page->next) {
         struct version *wanted = version_at(page, checkpoint);
         if (!page->is_writable) {
             if (wanted == version_at(page, current_checkpoint)) continue;
             make_writable(page);
         }
+        if (unused_arena <= page->start && page->start < arena + ARENA_BYTES) continue;
         if (memcmp(page->start, wanted->bytes, page_size)) {
             memcpy(page->start, wanted->bytes, page_size);
-            changed++;
+            changes++;
         } else {
             idle_comparisons++;
         }
     }
-    /* After one large compile, most writable pages no longer change. */
-    if (changed && idle_comparisons > 8 * FAULT_COST * changed && !spoiled) {
+    usual_changes = (7 * usual_changes + changes) / 8 + 1;
+    if (protects_again && !spoiled) {
         for (struct page *page = touched_pages; page; page = page->next) page->is_writable = 0;
         protect_all(PROT_READ);
         idle_comparisons = 0;

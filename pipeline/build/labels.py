@@ -23,6 +23,7 @@ class Corrupted:
     checked: Checked
     variants: list[Variant]
     outline: str
+    mix_name: str = ""
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,10 @@ def corrupt_program(checked: Checked, mix: Mix, count: int, seed: int) -> Corrup
     source = Source(program.code, program.language, editable=editable)
     rng = Random(content_hash(str(seed), source.code))
     return Corrupted(
-        checked, list(islice(draw_variants(source, mix, rng), count)), source.outline.method
+        checked,
+        list(islice(draw_variants(source, mix, rng), count)),
+        source.outline.method,
+        mix.name,
     )
 
 
@@ -69,6 +73,8 @@ def label_variants(
     changed_at = {mistake.change.start for variant in variants for mistake in variant.mistakes}
     compiler.next_program(corrupted.checked.unit, changed_at)
     labeller = _VariantLabeller(corrupted.checked, compiler, full_diagnostics=full_diagnostics)
+    # The paper's method takes only the errors that the compiler itself ties to a line.
+    labeller.infers_lines = corrupted.mix_name != "paper"
     fates = Counter(labeller.follow(one) if one.mistakes else "no_edit_applies" for one in variants)
     fast = compiler.plain_compiles == plain_compiles
     return Labelled(list(labeller.examples.values()), fates, labeller.duplicate_rows, fast)

@@ -47,11 +47,17 @@ def test_error_class(message, expected):
 @pytest.mark.parametrize(
     ("code", "prelude", "body"),
     [
-        ("// a\n# include <a.h> /* b */\n\nint x;\n", "#include<a.h>\n", "\n\n\nint x;\n"),
-        ("#include <a>\nint x;\n#include <b>\n", "#include<a>\n", "\nint x;\n#include <b>\n"),
+        ("// a\n# include <a.h> /* b */\n\nint x;\n", "#include <a.h>\n", "\n\n\nint x;\n"),
+        ("#include <a>\nint x;\n#include <b>\n", "#include <a>\n", "\nint x;\n#include <b>\n"),
         ("/*\n#include <a>\n*/\n", "", "/*\n#include <a>\n*/\n"),
         ("// \\\n#include <a>\n", "", "// \\\n#include <a>\n"),
-        ("#if 0\n#include <a>\n#endif\n", "", "#if 0\n#include <a>\n#endif\n"),
+        ("#if 0\n#include <a>\n", "", "#if 0\n#include <a>\n"),
+        (
+            "#if A\n#include <a>\n#endif\n",
+            '#line 1 "<stdin>"\n#if A\n#include <a>\n#endif\n',
+            "\n\n\n",
+        ),
+        ("#pragma once\n#include <a>\n", "", "#pragma once\n#include <a>\n"),
         ("#define A\n#include <a>\nx", '#line 1 "<stdin>"\n#define A\n#include <a>\n', "\n\nx"),
     ],
 )
