@@ -1,4 +1,4 @@
-"""clang's fast path: the client of `server.c`."""
+"""clang's fast path: the client of `clang_shim.c`."""
 
 from contextlib import ExitStack
 from pathlib import Path
@@ -38,7 +38,7 @@ class ClangServer:
                 raise ServerUnavailableError
             [self._channel] = start_front_end(
                 *(driver, unit, command, scratch, owner),
-                shim_source=Path(__file__).with_name("server.c"),
+                shim_source=Path(__file__).with_name("clang_shim.c"),
                 settings={"CAPACITY": _CAPACITY},
             )
             self._printed = self._channel.wait_until_paused()

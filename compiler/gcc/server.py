@@ -1,4 +1,4 @@
-"""gcc's fast path: the client of `server.c`."""
+"""gcc's fast path: the client of `gcc_shim.c`."""
 
 import re
 from bisect import bisect_right
@@ -56,7 +56,7 @@ class GccServer:
                 raise ServerUnavailableError
             channels = start_front_end(
                 *(driver, unit, command, scratch, owner),
-                shim_source=Path(__file__).with_name("server.c"),
+                shim_source=Path(__file__).with_name("gcc_shim.c"),
                 channels=("CHANNEL", "TWIN_CHANNEL") if language == "cpp" else ("CHANNEL",),
             )
             self._exact, *twins = (_FrontEnd(channel, language == "cpp") for channel in channels)
