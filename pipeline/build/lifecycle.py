@@ -7,10 +7,10 @@ from typing import Any
 
 import pyarrow.parquet as pq
 
-from ...schemas import SPLITS, RepairforgeError
 from ...files.corpus import Corpus
-from ...schemas.manifest import MANIFEST, WORK, Manifest
 from ...files.folder import Folder
+from ...schemas import SPLITS, RepairforgeError
+from ...schemas.manifest import MANIFEST, WORK, Manifest
 from .card import UNFINISHED_CARD, render_card
 from .units import Tally
 from .workspace import Workspace

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 
 from ...compiler import Compiler
+from ...files.folder import Folder
 from ...schemas import Drop, Program
 from ...schemas.manifest import WORK
-from ...files.folder import Folder
 from .settings import Settings
 from .units import DROPS, Tally, build_programs, encode_shard
 
@@ -53,7 +53,7 @@ class Workspace:
         if self.folder.exists(f"{_MARKS}/{unit}"):
             return
         lines = gzip.decompress(self.folder.read(f"{_UNITS}/{unit}")).splitlines()
-        programs = [Program(**json.loads(line)) for line in lines]
+        programs = [Program.from_json(json.loads(line)) for line in lines]
         tables, drops, tally = build_programs(programs, settings, compiler)
         if tables:
             shard, content = encode_shard(unit, tables)

@@ -1,0 +1,1 @@
+"""Filters, duplicates, the labeller and the shard writer."""
