@@ -1,16 +1,12 @@
 """One installed compiler, run the plain way, in the sandbox."""
 
-import errno
-import os
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
-from ..files.scratch import scratch_root
-from ..sandbox import Limits, Outcome, Sandbox
+from ..sandbox import Limits, Outcome, Sandbox, scratch_folder
 from ..schemas import Diagnostic, Language, RepairforgeError
 from ..syntax import code_tokens
 from .diagnostics import ParsedDiagnostic, parse, read_error
@@ -24,7 +20,6 @@ from .unit import Unit
 LARGEST_FILE = 1 << 27
 EXECUTABLE = "program"
 _EMPTY_PROGRAM = "int main(void) { return 0; }\n"
-_DISK_FULL = tuple(map(os.strerror, (errno.ENOSPC, errno.EDQUOT)))
 
 
 class Translation(NamedTuple):
@@ -48,8 +43,8 @@ class Driver:
             self.installation = found = find_installation(toolchain, language, scratch)
         self.path, self.version, self.traits = found.path, found.version, found.traits
         readable = (*found.tools, *found.libraries, *found.header_folders)
-        self._sandbox = Sandbox(readable=readable, confined=toolchain.sandbox)
-        self._sandbox.probe()
+        self._sandbox = Sandbox(readable=readable, confined=toolchain.sandbox, compiler=self.path)
+        self.confinement = self._sandbox.probe()
         self.probe()
 
     def sandbox_for(self, unit: Unit, *readable: str) -> Sandbox:
@@ -58,7 +53,7 @@ class Driver:
     def sealed(self, program: Path) -> Sandbox:
         """The sandbox for an executable that this compiler built."""
         readable = (str(program), *self.installation.libraries)
-        return Sandbox(readable=readable, confined=self.toolchain.sandbox, sealed=True)
+        return replace(self._sandbox, readable=readable, sealed=True)
 
     def probe(self) -> None:
         """Raise unless an empty program compiles with the user's flags, and links."""
@@ -104,7 +99,6 @@ class Driver:
         output = self.readable(outcome.stderr[: self.limits.output_bytes])
         if outcome.status == 0 and not outcome.exceeded:
             return Translation(None, outcome.stdout, output)
-        self.require_disk_space(output)
         if outcome.exceeded != "time" and (outcome.status == 1 or outcome.exceeded):
             error = self.error_in(output[: output.rfind("\n") + 1], unit)
             if error and (error.line or not self.traits.killed.search(output)):
@@ -122,7 +116,6 @@ class Driver:
     def give_up(self, outcome: Outcome) -> NoReturn:
         """Blame the program for a run with no verdict, unless the toolchain has stopped working."""
         output = self.readable(outcome.stderr[-self.limits.output_bytes :])
-        self.require_disk_space(output)
         if outcome.exceeded == "time":
             raise CompilerFailedError.timed_out(self.limits.seconds)
         self.probe()
@@ -140,18 +133,6 @@ class Driver:
             for folder in self.installation.header_folders:
                 output = output.replace(folder + "/", "")
         return output
-
-    def require_disk_space(self, output: str) -> None:
-        """A program can make the compiler print anything, so the claim is tried out."""
-        if any(words in output for words in _DISK_FULL):
-            try:
-                with tempfile.TemporaryFile() as trial:
-                    os.posix_fallocate(trial.fileno(), 0, 2 * LARGEST_FILE)
-            except OSError as error:
-                raise RepairforgeError(
-                    f"The compiler cannot write in {tempfile.gettempdir()}: {error.strerror}.\n"
-                    "Free some space there, or set TMPDIR to another folder."
-                ) from None
 
 
 def is_about_no_file(error: ParsedDiagnostic) -> bool:
@@ -176,10 +157,10 @@ def _at_named_declaration(error: ParsedDiagnostic, unit: Unit) -> ParsedDiagnost
 @contextmanager
 def scratch_for(headers: Sequence[str]) -> Iterator[Path]:
     """A folder to run in, where each of a unit's header folders has its bare name."""
-    with tempfile.TemporaryDirectory(dir=scratch_root()) as folder:
+    with scratch_folder() as folder:
         for target in map(Path, headers):
-            Path(folder, target.name).symlink_to(target)
-        yield Path(folder)
+            (folder / target.name).symlink_to(target)
+        yield folder
 
 
 def encoded(text: str) -> bytes:

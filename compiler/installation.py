@@ -38,7 +38,8 @@ def find_installation(toolchain: Toolchain, language: Language, scratch: Path) -
 
     def ask(*arguments: str) -> str:
         limits = Limits(seconds=max(toolchain.timeout, Limits().seconds))
-        outcome = Sandbox(confined=False).run([str(path), *arguments], scratch, limits=limits)
+        sandbox = Sandbox(confined=False, compiler=str(path))
+        outcome = sandbox.run([str(path), *arguments], scratch, limits=limits)
         return (outcome.stdout + outcome.stderr).decode(errors="replace")
 
     report = ask("-E", "-dM", "-v", *from_stdin(language))

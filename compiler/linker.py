@@ -52,7 +52,6 @@ def _verdict(driver: Driver, unit: Unit, outcome: Outcome) -> Link:
     output = driver.readable(outcome.stderr[-driver.limits.output_bytes :])
     if outcome.status == 0:
         return Link(None, (), read_warnings(output, unit.language))
-    driver.require_disk_space(output)
     if outcome.status != 1 or outcome.exceeded:
         driver.give_up(outcome)
     error = driver.error_in(output, unit)

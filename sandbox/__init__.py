@@ -1,6 +1,18 @@
 """Run one untrusted process under limits."""
 
+from .launcher import Confinement, Limits, stop
 from .native import build_helper
-from .process import Limits, Outcome, Sandbox, available_cores, stop
+from .process import Outcome, Sandbox, available_cores
+from .scratch import memory_file, scratch_folder
 
-__all__ = ["Limits", "Outcome", "Sandbox", "available_cores", "build_helper", "stop"]
+__all__ = [
+    "Confinement",
+    "Limits",
+    "Outcome",
+    "Sandbox",
+    "available_cores",
+    "build_helper",
+    "memory_file",
+    "scratch_folder",
+    "stop",
+]

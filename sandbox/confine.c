@@ -1,15 +1,24 @@
-/* Runs one command under Landlock, seccomp and rlimits, and outlives everything that it starts.
+/* Runs one command confined and under rlimits, and outlives everything that it starts.
  *
- *   confine PARENT_PID WALL_S CPU_S MEMORY_BYTES FILE_BYTES [-r PATH | -w PATH | -e NAME=VALUE |
- *           -a "" | -u ""]... -- COMMAND...
+ *   confine CONFINEMENT PARENT_PID REPORT_FD WALL_S CPU_S MEMORY_BYTES FILE_BYTES
+ *           [-r PATH | -w PATH | -e NAME=VALUE | -a ""]... -- COMMAND...
  *
- * -r grants reading, -w writing, -a forbids new processes and threads, and -u keeps the limits but
- * confines nothing. The exit status is the command's, 128 + the signal that ended it, TIMED_OUT or
- * CANNOT_CONFINE.
+ * CONFINEMENT is landlock, seccomp or none. -r grants reading, -w grants writing, and -a forbids
+ * new processes and threads.
+ *
+ * A command can exit with any status, so what happened is told on REPORT_FD, which the command
+ * does not inherit. The first line there counts:
+ *
+ *   ended EXIT_STATUS SIGNAL CPU_MILLISECONDS
+ *   timeout
+ *   failed STEP ERRNO WHAT        STEP is launch, confine or execute
+ *
+ * A WALL_S of 0 is for a server: REPORT_FD then closes as soon as the command has started.
  */
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -21,21 +30,43 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TIMED_OUT = 124, CANNOT_CONFINE = 125, CANNOT_START = 127 };
+enum { CONFINEMENT = 1, PARENT_PID, REPORT_FD, WALL_S, CPU_S, MEMORY_BYTES, FILE_BYTES, OPTIONS };
+enum { TIMED_OUT = 124, FAILED = 125, CANNOT_EXECUTE = 126 };
+
+static char **arguments;
+static int report;
+static pid_t child;
+
+#define FOR_EACH_OPTION(option) \
+    for (char **option = arguments + OPTIONS; strcmp(*option, "--"); option += 2)
+
+static int is(const char *one, const char *other) { return !strcmp(one, other); }
+
+static void fail(const char *step, const char *what) {
+    dprintf(report, "failed %s %d %s\n", step, errno, what);
+    if (child > 0) kill(-child, SIGKILL);
+    _exit(FAILED);
+}
 
 static void require(int succeeded, const char *what) {
-    if (succeeded) return;
-    fprintf(stderr, "%s: %s\n", what, strerror(errno));
-    _exit(CANNOT_CONFINE);
+    if (!succeeded) fail("confine", what);
 }
 
 #if defined(__linux__) && (defined(__x86_64__) || defined(__aarch64__))
 #include "linux.h"
 #else
-static void watch_family(void) {}
-static void confine(char **options, int alone) {
+enum { ALL_CHILDREN = 0 };
+static void before_fork(const sigset_t *events) {}
+static void after_fork(void) {}
+static void resume_traced(pid_t process, int status) {}
+static void confine(void) {
     errno = ENOSYS;
-    require(0, "Landlock and seccomp need Linux on x86-64 or arm64");
+    require(is(arguments[CONFINEMENT], "none"), "it needs Linux on x86-64 or arm64");
+}
+static int next_signal(const sigset_t *events) {
+    int number;
+    sigwait(events, &number);
+    return number;
 }
 #endif
 
@@ -46,65 +77,81 @@ static void limit(int resource, const char *amount) {
     if (wanted < bounds.rlim_max) bounds.rlim_max = wanted;
     bounds.rlim_cur = bounds.rlim_max;
     /* macOS has no limit on address space. */
-    require(setrlimit(resource, &bounds) == 0 || errno == EINVAL, "setrlimit");
+    if (setrlimit(resource, &bounds) && errno != EINVAL) fail("launch", "setrlimit");
 }
 
-static void start(char **argv) {
-    char **option, **options = argv + 6;
-    int confined = 1, alone = 0;
-    limit(RLIMIT_CPU, argv[3]);
-    limit(RLIMIT_AS, argv[4]);
-    limit(RLIMIT_FSIZE, argv[5]);
+static void start(void) {
+    char **command = arguments + OPTIONS + 1;
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    limit(RLIMIT_CPU, arguments[CPU_S]);
+    limit(RLIMIT_AS, arguments[MEMORY_BYTES]);
+    limit(RLIMIT_FSIZE, arguments[FILE_BYTES]);
     limit(RLIMIT_CORE, "0");
-    for (option = options; strcmp(*option, "--"); option += 2) {
-        if (!strcmp(*option, "-e")) putenv(option[1]);
-        if (!strcmp(*option, "-u")) confined = 0;
-        if (!strcmp(*option, "-a")) alone = 1;
+    FOR_EACH_OPTION(option) {
+        if (is(*option, "-e")) putenv(option[1]);
+        command += 2;
     }
-    if (confined) confine(options, alone);
-    execvp(option[1], option + 1);
-    perror(option[1]);
-    _exit(CANNOT_START);
+    confine();
+    execvp(*command, command);
+    fail("execute", *command);
 }
 
-static int supervise(pid_t child, pid_t parent, const sigset_t *events) {
-    for (;;) {
-        int event, status;
-        if (getppid() != parent) return 128 + SIGHUP;
-        sigwait(events, &event);
-        if (event == SIGALRM) return TIMED_OUT;
+static int report_end(int status, const struct rusage *used) {
+    int exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
+    int signal_number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    long milliseconds = (used->ru_utime.tv_sec + used->ru_stime.tv_sec) * 1000L +
+                        (used->ru_utime.tv_usec + used->ru_stime.tv_usec) / 1000;
+    dprintf(report, "ended %d %d %ld\n", exit_status, signal_number, milliseconds);
+    return signal_number ? 128 + signal_number : exit_status;
+}
+
+static int supervise(const sigset_t *events) {
+    while (getppid() == atoi(arguments[PARENT_PID])) {
+        struct rusage used;
+        int status, event = next_signal(events);
+        pid_t changed;
         if (event == SIGTERM) return 128 + SIGTERM;
-        if (waitpid(child, &status, WNOHANG) == child)
-            return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+        while ((changed = wait4(-1, &status, WNOHANG | ALL_CHILDREN, &used)) > 0) {
+            if (WIFSTOPPED(status)) resume_traced(changed, status);
+            else if (changed == child) return report_end(status, &used);
+        }
+        if (event == SIGALRM) {
+            dprintf(report, "timeout\n");
+            return TIMED_OUT;
+        }
     }
+    return 128 + SIGHUP;
 }
 
 static void wake(int signal_number) { (void)signal_number; }
 
 int main(int argc, char **argv) {
-    sigset_t events, none;
-    pid_t child;
+    static const int watched[] = {SIGCHLD, SIGALRM, SIGTERM, SIGHUP, SIGPIPE};
+    sigset_t events;
     int status;
-    if (argc < 8) return CANNOT_START;
-    sigemptyset(&none);
+    if (argc < OPTIONS + 2) return FAILED;
+    arguments = argv;
+    report = atoi(argv[REPORT_FD]);
+    fcntl(report, F_SETFD, FD_CLOEXEC);
     sigemptyset(&events);
-    sigaddset(&events, SIGCHLD);
-    sigaddset(&events, SIGALRM);
-    sigaddset(&events, SIGTERM);
-    sigaddset(&events, SIGHUP);
+    for (size_t i = 0; i < sizeof watched / sizeof *watched; i++) sigaddset(&events, watched[i]);
     signal(SIGCHLD, wake);
     sigprocmask(SIG_BLOCK, &events, NULL);
-    watch_family();
-    require((child = fork()) >= 0, "fork");
+    before_fork(&events);
+    if ((child = fork()) < 0) fail("launch", "fork");
     setpgid(child, child);
-    if (child == 0) {
-        sigprocmask(SIG_SETMASK, &none, NULL);
-        start(argv);
+    if (child == 0) start();
+    after_fork();
+    if (is(argv[WALL_S], "0")) {
+        close(report);
+        report = -1;
     }
-    alarm(atoi(argv[2]));
-    status = supervise(child, atoi(argv[1]), &events);
+    alarm(atoi(argv[WALL_S]));
+    status = supervise(&events);
     /* seccomp lets no descendant leave the process group. */
     kill(-child, SIGKILL);
-    while (waitpid(-child, NULL, 0) > 0) {}
+    while (waitpid(-child, NULL, ALL_CHILDREN) > 0) {}
     return status;
 }

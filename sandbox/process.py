@@ -1,37 +1,42 @@
 """Runs one untrusted process under limits."""
 
+import errno
+import functools
 import os
 import signal
 import subprocess
 import sys
-import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Literal
+from typing import Literal
 
 from ..schemas import RepairforgeError
-from .native import build_helper
+from .launcher import CannotConfineError, Confinement, Ending, Launch, Limits, Streams
+from .scratch import (
+    NO_ROOM,
+    machine_fault,
+    memory_file,
+    require_room,
+    require_usable_tmpdir,
+    scratch_folder,
+)
 
 # Programs and libraries only: not /etc, /home, /proc, /tmp, /usr/local or /usr/src.
 _LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache")
 _SYSTEM_FILES = ("/bin", "/usr/bin", "/usr/libexec", *_LIBRARIES)
-_TIMED_OUT, _CANNOT_CONFINE = 124, 125
-
-
-@dataclass(frozen=True, kw_only=True)
-class Limits:
-    """What one process may use. `output_bytes` bounds each file too."""
-
-    seconds: int = 20
-    processor_seconds: int | None = None
-    memory_bytes: int = 1 << 30
-    output_bytes: int = 1 << 20
+_FASTEST_FIRST: tuple[Confinement, ...] = ("landlock", "seccomp")
+# A build holds assembly, an object file and an executable at once.
+_FILES_AT_ONCE = 3
+# As deep as a compiler, its linker's wrapper and the linker go, and one more.
+_NESTED_FORKS = "( ( (:) && :) && :) && :"
+_USUAL_LIMITS = Limits()
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """How a process ended. `exceeded` names the limit that stopped it."""
+    """How a process ended. `exceeded` names the limit that stopped it; `status` alone does not."""
 
     status: int
     stdout: bytes
@@ -44,26 +49,20 @@ class Sandbox:
     """No network, no files but the system's programs, `readable` and a scratch folder.
 
     A `sealed` process starts no other, writes no file, and reads only libraries and `readable`.
+    `confinement` overrides the probe's choice. `compiler` builds the launcher if none on PATH can.
+    A fault of the machine raises `RepairforgeError`, and is never an `Outcome`.
     """
 
     readable: tuple[str, ...] = ()
     confined: bool = True
     sealed: bool = False
+    confinement: Confinement | None = None
+    compiler: str | None = None
 
-    def probe(self) -> None:
-        """Raise unless this machine really does confine a process."""
-        if not self.confined:
-            return
-        with tempfile.TemporaryDirectory() as scratch, tempfile.NamedTemporaryFile() as outside:
-            script = 'true > inside && ! (true < "$0")'
-            outcome = self.run(["/bin/sh", "-c", script, outside.name], Path(scratch))
-        if outcome.status:
-            refused = outcome.status == _CANNOT_CONFINE
-            cause = outcome.stderr.decode().strip() if refused else "file rules are not enforced"
-            raise RepairforgeError(
-                f"Programs cannot be confined on this machine ({cause}).\n"
-                "If you trust every program, pass --no-sandbox to run without confinement."
-            )
+    def probe(self) -> Confinement:
+        """The confinement in use. Raises unless it really confines, and TMPDIR is fit for use."""
+        require_usable_tmpdir()
+        return self._confinement()
 
     def run(
         self,
@@ -71,69 +70,128 @@ class Sandbox:
         scratch: Path,
         *,
         stdin: bytes = b"",
-        limits: Limits = Limits(),
+        limits: Limits = _USUAL_LIMITS,
     ) -> Outcome:
         """Run `command` in `scratch` to its end. No process of it is left afterwards."""
-        temporary = tempfile.TemporaryFile
-        with temporary() as given, temporary() as stdout, temporary() as stderr:
-            given.write(stdin)
-            given.seek(0)
-            process = self.start(command, scratch, (given, stdout, stderr), limits)
-            try:
-                status = process.wait()
-            finally:
-                stop(process)
-            stdout.seek(0)
-            stderr.seek(0)
-            printed = stdout.read(), stderr.read()
-        # At its hard limit on processor time, a process gets SIGKILL.
-        if status == _TIMED_OUT or (limits.processor_seconds and status == 128 + signal.SIGKILL):
-            return Outcome(status, *printed, "time")
-        flooded = max(map(len, printed)) >= limits.output_bytes or status == 128 + signal.SIGXFSZ
-        return Outcome(status, *printed, "output" if flooded else None)
+        launch = self._launch(command, scratch, limits, {})
+        ending, outcome = _run(launch, stdin)
+        if self._was_killed(ending, outcome) or self._may_have_recovered(launch, outcome):
+            ending, outcome = _run(launch, stdin)
+            if self._was_killed(ending, outcome):
+                raise RepairforgeError(
+                    f"{Path(command[0]).name} was killed from outside the sandbox, twice. "
+                    "The machine may be out of memory: use fewer --workers."
+                )
+            self._may_have_recovered(launch, outcome)
+        return outcome
 
     def start(
         self,
         command: Sequence[str],
         scratch: Path,
-        streams: tuple[IO[bytes], IO[bytes], IO[bytes]],
+        streams: Streams,
         limits: Limits,
         *,
         environment: Mapping[str, str] | None = None,
         channels: Sequence[int] = (),
     ) -> subprocess.Popen[bytes]:
-        """Start `command`. One given `channels` is a server, whose client must keep the time."""
-        wall = 0 if channels else limits.seconds
-        # Unless it is given, the limit on processor time is only a backstop for that on wall time.
-        processor = limits.processor_seconds or 10 * limits.seconds
-        numbers = (os.getpid(), wall, processor, limits.memory_bytes, limits.output_bytes)
-        options = ["-a", ""] if self.sealed else ["-w", str(scratch), "-w", os.devnull]
-        if not self.confined:
-            options = ["-u", ""]
+        """Start a server, which inherits `channels`. Its client must keep the time."""
+        launch = self._launch(command, scratch, limits, environment or {})
+        with _explaining_faults():
+            return launch.serve(streams, channels)
+
+    def _launch(
+        self, command: Sequence[str], scratch: Path, limits: Limits, environment: Mapping[str, str]
+    ) -> Launch:
+        options = ["-a", ""] if self.sealed else ["-w", os.path.abspath(scratch), "-w", os.devnull]
         for path in (*(_LIBRARIES if self.sealed else _SYSTEM_FILES), *self.readable):
             options += ["-r", path]
-        for name, value in (environment or {}).items():
+        for name, value in environment.items():
             options += ["-e", f"{name}={value}"]
-        launcher = build_helper(Path(__file__).with_name("confine.c"))
-        return subprocess.Popen(
-            [str(launcher), *map(str, numbers), *options, "--", *command],
-            stdin=streams[0],
-            stdout=streams[1],
-            stderr=streams[2],
-            cwd=scratch,
-            env={"LC_ALL": "C.UTF-8", "PATH": os.getenv("PATH", os.defpath), "TMPDIR": "."},
-            pass_fds=channels,
-            # Ctrl-C must not reach the process, or it would be counted as a crash.
-            process_group=0,
-        )
+        return Launch(self._confinement(), options, command, scratch, limits, self.compiler)
 
+    def _confinement(self) -> Confinement:
+        return (self.confinement or _choose(self.compiler)) if self.confined else "none"
 
-def stop(process: subprocess.Popen[bytes]) -> None:
-    """End a process from `Sandbox.start`, and everything that it started."""
-    process.terminate()
-    process.wait()
+    def _was_killed(self, ending: Ending, outcome: Outcome) -> bool:
+        """A confined process cannot send a signal, even to itself."""
+        return self.confined and ending.signal == signal.SIGKILL and not outcome.exceeded
+
+    def _may_have_recovered(self, launch: Launch, outcome: Outcome) -> bool:
+        """Whether the command blamed the machine for a fault that has gone. Raises if it has not.
+
+        A program can print anything, so an error's words only say what to test.
+        """
+        if outcome.status == 0 or self.sealed:
+            return False
+        if _mentions(outcome, *NO_ROOM):
+            require_room(launch.folder, _FILES_AT_ONCE * launch.limits.output_bytes)
+            return True
+        if _mentions(outcome, errno.EAGAIN):
+            trial = self._launch(["/bin/sh", "-c", _NESTED_FORKS], launch.folder, _USUAL_LIMITS, {})
+            if _run(trial, b"")[1].status:
+                error = OSError(errno.EAGAIN, os.strerror(errno.EAGAIN))
+                raise machine_fault(f"{Path(launch.command[0]).name} cannot fork", error)
+            return True
+        return False
 
 
 def available_cores() -> int:
     """The cores that this process may use, which in a container can be few of the machine's."""
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+@functools.cache
+def _choose(compiler: str | None) -> Confinement:
+    """The first confinement under which a process can write inside and cannot read outside."""
+    causes = []
+    for confinement in _FASTEST_FIRST:
+        sandbox = Sandbox(confinement=confinement, compiler=compiler)
+        with scratch_folder() as inside, scratch_folder() as outside:
+            (outside / "file").touch()
+            script = 'true > file && ! true < "$0"'
+            try:
+                outcome = sandbox.run(["/bin/sh", "-c", script, str(outside / "file")], inside)
+            except CannotConfineError as error:
+                causes.append(f"{confinement}: {str(error).partition(': ')[2]}")
+                continue
+        if outcome.status == 0:
+            return confinement
+        printed = outcome.stderr.decode(errors="replace").strip()
+        causes.append(f"{confinement}: {printed or 'its file rules are not enforced.'}")
+    raise RepairforgeError(
+        "Programs cannot be confined on this machine. That needs Landlock, or else seccomp's user "
+        "notification (Linux 5.9) and ptrace.\n"
+        + "".join(f"  {cause}\n" for cause in causes)
+        + "If you trust every program, pass --no-sandbox to run without confinement."
+    )
+
+
+def _run(launch: Launch, stdin: bytes) -> tuple[Ending, Outcome]:
+    with _explaining_faults(), memory_file() as given, memory_file() as out, memory_file() as err:
+        given.write(stdin)
+        given.seek(0)
+        ending = launch.run((given, out, err))
+        out.seek(0)
+        err.seek(0)
+        printed = out.read(), err.read()
+    limits = launch.limits
+    # At its limit on processor time a process gets SIGKILL. The kernel counts that time coarsely.
+    is_spent = ending.processor_seconds > limits.most_processor_seconds / 2
+    if ending.timed_out or (ending.signal == signal.SIGKILL and is_spent):
+        return ending, Outcome(ending.status, *printed, "time")
+    flooded = max(map(len, printed)) >= limits.output_bytes or ending.signal == signal.SIGXFSZ
+    return ending, Outcome(ending.status, *printed, "output" if flooded else None)
+
+
+def _mentions(outcome: Outcome, *errors: int) -> bool:
+    return any(os.strerror(number).encode() in outcome.stderr for number in errors)
+
+
+@contextmanager
+def _explaining_faults() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        named = f" ({error.filename})" if error.filename else ""
+        raise machine_fault(f"Cannot start the sandbox's launcher{named}", error) from None

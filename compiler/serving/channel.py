@@ -4,7 +4,6 @@ import os
 import shlex
 import socket
 import struct
-import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -12,7 +11,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from ...sandbox import build_helper, stop
+from ...sandbox import build_helper, memory_file, stop
 from ...schemas import RepairforgeError
 from ..driver import LARGEST_FILE, Driver
 from ..failures import CompilerFailedError
@@ -120,17 +119,17 @@ def start_front_end(
 ) -> list[Channel]:
     """Start `command` in the sandbox, with the shim preloaded. Closing `owner` ends it."""
     try:
-        shim = str(build_helper(shim_source, "-shared", "-fPIC", "-ldl"))
+        shim = str(build_helper(shim_source, "-shared", "-fPIC", "-ldl", compiler=driver.path))
     except RepairforgeError as error:
         raise ServerUnavailableError from error
     memory = driver.limits.memory_bytes + _RESERVED_BYTES
     limits = replace(driver.limits, memory_bytes=memory, output_bytes=LARGEST_FILE)
-    assembly = owner.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+    assembly = owner.enter_context(memory_file())
     opened = {name: Channel(limits.seconds, assembly, owner) for name in channels}
     descriptors = {name: channel.far_end.fileno() for name, channel in opened.items()}
     numbers = {"SECONDS": limits.seconds, **descriptors, **settings}
     environment = {f"REPAIRFORGE_{name}": str(number) for name, number in numbers.items()}
-    with open(os.devnull, "rb") as nothing, tempfile.TemporaryFile() as messages:
+    with open(os.devnull, "rb") as nothing, memory_file() as messages:
         process = driver.sandbox_for(unit, shim).start(
             command,
             scratch,

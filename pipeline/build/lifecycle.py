@@ -18,7 +18,7 @@ from .workspace import Workspace
 _RUN, _CARD = f"{WORK}/run.json", "README.md"
 # Marks a folder as ours, but as holding nothing that a later run has to respect.
 _NOTHING_TO_RESUME = None
-_STAGES = ("input", "programs", "declarations", "compile_path", "variants", "rows")
+_STAGES = ("input", "programs", "declarations", "compile_path", "confinement", "variants", "rows")
 
 
 def begin(

@@ -138,7 +138,9 @@ def _build(
         return checked
     corrupted = corrupt_program(checked, settings.mix, settings.variants, settings.seed)
     labelled = label_variants(corrupted, compiler, full_diagnostics=settings.full_diagnostics)
-    tally.compilers.add(compiler.driver(program.language).version)
+    driver = compiler.driver(program.language)
+    tally.compilers.add(driver.version)
+    tally.counts["confinement"][driver.confinement] += 1
     tally.counts["declarations"][corrupted.outline] += 1
     tally.counts["compile_path"]["fast" if labelled.fast else "plain"] += 1
     tally.counts["variants"].update(labelled.variants)

@@ -9,49 +9,7 @@ import psutil
 import pytest
 from repairforge.sandbox import Limits, Sandbox
 
-NO_LANDLOCK = r"""
-#include <errno.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
-#include <sys/prctl.h>
-#include <unistd.h>
-int main(int argc, char **argv) {
-    struct sock_filter filter[] = {
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, 444, 0, 1),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
-    struct sock_fprog program = {4, filter};
-    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program);
-    return execv(argv[1], argv + 1);
-}
-"""
-# The checkout may be unreadable to that user, so the helpers are built before root is given up.
-AS_NOBODY = """
-import os
-from repairforge.compiler import Compiler
-from repairforge.sandbox import native
-with Compiler() as compiler:
-    compiler.first_error(compiler.toolchain.unit("int x;", "c"))
-if os.getuid() == 0:
-    os.chown(native._folder().name, 65534, 65534)
-    os.setuid(65534)
-with Compiler() as compiler:
-    error = compiler.first_error(compiler.toolchain.unit("int x = y;", "c"))
-    print(error.line, compiler.plain_compiles)
-"""
-
-
-@pytest.fixture
-def scratch(tmp_path):
-    (tmp_path / "scratch").mkdir()
-    return tmp_path / "scratch"
-
-
-@pytest.fixture
-def private(tmp_path):
-    (tmp_path / "private").write_text("secret")
-    return tmp_path / "private"
+pytestmark = pytest.mark.usefixtures("confinement")
 
 
 def bash(script, scratch, sandbox=None, **limits):
@@ -118,9 +76,10 @@ def test_memory_is_bounded_and_the_bound_cannot_be_raised(scratch):
     assert bash(script, scratch, memory_bytes=64 << 20).stdout.split() == [b"65536", b"0"]
 
 
-def test_nothing_outlives_a_killed_caller(scratch):
+def test_nothing_outlives_a_killed_caller(scratch, confinement):
     mark = f"600.{uuid.uuid4().int % 10**9}"
-    script = f"from repairforge.sandbox import *; Sandbox().run(['sleep', '6' + {mark[1:]!r}], '.')"
+    run = f"Sandbox(confinement={confinement!r}).run(['sleep', '6' + {mark[1:]!r}], '.')"
+    script = f"from repairforge.sandbox import Sandbox; {run}"
     environment = os.environ | {"TMPDIR": str(scratch)}
     with subprocess.Popen([sys.executable, "-c", script], cwd=scratch, env=environment) as caller:
         while len(running(mark)) < 2:
@@ -132,20 +91,13 @@ def test_nothing_outlives_a_killed_caller(scratch):
     assert not running(mark)
 
 
-def test_works_for_an_ordinary_user():
-    ran = subprocess.run([sys.executable, "-c", AS_NOBODY], cwd="/", capture_output=True, text=True)
-    assert ran.stdout == "1 0\n", ran.stderr
+def test_files_in_the_scratch_folder_behave_as_usual(scratch):
+    script = "umask 077; mkdir -p a/b; echo 1 > a/x; echo 2 >> a/x; mv a/x a/y; rm -d a/b; ls a"
+    assert bash(script, scratch).stdout == b"y\n"
+    assert (scratch / "a" / "y").read_text() == "1\n2\n"
+    assert (scratch / "a" / "y").stat().st_mode & 0o777 == 0o600
 
 
-def test_without_landlock_the_command_stops_and_names_the_way_on(tmp_path):
-    old_kernel = tmp_path / "old-kernel"
-    subprocess.run(["gcc", "-xc", "-", "-o", old_kernel], input=NO_LANDLOCK.encode(), check=True)
-    out = tmp_path / "out"
-    command = [old_kernel, sys.executable, "-m", "repairforge.cli", "corpus", "--out", out]
-    refused = subprocess.run(command, capture_output=True, text=True)
-    assert refused.returncode == 1
-    assert "Landlock" in refused.stderr
-    assert "--no-sandbox" in refused.stderr
-    assert not out.exists()
-    subprocess.run([*command, "--no-sandbox", "--limit=1", "--variants=3"], check=True)
-    assert '"sandbox": false' in (out / "manifest.json").read_text()
+def test_a_pipe_that_nobody_writes_cannot_stall_the_launcher(scratch):
+    os.mkfifo(scratch / "pipe")
+    assert bash("cat pipe", scratch, seconds=1).stdout == b""
