@@ -12,7 +12,7 @@ from .options import positive
 from .output import progress_bar, say
 
 if TYPE_CHECKING:
-    from ..verify import FileVerification, VerifyOptions
+    from ..verify import FileVerification, Finding, VerifyOptions
 
 NAME = "verify"
 _FEWEST_FOR_PROGRESS = 10
@@ -27,7 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the JSON field for code or context")  # fmt: skip
     add("--questions-only", action="store_true", help="list findings and questions; change nothing")
     add("--json", action="store_true", help="print one JSON object for each file")
-    add("--strict", action="store_true", help="exit 1 for unknown nodes too, not only broken ones")
+    add("--all", action="store_true", help="also list the nodes about which nothing is known")
+    add("--strict", action="store_true", help="as --all, and exit 1 for unknown nodes too")
     add("--strategy", choices=("default", "paper", "general"), default="default",
         help="`paper` and `general` take the model's reply unchecked")  # fmt: skip
     add("--phrasing", type=int, choices=range(6), default=0, help="of the questions (default: 0)")
@@ -58,6 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
         _show(file, arguments)
     passing = ("sound",) if arguments.strict else ("sound", "unknown")
     results = [file.verification for file in files]
+    _report_inference_failures(sum(one.inference_failures for one in results), "--all")
     return int(any(one.status not in passing or one.faults for one in results))
 
 
@@ -102,26 +104,38 @@ def _run_batch(arguments: argparse.Namespace, options: "VerifyOptions") -> int:
     )
     if counts["unanswered"]:
         say(f"{counts['unanswered']:,} got no usable reply; `verification.faults` says why.")
+    _report_inference_failures(counts["inference_failures"], "`verification.findings`")
     return 0
+
+
+def _report_inference_failures(count: int, listing: str) -> None:
+    if count:
+        say(
+            f"Type inference (jedi) failed on {count:,} {'node' if count == 1 else 'nodes'}, "
+            f"which could not be checked. {listing} lists each."
+        )
 
 
 def _show(file: "FileVerification", arguments: argparse.Namespace) -> None:
     from ..verify.files import to_json
 
     result = file.verification
+    # The other strategies judge nothing: they are there to ask.
+    shows_all = arguments.all or arguments.strict or arguments.strategy != "default"
+    findings = [one for one in result.findings if shows_all or one.likely]
     if arguments.json:
         print(json.dumps({"path": file.path, **to_json(result), "repaired": result.repaired}))
     elif arguments.questions_only:
-        _list_findings(file, sys.stdout)
-        for one in result.questions:
+        _list_findings(file.path, findings, sys.stdout)
+        for one in (one for one in result.questions if shows_all or one.likely):
             question = one.text.partition("\n")[0]  # Its evidence has just been listed.
             print(printable(f"{file.path}:{one.line}:{one.column}: question: {question}"))
     else:
         notes = [*result.repairs, *(f"refused a reply: {one}" for one in result.refusals)]
         for note in [*notes, *(f"no answer: {one}" for one in result.faults)]:
             say(f"{file.path}: {note}")
-        _list_findings(file, sys.stderr)
-        if not (file.diff or result.findings or result.faults):
+        _list_findings(file.path, findings, sys.stderr)
+        if not (file.diff or findings or result.faults):
             say(f"{file.path} needs no repair.")
         shown = printable(file.diff.replace("\r\n", "\n")) if sys.stdout.isatty() else file.diff
         print(shown, end="", flush=True)
@@ -129,8 +143,8 @@ def _show(file: "FileVerification", arguments: argparse.Namespace) -> None:
             say(f"Wrote {file.path}.")
 
 
-def _list_findings(file: "FileVerification", stream: TextIO) -> None:
-    for one in file.verification.findings:
+def _list_findings(path: str, findings: list["Finding"], stream: TextIO) -> None:
+    for one in findings:
         said = one.evidence or f"cannot tell whether `{one.symbol}` is right"
-        line = f"{file.path}:{one.line}:{one.column}: {one.verdict}: {said} [{one.pattern}]"
+        line = f"{path}:{one.line}:{one.column}: {one.severity}: {said} [{one.pattern}]"
         print(printable(line), file=stream)

@@ -35,7 +35,7 @@ class Excerpt:
 
     @property
     def suspects(self) -> list[Suspect]:
-        return [one for _, one in self.survey.suspects if one.node.lineno in self.lines]
+        return [one for _, one in self.survey.within(self.lines)]
 
     @property
     def outline(self) -> str:

@@ -2,8 +2,6 @@
 
 import dataclasses
 import os
-import shutil
-import tempfile
 import tokenize
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -11,12 +9,14 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..files import Progress
+from ..files.atomic import rewrite
 from ..files.program_text import MOST_BYTES, unified_diff
 from ..pipeline.sources.columns import find_column, map_columns, plain
 from ..pipeline.sources.options import ReadOptions
 from ..repair.rows import Place, Row, Warn, field_of, read_rows, require_writable, write_rows
 from ..schemas import Drop, RepairforgeError
-from .verifier import Progress, Sample, Verification, VerifyOptions, verify_samples
+from .verifier import Sample, Verification, VerifyOptions, verify_samples
 
 FORMAT = 1
 
@@ -52,7 +52,9 @@ def verify_files(
         if result.status == "unreadable":
             result.repaired, result.repairs = text, []
         if write and result.repaired != text:
-            _replace(name, text, result.repaired, encoding)
+            rewrite(
+                name, text.encode(encoding), result.repaired.encode(encoding, "backslashreplace")
+            )
         files.append(FileVerification(name, text, result))
     return files
 
@@ -82,7 +84,9 @@ def verify_json_lines(
         else:
             result = next(results)
             counts.update({result.status: 1, "changed": result.repaired != sample.code})
-            counts.update(unanswered=bool(result.faults))
+            counts.update(
+                unanswered=bool(result.faults), inference_failures=result.inference_failures
+            )
             gained = {"repaired": result.repaired, "verification": to_json(result)}
         written.append(({"error": row.message} if isinstance(row, Drop) else row) | gained)
     write_rows(out, written)
@@ -92,6 +96,7 @@ def verify_json_lines(
 def to_json(verification: Verification) -> dict[str, Any]:
     fields = dataclasses.asdict(verification)
     del fields["repaired"]
+    fields["inference_failures"] = verification.inference_failures
     return {"format": FORMAT, "status": verification.status, **fields}
 
 
@@ -130,13 +135,3 @@ def _read(name: str) -> tuple[str, str]:
         return content.decode(encoding), encoding
     except (SyntaxError, ValueError, LookupError):  # The review says that it is not UTF-8.
         return content.decode(errors="surrogateescape"), "utf-8"
-
-
-def _replace(name: str, original: str, repaired: str, encoding: str) -> None:
-    target = Path(name).resolve()
-    if _read(name)[0] != original or not os.access(target, os.W_OK):
-        raise RepairforgeError(f"{name} is read-only, or changed during the review. It is kept.")
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".repairforge-") as folder:
-        attempt = Path(shutil.copy(target, folder))  # For its permissions.
-        attempt.write_bytes(repaired.encode(encoding, "backslashreplace"))
-        attempt.replace(target)

@@ -1,7 +1,6 @@
 """The default strategy's bug patterns, and the user's own."""
 
 import ast
-import difflib
 import inspect
 import runpy
 from collections.abc import Iterable
@@ -13,6 +12,7 @@ from .analysis.findings import Pattern, Suspect
 from .analysis.missing_imports import candidate_imports
 from .analysis.names import undefined_names
 from .analysis.program import Program
+from .analysis.spelling import closest
 from .prompts import ATTRIBUTE_TEMPLATES, NAME_TEMPLATES
 
 
@@ -32,7 +32,8 @@ class HallucinatedObject(Pattern):
             return f"; it may need {' or '.join(f'`{one}`' for one in imports[:3])}"
         # Its own function's name is often the closest, and would recurse for ever.
         around = {getattr(one, "name", "") for use in uses for one in program.ancestors(use)}
-        like = difflib.get_close_matches(name, program.bindings.keys() - around - {name}, 1, 0.8)
+        like = closest(name, program.bindings.keys(), len(around) + 1, 0.8)
+        like = [one for one in like if one not in around and one != name]
         return f"; `{like[0]}` is" if like else ""
 
 

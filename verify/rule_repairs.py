@@ -4,8 +4,8 @@ import ast
 import re
 from itertools import takewhile
 
-from .analysis.attributes import missing_submodule
 from .analysis.missing_imports import candidate_imports
+from .analysis.modules import missing_submodule
 from .analysis.names import undefined_names
 from .analysis.program import FUNCTIONS, IMPORTS, Program, UnreadableError, first_line, is_docstring
 from .patterns import uses_by_name
@@ -94,8 +94,8 @@ def above_comments(program: Program, line: int) -> int:
 
 
 def _undefined(program: Program) -> list[list[ast.Name]]:
-    broken = (one for one in undefined_names(program) if one.verdict == "broken")
-    return [uses for _, uses in uses_by_name(broken)]
+    likely = (one for one in undefined_names(program) if one.is_likely)
+    return [uses for _, uses in uses_by_name(likely)]
 
 
 def _rename_builtins(program: Program) -> tuple[Program, list[str]]:

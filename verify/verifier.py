@@ -1,27 +1,27 @@
 """Reviews one piece of code, or many at once."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from multiprocessing.pool import ThreadPool
 from typing import Literal, NamedTuple
 
+from ..files import Progress
 from ..files.program_text import refusal, restore_layout
-from ..llm.client import Client, Endpoint, UnansweredError
+from ..llm.client import Client, Endpoint, Message, UnansweredError
 from ..schemas import RepairforgeError, normalize_text
-from .analysis.findings import Finding, Pattern, Question, Survey
-from .analysis.program import TOO_DEEP, Program, UnreadableError
+from .analysis.findings import INFERENCE_FAILED, Finding, Pattern, Question, Survey, Verdict
+from .analysis.program import SYNTAX_ERROR, TOO_DEEP, Program, UnreadableError
 from .baselines import PAPER_PATTERNS, without_context
 from .code_blocks import Block, code_in_reply, find_code, with_helpers
 from .excerpts import Excerpt, excerpts
 from .guard.admission import admit
 from .guard.graft import RefusedError
 from .patterns import PATTERNS
-from .prompts import GENERAL_QUESTION, Message, few_shot_prompt, general_prompt, retry_prompt
+from .prompts import GENERAL_QUESTION, few_shot_prompt, general_prompt, retry_prompt
 from .rule_repairs import apply_rules
 
 Strategy = Literal["default", "paper", "general"]
 Status = Literal["sound", "unknown", "broken", "unreadable"]
-Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +61,11 @@ class Verification:
     repairs: list[str] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
+
+    @property
+    def inference_failures(self) -> int:
+        """How many nodes are unknown because type inference crashed on them."""
+        return sum(one.evidence.startswith(INFERENCE_FAILED) for one in self.findings)
 
     @property
     def status(self) -> Status:
@@ -216,4 +221,7 @@ class _Review:
     def _give_up(self, error: UnreadableError) -> None:
         reason = str(error) if error.line > 0 else f"in the context, {error}"
         line = max(error.line, 1) + self._lines_above
-        self._result.findings = (Finding(line, error.column, "unreadable", "broken", "", reason),)
+        # Code that passes a limit of the review is not thereby wrong.
+        verdict: Verdict = "broken" if str(error).startswith(SYNTAX_ERROR) else "unknown"
+        finding = Finding(line, error.column, "unreadable", verdict, "", reason, likely=True)
+        self._result.findings = (finding,)

@@ -70,7 +70,7 @@ def test_questions_have_places_and_repair_nothing(cli, draft):
 
 def test_a_question_is_placed_in_its_own_function(cli, draft):
     file = draft("def f(x):\n    return x.a\ndef g(x):\n    return x.a\n")
-    listed = cli("verify", file, "--questions-only").out
+    listed = cli("verify", file, "--questions-only", "--all").out
     assert re.findall(r":(\d+:\d+): question", listed) == ["2:14", "4:14"]
 
 
@@ -144,7 +144,7 @@ def test_a_model_repairs_a_file(cli, draft, chat):
 def test_a_file_that_is_edited_meanwhile_is_not_overwritten(cli, draft, chat):
     file = draft("'a'.uppercase()\n")
     server = chat(lambda handler: (file.write_text("edited\n"), handler.say("'a'.upper()")))
-    assert "changed during the review" in cli("verify", file, "--write", *server.flags).err
+    assert "changed while it was" in cli("verify", file, "--write", *server.flags).err
     assert file.read_text() == "edited\n"
 
 

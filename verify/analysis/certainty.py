@@ -7,6 +7,7 @@ That is enough to find an attribute, but not to say that one is missing.
 import ast
 import builtins
 
+from .jedi_internals import MOST_DEFINITIONS
 from .program import Program
 from .stdlib import is_standard
 
@@ -22,8 +23,11 @@ _PASSING = frozenset({
 _MOST_STEPS = 200
 
 
-def is_certain(program: Program, value: ast.expr) -> bool:
-    """Whether every path to `value` starts at a literal, an annotation or a known constructor."""
+def origins(program: Program, value: ast.expr) -> set[ast.AST] | None:
+    """The nodes that the type of `value` follows from.
+
+    None unless every path to it starts at a literal, an annotation or a known constructor.
+    """
     waiting: list[ast.AST] = [value]
     seen: set[ast.AST] = set()
     while waiting:
@@ -31,9 +35,9 @@ def is_certain(program: Program, value: ast.expr) -> bool:
             continue
         seen.add(node)
         if (sources := _sources(program, node)) is None or len(seen) > _MOST_STEPS:
-            return False
+            return None
         waiting += sources
-    return True
+    return seen
 
 
 def _sources(program: Program, node: ast.AST) -> list[ast.AST] | None:
@@ -42,7 +46,9 @@ def _sources(program: Program, node: ast.AST) -> list[ast.AST] | None:
         case _ if isinstance(node, (ast.Constant, *_LITERALS)):
             return []
         case ast.Name(ctx=ast.Load()):
-            return visible_bindings(program, node) or ([] if hasattr(builtins, node.id) else None)
+            if not (bindings := program.visible_bindings(node)):
+                return [] if hasattr(builtins, node.id) else None
+            return bindings if len(bindings) <= MOST_DEFINITIONS else None
         case ast.Name():
             return _assigned(program.parents[node])
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)) if name not in _PASSING:
@@ -105,18 +111,6 @@ def _assigned(statement: ast.AST) -> list[ast.AST] | None:
         case ast.withitem(context_expr=value):
             return [value]
     return None
-
-
-def visible_bindings(program: Program, name: ast.Name) -> list[ast.AST]:
-    """The name's bindings in the nearest scope that has any."""
-    every = program.bindings.get(name.id, [])
-    if name.id in program.shared_names:
-        return every
-    for scope in program.ancestors(name):
-        is_seen = not isinstance(scope, ast.ClassDef) or program.scope_of(name) is scope
-        if is_seen and (within := [one for one in every if program.scope_of(one) is scope]):
-            return within
-    return []
 
 
 def is_assigned(program: Program, attribute: str) -> bool:

@@ -2,13 +2,15 @@
 
 import ast
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, Literal, NamedTuple
 
 from .program import Located, Program
 
-Verdict = Literal["sound", "broken", "unknown"]
+Verdict = Literal["sound", "broken", "likely", "unknown"]
+INFERENCE_FAILED = "type inference failed on"
 _LONGEST_LABEL = 80
 
 
@@ -18,6 +20,11 @@ class Suspect(NamedTuple):
     node: Located
     verdict: Verdict
     evidence: str = ""
+
+    @property
+    def is_likely(self) -> bool:
+        """Whether it is broken, or likely to be."""
+        return self.verdict in ("broken", "likely")
 
 
 class Pattern(ABC):
@@ -33,7 +40,10 @@ class Pattern(ABC):
 
 @dataclass(frozen=True)
 class Finding:
-    """A suspect as users see it. Lines and columns count from 1, within the code."""
+    """A suspect as users see it. Lines and columns count from 1, within the code.
+
+    `verdict` is `broken` or `unknown`. `likely` says that it is broken, or likely to be.
+    """
 
     line: int
     column: int
@@ -41,15 +51,25 @@ class Finding:
     verdict: Verdict
     symbol: str
     evidence: str
+    likely: bool = field(default=False, compare=False)
+
+    @property
+    def severity(self) -> Verdict:
+        """`broken`, `likely` or `unknown`."""
+        return "likely" if self.likely and self.verdict == "unknown" else self.verdict
 
 
 @dataclass(frozen=True)
 class Question:
-    """`text` is the question, then its evidence by line. The place is that of its first node."""
+    """`text` is the question, then its evidence by line. The place is that of its first node.
+
+    `likely` says that one of its nodes is broken, or likely to be.
+    """
 
     line: int
     column: int
     text: str
+    likely: bool = field(default=False, compare=False)
 
 
 class Survey:
@@ -67,27 +87,39 @@ class Survey:
             key=lambda pair: self._place(pair[1].node),
         )
         self._patterns = patterns
+        self._lines = [self._place(suspect.node)[0] for _, suspect in self.suspects]
+
+    def within(self, lines: range) -> list[tuple[Pattern, Suspect]]:
+        start, stop = (bisect_left(self._lines, line) for line in (lines.start, lines.stop))
+        return self.suspects[start:stop]
 
     def findings(self, lines_above: int = 0) -> tuple[Finding, ...]:
-        found = []
-        for pattern, (node, verdict, evidence) in self.suspects:
-            line, column = self._shown_place(node, lines_above)
-            found.append(Finding(line, column, pattern.name, verdict, label(node), evidence))
-        return tuple(found)
+        return tuple(
+            Finding(
+                *self._shown_place(one.node, lines_above),
+                pattern.name,
+                "broken" if one.verdict == "broken" else "unknown",
+                label(one.node),
+                one.evidence,
+                one.is_likely,
+            )
+            for pattern, one in self.suspects
+        )
 
     def questions(
         self, phrasing: int, lines: range | None = None, lines_above: int = 0
     ) -> tuple[Question, ...]:
         """The chain: one question for each pattern, with its nodes and then their evidence."""
         chain = []
+        suspects = self.suspects if lines is None else self.within(lines)
         for pattern in self._patterns:
-            own = [one for by, one in self.suspects if by is pattern]
-            if own := [one for one in own if lines is None or one.node.lineno in lines]:
+            if own := [one for by, one in suspects if by is pattern]:
                 nodes = ", ".join(dict.fromkeys(f"`{label(one.node)}`" for one in own))
                 template = pattern.templates[phrasing % len(pattern.templates)]
                 facts = dict.fromkeys(f"\n- {one.evidence}." for one in own if one.evidence)
                 text = template.replace("{nodes}", nodes) + "".join(facts)
-                chain.append(Question(*self._shown_place(own[0].node, lines_above), text))
+                place = self._shown_place(own[0].node, lines_above)
+                chain.append(Question(*place, text, any(one.is_likely for one in own)))
         return tuple(chain)
 
     def _shown_place(self, node: Located, lines_above: int) -> tuple[int, int]:

@@ -1,34 +1,25 @@
 """Type inference by jedi, from the code's text and the stubs that jedi ships, and nothing else."""
 
 import ast
-import builtins
 import functools
 import os
+import re
 import tempfile
-import threading
-import typing
 from contextlib import suppress
-from typing import Any, NamedTuple
-
-import jedi
-from jedi.file_io import FileIO
-from jedi.inference.compiled.access import create_access_path
-from jedi.inference.compiled.subprocess import InferenceStateSameProcess
+from typing import NamedTuple
 
 from ...files.cache import cache_home
-from .program import Program
+from .jedi_internals import Inference, Kind
+from .program import FUNCTIONS, Program
+from .stdlib import is_standard
 
-# jedi is not thread-safe, and its settings are the whole process's.
-_turn = threading.Lock()
-_SETTINGS = {
-    "auto_import_modules": [],  # It would import these in earnest.
-    "dynamic_params": False,  # One call says little about the others.
-    "dynamic_array_additions": False,
-    "fast_parser": False,
-}
 _VAGUE = frozenset({"NoneType", "Any", "object", "ellipsis", "EllipsisType", "NamedTuple"})
-_Members = dict[tuple[tuple[str, str, int], ...], frozenset[str]]
+_Members = dict[tuple[Kind, ...], frozenset[str]]
 _standard_members: _Members = {}
+
+
+class InferenceError(Exception):
+    """jedi raised an exception, as it does on some odd code."""
 
 
 class Inferred(NamedTuple):
@@ -39,25 +30,66 @@ class Inferred(NamedTuple):
     is_local: bool
 
 
-class _NoImports(InferenceStateSameProcess):  # type: ignore[misc]
-    """jedi's two ways to a real module, closed. Left open, they import compiled extensions."""
+class Types:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._local_members: _Members = {}
 
-    def get_module_info(self, *, full_name: str, **_: object) -> tuple[Any, bool | None]:
-        if full_name == "typing":  # Read as text. Without it, `str`'s methods have no result type.
-            return FileIO(typing.__file__), False
-        return None, False if full_name == "builtins" else None
+    def of_receiver(self, node: ast.Attribute) -> Inferred | None:
+        """What is known of `x` in `x.y`."""
+        if self._starts_untyped(node.value):
+            return None
+        try:
+            with self._inference.active():
+                return self._infer(node)
+        except Exception as error:
+            raise InferenceError(type(error).__name__) from error
 
-    def load_module(self, *, dotted_name: str, **_: object) -> Any:
-        state = self._inference_state_weakref()
-        return create_access_path(state, builtins) if dotted_name == "builtins" else None
+    @functools.cached_property
+    def _inference(self) -> Inference:
+        return Inference(self._program.text + "\n", _stub_cache())
 
+    def _infer(self, node: ast.Attribute) -> Inferred | None:
+        place = self._program.end(node.value)
+        values = self._inference.values_ending_at(place)
+        kinds = self._inference.kinds(values)
+        names = tuple(
+            kind.name.removeprefix("builtins.").removeprefix("__main__.")
+            for kind in kinds
+            if kind.name.rpartition(".")[2] not in _VAGUE
+        )
+        if not names:
+            return None
+        is_local = any(kind.is_local for kind in kinds)
+        known = self._local_members if is_local else _standard_members
+        if not (members := known.get(kinds)):
+            members = known[kinds] = self._inference.members(values, place)
+        return Inferred(names, members, is_local) if members else None
 
-class _StubsOnly(jedi.InterpreterEnvironment):  # type: ignore[misc]
-    def get_inference_state_subprocess(self, inference_state: object) -> _NoImports:
-        return _NoImports(inference_state)
+    def _starts_untyped(self, value: ast.expr) -> bool:
+        """Whether it comes from a bare parameter or another package. jedi is slow to say so."""
+        while isinstance(value, ast.Attribute | ast.Subscript | ast.Call):
+            value = value.func if isinstance(value, ast.Call) else value.value
+        if not isinstance(value, ast.Name) or self._program.is_type_tested(value):
+            return False
+        bindings = self._program.visible_bindings(value)
+        return len(bindings) == 1 and self._is_untyped(bindings[0])
 
-    def get_sys_path(self) -> list[str]:
-        return []
+    def _is_untyped(self, binding: ast.AST) -> bool:
+        program = self._program
+        if isinstance(binding, ast.alias):
+            module = program.imported_path(binding)
+            return not is_standard(module) and not module.startswith("typing")
+        function = program.scope_of(binding)
+        if not isinstance(binding, ast.arg) or not isinstance(function, FUNCTIONS):
+            return False
+        positional = [*function.args.posonlyargs, *function.args.args]
+        is_method = isinstance(program.scope_of(function), ast.ClassDef)
+        required = positional[is_method : len(positional) - len(function.args.defaults)]
+        # jedi also reads types from docstrings and from `# type:` comments.
+        heading = "\n".join(program.lines[function.lineno - 1 : function.body[0].lineno])
+        is_described = re.search(rf"\b{binding.arg}\b", ast.get_docstring(function, False) or "")
+        return binding in required and not (binding.annotation or is_described or "#" in heading)
 
 
 def _stub_cache() -> str:
@@ -72,52 +104,3 @@ def _stub_cache() -> str:
 @functools.cache
 def _scratch() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="repairforge-")
-
-
-class Types:
-    def __init__(self, program: Program) -> None:
-        self._program = program
-        self._script: Any = None
-        self._local_members: _Members = {}
-
-    def of_receiver(self, node: ast.Attribute) -> Inferred | None:
-        """What is known of `x` in `x.y`."""
-        with _turn:
-            ours = _SETTINGS | {"cache_directory": _stub_cache()}
-            usual = {name: getattr(jedi.settings, name) for name in ours}
-            vars(jedi.settings).update(ours)
-            try:
-                return self._infer(node)
-            except Exception:  # jedi fails in many ways on odd code, and then nothing is known.
-                return None
-            finally:
-                vars(jedi.settings).update(usual)
-
-    def _infer(self, node: ast.Attribute) -> Inferred | None:
-        if self._script is None:
-            project = jedi.Project(os.devnull, sys_path=[], smart_sys_path=False)
-            self._script = jedi.Script(
-                self._program.text + "\n", environment=_StubsOnly(), project=project
-            )
-        # jedi's allowance of work is for one query. Spent, it would give partial answers.
-        self._script._inference_state.inferred_element_counts.clear()
-        values = self._script.infer(*self._program.end(node.value))
-        kinds = tuple(
-            sorted({(one.type, one.full_name or one.name, one.line or 0) for one in values})
-        )
-        names = tuple(
-            name.removeprefix("builtins.").removeprefix("__main__.")
-            for _, name, _ in kinds
-            if name.rpartition(".")[2] not in _VAGUE
-        )
-        if not names:
-            return None
-        is_local = any(one.module_name == "__main__" for one in values)
-        known = self._local_members if is_local else _standard_members
-        if not (members := known.get(kinds)):
-            line, end = self._program.end(node)
-            members = frozenset(
-                one.name for one in self._script.complete(line, end - len(node.attr))
-            )
-            known[kinds] = members
-        return Inferred(names, members, is_local) if members else None

@@ -1,6 +1,7 @@
 """The standard-library imports that would explain an undefined name, given how it is used."""
 
 import ast
+import functools
 import inspect
 from collections.abc import Callable
 from typing import Any
@@ -31,9 +32,8 @@ def candidate_imports(program: Program, uses: list[ast.Name]) -> list[str]:
 
 def _is_shadowed(program: Program, uses: list[ast.Name]) -> bool:
     """Another function's parameter `time` does not keep `time.sleep` from being the module's."""
-    scopes = {program.scope_of(one) for one in program.bindings.get(uses[0].id, ())}
     return uses[0].id in program.shared_names or any(
-        scope in scopes and program.field_of(use, scope) == "body"
+        program.bindings_in(scope, use.id) and program.field_of(use, scope) == "body"
         for use in uses
         for scope in program.ancestors(use)
     )
@@ -109,9 +109,10 @@ def _takes(export: Export, call: ast.Call) -> bool:
 def _likeliest(program: Program, uses: list[ast.Name], fitting: list[Export]) -> list[Export]:
     """One export for each distinct object, less those that a stronger sign rules out."""
     annotates = any(is_annotation(program, use) for use in uses)
+    imported = _imported_modules(program)
     signs: list[Callable[[Export], object]] = [
         lambda one: annotates and one.module == "typing",
-        lambda one: one.module in _imported_modules(program),
+        lambda one: one.module in imported,
         lambda one: one.mentions * _CLEAR_LEAD > max(other.mentions for other in fitting),
     ]
     for sign in signs:
@@ -126,6 +127,7 @@ def _is_portable(export: Export) -> bool:
     return export.module not in ("posix", "nt", "posixpath", "ntpath", "genericpath")
 
 
+@functools.lru_cache(maxsize=4)
 def _imported_modules(program: Program) -> set[str]:
     return {
         getattr(program.parents[node], "module", None) or node.name

@@ -1,6 +1,7 @@
 """Code under review, parsed together with the context that precedes it. Nothing here runs it."""
 
 import ast
+import re
 import threading
 import warnings
 from collections import defaultdict
@@ -12,9 +13,11 @@ MOST_LEVELS = 200
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
+SYNTAX_ERROR = "syntax error"
 TOO_DEEP = f"it is nested too deeply to review; the limit is {MOST_LEVELS} levels"
 Located = ast.expr | ast.stmt
 _Node = TypeVar("_Node", bound=ast.AST)
+_TYPE_TEST = re.compile(r"type$|callable$|_?is(?:[_A-Z]|instance|subclass)|assertIsInstance")
 _filtering_warnings = threading.Lock()
 
 
@@ -35,7 +38,7 @@ def parse(text: str, lines_before: int = 0) -> ast.Module:
             compile(tree, "<code>", "exec", dont_inherit=True)
     except SyntaxError as error:
         line = (error.lineno or lines_before + 1) - lines_before
-        raise UnreadableError(f"syntax error: {error.msg}", line, error.offset or 1) from None
+        raise UnreadableError(f"{SYNTAX_ERROR}: {error.msg}", line, error.offset or 1) from None
     except (RecursionError, MemoryError):
         raise UnreadableError(TOO_DEEP) from None
     except ValueError:
@@ -46,9 +49,9 @@ def parse(text: str, lines_before: int = 0) -> ast.Module:
 def _require_shallow(tree: ast.AST) -> None:
     level = [tree]
     for _ in range(MOST_LEVELS):
-        level = [child for node in level for child in ast.iter_child_nodes(node)]
-    if level:
-        raise UnreadableError(TOO_DEEP)
+        if not (level := [child for node in level for child in ast.iter_child_nodes(node)]):
+            return
+    raise UnreadableError(TOO_DEEP)
 
 
 def bound_name(node: ast.AST) -> str | None:
@@ -102,6 +105,55 @@ class Program:
         return dict(found)
 
     @cached_property
+    def _scoped_bindings(self) -> dict[tuple[str, ast.AST], list[ast.AST]]:
+        found = defaultdict(list)
+        for name, nodes in self.bindings.items():
+            for node in nodes:
+                found[name, self.scope_of(node)].append(node)
+        return dict(found)
+
+    def bindings_in(self, scope: ast.AST, name: str) -> list[ast.AST]:
+        return self._scoped_bindings.get((name, scope), [])
+
+    def visible_bindings(self, name: ast.Name) -> list[ast.AST]:
+        """The name's bindings in the nearest scope that has any."""
+        if name.id in self.shared_names:
+            return self.bindings.get(name.id, [])
+        for scope in self.ancestors(name):
+            is_seen = not isinstance(scope, ast.ClassDef) or self.scope_of(name) is scope
+            if is_seen and (within := self.bindings_in(scope, name.id)):
+                return within
+        return []
+
+    @cached_property
+    def imported_paths(self) -> set[str]:
+        return {self.imported_path(one) for one in self.parents if isinstance(one, ast.alias)}
+
+    def imported_path(self, alias: ast.alias) -> str:
+        """`a.b` for `import a.b` and for `from a import b`. A relative one keeps its dots."""
+        statement = self.parents[alias]
+        if isinstance(statement, ast.ImportFrom):
+            return "." * statement.level + ".".join(filter(None, [statement.module, alias.name]))
+        return alias.name
+
+    @cached_property
+    def _type_tests(self) -> set[tuple[ast.AST, str]]:
+        tested = []
+        for node in self.parents:
+            match node:
+                case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name), args=[value, *_]):
+                    tested += [value] if _TYPE_TEST.match(name) else []
+                case ast.Match(subject=value) | ast.Attribute(value=value, attr="__class__"):
+                    tested.append(value)
+        values = (one.target if isinstance(one, ast.NamedExpr) else one for one in tested)
+        return {(self.scope_of(one), ast.unparse(one)) for one in values}
+
+    def is_type_tested(self, value: ast.expr) -> bool:
+        """Code that tests a value's type expects more types than inference sees."""
+        spelled = ast.unparse(value)
+        return any((scope, spelled) in self._type_tests for scope in self.ancestors(value))
+
+    @cached_property
     def shared_names(self) -> set[str]:
         """Those that some function declares `global` or `nonlocal`."""
         declarations = (one for one in self.parents if isinstance(one, ast.Global | ast.Nonlocal))
@@ -144,11 +196,17 @@ class Program:
         """Which part of `ancestor` holds `node`: `body`, `annotation`, `test` and so on."""
         while self.parents[node] is not ancestor:
             node = self.parents[node]
-        return next(
-            name
-            for name, value in ast.iter_fields(ancestor)
-            if value is node or (isinstance(value, list) and node in value)
-        )
+        return self._fields[node]
+
+    @cached_property
+    def _fields(self) -> dict[ast.AST, str]:
+        return {
+            child: name
+            for node in (self.tree, *self.parents)
+            for name, value in ast.iter_fields(node)
+            for child in (value if isinstance(value, list) else [value])
+            if isinstance(child, ast.AST)
+        }
 
     def start(self, node: Located) -> tuple[int, int]:
         """LogicalLine and column in `text`. The tree's own columns count bytes."""

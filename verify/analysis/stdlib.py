@@ -63,9 +63,15 @@ class Index:
 
     def members_in(self, module: str) -> set[str]:
         """Every attribute that some class of one module has."""
-        every = (export for same_name in self.exports.values() for export in same_name)
-        classes = (one for one in every if one.is_type and one.module == module.lstrip("_"))
-        return {name for export in classes for name in export.attributes}
+        return self._class_members.get(module.lstrip("_"), set())
+
+    @functools.cached_property
+    def _class_members(self) -> dict[str, set[str]]:
+        members = defaultdict(set)
+        for export in (one for same_name in self.exports.values() for one in same_name):
+            if export.is_type:
+                members[export.module].update(export.attributes)
+        return members
 
 
 def is_standard(module: str) -> bool:

@@ -1,0 +1,82 @@
+"""What the program's own classes may have beyond the members that their bodies spell."""
+
+import ast
+import functools
+import re
+from collections import defaultdict
+
+from .program import Program
+from .stdlib import stdlib_index
+
+_FOR_SUBCLASSING = re.compile(r"Base|Mix[iI]n|Abstract")
+_DOCUMENTED_FOR_SUBCLASSING = re.compile(r"mix-?in|sub-?class|abstract|base class|inherit", re.I)
+_DYNAMIC = re.compile(r"setattr|__dict__|\bvars\(|\blocals\(|\bexec\b|\.__class__ *=[^=]")
+_HOOKS = frozenset({"__new__", "__getattribute__", "__init_subclass__"})
+
+
+class Classes:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._named: dict[str, list[ast.ClassDef]] = defaultdict(list)
+        self._subclassed: set[str] = set()
+        self._called: set[str] = set()
+        self._strings: set[str] = set()
+        for node in program.parents:
+            match node:
+                case ast.ClassDef():
+                    self._named[node.name].append(node)
+                    self._subclassed.update(map(_last_name, node.bases))
+                case ast.Call(func=function):
+                    self._called.add(_last_name(function))
+                case ast.Constant(value=str(text)):
+                    self._strings.add(text)
+        self._is_dynamic = bool(_DYNAMIC.search(program.text))
+        self._lineage = functools.cache(self._find_lineage)
+
+    def may_have(self, kind: str, attribute: str) -> bool:
+        """Whether a value of this inferred type could have an attribute that jedi did not list."""
+        module, _, name = kind.rpartition(".")
+        if _FOR_SUBCLASSING.search(name) or name in self._subclassed:
+            return True
+        if name not in self._named:
+            # jedi takes `Self` for the class that has the method: `Path().parent` is a `PurePath`.
+            return attribute.startswith("_") or attribute in stdlib_index().members_in(module)
+        # `__slots__` and ctypes' `_fields_` name attributes in strings.
+        if self._is_dynamic or attribute in self._strings or attribute.startswith("__"):
+            return True
+        lineage = self._lineage(name)
+        bases = {_last_name(base) for one in lineage for base in one.bases} - {"object"}
+        # Stubs leave out private members, and jedi those that a standard metaclass adds.
+        is_inherited = attribute.startswith("_") or attribute in stdlib_index().member_names
+        return (
+            any(map(_is_open, lineage))
+            or any(map(_is_documented_for_subclassing, self._named[name]))
+            or (is_inherited and any(base not in self._named for base in bases))
+        )
+
+    def is_instantiated(self, kind: str) -> bool:
+        """If it never is here, a class may be a mixin or a base for classes in other files."""
+        return kind.rpartition(".")[2] in self._called
+
+    def _find_lineage(self, name: str) -> list[ast.ClassDef]:
+        names, lineage = [name], []
+        for one in names:
+            for definition in self._named.get(one, ()):
+                lineage.append(definition)
+                names += {_last_name(base) for base in definition.bases}.difference(names)
+        return lineage
+
+
+def _is_open(definition: ast.ClassDef) -> bool:
+    hooks = _HOOKS.intersection(getattr(one, "name", "") for one in definition.body)
+    return bool(hooks or definition.keywords)
+
+
+def _is_documented_for_subclassing(definition: ast.ClassDef) -> bool:
+    return bool(_DOCUMENTED_FOR_SUBCLASSING.search(ast.get_docstring(definition, False) or ""))
+
+
+def _last_name(node: ast.expr) -> str:
+    """`c` for `a.b.c` and for `c[T]`."""
+    node = node.value if isinstance(node, ast.Subscript) else node
+    return str(getattr(node, "id", None) or getattr(node, "attr", ""))
