@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterable
 
-from .certainty import is_assigned, origins
+from .certainty import origins
 from .classes import Classes
 from .conditions import conditions_of
 from .findings import INFERENCE_FAILED, Suspect, Verdict, label
@@ -67,7 +67,7 @@ class Attributes:
         return Suspect(node, "broken", evidence)
 
     def _judge_in_type(self, node: ast.Attribute, inferred: Inferred) -> Suspect:
-        is_mangled = node.attr.startswith("__") and is_assigned(self._program, node.attr)
+        is_mangled = node.attr.startswith("__") and self._program.defines_attribute(node.attr)
         if node.attr in inferred.attributes or (is_mangled and inferred.is_local):
             return Suspect(node, "sound")
         takes_any = "__getattr__" in inferred.attributes or _BAGS.intersection(inferred.names)

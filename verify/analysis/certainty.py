@@ -53,7 +53,7 @@ def _sources(program: Program, node: ast.AST) -> list[ast.AST] | None:
             return _assigned(program.parents[node])
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)) if name not in _PASSING:
             return [node.func]
-        case ast.Attribute() if not is_assigned(program, node.attr):
+        case ast.Attribute() if not program.defines_attribute(node.attr):
             return [node.value]
         case ast.IfExp():
             return [node.body, node.orelse]
@@ -111,8 +111,3 @@ def _assigned(statement: ast.AST) -> list[ast.AST] | None:
         case ast.withitem(context_expr=value):
             return [value]
     return None
-
-
-def is_assigned(program: Program, attribute: str) -> bool:
-    """Whether the program itself gives anything an attribute of this name."""
-    return attribute in program.stored_attributes or attribute in program.class_members

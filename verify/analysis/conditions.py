@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import math
 import re
 from collections.abc import Iterator
 
@@ -100,15 +101,19 @@ class Conditions:
 
     def _find_first_exit(self, block: ast.AST) -> float:
         """The line after which only some environments are left, as after `if PY3: return`."""
-        for one in ast.iter_child_nodes(block):
-            leaves = isinstance(one, ast.If) and any(map(_exits, (one.body, one.orelse)))
-            if isinstance(one, ast.If | ast.Assert) and (leaves or isinstance(one, ast.Assert)):
-                if self._is_about_environment(one.test):
-                    return one.lineno
-            elif isinstance(one, _TRIES) and _is_probe(one):
-                if any(map(_exits, (one.body, one.orelse, *(h.body for h in one.handlers)))):
-                    return one.lineno
-        return float("inf")
+        children = (one for one in ast.iter_child_nodes(block) if isinstance(one, ast.stmt))
+        return next((one.lineno for one in children if self._ends_some(one)), math.inf)
+
+    def _ends_some(self, statement: ast.stmt) -> bool:
+        match statement:
+            case ast.Assert(test=test):
+                return self._is_about_environment(test)
+            case ast.If(test=test, body=body, orelse=orelse):
+                return (_exits(body) or _exits(orelse)) and self._is_about_environment(test)
+            case ast.Try() | ast.TryStar() if _is_probe(statement):
+                handlers = (one.body for one in statement.handlers)
+                return any(map(_exits, (statement.body, statement.orelse, *handlers)))
+        return False
 
     def _is_for_one_environment(
         self, definition: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef

@@ -164,9 +164,12 @@ class Program:
         attributes = (node for node in self.parents if isinstance(node, ast.Attribute))
         return {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
 
+    def defines_attribute(self, name: str) -> bool:
+        """Whether the program itself gives anything an attribute of this name."""
+        return name in self.stored_attributes or name in self._class_members
+
     @cached_property
-    def class_members(self) -> set[str]:
-        """The names that class bodies bind."""
+    def _class_members(self) -> set[str]:
         return {
             name
             for name, nodes in self.bindings.items()
@@ -209,7 +212,7 @@ class Program:
         }
 
     def start(self, node: Located) -> tuple[int, int]:
-        """LogicalLine and column in `text`. The tree's own columns count bytes."""
+        """Line and column in `text`. The tree's own columns count bytes."""
         return node.lineno, self._column(node.lineno, node.col_offset)
 
     def end(self, node: Located) -> tuple[int, int]:

@@ -44,14 +44,14 @@ def _broken(survey: Survey) -> Counter[str]:
 
 
 def _require_no_new_doubts(before: Survey, after: Survey) -> None:
-    known = {(one.symbol, one.verdict) for one in before.findings()}
+    known = {(one.symbol, one.severity) for one in before.findings()}
     for finding, (_, suspect) in zip(after.findings(), after.suspects, strict=True):
         node = suspect.node
-        if (finding.symbol, finding.verdict) in known:
+        if (finding.symbol, finding.severity) in known:
             continue
         if isinstance(node, ast.Name):
             raise RefusedError(f"it brings a new undefined name, `{node.id}`")
-        if finding.verdict == "broken":
+        if finding.likely:
             raise RefusedError(f"it brings a new bug: {finding.evidence or finding.symbol}")
         if isinstance(node, ast.Attribute) and _is_invented(node.attr, before.program):
             raise RefusedError(f"nothing shows that `{finding.symbol}` exists")

@@ -7,7 +7,9 @@ import re
 from ..analysis.findings import Suspect, label
 from ..analysis.program import DEFINITIONS, FUNCTIONS, IMPORTS, Located, Program, first_line
 from ..excerpts import Excerpt
+from ..patterns import WrongAttribute
 from .graft import Graft, Hunk, RefusedError, names_bound_by, names_read_by
+from .guesses import require_grounds
 from .logical_lines import LogicalLine
 
 _GAP = "\0"
@@ -26,6 +28,7 @@ def require_same_signatures(graft: Graft) -> None:
 def require_within_question(graft: Graft) -> None:
     """Each old line must come back, differing only in the expressions that were asked about."""
     excerpt = graft.excerpt
+    doubts = _mere_doubts(excerpt)
     for hunk in graft.hunks:
         open_to_change = [one for one in excerpt.suspects if _may_change(one, hunk)]
         holes = [_hole(excerpt.program, one.node) for one in open_to_change]
@@ -42,9 +45,20 @@ def require_within_question(graft: Graft) -> None:
                 added.remove(twin)
         _require_same_inputs(excerpt, hunk, holes)
         _require_replacement(excerpt.program, hunk, open_to_change)
+        if guesses := [one for one in open_to_change if one in doubts]:
+            require_grounds(graft, hunk, guesses, is_alone=guesses == open_to_change)
         for line in added:
-            if not _is_preparation(graft, line):
+            if doubts == excerpt.suspects or not _is_preparation(graft, line):
                 raise RefusedError(f"it adds `{line}`, which no question asked for")
+
+
+def _mere_doubts(excerpt: Excerpt) -> list[Suspect]:
+    """The attributes that are unknown, and not part of an expression with another fault."""
+    suspects = excerpt.survey.within(excerpt.lines)
+    unknown = [one for by, one in suspects if isinstance(by, WrongAttribute) and not one.is_likely]
+    others = (_hole(excerpt.program, one.node) for _, one in suspects if one not in unknown)
+    faulty = {node for hole in others for node in ast.walk(hole)}
+    return [one for one in unknown if one.node not in faulty]
 
 
 def _signatures(statements: list[ast.stmt]) -> dict[str, str]:
@@ -152,7 +166,7 @@ def _require_replacement(program: Program, hunk: Hunk, suspects: list[Suspect]) 
     for node, verdict, _ in suspects:
         # Only a step too many can go: `datetime.datetime.now()`, or `decode` on what is text.
         is_step = isinstance(program.parents[node], ast.Attribute)
-        is_spare = verdict == "broken" and (is_step or getattr(node, "attr", "") == "decode")
+        is_spare = verdict != "unknown" and (is_step or getattr(node, "attr", "") == "decode")
         if _is_taken_out(node, hunk) and not is_spare:
             raise RefusedError(f"it deletes `{label(node)}` and does not replace it")
 
