@@ -1,76 +1,86 @@
-"""Times `repairforge corpus` beside plain compiles of the same rows on the same cores."""
+"""Times the whole `repairforge corpus` command beside two baselines, on the same rows and cores."""
 
 import argparse
-import json
 import tempfile
-import time
-from concurrent.futures import ThreadPoolExecutor
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from random import Random
 
 from repairforge.compiler import Toolchain
-from repairforge.compiler.driver import Driver
 from repairforge.files.corpus import Corpus
-from repairforge.pipeline.corpus.sampling import sample_rows
+from repairforge.files.json_lines import write_rows
 from repairforge.pipeline.sources import read_programs
-from repairforge.sandbox import Limits, available_cores
 from repairforge.schemas import Language, Program
 
+from .baselines import Baselines
 from .measure import REPAIRFORGE, measure
 
-_PLAIN = {"c": "gcc -w -std=c99 -pedantic", "cpp": "g++ -std=gnu++17"}
+_DATA = Path("../shared/data")
+_SHARED = {"varied-cpp": 150, "accepted-cpp": 300, "accepted-c": 2000}
 _PROGRAMS: dict[Language, int] = {"c": 2000, "cpp": 300}
-_PLAIN_ROWS_PER_CORE = {"c": 500, "cpp": 12}
+_DATABASE = "compile_commands.json"
 
 
-def plain_rows_per_second(corpus: Corpus, language: Language) -> float:
-    """One sandbox holds each core's whole loop, so that starting it is not charged to gcc."""
-    cores, driver = available_cores(), Driver(Toolchain(), language)
-    sample = sample_rows(corpus, cores * _PLAIN_ROWS_PER_CORE[language], seed=0)
-    programs = [row["broken_code"] for row in sample]
-    loop = f'for file in *.{language}; do {_PLAIN[language]} "$file" 2>/dev/null; done'
-
-    def compile_share(core: int) -> float:
-        with driver.scratch() as folder:
-            share = programs[core::cores]
-            for number, code in enumerate(share):
-                (folder / f"{number}.{language}").write_bytes(code.encode())
-            started = time.perf_counter()
-            driver.sandbox.run(["/bin/sh", "-c", loop], folder, limits=Limits(seconds=600))
-            return len(share) / (time.perf_counter() - started)
-
-    with ThreadPoolExecutor(cores) as pool:
-        return sum(pool.map(compile_share, range(cores)))
-
-
-def compare(programs: list[Program], language: Language, options: list[str]) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        source, out = Path(folder, "programs.jsonl"), str(Path(folder, "corpus"))
-        source.write_text("".join(json.dumps(asdict(program)) + "\n" for program in programs))
+def compare(name: str, source: Path, arguments: argparse.Namespace) -> str:
+    options = ["--mix", arguments.mix, "--cc", arguments.cc, "--cxx", arguments.cxx]
+    with tempfile.TemporaryDirectory() as out:
         run = measure(*REPAIRFORGE, "corpus", str(source), "--out", out, *options)
         corpus = Corpus(out)
-        rate, plain = corpus.manifest.rows / run.seconds, plain_rows_per_second(corpus, language)
+        languages = Counter(row["language"] for row in corpus.rows(columns=["language"]))
+        toolchain = Toolchain(cc=arguments.cc, cxx=arguments.cxx)
+        baselines = Baselines(corpus, toolchain, languages.most_common(1)[0][0])
+        rate = corpus.manifest.rows / run.seconds
+        plain, precompiled = baselines.plain(), baselines.precompiled()
     return (
-        f"{language}: {len(programs):,} programs, {corpus.manifest.rows:,} rows in "
-        f"{run.seconds:.0f} s: {rate:,.0f} rows/s; plain compiles {plain:.3g} rows/s; "
-        f"{rate / plain:.1f} times; peak memory {run.memory()}"
+        f"{name}: {corpus.manifest.counts['programs']['kept']:,} programs, "
+        f"{corpus.manifest.rows:,} rows in {run.seconds:.0f} s: {rate:,.0f} rows/s; "
+        f"{rate / plain:.1f} times plain compiles ({plain:.3g} rows/s); "
+        f"{rate / precompiled:.1f} times precompiled headers ({precompiled:.3g} rows/s); "
+        f"peak memory {run.memory()}"
     )
+
+
+def inputs(arguments: argparse.Namespace, folder: Path) -> Iterator[tuple[str, Path]]:
+    """A project whole, and of any other source a sample of each language."""
+    shared = sorted(_DATA.glob("*.jsonl.gz"), reverse=True)
+    default = [file for file in shared if _name_of(file) in _SHARED] or [None]
+    for source in arguments.sources or default:
+        if source and (source.name == _DATABASE or (source / _DATABASE).exists()):
+            yield str(source), source
+            continue
+        name = _name_of(source) if source else "samples"
+        found = [
+            one for one in read_programs([source] if source else []) if isinstance(one, Program)
+        ]
+        for language, count in _PROGRAMS.items():
+            programs = [program for program in found if program.language == language]
+            if programs and arguments.language in (None, language):
+                size = min(arguments.programs or _SHARED.get(name, count), len(programs))
+                write_rows(
+                    file := folder / "programs.jsonl", map(asdict, Random(0).sample(programs, size))
+                )
+                yield f"{name} ({language})", file
+
+
+def _name_of(file: Path) -> str:
+    return file.name.partition(".")[0]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sources", nargs="*", help="default: ../shared/data, else the samples")
-    parser.add_argument("--language", choices=list(_PROGRAMS))
-    parser.add_argument("--mix", default="paper")
+    add = parser.add_argument
+    add("sources", nargs="*", type=Path, help="default: ../shared/data, else the samples")
+    add("--language", choices=list(_PROGRAMS))
+    add("--programs", type=int, help="the size of each sample")
+    add("--mix", default="paper")
+    add("--cc", default="gcc")
+    add("--cxx", default="g++")
     arguments = parser.parse_args()
-    sources = arguments.sources or sorted(Path("../shared/data").glob("accepted-*.jsonl.gz"))
-    found = [record for record in read_programs(sources) if isinstance(record, Program)]
-    for language, count in _PROGRAMS.items():
-        programs = [program for program in found if program.language == language]
-        if programs and arguments.language in (None, language):
-            chosen = Random(0).sample(programs, min(count, len(programs)))
-            print(compare(chosen, language, ["--mix", arguments.mix]), flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        for name, source in inputs(arguments, Path(folder)):
+            print(compare(name, source, arguments), flush=True)
 
 
 if __name__ == "__main__":
