@@ -1,67 +1,72 @@
-"""Times reading, filtering and deduplicating at two sizes, and `--limit` on the larger."""
+"""Times reading, filtering and deduplicating, and finds their peak memory, at several sizes."""
 
 import argparse
-import json
+import os
 import re
 import sys
 import tempfile
-from functools import partial
+from collections import Counter
 from pathlib import Path
 from random import Random
 
+from repairforge.compiler import Compiler
 from repairforge.files.folder import Folder
+from repairforge.files.json_lines import write_rows
+from repairforge.pipeline.build.planner import plan_units
+from repairforge.pipeline.build.settings import Settings
+from repairforge.pipeline.build.workers import Workers
 from repairforge.pipeline.build.workspace import Workspace
-from repairforge.pipeline.corpus import Settings
-from repairforge.pipeline.sources import ReadOptions, read_programs
+from repairforge.pipeline.sources import read_programs
 from repairforge.pipeline.sources.listing import list_sources
-from repairforge.pipeline.stages.pipelines import add_plan
-from repairforge.pipeline.stages.runner import Runner
 from repairforge.sandbox import available_cores
 from repairforge.schemas import Program
 
 from .measure import measure
 
-_RUNS = ((10_000, None), (100_000, None), (100_000, 1000))
-
 
 def write_programs(models: list[Program], count: int, path: Path) -> None:
     """Real programs with their numbers redrawn: some then are near-duplicates, and some not."""
     rng = Random(0)
-    with path.open("w") as stream:
-        for number in range(count):
-            model = rng.choice(models)
-            code = re.sub(r"\b\d+\b", lambda _: str(rng.randrange(1000)), model.code)
-            print(json.dumps({"id": number, "language": model.language, "code": code}), file=stream)
+
+    def redrawn(number: int) -> dict[str, object]:
+        model = rng.choice(models)
+        code = re.sub(r"\b\d+\b", lambda _: str(rng.getrandbits(10)), model.code)
+        return {"id": number, "language": model.language, "code": code}
+
+    write_rows(path, map(redrawn, range(count)))
 
 
-def plan(source: str, limit: int | None) -> None:
-    settings = Settings(reading=ReadOptions(limit=limit))
-    listed = list_sources([source], settings.reading)
-    with tempfile.TemporaryDirectory() as out:
-        workspace = Workspace(Folder.at(out))
-        stages = partial(
-            add_plan, sources=listed, exclude=[], workspace=workspace, settings=settings
-        )
-        Runner([], available_cores()).run("plan", stages, is_small=limit is not None)
+def plan(source: str) -> None:
+    settings = Settings()
+    with Workers(available_cores(), Compiler()) as workers, tempfile.TemporaryDirectory() as out:
+        workspace, listed = Workspace(Folder.at(out)), list_sources([source], settings.reading)
+        plan_units(workers, listed, [], workspace, settings)
+        tallies = workspace.tallies(workspace.done())
+        print("dropped:", dict(sum((one.counts["programs"] for one in tallies), Counter[str]())))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sources", nargs="*", help="programs to model the input on")
-    parser.add_argument("--only-plan", type=int, help=argparse.SUPPRESS)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[15_000, 100_000, 150_000])
+    parser.add_argument("--only-plan", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
-    if arguments.only_plan is not None:
-        plan(arguments.sources[0], arguments.only_plan or None)
+    if arguments.only_plan:
+        plan(arguments.sources[0])
         return
     models = [found for found in read_programs(arguments.sources) if isinstance(found, Program)]
-    with tempfile.TemporaryDirectory() as folder:
-        for count, limit in _RUNS:
-            if not (path := Path(folder, f"{count}.jsonl")).exists():
-                write_programs(models, count, path)
-            itself = (sys.executable, "-m", "benchmarks.planning")
-            run = measure(*itself, str(path), f"--only-plan={limit or 0}")
-            taken = f"{limit:,} of {count:,}" if limit else f"{count:,}"
-            print(f"{taken} programs: {run.seconds:.1f} s, peak memory {run.memory()}", flush=True)
+    for count in arguments.sizes:
+        with tempfile.TemporaryDirectory() as folder:
+            write_programs(models, count, path := Path(folder, "programs.jsonl"))
+            before = _childrens_cpu_seconds()
+            run = measure(sys.executable, "-m", "benchmarks.planning", str(path), "--only-plan")
+        spent = f"{run.seconds:.1f} s, {_childrens_cpu_seconds() - before:.1f} CPU s"
+        print(f"{count:,} programs: {spent}, peak memory {run.memory()}", flush=True)
+
+
+def _childrens_cpu_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Make a corpus of (broken program, compiler message, fix) examples."""
 
 import argparse
-import logging
 import re
 import time
 from collections.abc import Mapping
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..schemas import RepairforgeError
 from . import options
-from .output import progress_bar, say, size_of
+from .output import progress_bar, say, size_of, step_bars
 
 if TYPE_CHECKING:
     from ..pipeline.corpus import Settings
@@ -56,14 +55,11 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     if not arguments.out:
         raise RepairforgeError("Name the output folder with --out DIR.")
-    logging.disable(logging.WARNING)  # On import, Beam warns that it cannot reach BigQuery.
     from ..pipeline.stages import build_corpus
-
-    logging.disable(logging.NOTSET)
 
     started, rows_at_start = time.monotonic(), None
     say("Reading, filtering and deduplicating...")
-    with progress_bar("shard") as advance:
+    with step_bars() as planning, progress_bar("shard") as advance:
 
         def report(done: int, total: int, rows: int) -> None:
             nonlocal rows_at_start
@@ -80,6 +76,7 @@ def run(arguments: argparse.Namespace) -> int:
             beam_options=arguments.beam_options,
             overwrite=arguments.overwrite,
             progress=report,
+            planning_progress=planning,
         )
     if manifest is None:
         print("Dry run: both jobs are valid. Nothing was read, written or submitted.")

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from tqdm import tqdm
 
@@ -31,13 +31,31 @@ def progress_bar(unit: str) -> Iterator[Callable[..., None]]:
     def advance(done: int, total: int, note: str = "") -> None:
         nonlocal bar
         if bar is None:
-            pause = 0.1 if sys.stderr.isatty() else 10
-            started = tqdm(
-                total=total, initial=done, unit=unit, smoothing=0, mininterval=pause, miniters=0
-            )
-            bar = stack.enter_context(started)
+            bar = stack.enter_context(tqdm(total=total, initial=done, unit=unit, **_pace()))
         bar.set_postfix_str(note, refresh=False)
         bar.update(done - bar.n)
 
     with ExitStack() as stack:
         yield advance
+
+
+@contextmanager
+def step_bars() -> Iterator[Callable[[str, int, int], None]]:
+    """Gives `advance(step, done, total)`. A step that takes over a second gets a bar of its own."""
+    bars: dict[str, tqdm[NoReturn]] = {}
+
+    def advance(step: str, done: int, total: int) -> None:
+        if step not in bars:
+            shape = "{l_bar}{bar}| [{elapsed}<{remaining}]"
+            started = tqdm(desc=step, total=total, bar_format=shape, delay=1, **_pace())
+            bars[step] = stack.enter_context(started)
+        bars[step].update(done - bars[step].n)
+        if done == total:
+            bars[step].close()
+
+    with ExitStack() as stack:
+        yield advance
+
+
+def _pace() -> dict[str, Any]:
+    return {"smoothing": 0, "mininterval": 0.1 if sys.stderr.isatty() else 10, "miniters": 0}

@@ -18,6 +18,7 @@ from .workspace import Workspace
 _RUN, _CARD = f"{WORK}/run.json", "README.md"
 # Marks a folder as ours, but as holding nothing that a later run has to respect.
 _NOTHING_TO_RESUME = None
+_CHANGES_NO_ROW = ("sandbox",)
 _STAGES = ("input", "programs", "declarations", "compile_path", "confinement", "variants", "rows")
 
 
@@ -41,6 +42,9 @@ def begin(
         return manifest
     if is_begun and not overwrite and (stored := folder.read_json(_RUN)):
         _require_same(folder, stored, run)
+        # The manifest says that there was a sandbox only if no part of the work went without.
+        if stored["settings"]["sandbox"] and not settings["sandbox"]:
+            workspace.write_json(_RUN, run)
         return None
     if is_finished:
         Corpus(folder.url)  # Only a corpus is ever overwritten.
@@ -99,9 +103,8 @@ def _is_foreign(name: str) -> bool:
 
 def _require_same(folder: Folder, stored: Mapping[str, Any], run: Mapping[str, Any]) -> None:
     old, new = stored["settings"], run["settings"]
-    changes = [
-        _change(name, old[name], new.get(name)) for name in old if old[name] != new.get(name)
-    ]
+    changed = [name for name in old if old[name] != new.get(name) and name not in _CHANGES_NO_ROW]
+    changes = [_change(name, old[name], new.get(name)) for name in changed]
     for kind, listed in run["inputs"].items():
         before = stored["inputs"].get(kind, [])
         names = {one["name"] for one in before + listed if (one in before) != (one in listed)}

@@ -93,10 +93,17 @@ def count_units(sizes: Mapping[str, int], settings: Settings) -> Layout:
 
 
 def unit_of(record: Program | Drop, layout: Layout, settings: Settings) -> str:
-    family = family_of(record, settings)
+    return unit_at(*place_of(record, settings), layout)
+
+
+def place_of(record: Program | Drop, settings: Settings) -> tuple[str, int]:
+    """Its family, and a point that spreads a family evenly over its units."""
     digest = content_hash(record.id if isinstance(record, Drop) else record.code)
-    number = layout[family][int(digest[:12], 16) % len(layout[family])]
-    return f"{family.partition('/')[0]}-{number:05d}"
+    return family_of(record, settings), int(digest[:12], 16)
+
+
+def unit_at(family: str, point: int, layout: Layout) -> str:
+    return f"{family.partition('/')[0]}-{layout[family][point % len(layout[family])]:05d}"
 
 
 def _work(family: str, programs: int, scale: float) -> float:

@@ -3,10 +3,11 @@
 import gzip
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from ...compiler import Compiler
 from ...files.folder import Folder
+from ...files.json_lines import json_line
 from ...schemas import Drop, Program
 from ...schemas.manifest import WORK
 from .settings import Settings
@@ -26,15 +27,16 @@ class Workspace:
     def write_json(self, name: str, value: object) -> None:
         self.folder.write_json(name, value, staging=WORK)
 
-    def store_unit(self, unit: str, programs: Iterable[Program]) -> None:
-        self.write(f"{_UNITS}/{unit}", gzip.compress(_as_lines(programs), 1, mtime=0))
-
-    def store_drops(self, unit: str, drops: Iterable[Drop]) -> None:
-        """Records that were dropped before any unit was made of them."""
-        ordered, tally = sorted(drops, key=lambda one: (one.source, one.id, one.message)), Tally()
-        for dropped in ordered:
+    def store(self, unit: str, lines: Iterable[bytes]) -> None:
+        """Keep each `record_line` of a unit. A unit of drops is done as soon as it is stored."""
+        if not unit.startswith(DROPS):
+            self.write(f"{_UNITS}/{unit}", gzip.compress(b"".join(lines), 1, mtime=0))
+            return
+        drops, tally = [Drop(**json.loads(line)) for line in lines], Tally()
+        drops.sort(key=lambda one: (one.source, one.id, one.message, one.reason))
+        for dropped in drops:
             tally.count_drop(dropped)
-        self._mark_done(unit, ordered, tally)
+        self._mark_done(unit, drops, tally)
 
     def store_record_count(self, records: int) -> None:
         tally = Tally()
@@ -42,9 +44,9 @@ class Workspace:
         self._mark_done("records", [], tally)
 
     def seal_plan(self) -> None:
-        """List the units, dearest first, so that dealing them out in turn is fair."""
-        sizes = {name: about["size"] for name, about in self.folder.entries(_UNITS).items()}
-        self.write_json(_PLAN, sorted(sizes, key=lambda name: ("-cpp-" not in name, -sizes[name])))
+        """List the units: the slower language first, and those of one prelude side by side."""
+        units = self.folder.entries(_UNITS)
+        self.write_json(_PLAN, sorted(units, key=lambda name: "-cpp-" not in name))
 
     def plan(self) -> list[str] | None:
         return self.folder.read_json(_PLAN) if self.folder.exists(_PLAN) else None
@@ -70,7 +72,7 @@ class Workspace:
 
     def _mark_done(self, unit: str, drops: list[Drop], tally: Tally) -> None:
         if drops:
-            self.write(f"dropped/{unit}.jsonl", _as_lines(drops))
+            self.write(f"dropped/{unit}.jsonl", b"".join(map(record_line, drops)))
         self.write_json(f"{_MARKS}/{unit}", tally.to_json())
 
 
@@ -83,5 +85,6 @@ def unreadable_records(out: str) -> Iterator[str]:
                 yield dropped.message
 
 
-def _as_lines(records: Iterable[Program | Drop]) -> bytes:
-    return "".join(json.dumps(asdict(one), ensure_ascii=False) + "\n" for one in records).encode()
+def record_line(record: Program | Drop) -> bytes:
+    # `asdict` copies each value, which takes longer than all the rest.
+    return json_line({name: getattr(record, name) for name in record.__dataclass_fields__})

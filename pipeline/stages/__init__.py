@@ -1,9 +1,14 @@
-"""Beam: thin transforms over `sources` and `corpus`, and the run that joins them."""
+"""Beam: thin transforms over `sources` and `build`, and the run that joins them."""
 
-from .building import CheckPrograms, CompileVariants, CorruptPrograms, WriteExamples
-from .planning import DropDuplicates, DropNearDuplicates, FilterPrograms, ReadPrograms
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from .run import build_corpus
-from .scraping import ScrapeCodeforces
+
+if TYPE_CHECKING:
+    from .building import CheckPrograms, CompileVariants, CorruptPrograms, WriteExamples
+    from .planning import DropDuplicates, DropNearDuplicates, FilterPrograms, ReadPrograms
+    from .scraping import ScrapeCodeforces
 
 __all__ = [
     "CheckPrograms",
@@ -17,3 +22,15 @@ __all__ = [
     "WriteExamples",
     "build_corpus",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """A transform is imported when it is first used, because Beam takes seconds to load."""
+    for module in (".planning", ".building", ".scraping") if name in __all__ else ():
+        if transform := getattr(importlib.import_module(module, __name__), name, None):
+            return transform
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,27 +1,25 @@
-"""The two pipelines of `build_corpus`. Each has one sink, because Dask's runner runs only one."""
+"""The pipelines of `build_corpus` on a cluster. Each has one sink: Dask runs only one."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 import apache_beam as beam
 
 from ..build.settings import Settings
-from ..build.units import DROPS, count_units, family_of, unit_of
-from ..build.workspace import Workspace
+from ..build.similarity import exclusion_options
+from ..build.units import count_units, family_of, unit_of
+from ..build.workspace import Workspace, record_line
 from ..sources.listing import Listing
-from ..sources.options import ReadOptions
 from ..sources.parts import is_record
 from .building import WithCompiler
 from .planning import DropDuplicates, DropNearDuplicates, FilterPrograms, ReadListings
+from .probe import Probe, examine_worker
 
 _RECORDS = "records"
 
 
-def exclusion_options(options: ReadOptions) -> ReadOptions:
-    """A benchmark has its own columns, and its programs count whether or not they were accepted."""
-    limits = ReadOptions(max_bytes=options.max_bytes, max_unpacked_bytes=options.max_unpacked_bytes)
-    return replace(limits, accepted_only=False)
+def add_probe(pipeline: beam.Pipeline, probe: Probe) -> None:
+    _ = pipeline | beam.Create([probe]) | "Probe" >> beam.Map(examine_worker)
 
 
 def add_plan(
@@ -97,8 +95,6 @@ def _store(group: tuple[str, Iterable[Any]], workspace: Workspace) -> str:
     unit, members = group
     if unit == _RECORDS:
         workspace.store_record_count(sum(members))
-    elif unit.startswith(DROPS):
-        workspace.store_drops(unit, members)
     else:
-        workspace.store_unit(unit, members)
+        workspace.store(unit, map(record_line, members))
     return unit

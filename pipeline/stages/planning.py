@@ -5,10 +5,11 @@ from typing import Any
 
 import apache_beam as beam
 
+from ...files import Place
 from ...schemas import Drop, Program
 from ..build.filters import drop, drop_duplicates, filter_program, token_key
 from ..build.similarity import band_entries, find_matches, program_key
-from ..sources.listing import Listing, Place, list_sources
+from ..sources.listing import Listing, list_sources
 from ..sources.options import ReadOptions
 from ..sources.parts import read_part
 

@@ -1,26 +1,31 @@
-"""`repairforge corpus` as a function."""
+"""`repairforge corpus` as a function. Beam is loaded only if it is given options."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from typing import TYPE_CHECKING
 
-from ...compiler.driver import Driver
+from ...compiler import Compiler
+from ...files import Place
 from ...files.folder import Folder
 from ...sandbox import available_cores
 from ...schemas import RepairforgeError
-from ...schemas.manifest import Manifest
+from ...schemas.manifest import MANIFEST, Manifest
 from ..build import lifecycle
+from ..build.planner import PlanningProgress, plan_units
 from ..build.settings import Settings
+from ..build.similarity import exclusion_options
+from ..build.workers import Workers
 from ..build.workspace import Workspace
-from ..sources.listing import Listing, Place, describe_headers, list_sources
-from ..sources.parts import Part
-from .pipelines import add_build, add_plan, exclusion_options
-from .runner import Runner
+from ..sources.listing import describe_headers, list_sources
+from .compilers import compiler_versions
+from .quiet import without_beams_warnings
 
-Progress = Callable[[int, int, int], None]
-# Below this much input, planning takes less time than worker processes take to start.
-_SMALL_INPUT_BYTES = 4 << 20
+if TYPE_CHECKING:
+    from .runner import Runner
+
+BuildProgress = Callable[[int, int, int], None]
 
 
 def build_corpus(
@@ -32,42 +37,78 @@ def build_corpus(
     workers: int | None = None,
     beam_options: Sequence[str] = (),
     overwrite: bool = False,
-    progress: Progress = lambda done, total, rows: None,
+    progress: BuildProgress = lambda done, total, rows: None,
+    planning_progress: PlanningProgress = lambda step, done, total: None,
 ) -> Manifest | None:
     """Make the corpus `out`, or finish it. Returns None only after a dry run on Dataflow.
 
-    `progress` is told the units that are done, their total, and the rows written so far.
+    `progress` is told the units that are done, their total, and the rows written so far. Before
+    that, a local run tells `planning_progress` each step's name and how far it has got.
     """
     settings, workspace = settings or Settings(), Workspace(Folder.at(out))
     if workers is not None and workers < 1:
         raise RepairforgeError("--workers must be at least 1.")
     if workspace.folder.url.startswith("hf://"):
         raise RepairforgeError("Build on a disk or in a bucket, then use `repairforge publish`.")
-    runner = Runner(beam_options, workers or available_cores())
-    if runner.name == "dataflow":
+    runner = _runner_for(beam_options) if beam_options else None
+    workers = (runner and runner.local_workers) or workers or available_cores()
+    cluster = runner if runner and runner.name != "local" else None
+    if cluster and cluster.name == "dataflow":
         _require_remote([*sources, *exclude, out])
-    if runner.is_dry_run:
-        _check_jobs(runner, workspace, settings)
+    if cluster and cluster.is_dry_run:
+        cluster.check_jobs(workspace, settings)
         return None
-    drivers = [Driver(settings.toolchain, one) for one in ("c", "cpp") if runner.name == "local"]
-    listed = list_sources(sources, settings.reading, workspace.folder)
-    excluded = list_sources(exclude, exclusion_options(settings.reading)) if exclude else []
-    inputs = {
-        "sources": [listing.describe() for listing in listed],
-        "exclude": [listing.describe() for listing in excluded],
-        "include": [describe_headers(path) for path in settings.toolchain.include_links.values()],
-    }
-    with workspace.folder.exclusive():
-        compilers = [driver.version for driver in drivers]
+    with ExitStack() as stack:
+        if cluster:
+            compilers, plan, build = [], cluster.plan, cluster.build
+        else:
+            compiler = stack.enter_context(Compiler(settings.toolchain))
+            compilers = compiler_versions(compiler)
+            # Forked before the output is locked, so that the lock ends with this process.
+            local = stack.enter_context(Workers(workers, compiler))
+            plan = partial(plan_units, local, progress=planning_progress)
+            build = partial(_build_units, local)
+        listed = list_sources(sources, settings.reading, workspace.folder)
+        excluded = list_sources(exclude, exclusion_options(settings.reading)) if exclude else []
+        headers = settings.toolchain.include_links.values()
+        inputs = {
+            "sources": [listing.describe() for listing in listed],
+            "exclude": [listing.describe() for listing in excluded],
+            "include": [describe_headers(path) for path in headers],
+        }
+        stack.enter_context(workspace.folder.exclusive())
+        if cluster and (overwrite or not workspace.folder.exists(MANIFEST)):
+            compilers = cluster.probe([*listed, *excluded], workspace, settings)
         described = settings.describe()
-        if finished := lifecycle.begin(
-            workspace, described, inputs, compilers, overwrite=overwrite
-        ):
-            return finished
+        if done := lifecycle.begin(workspace, described, inputs, compilers, overwrite=overwrite):
+            return done
         if workspace.plan() is None:
-            _plan(runner, listed, excluded, workspace, settings)
-        _build(runner, workspace, settings, progress)
+            plan(listed, excluded, workspace, settings)
+            workspace.seal_plan()
+        units, built = workspace.plan() or [], workspace.done()
+        if waiting := [unit for unit in units if unit not in built]:
+            with _reporting(workspace, set(units), progress):
+                build(waiting, workspace, settings)
         return lifecycle.finish(workspace)
+
+
+def _build_units(
+    workers: Workers, units: Sequence[str], workspace: Workspace, settings: Settings
+) -> None:
+    list(workers.map_with_compiler(partial(_build_unit, workspace, settings), units))
+
+
+def _build_unit(
+    workspace: Workspace, settings: Settings, unit: str, compiler: Compiler
+) -> Iterator[str]:
+    workspace.build_unit(unit, settings, compiler)
+    yield unit
+
+
+def _runner_for(beam_options: Sequence[str]) -> "Runner":
+    with without_beams_warnings():  # On import, Beam warns that it cannot reach BigQuery.
+        from .runner import Runner
+    return Runner(beam_options)
 
 
 def _require_remote(places: Sequence[Place]) -> None:
@@ -79,44 +120,8 @@ def _require_remote(places: Sequence[Place]) -> None:
             )
 
 
-def _check_jobs(runner: Runner, workspace: Workspace, settings: Settings) -> None:
-    """Build both jobs over stand-in input, so that a dry run needs no network."""
-    listed = list_sources([], settings.reading)
-    runner.run(
-        "plan", lambda job: add_plan(job, listed, listed, workspace, settings), is_small=False
-    )
-    runner.run("build", lambda job: add_build(job, ["unit"], workspace, settings), is_small=False)
-
-
-def _plan(
-    runner: Runner,
-    listed: Sequence[Listing],
-    excluded: Sequence[Listing],
-    workspace: Workspace,
-    settings: Settings,
-) -> None:
-    size = sum(_size_to_read(part) for listing in (*listed, *excluded) for part in listing.parts)
-    stages = partial(
-        add_plan, sources=listed, exclude=excluded, workspace=workspace, settings=settings
-    )
-    runner.run("plan", stages, is_small=size < _SMALL_INPUT_BYTES)
-    workspace.seal_plan()
-
-
-def _size_to_read(part: Part) -> int:
-    return part.size if part.limit is None else min(part.size, 1000 * part.limit)
-
-
-def _build(runner: Runner, workspace: Workspace, settings: Settings, progress: Progress) -> None:
-    units, done = workspace.plan() or [], workspace.done()
-    if waiting := [unit for unit in units if unit not in done]:
-        stages = partial(add_build, units=waiting, workspace=workspace, settings=settings)
-        with _reporting(workspace, set(units), progress):
-            runner.run("build", stages, is_small=len(waiting) == 1)
-
-
 @contextmanager
-def _reporting(workspace: Workspace, units: set[str], progress: Progress) -> Iterator[None]:
+def _reporting(workspace: Workspace, units: set[str], progress: BuildProgress) -> Iterator[None]:
     """Progress comes from the units' marks, because Beam's metrics arrive only at the end."""
     seen: set[str] = set()
     rows, is_over = 0, threading.Event()

@@ -1,41 +1,44 @@
-"""Runs a pipeline on this machine's cores, or wherever the user's Beam options say."""
+"""Checks the user's Beam options, and runs the jobs of a corpus on the cluster that they name."""
 
 import argparse
 import importlib
-import logging
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
-from unittest import mock
 
 import apache_beam as beam
 from apache_beam.options.pipeline_options import GoogleCloudOptions, PipelineOptions
+
+# The one use of a class that Beam calls internal. A test names the versions it is known in.
 from apache_beam.options.pipeline_options_validator import PipelineOptionsValidator
 
 from ...schemas import RepairforgeError
-from .local_runner import AddStages, run_locally
+from ..build.settings import Settings
+from ..build.workspace import Workspace
+from ..sources.listing import Listing, list_sources
+from .pipelines import add_build, add_plan, add_probe
+from .probe import Probe, examine_worker
+from .quiet import without_beams_warnings
 
 _EXTRAS = {"dataflow": ("gcp", "google.cloud.storage"), "dask": ("dask", "distributed")}
 _DASK_RUNNER = "apache_beam.runners.dask.dask_runner.DaskRunner"
-_USERS_ERROR = re.compile(
-    r"(?:RepairforgeError|NoCodeColumnError|NotJsonLinesError): (.*?)(?: \[while running|\n\n|\Z)"
-    r"|(\[Errno \d+\].*?)(?: \[while running|\n|\Z)",
-    re.DOTALL,
-)
+_ONE_DATAFLOW_WORKER = ("--num_workers=1", "--max_num_workers=1")
 
 
 class Runner:
     """`name` is "local", or the runner that the options name, such as "dask" or "dataflow"."""
 
-    def __init__(self, beam_options: Sequence[str], workers: int) -> None:
-        self._flags, self._workers = list(beam_options), workers
+    def __init__(self, beam_options: Sequence[str]) -> None:
+        self._flags = list(beam_options)
         parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
         parser.add_argument("--runner", default="direct")
-        name = parser.parse_known_args(self._flags)[0].runner
-        name = name.rpartition(".")[2].lower().removesuffix("runner")
+        parser.add_argument("--direct_num_workers", type=int)
+        given = parser.parse_known_args(self._flags)[0]
+        name = given.runner.rpartition(".")[2].lower().removesuffix("runner")
         self.name = "local" if name in ("direct", "fnapi") else name
+        self.local_workers: int | None = given.direct_num_workers or None
         if self.name in _EXTRAS:
             extra, module = _EXTRAS[self.name]
             try:
@@ -45,34 +48,78 @@ class Runner:
         if self.name == "dask":  # Beam does not know it by its short name.
             importlib.import_module(_DASK_RUNNER.rpartition(".")[0])
             self._flags.append(f"--runner={_DASK_RUNNER}")
-        self.is_dry_run = bool(self._checked_options().get("dry_run"))
+        self._options = self._checked_options()
+        self.is_dry_run = self.name != "local" and bool(self._options.get("dry_run"))
         if self.name != "local":
             _new_pipeline(PipelineOptions(self._flags))  # Beam validates the options here.
 
-    def run(self, name: str, add_stages: AddStages, *, is_small: bool) -> None:
-        """Run to the end. A pipeline that `is_small` is not worth starting processes for."""
-        try:
-            if self.name == "local":
-                workers = f"--direct_num_workers={1 if is_small else self._workers}"
-                with _quiet():
-                    run_locally(add_stages, PipelineOptions([workers, *self._flags]))
-            else:
-                self._run_elsewhere(name, add_stages)
-        except RepairforgeError:
-            raise
-        except Exception as error:
-            # A worker's exception arrives as the text of its traceback.
-            text = f"{type(error).__name__}: {error}"
-            if found := _USERS_ERROR.findall(text):
-                cause, fault = found[0]
+    def probe(
+        self, listings: Sequence[Listing], workspace: Workspace, settings: Settings
+    ) -> list[str]:
+        """Raise unless the workers can do the job. Returns the versions of their compilers."""
+        probe = Probe.of(settings.toolchain, listings, workspace.folder)
+        with probe.posted():
+            if not self._examine_dask_workers(probe):
+                self._run_probe(probe)
+            return probe.agreed_compilers()
+
+    def plan(
+        self,
+        sources: Sequence[Listing],
+        exclude: Sequence[Listing],
+        workspace: Workspace,
+        settings: Settings,
+    ) -> None:
+        self._run("plan", lambda job: add_plan(job, sources, exclude, workspace, settings))
+
+    def build(self, units: Sequence[str], workspace: Workspace, settings: Settings) -> None:
+        self._run("build", lambda job: add_build(job, units, workspace, settings))
+
+    def check_jobs(self, workspace: Workspace, settings: Settings) -> None:
+        """Build each job over stand-in input, so that a dry run needs no network."""
+        listed = list_sources([], settings.reading)
+        self._run_probe(Probe.of(settings.toolchain, listed, workspace.folder))
+        self.plan(listed, listed, workspace, settings)
+        self.build(["unit"], workspace, settings)
+
+    def _run_probe(self, probe: Probe) -> None:
+        flags = _ONE_DATAFLOW_WORKER if self.name == "dataflow" else ()
+        self._run("probe", lambda job: add_probe(job, probe), *flags)
+
+    def _examine_dask_workers(self, probe: Probe) -> bool:
+        """A Beam job reaches one worker, but Dask can ask each. False if there is none to ask."""
+        given = {name: self._options.get(name) for name in ("address", "scheduler_file")}
+        if self.name != "dask" or not any(given.values()):
+            return False
+        import distributed
+
+        timeout = {"timeout": self._options["timeout"]} if self._options.get("timeout") else {}
+        with distributed.Client(set_as_default=False, **given, **timeout) as client:
+            faults = client.run(examine_worker, probe, on_error="return")
+        for address, fault in sorted(faults.items()):
+            if isinstance(fault, RepairforgeError):
+                raise fault
+            if fault:
                 raise RepairforgeError(
-                    cause.strip() or f"{fault}\nMend that, then run the same command to go on."
-                ) from None
-            raise
+                    f"The worker {address} cannot run the probe: {fault}.\n"
+                    "Give it the launcher's versions of Python, Beam and repairforge."
+                )
+        return bool(faults)
+
+    def _run(self, name: str, add_stages: Callable[[beam.Pipeline], None], *flags: str) -> None:
+        options = PipelineOptions([*self._flags, *flags])
+        cloud = options.view_as(GoogleCloudOptions)
+        cloud.job_name = f"{cloud.job_name or 'repairforge'}-{name}-{int(time.time())}"
+        pipeline = _new_pipeline(options)
+        add_stages(pipeline)
+        with _finding_the_users_error():
+            result = pipeline.run()
+            if not self.is_dry_run:
+                result.wait_until_finish()
 
     def _checked_options(self) -> dict[str, Any]:
         """Beam passes over an option that it does not know, which would hide a typing mistake."""
-        with _quiet():
+        with without_beams_warnings():
             known: dict[str, Any] = PipelineOptions(self._flags).get_all_options()
             given = PipelineOptions(self._flags).get_all_options(retain_unknown_options=True)
         for unknown in given.keys() - known.keys():
@@ -80,16 +127,6 @@ class Runner:
         if known.get("s3_endpoint_url"):
             raise RepairforgeError("Set AWS_ENDPOINT_URL in place of --s3_endpoint_url.")
         return known
-
-    def _run_elsewhere(self, name: str, add_stages: AddStages) -> None:
-        options = PipelineOptions(self._flags)
-        cloud = options.view_as(GoogleCloudOptions)
-        cloud.job_name = f"{cloud.job_name or 'repairforge'}-{name}-{int(time.time())}"
-        pipeline = _new_pipeline(options)
-        add_stages(pipeline)
-        result = pipeline.run()
-        if not self.is_dry_run:
-            result.wait_until_finish()
 
 
 def _new_pipeline(options: PipelineOptions) -> beam.Pipeline:
@@ -105,12 +142,22 @@ def _new_pipeline(options: PipelineOptions) -> beam.Pipeline:
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
-    """Beam's loggers and threads print each failure as several tracebacks before it is raised."""
-    previous = logging.root.manager.disable
-    logging.disable(logging.CRITICAL)
+def _finding_the_users_error() -> Iterator[None]:
+    """A worker's exception arrives as the text of its traceback."""
     try:
-        with mock.patch("threading.excepthook"):
-            yield
-    finally:
-        logging.disable(previous)
+        yield
+    except Exception as error:
+        text = f"{type(error).__name__}: {error}"
+        ours = "|".join(_names_of_subclasses(RepairforgeError))
+        if found := re.search(rf"\b(?:{ours}): (.*?)(?: \[while running|\n\n|\Z)", text, re.DOTALL):
+            raise RepairforgeError(found[1].strip()) from None
+        if found := re.search(r"(\[Errno \d+\].*?)(?: \[while running|\n|\Z)", text):
+            advice = "Mend that, then run the same command to go on."
+            raise RepairforgeError(f"{found[1]}\n{advice}") from None
+        raise
+
+
+def _names_of_subclasses(base: type) -> Iterator[str]:
+    yield base.__name__
+    for subclass in base.__subclasses__():
+        yield from _names_of_subclasses(subclass)

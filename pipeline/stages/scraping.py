@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import apache_beam as beam
 
+from ...files import Place
 from ...files.folder import Folder
 from ...schemas import Drop, Program, content_hash
 from ..sources.codeforces import BlockedError, Query, Site
 from ..sources.codeforces.journal import from_line, to_line
 from ..sources.codeforces.submissions import SOURCE, scrape
-from ..sources.listing import Place
 
 _log = logging.getLogger(__name__)
 

@@ -1,11 +1,14 @@
+import hashlib
 import re
 from collections import defaultdict
 from dataclasses import replace
 from random import Random
 
+from repairforge.pipeline.build import similarity
 from repairforge.pipeline.build.filters import token_key
 from repairforge.pipeline.build.similarity import band_entries, find_matches
 from repairforge.pipeline.sources import read_programs
+from repairforge.schemas import Program
 from repairforge.syntax import Source, code_tokens
 
 
@@ -52,6 +55,28 @@ def test_the_threshold_is_a_setting():
     program = next(read_programs([]))
     pair = [program, copy_of(program, Random(0), "int extra = 1;")]
     assert (len(dropped(pair, threshold=0.5)), len(dropped(pair, threshold=1))) == (1, 0)
+
+
+def test_a_crowded_bucket_gives_the_released_matches_however_it_is_divided(monkeypatch):
+    rng, line = Random(0), "x[{}] = a * {} + b;\n"
+    programs = [
+        Program(
+            id=str(number),
+            language=rng.choice(["c", "c", "c", "cpp"]),
+            code="".join(line.format(at, rng.random() < 0.07 and number) for at in range(12)),
+        )
+        for number in range(700)
+    ]
+    benchmarks = [replace(programs[1], id="benchmark")]
+    entries = [
+        entry
+        for program in (*programs, *benchmarks)
+        for _, entry in band_entries(program, 0.8, is_benchmark=program.id == "benchmark")
+    ]
+    matches = set(find_matches(entries, 0.8, within_input=True))
+    assert hashlib.sha256(repr(sorted(matches)).encode()).hexdigest()[:16] == "c08a0a557839433c"
+    monkeypatch.setattr(similarity, "_ENTRIES_PER_CHUNK", 40)
+    assert set(find_matches(entries, 0.8, within_input=True)) == matches
 
 
 def test_real_programs(shared_data):

@@ -1,9 +1,10 @@
+import os
 import resource
 import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
@@ -20,8 +21,9 @@ def job(tmp_path_factory, cli, c_records, write_jsonl):
 
 
 @contextmanager
-def start(arguments, out, **options):
-    command = [sys.executable, "-m", "repairforge.cli", *arguments, "--out", out, "--workers=2"]
+def start(arguments, out, workers=2, **options):
+    command = [sys.executable, "-m", "repairforge.cli", *arguments, "--out", out]
+    command.append(f"--workers={workers}")
     with psutil.Popen(command, stderr=subprocess.PIPE, text=True, **options) as run:
         try:
             yield run
@@ -44,7 +46,7 @@ def contents(folder):
 
 
 def press_ctrl_c(run, family):
-    for process in (run, *run.children()):
+    for process in (*run.children(), run):
         process.send_signal(signal.SIGINT)
     assert run.wait(30) == 130
 
@@ -56,22 +58,37 @@ def kill_the_launcher(run, family):
 
 def kill_the_workers(run, family):
     for worker in run.children():
-        worker.kill()
+        with suppress(psutil.NoSuchProcess):  # The launcher stops the rest when one has died.
+            worker.kill()
     assert run.wait(30) == 1
 
 
-@pytest.mark.parametrize("interrupt", [press_ctrl_c, kill_the_launcher, kill_the_workers])
-def test_an_interrupted_run_goes_on_to_the_same_corpus(cli, job, tmp_path, interrupt):
-    (arguments, whole), out = job, tmp_path / "out"
-    with start(arguments, out) as run:
+@pytest.mark.parametrize(
+    ("interrupt", "workers", "message"),
+    [
+        (press_ctrl_c, 1, "interrupted"),
+        (press_ctrl_c, 2, "interrupted"),
+        (kill_the_launcher, 2, ""),
+        (kill_the_workers, 2, "A worker process died (Killed)"),
+    ],
+)
+def test_an_interrupted_run_goes_on_to_the_same_corpus(
+    cli, job, tmp_path, interrupt, workers, message
+):
+    (arguments, whole), out, temporary = job, tmp_path / "out", tmp_path / "temporary"
+    temporary.mkdir()
+    with start(arguments, out, workers, env=os.environ | {"TMPDIR": str(temporary)}) as run:
         family = wait_for_a_shard(run, out)
-        listening = {one.laddr.ip for one in run.net_connections() if one.status == "LISTEN"}
+        assert not run.net_connections()
         interrupt(run, family)
-        assert "Traceback" not in run.stderr.read()
-    assert listening
-    assert listening <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
+        complaint = run.stderr.read()
+    assert (message in complaint, "Traceback" in complaint) == (True, False)
     _, alive = psutil.wait_procs(family, timeout=3)
     assert not [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
+    deadline = time.monotonic() + 10
+    while any(temporary.glob("*scratch*")) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert sum(file.stat().st_size for file in temporary.rglob("*")) < 100_000
 
     assert "is unfinished" in cli("show", out).err
     assert "seed was 0" in cli(*arguments, "--out", out, "--seed=1").err

@@ -6,21 +6,21 @@ import apache_beam as beam
 import pytest
 from repairforge.pipeline.sources import read_programs
 from repairforge.pipeline.sources.codeforces import Query
-from repairforge.pipeline.stages.runner import Runner
 from repairforge.pipeline.stages.scraping import ScrapeCodeforces
 from repairforge.schemas import Drop, Program
 
 
 @pytest.fixture
 def run(tmp_path, site):
-    """The source's records, by id, from a run with so many worker processes."""
+    """The source's records, by id, from a run with so many workers."""
 
     def records(query, workers=1, interval=0):
         sink = tmp_path / uuid.uuid4().hex
         sink.mkdir()
         source = ScrapeCodeforces(query, tmp_path / "kept", replace(site, interval=interval))
         store = beam.Map(lambda one: (sink / uuid.uuid4().hex).write_bytes(pickle.dumps(one)))
-        Runner([], workers).run("scrape", lambda job: job | source | store, is_small=False)
+        with beam.Pipeline("FnApiRunner", argv=[f"--direct_num_workers={workers}"]) as job:
+            _ = job | source | store
         found = [pickle.loads(path.read_bytes()) for path in sink.iterdir()]
         return sorted(found, key=lambda one: one.id)
 
