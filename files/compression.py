@@ -22,6 +22,8 @@ else:
 MAX_UNPACKED_BYTES = 8 << 30
 # Source code packs to about a fifth of its size, and to a tenth in a tar of small files.
 _ORDINARY_RATIO = 25
+# Unpacking 8 GiB takes minutes, so a file that is packed as no real data is gets less.
+_MOST_RATIO, _ALWAYS_ALLOWED = 200, 256 << 20
 _CODECS: dict[str, Callable[[IO[bytes], str], Any]] = {
     # With no name and no time in the header, the same rows give the same bytes.
     ".gz": lambda stream, mode: gzip.GzipFile("", mode, 6, stream, mtime=0),
@@ -87,16 +89,24 @@ def suffix_by_content(stream: IO[bytes]) -> str:
 
 
 def allowance(packed_size: int, limit: int) -> int:
-    """What a file may unpack to. Unless the user has lowered the limit, a big data set passes."""
-    return limit if limit < MAX_UNPACKED_BYTES else max(limit, _ORDINARY_RATIO * packed_size)
+    """What a file may unpack to. Unless the user has set a limit, it grows with the file."""
+    if limit < MAX_UNPACKED_BYTES:
+        return limit
+    if limit == MAX_UNPACKED_BYTES:
+        limit = min(limit, max(_ALWAYS_ALLOWED, _MOST_RATIO * packed_size))
+    return max(limit, _ORDINARY_RATIO * packed_size)
 
 
 def require_within(limit: int, size: int, name: str) -> None:
     if size > limit:
         raise RepairforgeError(
             f"{name} unpacks to more than the limit of {limit / 2**30:.3g} GiB. "
-            "If that is expected, unpack it yourself or raise --max-unpacked-gb."
+            f"If that is expected, unpack it yourself or {advice_to_raise(limit)}."
         )
+
+
+def advice_to_raise(limit: int) -> str:
+    return f"set --max-unpacked-gb above {max(limit, MAX_UNPACKED_BYTES) / 2**30:.3g}"
 
 
 def _suffix(name: str) -> str:

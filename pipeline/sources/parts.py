@@ -24,6 +24,7 @@ from .options import ReadOptions
 from .records import IGNORED_FILE, Record, to_program
 
 SAMPLES = Folder.at(Path(__file__).with_name("samples"))
+_RECORDS_ALWAYS_ALLOWED = 100_000
 _DAMAGE = (
     *(sqlite3.Error, csv.Error, pa.ArrowException, UnicodeError),
     *(tarfile.TarError, zipfile.BadZipFile, RuntimeError),
@@ -63,17 +64,14 @@ def read_part(
     remaining = part.limit
     verdicts = functools.lru_cache(maxsize=4)(functools.partial(_verdicts, part.folder))
     for name in part.names:
-        file, faults = File(name, functools.partial(part.folder.open, name), verdicts), 0
+        file = File(name, functools.partial(part.folder.open, name), verdicts)
+        records = (
+            to_program(record, part.source, options, broken=broken)
+            for record in _records(file, part, options)
+        )
         with naming_damage(name):
-            for record in _records(file, part, options):
-                yield (found := to_program(record, part.source, options, broken=broken))
-                faults = (
-                    faults + 1 if isinstance(found, Drop) and found.reason == "malformed" else 0
-                )
-                if faults > MOST_FAULTS_IN_A_ROW:
-                    raise RepairforgeError(
-                        f"{name} has over {MOST_FAULTS_IN_A_ROW:,} unreadable records in a row."
-                    )
+            for found in _within_limits(records, name, part.size, options):
+                yield found
                 if remaining is not None and is_record(found) and not (remaining := remaining - 1):
                     return
 
@@ -96,6 +94,26 @@ def is_record(found: Program | Drop) -> bool:
 
 def naming_damage(name: str) -> AbstractContextManager[None]:
     return compression.naming_damage(name, *_DAMAGE)
+
+
+def _within_limits(
+    records: Iterator[Program | Drop], name: str, size: int, options: ReadOptions
+) -> Iterator[Program | Drop]:
+    """A few kilobytes can pack millions of records, and reading those would take hours."""
+    is_trusted = options.max_unpacked_bytes > compression.MAX_UNPACKED_BYTES
+    faults = 0
+    for count, found in enumerate(records, 1):
+        faults = faults + 1 if isinstance(found, Drop) and found.reason == "malformed" else 0
+        if faults > MOST_FAULTS_IN_A_ROW:
+            raise RepairforgeError(
+                f"{name} has over {MOST_FAULTS_IN_A_ROW:,} unreadable records in a row."
+            )
+        if count > _RECORDS_ALWAYS_ALLOWED + size and not is_trusted:
+            raise RepairforgeError(
+                f"{name} unpacks to more records than it has bytes, so they must repeat. "
+                f"If that is expected, {compression.advice_to_raise(options.max_unpacked_bytes)}."
+            )
+        yield found
 
 
 def _stored_records(part: Part) -> Iterator[Program | Drop]:

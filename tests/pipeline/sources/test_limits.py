@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from repairforge.files import compression, json_lines
-from repairforge.pipeline.sources import delimited, parquet
+from repairforge.pipeline.sources import delimited, parquet, parts
 from repairforge.schemas import RepairforgeError
 
 CODECS = {"gz": gzip, "bz2": bz2, "xz": lzma, "zst": compression.zstd}
@@ -33,6 +33,24 @@ def test_the_limit_on_unpacking_covers_every_compressed_file(folder_of, read, na
     folder = folder_of({f"{name}.{codec}": CODECS[codec].compress(start + b"\n" * 200_000)})
     with pytest.raises(RepairforgeError, match=r"unpacks to more than.*--max-unpacked-gb"):
         read(folder, max_unpacked_bytes=100_000)
+
+
+def test_a_file_that_is_packed_as_no_real_data_is_gets_a_lower_limit(folder_of, fates, monkeypatch):
+    monkeypatch.setattr(compression, "_ALWAYS_ALLOWED", 100_000)
+    folder = folder_of({"p.jsonl.xz": lzma.compress(b'{"code": "int a;"}' + b" " * 200_000)})
+    with pytest.raises(RepairforgeError, match="set --max-unpacked-gb above 8"):
+        fates(folder)
+    assert fates(folder, max_unpacked_bytes=9 << 30) == ["kept"]
+
+
+@pytest.mark.parametrize("name", ["p.jsonl.xz", "p.parquet"])
+def test_a_file_with_more_records_than_bytes_is_refused(folder_of, fates, monkeypatch, name):
+    monkeypatch.setattr(parts, "_RECORDS_ALWAYS_ALLOWED", 100)
+    lines = lzma.compress(b'{"code": ""}\n' * 1000)
+    file = folder_of({"p.jsonl.xz": lines, "p.parquet": [{"code": ""}] * 1000}) / name
+    with pytest.raises(RepairforgeError, match="more records than it has bytes"):
+        fates(file)
+    assert len(fates(file, max_unpacked_bytes=9 << 30)) == 1000
 
 
 def test_millions_of_blank_lines_are_passed_over_up_to_a_limit(folder_of, read, monkeypatch):
