@@ -14,6 +14,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
 from ..schemas import RepairforgeError
+from .scratch import scratch_root
 
 MOST_BYTES, MOST_MEMBERS = 256 << 20, 100_000
 _unpacking = threading.Lock()
@@ -65,7 +66,7 @@ def unpack_context(archive: bytes, name: str, into: Path | None = None) -> tuple
 
 @functools.cache
 def _process_folder(pid: int) -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix=f"repairforge-headers-{pid}-")
+    return tempfile.TemporaryDirectory(prefix=f"headers-{pid}-", dir=scratch_root())
 
 
 def _extract(archive: bytes, name: str, folder: Path) -> None:

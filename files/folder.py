@@ -17,6 +17,7 @@ import fsspec
 from ..schemas.errors import RepairforgeError
 from . import Place
 from .atomic import replacing
+from .scratch import scratch_root
 
 _HUB_ADVICE = "Check that it is hf://datasets/OWNER/NAME. A private data set needs `hf auth login`."
 _BUCKET_ADVICE = "Check the address, your credentials and the network."
@@ -133,7 +134,7 @@ class Folder:
             ) as file:
                 yield file
             return
-        with tempfile.NamedTemporaryFile() as file:
+        with tempfile.NamedTemporaryFile(dir=scratch_root()) as file:
             yield file
             file.flush()
             try:

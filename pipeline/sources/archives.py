@@ -6,12 +6,12 @@ import re
 import shutil
 import stat
 import tarfile
-import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
 from typing import IO, cast
 
 from ...files.compression import allowance, decompressed, require_within, suffix_by_content
+from ...sandbox import scratch_folder
 from ...schemas import Drop, RepairforgeError
 from . import codenet
 from .files import File, table_reader
@@ -137,10 +137,9 @@ def _opened(data: IO[bytes], path: str) -> IO[bytes]:
     """A table's reader seeks back, which would start a compressed archive again from the top."""
     if table_reader(path) is None:
         return data
-    copy = tempfile.TemporaryFile()  # noqa: SIM115
-    shutil.copyfileobj(data, copy)
-    copy.seek(0)
-    return copy
+    with scratch_folder() as folder, open(folder / "copy", "wb") as copy:
+        shutil.copyfileobj(data, copy)
+        return open(copy.name, "rb")  # It outlasts its name.
 
 
 def _link(path: str) -> Drop:

@@ -2,11 +2,11 @@
 
 import shutil
 import sqlite3
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing
 from typing import IO
 
+from ...sandbox import scratch_folder
 from ...schemas import Drop
 from .columns import NoCodeColumnError, NoProgramsError, has_code_column
 from .options import ReadOptions
@@ -23,7 +23,7 @@ def read_sqlite(
     if stream.read(len(_MARK)) != _MARK:  # Windows leaves a Thumbs.db in folders.
         raise NoProgramsError(f"{file} cannot be read: it is not an SQLite database.")
     stream.seek(0)
-    with tempfile.NamedTemporaryFile() as copy:
+    with scratch_folder() as folder, open(folder / "copy", "wb") as copy:
         shutil.copyfileobj(stream, copy)
         copy.flush()
         with closing(sqlite3.connect(f"file:{copy.name}?immutable=1", uri=True)) as database:
