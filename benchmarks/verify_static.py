@@ -83,28 +83,37 @@ def repairs(samples: list[Solution]) -> dict[str, object]:
 
 @functools.cache
 def rewrites(sample: Solution, others: tuple[Solution, ...]) -> Counter[str]:
-    """What becomes of a correct sample when the reply is another model-written one for its task."""
+    """What becomes of a sample when the reply is another model-written one for its task."""
     counts = Counter[str]()
     for excerpt in excerpts(Survey(Program(sample.code, sample.context), PATTERNS))[:1]:
         for other in others:
             counts.update(offered=1, wrong=other.outcome != "pass")
             with suppress(RefusedError):
                 if (code := admit(excerpt, other.code, PATTERNS).program.code) != sample.code:
-                    counts.update(taken=1, broken=run(sample, code).outcome != "pass")
+                    counts.update({"taken": 1, run(sample, code).outcome: 1})
+    return counts
+
+
+def replies_about(samples: list[Solution], *outcomes: str) -> Counter[str]:
+    counts = Counter[str]()
+    for sample in samples:
+        if sample.outcome in outcomes and run(sample, sample.code).outcome == sample.outcome:
+            others = (one for one in samples if one.task_id == sample.task_id and one is not sample)
+            counts += rewrites(sample, tuple(others))
     return counts
 
 
 def guard(samples: list[Solution]) -> dict[str, object]:
-    counts = Counter[str]()
-    for sample in samples:
-        if sample.outcome == "pass" and run(sample, sample.code).outcome == "pass":
-            others = (one for one in samples if one.task_id == sample.task_id and one is not sample)
-            counts += rewrites(sample, tuple(others))
+    correct = replies_about(samples, "pass")
+    failing = replies_about(samples, "name_error", "attribute_error")
     return {
-        "Rewrites offered for correct samples": counts["offered"],
-        "of which fail their tests": counts["wrong"],
-        "Taken by the guard": counts["taken"],
-        "Taken, and break the sample": counts["broken"],
+        "Rewrites offered for correct samples": correct["offered"],
+        "of which fail their tests": correct["wrong"],
+        "Taken by the guard": correct["taken"],
+        "Taken, and break the sample": correct["taken"] - correct["pass"],
+        "Rewrites taken for name and attribute errors": failing["taken"],
+        "after which the sample runs": failing["pass"] + failing["assertion"],
+        "and passes": failing["pass"],
     }
 
 

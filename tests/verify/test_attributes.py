@@ -1,7 +1,11 @@
 """Type inference. Python itself confirms what is called broken, and what must not be."""
 
+import cProfile
+
 import pytest
-from repairforge.verify import VerifyOptions, verify_code
+from repairforge.verify import Program, VerifyOptions, verify_code
+from repairforge.verify.analysis.findings import Survey
+from repairforge.verify.patterns import PATTERNS
 
 ONLY_ASK = VerifyOptions(questions_only=True)
 
@@ -108,6 +112,25 @@ def test_the_paper_asks_about_sound_attributes_too_and_only_about_names_that_are
 def test_the_end_of_a_long_file_is_judged_as_its_start_is():
     code = "text = 'a'\n" + "".join(f"n{n} = text.find('{n}')\n" for n in range(350))
     assert [(one.line, one.verdict) for one in findings(code + "text.size")] == [(352, "broken")]
+
+
+def test_a_relative_import_does_not_make_inference_fail():
+    code = "from . import util\ntotal = util.count()\ntotal.real"
+    assert [(one.verdict, one.evidence) for one in findings(code)] == [("unknown", "")] * 2
+
+
+def test_the_work_grows_in_step_with_the_length_of_a_file():
+    """Counted in calls of Python functions, which load on the machine does not change."""
+
+    def calls_for(functions):
+        body = "def f{0}(text: str):\n    words = text.split()\n    words.sort(), lost{0}\n"
+        sample = Program("".join(map(body.format, range(functions))))
+        with cProfile.Profile() as profile:
+            Survey(sample, PATTERNS)
+        return sum(one.callcount for one in profile.getstats())
+
+    calls_for(1)
+    assert calls_for(100) < 11 * calls_for(10)
 
 
 def test_types_are_inferred_where_no_cache_can_be_kept(tmp_path, monkeypatch):

@@ -74,6 +74,34 @@ def test_a_question_is_placed_in_its_own_function(cli, draft):
     assert re.findall(r":(\d+:\d+): question", listed) == ["2:14", "4:14"]
 
 
+@pytest.mark.parametrize("mode", [[], ["--questions-only"]])
+def test_only_what_is_broken_or_likely_is_printed_unless_all_is_asked_for(cli, draft, mode):
+    swallowed = "try:\n    helper()\nexcept Exception:\n    pass\n"
+    file = draft(f"def f(x):\n    return x.maybe\n{swallowed}lost\n")
+    quiet, full = (cli("verify", file, *mode, *flags) for flags in ([], ["--all"]))
+    listed = re.compile(r": (broken|likely|unknown): ")
+    assert listed.findall(quiet.out + quiet.err) == ["likely", "broken"]
+    assert listed.findall(full.out + full.err) == ["unknown", "likely", "broken"]
+    assert "maybe" not in quiet.out + quiet.err
+
+
+def test_a_model_is_still_asked_about_what_is_not_printed(cli, draft, chat):
+    server = chat(code := "def f(x):\n    return x.maybe\n")
+    assert cli("verify", draft(code), *server.flags).err == "draft.py needs no repair.\n"
+    assert "`x.maybe`" in server.prompts[0]
+
+
+def test_a_failure_of_inference_is_counted_and_reported(cli, draft, monkeypatch):
+    monkeypatch.setattr("jedi.api.helpers.infer", lambda *_: 1 / 0)
+    file = draft(code := "text = 'a'\ntext.upper(), text.big()\n")
+    result = cli("verify", file)
+    assert (result.status, "failed on 2 nodes" in result.err) == (0, True)
+    assert "inference failed on `text` (ZeroDivisionError)" in cli("verify", file, "--all").err
+    batch = cli("verify", draft(json.dumps({"code": code}), "in.jsonl"), "--out", "out.jsonl")
+    assert "failed on 2 nodes" in batch.err
+    assert rows_in("out.jsonl")[0]["verification"]["inference_failures"] == 2
+
+
 @pytest.mark.parametrize(
     ("code", "flags", "status"),
     [

@@ -15,6 +15,8 @@ def mean_price(orders, digits=2):
 AVERAGE = "def average(values):\n    return sum(values) / len(values)\n\n\n"
 SHOUT = "def shout(text: str):\n    loud = text.uppercase()\n    return loud + '!'\n"
 NAME_OF = "def name_of(user):\n    return user.name\n"
+MAIL_OF = "def mail_of(user):\n    return user.email\n"
+HOST_OF = "def host_of(url):\n    return url.rsplit(':', 1)[0]\n"
 
 
 def fenced(code):
@@ -73,6 +75,25 @@ def test_a_repair_within_the_question_is_taken(chat, code, reply, repaired):
 
 
 @pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("x.push(y)", "x.append(y)"),
+        ("x.length", "len(x)"),
+        ("x.contains(y)", "y in x"),
+        ("x.iteritems()", "x.items()"),
+        ("x.isAlive()", "x.is_alive()"),
+        ("x.title", "x['title']"),
+        ("x.total", "x.get('total')"),
+        ("helper(x.split(y))", "x.partition(y)"),
+    ],
+)
+def test_an_attribute_of_an_unknown_type_may_get_a_better_known_spelling(chat, old, new):
+    code, reply = (f"def f(x, y):\n    return {value}\n" for value in (old, new))
+    result = review(chat, code, reply)
+    assert (result.refusals, result.repaired) == ([], reply)
+
+
+@pytest.mark.parametrize(
     ("code", "reply", "reason"),
     [
         (MEAN, AVERAGE + MEAN + "def (", "does not parse"),
@@ -102,6 +123,13 @@ def test_a_repair_within_the_question_is_taken(chat, code, reply, repaired):
             "def first(row):\n    return row.split(';')[1]\n",
             "not in question",
         ),
+        (MAIL_OF, MAIL_OF.replace(".email", ".flags"), "more right than `user.email`"),
+        (MAIL_OF, MAIL_OF.replace(".email", "['login']"), "only the attribute"),
+        (MAIL_OF, MAIL_OF.replace("user.email", "[one for one in user]"), "only the attribute"),
+        (MAIL_OF, MAIL_OF.replace(".email", ".strip().title()"), "only the attribute"),
+        (MAIL_OF, MAIL_OF.replace("    return", "    n = 1\n    return"), "adds"),
+        (HOST_OF, HOST_OF.replace("rsplit", "split"), "nothing shows to be wrong"),
+        (HOST_OF, HOST_OF.replace("url.rsplit(':', 1)", "list(url)"), "nothing shows to be wrong"),
         ("def f(xs):\n    xs.sort()\n    return xs\n", "def f(xs):\n    return xs\n", "xs.sort()"),
     ],
 )

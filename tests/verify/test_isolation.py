@@ -13,7 +13,7 @@ from repairforge.cli.main import main
 
 seen = []
 sys.addaudithook(lambda event, given: event in ("import", "open") and seen.append(str(given[0])))
-status = main(["verify", "draft.py", "--questions-only"])
+status = main(["verify", "draft.py", "--questions-only", "--all"])
 print("touched:", [name for name in seen if "planted" in name or name in ("gi", "antigravity")])
 """
 DRAFT = """\

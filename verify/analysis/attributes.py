@@ -11,12 +11,10 @@ from .inference import InferenceError, Inferred, Types
 from .modules import missing_submodule, module_named
 from .names import undefined_names
 from .program import Program
-from .spelling import closest
+from .spelling import SLIP, closest
 from .stdlib import stdlib_index
 
 _LITERAL_TYPES: dict[type, type] = {ast.JoinedStr: str, ast.List: list, ast.Dict: dict}
-# These take any attribute, and have no `__getattr__` that would say so.
-_BAGS = frozenset({"types.SimpleNamespace", "threading.local", "_thread._local"})
 
 
 class Attributes:
@@ -42,6 +40,8 @@ class Attributes:
     def _judge(self, node: ast.Attribute) -> Suspect:
         is_read = isinstance(node.ctx, ast.Load)
         if not is_read or hasattr(object, node.attr) or self._is_deliberate(node):
+            return Suspect(node, "sound")
+        if self._classes.is_own_member(node):
             return Suspect(node, "sound")
         if module := module_named(self._program, node.value):
             return self._judge_in_module(node, module)
@@ -70,8 +70,7 @@ class Attributes:
         is_mangled = node.attr.startswith("__") and self._program.defines_attribute(node.attr)
         if node.attr in inferred.attributes or (is_mangled and inferred.is_local):
             return Suspect(node, "sound")
-        takes_any = "__getattr__" in inferred.attributes or _BAGS.intersection(inferred.names)
-        if takes_any or node.attr in self._program.stored_attributes:
+        if "__getattr__" in inferred.attributes or node.attr in self._program.stored_attributes:
             return Suspect(node, "unknown")
         verdict = self._verdict_on_absence(node, inferred)
         types = " or ".join(f"`{name}`" for name in inferred.names)
@@ -89,9 +88,11 @@ class Attributes:
         if (found := origins(self._program, node.value)) is None:
             return "unknown"
         is_self = any(isinstance(one, ast.arg) and one.arg == "self" for one in found)
-        if is_self and not all(map(self._classes.is_instantiated, inferred.names)):
-            return "likely"
-        return "broken"
+        if not is_self or all(map(self._classes.is_instantiated, inferred.names)):
+            return "broken"
+        is_slip = closest(node.attr, inferred.attributes, 1, SLIP)
+        is_whole = all(map(self._classes.sets_itself_up, inferred.names))
+        return "likely" if is_slip or is_whole else "unknown"
 
     def _infer(self, node: ast.Attribute) -> Inferred | None:
         value = node.value

@@ -8,8 +8,8 @@ import ast
 import builtins
 
 from .jedi_internals import MOST_DEFINITIONS
-from .program import Program
-from .stdlib import is_standard
+from .program import LOOPS, Program
+from .stdlib import stdlib_index
 
 _LITERALS = (
     *(ast.JoinedStr, ast.List, ast.Tuple, ast.Set, ast.Dict),
@@ -48,7 +48,7 @@ def _sources(program: Program, node: ast.AST) -> list[ast.AST] | None:
         case ast.Name(ctx=ast.Load()):
             if not (bindings := program.visible_bindings(node)):
                 return [] if hasattr(builtins, node.id) else None
-            return bindings if len(bindings) <= MOST_DEFINITIONS else None
+            return bindings if _are_all_seen(program, node, bindings) else None
         case ast.Name():
             return _assigned(program.parents[node])
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)) if name not in _PASSING:
@@ -59,6 +59,8 @@ def _sources(program: Program, node: ast.AST) -> list[ast.AST] | None:
             return [node.body, node.orelse]
         case ast.BoolOp():
             return list(node.values)
+        case ast.BinOp(op=ast.Mod()):  # Where jedi cannot tell the left side, it gives the right.
+            return [] if isinstance(node.left, ast.Constant) else None
         case ast.BinOp():
             return [node.left, node.right]
         case ast.Subscript(slice=ast.Slice()) if not isinstance(node.value, ast.Constant):
@@ -66,6 +68,22 @@ def _sources(program: Program, node: ast.AST) -> list[ast.AST] | None:
         case ast.Subscript(value=ast.Name(id=name)) if _is_container_type(program, name):
             return []
     return _declared(program, node)
+
+
+def _are_all_seen(program: Program, use: ast.Name, bindings: list[ast.AST]) -> bool:
+    """jedi reads from top to bottom. A loop or a later call can bring a value from elsewhere."""
+    if len(bindings) == 1:
+        return True
+    if len(bindings) > MOST_DEFINITIONS:
+        return False
+    scope = program.scope_of(use)
+    loops = {one for one in program.ancestors(use) if isinstance(one, LOOPS)}
+    return all(
+        program.scope_of(one) is scope
+        and (getattr(one, "lineno", 0) <= use.lineno or loops.isdisjoint(program.ancestors(one)))
+        for one in bindings
+        if not isinstance(program.parents[one], ast.AugAssign)
+    )
 
 
 def _is_container_type(program: Program, name: str) -> bool:
@@ -96,18 +114,16 @@ def _declared(program: Program, node: ast.AST) -> list[ast.AST] | None:
             # Whatever is given for a `Sequence` has more attributes than `Sequence` has.
             is_concrete = module not in ("typing", "collections.abc", "numbers", "abc")
             is_absolute = not getattr(statement, "level", 0)
-            return [] if is_standard(module) and is_absolute and is_concrete else None
+            return [] if module in stdlib_index().modules and is_absolute and is_concrete else None
     return None
 
 
 def _assigned(statement: ast.AST) -> list[ast.AST] | None:
     match statement:
-        case ast.Assign(value=value) | ast.NamedExpr(value=value):
+        case ast.Assign(value=value) | ast.NamedExpr(value=value) | ast.AugAssign(value=value):
             return [value]
         case ast.AnnAssign(value=ast.expr() as value):
             return [value]
-        case ast.AugAssign():
-            return []
         case ast.withitem(context_expr=value):
             return [value]
     return None

@@ -1,13 +1,26 @@
-"""What the program's own classes may have beyond the members that their bodies spell."""
+"""What a value may have beyond the members that its inferred class spells."""
 
+import abc
 import ast
+import enum
 import functools
+import io
 import re
 from collections import defaultdict
 
 from .program import Program
 from .stdlib import stdlib_index
 
+EVERYDAY_TYPES = (str, bytes, int, float, list, tuple, dict, set, io.TextIOWrapper)
+# Arithmetic changes one into another, and an annotation of one allows the others.
+_STAND_INS = {"int": (float,), "float": (int,), "bytes": (bytearray,)}
+# These take any attribute, and have no `__getattr__` that would say so.
+_BAGS = frozenset(
+    {"types.SimpleNamespace", "threading.local", "_thread._local", "logging.LogRecord"}
+)
+_METACLASS_MEMBERS = frozenset({*dir(abc.ABCMeta), *dir(enum.EnumMeta)})
+# A standard class with this many subclasses, such as `Exception`, usually stands for one of them.
+_FEWEST_IN_A_FAMILY = 3
 _FOR_SUBCLASSING = re.compile(r"Base|Mix[iI]n|Abstract")
 _DOCUMENTED_FOR_SUBCLASSING = re.compile(r"mix-?in|sub-?class|abstract|base class|inherit", re.I)
 _DYNAMIC = re.compile(r"setattr|__dict__|\bvars\(|\blocals\(|\bexec\b|\.__class__ *=[^=]")
@@ -35,12 +48,11 @@ class Classes:
 
     def may_have(self, kind: str, attribute: str) -> bool:
         """Whether a value of this inferred type could have an attribute that jedi did not list."""
-        module, _, name = kind.rpartition(".")
+        name = kind.rpartition(".")[2]
         if _FOR_SUBCLASSING.search(name) or name in self._subclassed:
             return True
         if name not in self._named:
-            # jedi takes `Self` for the class that has the method: `Path().parent` is a `PurePath`.
-            return attribute.startswith("_") or attribute in stdlib_index().members_in(module)
+            return _standard_class_may_have(kind, attribute)
         # `__slots__` and ctypes' `_fields_` name attributes in strings.
         if self._is_dynamic or attribute in self._strings or attribute.startswith("__"):
             return True
@@ -54,9 +66,27 @@ class Classes:
             or (is_inherited and any(base not in self._named for base in bases))
         )
 
+    def is_own_member(self, node: ast.Attribute) -> bool:
+        """Whether it is `self.x` in a class whose body binds `x`, which needs no inference."""
+        program = self._program
+        if not isinstance(node.value, ast.Name) or node.value.id not in ("self", "cls"):
+            return False
+        match program.visible_bindings(node.value):
+            case [ast.arg() as parameter]:
+                owner = program.scope_of(program.scope_of(parameter))
+                return isinstance(owner, ast.ClassDef) and bool(
+                    program.bindings_in(owner, node.attr)
+                )
+        return False
+
     def is_instantiated(self, kind: str) -> bool:
         """If it never is here, a class may be a mixin or a base for classes in other files."""
         return kind.rpartition(".")[2] in self._called
+
+    def sets_itself_up(self, kind: str) -> bool:
+        """Whether it has an `__init__`, as a mixin seldom does."""
+        lineage = self._lineage(kind.rpartition(".")[2])
+        return any(self._program.bindings_in(one, "__init__") for one in lineage)
 
     def _find_lineage(self, name: str) -> list[ast.ClassDef]:
         names, lineage = [name], []
@@ -65,6 +95,24 @@ class Classes:
                 lineage.append(definition)
                 names += {_last_name(base) for base in definition.bases}.difference(names)
         return lineage
+
+
+def _standard_class_may_have(kind: str, attribute: str) -> bool:
+    module, _, name = kind.rpartition(".")
+    if attribute.startswith("_") or any(
+        hasattr(one, attribute) for one in _STAND_INS.get(kind, ())
+    ):
+        return True
+    if any(one.__name__ == name for one in EVERYDAY_TYPES):
+        return False
+    index = stdlib_index()
+    return (
+        kind in _BAGS
+        or attribute in _METACLASS_MEMBERS
+        # jedi takes `Self` for the class that has the method: `Path().parent` is a `PurePath`.
+        or attribute in index.members_in(module)
+        or any(one.subclasses >= _FEWEST_IN_A_FAMILY for one in index.exports.get(name, ()))
+    )
 
 
 def _is_open(definition: ast.ClassDef) -> bool:

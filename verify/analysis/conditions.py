@@ -20,6 +20,9 @@ _ENVIRONMENT_TEXT = re.compile(
     r"|\bbytes (?:is|==|!=) (?:not )?str\b|\bstr (?:is|==|!=) (?:not )?bytes\b"
     r"|\bin (?:dir|globals|locals|vars)\(|\bgetattr\(|__version__|^(?:False|0)$"
 )
+_PYTHON_2_METHOD = re.compile(
+    r"__(?:[ri]?div|unicode|nonzero|long|cmp|coerce|hex|oct|(?:get|set|del)slice)__"
+)
 _CAPITAL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _SILENCED = re.compile(
     r"#.*(?:noqa\b(?!:)|F82[12]|type: *ignore|undefined-variable|no-member|E0602|E1101)", re.I
@@ -54,14 +57,17 @@ class Conditions:
     def expects(self, node: ast.AST, *errors: str) -> bool:
         """Whether a handler, `suppress` or a test's `raises` around it names one of `errors`."""
         for above in self._program.ancestors(node):
-            if isinstance(above, _TRIES):
-                named = [one.type for one in above.handlers if one.type]
-            elif isinstance(above, ast.With):
-                named = [one.context_expr for one in above.items]
-            else:
-                continue
+            match above:
+                case ast.Try() | ast.TryStar() if self._is_in_body(node, above):
+                    named = [one.type for one in above.handlers if one.type]
+                case ast.With() | ast.AsyncWith() if self._is_in_body(node, above):
+                    named = [one.context_expr for one in above.items]
+                case ast.Call(args=[ast.Name() as error, *_, ast.Lambda()]):
+                    named = [error]
+                case _:
+                    continue
             spelled = " ".join(map(ast.unparse, named))
-            if any(one in spelled for one in errors) and self._is_in_body(node, above):
+            if any(one in spelled for one in errors):
                 return True
         return False
 
@@ -79,8 +85,10 @@ class Conditions:
         return self._program.field_of(node, above) == "body"
 
     def _guards(self, above: ast.AST, node: ast.AST) -> bool:
-        if isinstance(node, ast.stmt) and node.lineno > self._first_exit(above):
-            return True
+        if isinstance(node, ast.stmt):
+            block = self._program.field_of(node, above)
+            if node.lineno > self._first_exit(above, block):
+                return True
         match above:
             case ast.If() | ast.IfExp() | ast.While():
                 return node is not above.test and self._is_about_environment(above.test)
@@ -99,13 +107,14 @@ class Conditions:
                 return self._is_for_one_environment(above)
         return False
 
-    def _find_first_exit(self, block: ast.AST) -> float:
+    def _find_first_exit(self, owner: ast.AST, block: str) -> float:
         """The line after which only some environments are left, as after `if PY3: return`."""
-        children = (one for one in ast.iter_child_nodes(block) if isinstance(one, ast.stmt))
-        return next((one.lineno for one in children if self._ends_some(one)), math.inf)
+        return next((one.lineno for one in getattr(owner, block) if self._ends_some(one)), math.inf)
 
     def _ends_some(self, statement: ast.stmt) -> bool:
         match statement:
+            case ast.Raise():
+                return True
             case ast.Assert(test=test):
                 return self._is_about_environment(test)
             case ast.If(test=test, body=body, orelse=orelse):
@@ -119,7 +128,7 @@ class Conditions:
         self, definition: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
     ) -> bool:
         """Its name or a decorator says so, or it is used only behind guards."""
-        if _names_environment(definition.name):
+        if _names_environment(definition.name) or _PYTHON_2_METHOD.fullmatch(definition.name):
             return True
         if any(map(self._is_about_environment, definition.decorator_list)):
             return True

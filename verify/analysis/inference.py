@@ -50,8 +50,8 @@ class Types:
         return Inference(self._program.text + "\n", _stub_cache())
 
     def _infer(self, node: ast.Attribute) -> Inferred | None:
-        place = self._program.end(node.value)
-        values = self._inference.values_ending_at(place)
+        place = self._program.end(node)
+        values = self._inference.receivers_of(place)
         kinds = self._inference.kinds(values)
         names = tuple(
             kind.name.removeprefix("builtins.").removeprefix("__main__.")

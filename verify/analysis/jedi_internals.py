@@ -68,14 +68,17 @@ class Inference:
             with _replaced(filters._AbstractUsedNamesFilter, {"__init__": restrict}):
                 yield
 
-    def values_ending_at(self, place: tuple[int, int]) -> Any:
+    def receivers_of(self, place: tuple[int, int]) -> Any:
+        """The values before the dot of the attribute whose name ends at `place`."""
         state = self._script._inference_state
         state.reset_recursion_limitations()
         # jedi's allowance of work is for one query. Spent, it would give partial answers.
         state.inferred_element_counts.clear()
-        leaf = self._leaf_at(place)
-        if leaf is None or leaf.type == "string":
+        name = self._leaf_at(place)
+        # Python 3.11 misplaces some nodes within f-strings.
+        if name is None or name.end_pos != place or name.get_previous_leaf() != ".":
             return ()
+        leaf = name.get_previous_leaf().get_previous_leaf()
         return helpers.infer(state, self._module.create_context(leaf), leaf)
 
     def kinds(self, values: Any) -> tuple[Kind, ...]:
@@ -151,12 +154,15 @@ class _Nearest(Mapping[str, list[Any]]):
 
 
 class _NoImports(InferenceStateSameProcess):  # type: ignore[misc]
-    """jedi's two ways to a real module, closed. Left open, they import compiled extensions."""
+    """jedi's ways to a real module, closed. Left open, they import compiled extensions."""
 
     def get_module_info(self, *, full_name: str, **_: object) -> tuple[Any, bool | None]:
         if full_name == "typing":  # Read as text. Without it, `str`'s methods have no result type.
             return FileIO(typing.__file__), False
         return None, False if full_name == "builtins" else None
+
+    def iter_module_names(self, *_: object) -> list[str]:
+        return []
 
     def load_module(self, *, dotted_name: str, **_: object) -> Any:
         state = self._inference_state_weakref()

@@ -11,22 +11,21 @@ from pyflakes.checker import Checker
 
 from .conditions import conditions_of
 from .findings import Suspect, Verdict
-from .program import DEFINITIONS, FUNCTIONS, Program, parse
+from .program import DEFINITIONS, FUNCTIONS, LOOPS, Program, parse
 from .stdlib import stdlib_index
 
 _UNRESOLVED = (messages.UndefinedName, messages.UndefinedLocal, messages.ImportStarUsage)
-_LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _BRANCHES = (ast.If, ast.IfExp, ast.BoolOp, ast.Try, ast.match_case)
 # Calls that can add names to the module or to `builtins`.
 _MAKES_NAMES = re.compile(
     r"(?:exec|exec_|execfile|globals)$|(?:.*\.)?(?:_convert_?|global_enum|exec_)$|gettext\.install$"
 )
 _MODULE_ITSELF = re.compile(r"sys\.modules\[__name__\]|setattr\((?:__)?builtins?|__builtins__\[")
-# What Python 2, Windows, IPython, gettext or being a package puts in every module.
+# The builtins of other versions of Python, Windows, IPython, gettext and type checkers.
 _SUPPLIED_ELSEWHERE = frozenset({
     "StandardError", "apply", "basestring", "buffer", "cmp", "coerce", "execfile", "file", "intern",
     "long", "raw_input", "reduce", "reload", "unichr", "unicode", "xrange", "WindowsError",
-    "get_ipython", "display", "__IPYTHON__", "_",
+    "get_ipython", "display", "__IPYTHON__", "_", "PythonFinalizationError", "reveal_type",
 })  # fmt: skip
 
 
@@ -182,7 +181,7 @@ def _is_from_an_earlier_turn(program: Program, node: ast.Name) -> bool:
     loops = [
         loop
         for at, loop in enumerate(above)
-        if isinstance(loop, _LOOPS) and ((branches and branches[0] < at) or _skips(loop, node))
+        if isinstance(loop, LOOPS) and ((branches and branches[0] < at) or _skips(loop, node))
     ]
     return bool(loops) and any(
         loop in program.ancestors(binding)

@@ -12,12 +12,15 @@ from typing import TypeVar
 MOST_LEVELS = 200
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
+LOOPS = (ast.For, ast.AsyncFor, ast.While)
 IMPORTS = (ast.Import, ast.ImportFrom)
 SYNTAX_ERROR = "syntax error"
 TOO_DEEP = f"it is nested too deeply to review; the limit is {MOST_LEVELS} levels"
 Located = ast.expr | ast.stmt
 _Node = TypeVar("_Node", bound=ast.AST)
-_TYPE_TEST = re.compile(r"type$|callable$|_?is(?:[_A-Z]|instance|subclass)|assertIsInstance")
+_TYPE_TEST = re.compile(
+    r"(?:type|callable|setattr|vars)$|_?is(?:[_A-Z]|instance|subclass)|assertIsInstance"
+)
 _filtering_warnings = threading.Lock()
 
 
@@ -143,13 +146,16 @@ class Program:
             match node:
                 case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name), args=[value, *_]):
                     tested += [value] if _TYPE_TEST.match(name) else []
-                case ast.Match(subject=value) | ast.Attribute(value=value, attr="__class__"):
+                case (
+                    ast.Match(subject=value)
+                    | ast.Attribute(value=value, attr="__class__" | "__dict__")
+                ):
                     tested.append(value)
         values = (one.target if isinstance(one, ast.NamedExpr) else one for one in tested)
         return {(self.scope_of(one), ast.unparse(one)) for one in values}
 
     def is_type_tested(self, value: ast.expr) -> bool:
-        """Code that tests a value's type expects more types than inference sees."""
+        """Code that tests a value's type, or fills it by name, knows more than inference does."""
         spelled = ast.unparse(value)
         return any((scope, spelled) in self._type_tests for scope in self.ancestors(value))
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from rapidfuzz import fuzz, process
 
+SLIP = 0.75  # The likeness from which one name may be a misspelling of another.
 _SHORTLIST = 20
 
 

@@ -33,6 +33,7 @@ class Export(NamedTuple):
     is_subscriptable: bool
     is_exception: bool
     is_type: bool
+    subclasses: int
     parameters: list[tuple[str, int, bool]] | None
     imports: int
     mentions: int
@@ -41,6 +42,7 @@ class Export(NamedTuple):
 
 class Module(NamedTuple):
     attributes: frozenset[str]
+    instance_attributes: frozenset[str]
     lazy_children: frozenset[str]
     starred: frozenset[str]
 
@@ -67,7 +69,7 @@ class Index:
 
     @functools.cached_property
     def _class_members(self) -> dict[str, set[str]]:
-        members = defaultdict(set)
+        members = {name: set(one.instance_attributes) for name, one in self.modules.items()}
         for export in (one for same_name in self.exports.values() for one in same_name):
             if export.is_type:
                 members[export.module].update(export.attributes)

@@ -66,12 +66,18 @@ def _describe(value: Any) -> dict[str, Any]:
         "is_subscriptable": hasattr(value, "__class_getitem__" if is_class else "__getitem__"),
         "is_exception": is_class and issubclass(value, BaseException),
         "is_type": is_class or type(value).__module__ == "typing",
+        "subclasses": len(_descendants(value)) if is_class else 0,
         "parameters": None,
     }
     with suppress(Exception):
         listed = inspect.signature(value).parameters.values()
         about["parameters"] = [(one.name, one.kind, one.default is not one.empty) for one in listed]
     return about
+
+
+def _descendants(kind: type) -> set[type]:
+    children = set(type.__subclasses__(kind))
+    return children.union(*map(_descendants, children))
 
 
 def _lazy_children(name: str, module: ModuleType, known: list[str]) -> list[str]:
@@ -83,6 +89,13 @@ def _lazy_children(name: str, module: ModuleType, known: list[str]) -> list[str]
     brought = {part for one in names for part in one.split(".")}
     children = [one.rpartition(".")[2] for one in known if one.rpartition(".")[0] == name]
     return [child for child in children if child not in brought]
+
+
+def _instance_attributes(module: ModuleType) -> list[str]:
+    """What its source reads or sets on `self`. Stubs leave out those that are not documented."""
+    file = Path(getattr(module, "__file__", None) or "")
+    text = file.read_text("utf-8", "replace") if file.suffix == ".py" and file.is_file() else ""
+    return sorted(set(re.findall(r"\bself\.(\w+)", text)))
 
 
 class _Usage:
@@ -125,6 +138,7 @@ def build_index() -> dict[str, Any]:
     return {
         name: {
             "attributes": dir(module),
+            "instance_attributes": _instance_attributes(module),
             "lazy_children": _lazy_children(name, module, list(modules)),
             "starred": getattr(module, "__all__", [one for one in dir(module) if one[0] != "_"]),
             "exports": {

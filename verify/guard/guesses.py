@@ -5,19 +5,17 @@ at the same task. So it may only put a better-known spelling in the place of the
 """
 
 import ast
-import io
 from collections import Counter
 from typing import NamedTuple
 
+from ..analysis.classes import EVERYDAY_TYPES
 from ..analysis.findings import Suspect, label
 from ..analysis.program import Program
-from ..analysis.spelling import closest
+from ..analysis.spelling import SLIP, closest
 from .graft import Graft, Hunk, RefusedError
 from .logical_lines import LogicalLine
 
-_EVERYDAY_TYPES = (str, bytes, int, float, list, tuple, dict, set, io.TextIOWrapper)
-_EVERYDAY_MEMBERS = frozenset(name for kind in _EVERYDAY_TYPES for name in dir(kind))
-_LEAST_LIKENESS = 0.75
+_EVERYDAY_MEMBERS = frozenset(name for kind in EVERYDAY_TYPES for name in dir(kind))
 
 
 class _Terms(NamedTuple):
@@ -54,7 +52,7 @@ def require_grounds(graft: Graft, hunk: Hunk, doubts: list[Suspect], *, is_alone
         raise RefusedError(f"it rewrites the code around {listed}; change only the attribute")
     for name in gained.attributes:
         is_suggested = any(f"`{name}`" in one.evidence for one in doubts)
-        is_respelling = closest(name, by_name.keys(), 1, _LEAST_LIKENESS)
+        is_respelling = closest(name, by_name.keys(), 1, SLIP)
         if not (_is_familiar(program, name) or is_suggested or is_respelling):
             raise RefusedError(f"nothing shows that `{name}` is more right than {listed}")
 
