@@ -3,27 +3,27 @@
 import argparse
 import re
 import time
-from collections.abc import Mapping
-from itertools import islice
 from typing import TYPE_CHECKING
 
 from ..schemas import RepairforgeError
 from . import options
+from .corpus_summary import summarize
 from .output import progress_bar, say, size_of, step_bars
 
 if TYPE_CHECKING:
     from ..pipeline.corpus import Settings
-    from ..schemas.manifest import Manifest
 
 NAME = "corpus"
-_MOST_NAMED = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Options after `--` go to Apache Beam."
     add, positive = parser.add_argument, options.positive
     add(
-        "sources", nargs="*", metavar="SOURCE", help="files, folders or URLs (default: the samples)"
+        "sources",
+        nargs="*",
+        metavar="SOURCE",
+        help="files, folders, URLs or compile_commands.json files (default: the samples)",
     )
     add("--out", metavar="DIR", help="the corpus to make or finish")
     add("--variants", type=positive, default=50, help="draws for each program (default: 50)")
@@ -34,7 +34,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME|FILE",
         help="such as paper (the default) or students",
     )
-    add("--max-lines", type=positive, default=100, help="drop longer programs (default: 100)")
+    add(
+        "--max-lines",
+        type=positive,
+        default=100,
+        help="drop longer programs or functions (default: 100)",
+    )
     add("--split", type=_shares, default=(90, 5, 5), help="train/validation/test (default: 90/5/5)")
     add("--exclude", action="append", default=[], metavar="SOURCE", help="drop programs like these")
     add("--similarity", type=float, default=0.8, help="the Jaccard threshold (default: 0.8)")
@@ -81,7 +86,7 @@ def run(arguments: argparse.Namespace) -> int:
     if manifest is None:
         print("Dry run: both jobs are valid. Nothing was read, written or submitted.")
     else:
-        _summarize(manifest, arguments.out)
+        summarize(manifest, arguments.out)
     return 0
 
 
@@ -116,25 +121,3 @@ def _estimate(arguments: argparse.Namespace, settings: "Settings") -> None:
         f"{size_of(found.bytes)}, in {found.core_hours:.3g} core-hours "
         f"(from {found.sampled} programs built here)."
     )
-
-
-def _summarize(manifest: "Manifest", out: str) -> None:
-    from ..pipeline.build.workspace import UNREADABLE, unreadable_records
-
-    counts = manifest.counts
-    size = size_of(sum(shard.bytes for shard in manifest.shards))
-    print(f"{out}: {manifest.rows:,} rows in {len(manifest.shards):,} shards, {size}")
-    print(f"  rows      {_listed(counts['splits'])}; {counts['rows']['duplicate']:,} duplicate")
-    print(f"  programs  {counts['input']['records']:,} read: {_listed(counts['programs'])}")
-    print(f"  variants  {sum(counts['variants'].values()):,} drawn: {_listed(counts['variants'])}")
-    if ignored := counts["input"].get("ignored_files"):
-        print(f"  files     {ignored:,} ignored, as holding no programs")
-    if ignored or len(counts["programs"]) > 1:
-        print(f"Each drop is in {out}/dropped, with its reason.")
-    unreadable = sum(counts["programs"].get(reason, 0) for reason in UNREADABLE)
-    for message in islice(unreadable_records(out), min(unreadable, _MOST_NAMED)):
-        say(f"Could not read {message}")
-
-
-def _listed(counts: Mapping[str, int]) -> str:
-    return ", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in counts.items())

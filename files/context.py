@@ -1,6 +1,5 @@
 """A context is the archive of the headers that one source's rows need."""
 
-import functools
 import gzip
 import hashlib
 import io
@@ -48,7 +47,7 @@ def unpack_context(archive: bytes, name: str, into: Path | None = None) -> tuple
     An archive is unpacked once, below `into` or else in a folder that lasts as long as the process.
     """
     with _unpacking:
-        parent = into or Path(_process_folder(os.getpid()).name)
+        parent = into or scratch_root() / "headers"
         target = parent / hashlib.sha256(archive).hexdigest()[:32]
         if not target.exists():
             parent.mkdir(parents=True, exist_ok=True)
@@ -62,11 +61,6 @@ def unpack_context(archive: bytes, name: str, into: Path | None = None) -> tuple
             finally:
                 shutil.rmtree(attempt, ignore_errors=True)
     return tuple(sorted(str(folder) for folder in target.iterdir()))
-
-
-@functools.cache
-def _process_folder(pid: int) -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix=f"headers-{pid}-", dir=scratch_root())
 
 
 def _extract(archive: bytes, name: str, folder: Path) -> None:

@@ -34,7 +34,7 @@ class Program:
         """The code less what it shares with other programs that were cut from its file."""
         if self.editable is None:
             return self.code
-        return "\n".join(self.code[start:end] for start, end in self.editable)
+        return "".join(self.code[start:end] for start, end in self.editable)
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Program":

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from ...schemas import SPLITS
+from ...schemas import SPLITS, printable
 from ...schemas.columns import COLUMNS
 from ...schemas.manifest import Manifest
 from .settings import Settings
@@ -34,8 +34,8 @@ def render_card(manifest: Manifest, row: Mapping[str, Any]) -> str:
     ]
     columns = [(_code(name), meaning, _sample(row, name)) for name, (_, meaning) in COLUMNS.items()]
     licenses = [(_code(name), f"{count:,}") for name, count in manifest.licenses.items()]
-    sources = ", ".join(_code(source["name"]) for source in manifest.inputs["sources"])
-    return f"""---
+    sources = ", ".join(dict.fromkeys(_code(one["name"]) for one in manifest.inputs["sources"]))
+    card = f"""---
 {yaml.safe_dump(_metadata(manifest), sort_keys=False)}---
 
 # Compiler errors with their repairs
@@ -72,7 +72,7 @@ In a folder that holds the sources, this remakes it:
 {_block(shlex.join(remake_command(manifest)), "sh")}
 
 {_table(("Stage", "Outcome", "Count"), counts)}
-
+{_about_projects(manifest)}
 ## Sources and licences
 
 The programs come from {sources}. They remain their authors' work, under the licence in each row's
@@ -80,6 +80,28 @@ The programs come from {sources}. They remain their authors' work, under the lic
 
 {_table(("Licence", "Programs"), licenses[:_MOST_LICENSES])}
 """
+    return printable(card)
+
+
+def _about_projects(manifest: Manifest) -> str:
+    if not manifest.contexts:
+        return ""
+    return f"""
+## Projects
+
+A project's program is one function, or a few short ones, with what it needs of the rest of its
+file. `context/SOURCE.tar.gz` holds the project's headers, under the project's own licence. Unpack
+it, and run a row's `compile_command` in that folder with the program on stdin.
+{split_note(manifest) or "No project is in two splits."}
+"""
+
+
+def split_note(manifest: Manifest) -> str | None:
+    """What to say if a project's rows may be in more than one split."""
+    ways = {source.get("split_by") for source in manifest.inputs["sources"]}
+    if "file" in ways:
+        return "There are too few projects to keep them apart, so the splits are by file."
+    return "The splits follow --problem-from, not the projects." if "problem" in ways else None
 
 
 def remake_command(manifest: Manifest) -> Iterator[str]:
@@ -137,7 +159,7 @@ def _fence(text: str, shortest: int) -> str:
 
 
 def _code(text: str) -> str:
-    text = " ".join(text.split())
+    text = " ".join(printable(text).split())
     fence, padding = _fence(text, 1), " " * ("`" in text)
     return f"{fence}{padding}{text}{padding}{fence}"
 

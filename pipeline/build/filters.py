@@ -66,9 +66,11 @@ def drop_duplicates(same: Iterable[Program]) -> Iterator[Program | Drop]:
 
 def split_of(program: Program, shares: Sequence[float]) -> str:
     """The input's own split, else one by a hash of the problem, or of the program if none."""
-    if program.split:
-        return program.split
-    point = int(content_hash(program.problem or program.code)[:12], 16) / 16**12 * sum(shares)
+    return program.split or split_by_hash(program.problem or program.code, shares)
+
+
+def split_by_hash(text: str, shares: Sequence[float]) -> str:
+    point = int(content_hash(text)[:12], 16) / 16**12 * sum(shares)
     for name, share in zip(SPLITS, shares, strict=True):
         if point < share:
             return name

@@ -10,8 +10,10 @@ import pyarrow.parquet as pq
 from ...files.corpus import Corpus
 from ...files.folder import Folder
 from ...schemas import SPLITS, RepairforgeError
-from ...schemas.manifest import MANIFEST, WORK, Manifest
+from ...schemas.manifest import CONTEXT, MANIFEST, WORK, Manifest
+from .advice import advice
 from .card import UNFINISHED_CARD, render_card
+from .coverage import CONTEXTS, count_coverage
 from .units import Tally
 from .workspace import Workspace
 
@@ -51,7 +53,8 @@ def begin(
     elif not is_begun and any(_is_foreign(name) for name in folder.entries()):
         raise RepairforgeError(f"{folder} is not empty and is not a corpus. Choose another --out.")
     workspace.write_json(_RUN, _NOTHING_TO_RESUME)
-    for name in (MANIFEST, "data", "dropped", *(f"{WORK}/{key}" for key in folder.entries(WORK))):
+    working_files = (f"{WORK}/{key}" for key in folder.entries(WORK))
+    for name in (MANIFEST, "data", "dropped", CONTEXT, *working_files):
         if name != _RUN:
             folder.remove(name)
     workspace.write(_CARD, UNFINISHED_CARD.encode())
@@ -77,9 +80,12 @@ def finish(workspace: Workspace) -> Manifest:
         raise RepairforgeError(_why_nothing_was_kept(total, folder))
     counts = {stage: dict(total.counts[stage].most_common()) for stage in _STAGES}
     rows = {split: sum(one.rows for one in total.shards if one.split == split) for split in SPLITS}
+    run = folder.read_json(_RUN) | {"compilers": sorted(total.compilers)}
+    if folder.exists(CONTEXTS):
+        run["inputs"]["context"] = folder.read_json(CONTEXTS)
     manifest = Manifest(
-        **(folder.read_json(_RUN) | {"compilers": sorted(total.compilers)}),
-        counts=counts | {"splits": rows},
+        **run,
+        counts=counts | count_coverage(folder) | {"splits": rows},
         licenses=dict(total.counts["licenses"].most_common()),
         shards=total.shards,
     )
@@ -136,6 +142,5 @@ def _why_nothing_was_kept(total: Tally, folder: Folder) -> str:
         return "No rows were made: the sources hold no records."
     listed = ", ".join(f"{count:,} {reason}" for reason, count in reasons)
     example = total.first_drops[reasons[0][0]]
-    return (
-        f"No rows were made: {listed}. All are listed in {folder}/dropped.\nFor example, {example}"
-    )
+    summary = f"No rows were made: {listed}. All are listed in {folder}/dropped."
+    return "\n".join((summary, f"For example, {example}", *advice(total.counts["programs"])))

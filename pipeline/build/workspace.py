@@ -3,17 +3,17 @@
 import gzip
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...compiler import Compiler
+from ...files.context import unpack_context
 from ...files.folder import Folder
 from ...files.json_lines import json_line
 from ...schemas import Drop, Program
-from ...schemas.manifest import WORK
+from ...schemas.manifest import WORK, context_path
 from .settings import Settings
 from .units import DROPS, Tally, build_programs, encode_shard
 
-UNREADABLE = ("malformed", "not_utf8", "too_large")
 _UNITS, _MARKS, _PLAN = f"{WORK}/units", f"{WORK}/done", f"{WORK}/plan.json"
 
 
@@ -56,6 +56,9 @@ class Workspace:
             return
         lines = gzip.decompress(self.folder.read(f"{_UNITS}/{unit}")).splitlines()
         programs = [Program.from_json(json.loads(line)) for line in lines]
+        cut = {one.source for one in programs if one.flags is not None}
+        headers = {source: self._headers(source) for source in cut}
+        programs = [replace(one, headers=headers.get(one.source, ())) for one in programs]
         tables, drops, tally = build_programs(programs, settings, compiler)
         if tables:
             shard, content = encode_shard(unit, tables)
@@ -70,19 +73,14 @@ class Workspace:
         for unit in sorted(units):
             yield Tally.from_json(self.folder.read_json(f"{_MARKS}/{unit}"))
 
+    def _headers(self, source: str) -> tuple[str, ...]:
+        """A project's rows are made with the corpus's own copy of its headers."""
+        return unpack_context(self.folder.read(context_path(source)), context_path(source))
+
     def _mark_done(self, unit: str, drops: list[Drop], tally: Tally) -> None:
         if drops:
             self.write(f"dropped/{unit}.jsonl", b"".join(map(record_line, drops)))
         self.write_json(f"{_MARKS}/{unit}", tally.to_json())
-
-
-def unreadable_records(out: str) -> Iterator[str]:
-    """The file, line and fault of each record of a corpus's input that could not be read."""
-    folder = Folder.at(out)
-    for name in folder.entries("dropped"):
-        for line in folder.read(f"dropped/{name}").splitlines() if name.startswith(DROPS) else ():
-            if (dropped := Drop(**json.loads(line))).reason in UNREADABLE:
-                yield dropped.message
 
 
 def record_line(record: Program | Drop) -> bytes:

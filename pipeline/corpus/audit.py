@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ...compiler import CompilerFailedError, Toolchain, error_class
+from ...compiler import CompilerFailedError, Toolchain, Unit, error_class
 from ...compiler.driver import Driver
-from ...compiler.toolchain import parse_command
+from ...compiler.flags import FOLDER_OPTIONS, header_folders, parse_command
 from ...files.corpus import Corpus
 from ...sandbox import available_cores
 from ...schemas import Diagnostic, Language, RepairforgeError, replace_line
@@ -51,7 +51,7 @@ def audit_corpus(
     rows = list(sample_rows(corpus, sample, seed, language=language))
     if not rows:
         raise RepairforgeError(f"{corpus.folder} has no such rows to audit.")
-    auditor, false_labels = _Auditor(toolchain or Toolchain()), {}
+    auditor, false_labels = _Auditor(corpus, toolchain or Toolchain()), {}
     pool = ThreadPoolExecutor(available_cores())
     try:
         for done, (row, fault) in enumerate(
@@ -66,8 +66,8 @@ def audit_corpus(
 
 
 class _Auditor:
-    def __init__(self, toolchain: Toolchain) -> None:
-        self._toolchain = toolchain
+    def __init__(self, corpus: Corpus, toolchain: Toolchain) -> None:
+        self._corpus, self._toolchain = corpus, toolchain
         self._drivers: dict[tuple[str, Language], Driver] = {}
         self._lock = threading.Lock()
         self._first_error = functools.lru_cache(maxsize=4096)(_first_error)
@@ -77,21 +77,27 @@ class _Auditor:
         if row["language"] not in ("c", "cpp") or any(row[name] is None for name in _REQUIRED):
             return "a column that every row needs is empty"
         name, flags = parse_command(row["compile_command"], row["language"])
-        driver = self._driver(name, flags, row)
+        unit = Unit("", row["language"], flags, self._headers(flags, row["source"]))
+        driver = self._driver(name, row)
         try:
-            return _fault(row, functools.partial(self._first_error, driver, flags))
+            return _fault(row, functools.partial(self._first_error, driver, unit))
         except CompilerFailedError as failure:
             return f"the compiler gave no verdict: {failure}"
 
-    def _driver(self, name: str, flags: Sequence[str], row: Row) -> Driver:
+    def _headers(self, flags: Sequence[str], source: str) -> tuple[str, ...]:
+        """A project's row has its headers in the corpus, and any other row in --include."""
+        given = {name: str(path) for name, path in self._toolchain.include_links.items()}
+        stored = {os.path.basename(path): path for path in self._corpus.headers(source)}
+        folders = stored if any(flag.startswith("-iquote") for flag in flags) else given
+        searched = header_folders(flag for flag in flags if flag.startswith(FOLDER_OPTIONS))
+        for name in sorted(searched - folders.keys()):
+            raise RepairforgeError(f"The rows need the header folder {name}: pass --include DIR.")
+        return tuple(folders.values())
+
+    def _driver(self, name: str, row: Row) -> Driver:
         language, tools = row["language"], self._toolchain
         if tools.executable(language) == Toolchain().executable(language):
             tools = replace(tools, cc=name, cxx=name)
-        for flag in flags:
-            if flag.startswith("-I") and flag[2:] not in tools.include_links:
-                raise RepairforgeError(
-                    f"The rows need the header folder {flag[2:]}: pass --include DIR."
-                )
         with self._lock:
             if (name, language) not in self._drivers:
                 self._drivers[name, language] = Driver(tools, language)
@@ -106,8 +112,8 @@ class _Auditor:
         return driver
 
 
-def _first_error(driver: Driver, flags: tuple[str, ...], code: str) -> Diagnostic | None:
-    return driver.check(flags, code)[0]
+def _first_error(driver: Driver, unit: Unit, code: str) -> Diagnostic | None:
+    return driver.compile(unit.with_text(code)).error
 
 
 def _fault(row: Row, first_error: Callable[[str], Diagnostic | None]) -> str | None:

@@ -14,11 +14,13 @@ from ...schemas import RepairforgeError
 from ...schemas.manifest import MANIFEST, Manifest
 from ..build import lifecycle
 from ..build.planner import PlanningProgress, plan_units
+from ..build.projects import cut_projects, describe_projects
 from ..build.settings import Settings
 from ..build.similarity import exclusion_options
 from ..build.workers import Workers
 from ..build.workspace import Workspace
 from ..sources.listing import describe_headers, list_sources
+from ..sources.projects import find_projects
 from .compilers import compiler_versions
 from .quiet import without_beams_warnings
 
@@ -53,26 +55,31 @@ def build_corpus(
     runner = _runner_for(beam_options) if beam_options else None
     workers = (runner and runner.local_workers) or workers or available_cores()
     cluster = runner if runner and runner.name != "local" else None
+    found = find_projects(sources, settings.toolchain, settings.max_lines)
     if cluster and cluster.name == "dataflow":
-        _require_remote([*sources, *exclude, out])
+        _require_remote([*found.others, *exclude, out])
     if cluster and cluster.is_dry_run:
         cluster.check_jobs(workspace, settings)
         return None
     with ExitStack() as stack:
-        if cluster:
-            compilers, plan, build = [], cluster.plan, cluster.build
-        else:
+        if found.projects or not cluster:  # Projects are cut where they are checked out.
             compiler = stack.enter_context(Compiler(settings.toolchain))
             compilers = compiler_versions(compiler)
             # Forked before the output is locked, so that the lock ends with this process.
             local = stack.enter_context(Workers(workers, compiler))
+        if cluster:
+            compilers, plan, build = [], cluster.plan, cluster.build
+        else:
             plan = partial(plan_units, local, progress=planning_progress)
             build = partial(_build_units, local)
-        listed = list_sources(sources, settings.reading, workspace.folder)
+        listed = found.list_others(settings.reading, workspace.folder)
         excluded = list_sources(exclude, exclusion_options(settings.reading)) if exclude else []
         headers = settings.toolchain.include_links.values()
         inputs = {
-            "sources": [listing.describe() for listing in listed],
+            "sources": [
+                *(one.describe() for one in listed),
+                *describe_projects(found.projects, settings),
+            ],
             "exclude": [listing.describe() for listing in excluded],
             "include": [describe_headers(path) for path in headers],
         }
@@ -83,6 +90,9 @@ def build_corpus(
         if done := lifecycle.begin(workspace, described, inputs, compilers, overwrite=overwrite):
             return done
         if workspace.plan() is None:
+            if found.projects:
+                cutting = partial(planning_progress, "cutting files")
+                listed += cut_projects(found.projects, listed, workspace, settings, local, cutting)
             plan(listed, excluded, workspace, settings)
             workspace.seal_plan()
         units, built = workspace.plan() or [], workspace.done()

@@ -4,11 +4,11 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ....files.corpus import Corpus
 from ....schemas import RepairforgeError
-from ....schemas.manifest import MANIFEST, Shard
+from ....schemas.manifest import MANIFEST, context_path
 from ...build.card import UNFINISHED_CARD, render_card
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ Progress = Callable[[int, int], None]
 _CARD = "README.md"
 _UPLOADING_CARD = UNFINISHED_CARD.replace("repairforge corpus", "repairforge publish").encode()
 _REPO_ID = re.compile(r"(?!.*(--|\.\.|\.git$))\w([\w.-]*\w)?/\w([\w.-]{0,94}\w)?", re.ASCII)
-_SHARD = re.compile(r"data/[^/]+\.parquet")
+_DATA_FILE = re.compile(r"data/[^/]+\.parquet|context/[^/]+\.tar\.gz")
 # The Hub limits the rate of commits, and asks for about 100 files in each. One is held in memory.
 _SHARDS_PER_COMMIT, _BYTES_PER_COMMIT = 98, 512 << 20
 
@@ -35,6 +35,14 @@ class Publication:
     commits: int = 0
 
 
+class _DataFile(NamedTuple):
+    """A shard, or the archive of a project's headers."""
+
+    path: str
+    bytes: int
+    sha256: str
+
+
 def publish_corpus(
     place: str | os.PathLike[str],
     repo_id: str,
@@ -43,7 +51,7 @@ def publish_corpus(
     dry_run: bool = False,
     progress: Progress = lambda done, total: None,
 ) -> Publication:
-    """Make the data set `repo_id` hold this corpus's shards, card and manifest, and no other shard.
+    """Make the data set `repo_id` hold this corpus's files, and no other shard or headers.
 
     A dry run verifies the corpus and contacts no data set. `progress` is told the shards sent.
     """
@@ -52,7 +60,8 @@ def publish_corpus(
     corpus = Corpus(place)
     corpus.verify()
     papers = {_CARD: _card(corpus), MANIFEST: corpus.folder.read(MANIFEST)}
-    sizes = {shard.path: shard.bytes for shard in corpus.shards()}
+    data = _data_files(corpus)
+    sizes = {one.path: one.bytes for one in data}
     planned = Publication(
         files=sizes | {name: len(content) for name, content in papers.items()},
         unlicensed_programs=corpus.manifest.licenses.get("unknown", 0),
@@ -62,8 +71,8 @@ def publish_corpus(
     from .hub import open_dataset
 
     with open_dataset(repo_id, public=public) as dataset:
-        changed = [one for one in corpus.shards() if dataset.files.get(one.path) != one.sha256]
-        stale = [name for name in dataset.files if _SHARD.fullmatch(name) and name not in sizes]
+        changed = [one for one in data if dataset.files.get(one.path) != one.sha256]
+        stale = [name for name in dataset.files if _DATA_FILE.fullmatch(name) and name not in sizes]
         news = [name for name, content in papers.items() if not dataset.holds(name, content)]
         if changed or stale or news:
             _send(dataset, corpus, changed, stale, papers, progress)
@@ -71,6 +80,14 @@ def publish_corpus(
     return replace(
         planned, url=dataset.url, uploaded=uploaded, removed=stale, commits=dataset.commits
     )
+
+
+def _data_files(corpus: Corpus) -> list[_DataFile]:
+    headers = [
+        _DataFile(context_path(source), len(corpus.context(source) or b""), sha256)
+        for source, sha256 in corpus.manifest.contexts.items()
+    ]
+    return headers + [_DataFile(one.path, one.bytes, one.sha256) for one in corpus.shards()]
 
 
 def _card(corpus: Corpus) -> bytes:
@@ -90,7 +107,7 @@ def _card(corpus: Corpus) -> bytes:
 def _send(
     dataset: "Dataset",
     corpus: Corpus,
-    changed: Sequence[Shard],
+    changed: Sequence[_DataFile],
     stale: Sequence[str],
     papers: dict[str, bytes],
     progress: Progress,
@@ -99,7 +116,7 @@ def _send(
     batches, sent = _batches(changed), 0
     for number, batch in enumerate(batches, 1):
         progress(sent, len(changed))
-        added = {shard.path: corpus.verified_bytes(shard) for shard in batch}
+        added = {shard.path: corpus.verified_file(shard.path, shard.sha256) for shard in batch}
         if number == len(batches):
             dataset.commit(f"Publish {corpus.manifest.rows:,} rows", added | papers, stale)
         else:
@@ -110,8 +127,8 @@ def _send(
     progress(sent, len(changed))
 
 
-def _batches(shards: Sequence[Shard]) -> list[list[Shard]]:
-    batches: list[list[Shard]] = [[]]
+def _batches(shards: Sequence[_DataFile]) -> list[list[_DataFile]]:
+    batches: list[list[_DataFile]] = [[]]
     for shard in shards:
         size = shard.bytes + sum(one.bytes for one in batches[-1])
         if batches[-1] and (len(batches[-1]) == _SHARDS_PER_COMMIT or size > _BYTES_PER_COMMIT):

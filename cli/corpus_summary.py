@@ -1,0 +1,71 @@
+"""What `repairforge corpus` prints when it has finished."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from .output import say, size_of
+
+if TYPE_CHECKING:
+    from ..schemas import Drop
+    from ..schemas.manifest import Manifest
+
+_UNREADABLE = ("malformed", "not_utf8", "too_large")
+_REFUSED = ("refused_entry", "missing_file")
+_MOST_NAMED, _MOST_ENTRIES_NAMED = 5, 20
+
+
+def summarize(manifest: "Manifest", out: str) -> None:
+    from ..pipeline.build.advice import advice
+    from ..pipeline.build.card import split_note
+
+    counts = manifest.counts
+    size = size_of(sum(shard.bytes for shard in manifest.shards))
+    print(f"{out}: {manifest.rows:,} rows in {len(manifest.shards):,} shards, {size}")
+    print(f"  rows      {_listed(counts['splits'])}; {counts['rows']['duplicate']:,} duplicate")
+    print(f"  programs  {counts['input']['records']:,} read: {_listed(counts['programs'])}")
+    print(f"  variants  {sum(counts['variants'].values()):,} drawn: {_listed(counts['variants'])}")
+    for stage in ("files", "functions", "lines"):
+        if outcomes := counts.get(stage):
+            print(f"  {stage:9} {sum(outcomes.values()):,} in projects: {_listed(outcomes)}")
+    if ignored := counts["input"].get("ignored_files"):
+        print(f"  files     {ignored:,} ignored, as holding no programs")
+    for sentence in filter(None, (split_note(manifest), *advice(counts["programs"]))):
+        print(sentence)
+    if ignored or len(counts["programs"]) > 1:
+        print(f"Each drop is in {out}/dropped, with its reason.")
+    for fault in _faults(counts["programs"], out):
+        say(fault)
+
+
+def _faults(programs: Mapping[str, int], out: str) -> Iterator[str]:
+    from ..files.folder import Folder
+    from ..pipeline.build.coverage import NOTES, drops_in
+    from ..pipeline.build.units import DROPS
+
+    folder = Folder.at(out)
+    kinds = (
+        ("Could not read", _UNREADABLE, _MOST_NAMED),
+        ("Left out", _REFUSED, _MOST_ENTRIES_NAMED),
+    )
+    for verb, reasons, most in kinds:
+        count = sum(programs.get(reason, 0) for reason in reasons)
+        drops = (one for one in drops_in(folder, DROPS) if one.reason in reasons)
+        yield from (f"{verb} {one.message}" for one in islice(drops, min(count, most)))
+    yield from islice(_each_note_once(drops_in(folder, NOTES)), _MOST_ENTRIES_NAMED)
+
+
+def _each_note_once(notes: Iterable["Drop"]) -> Iterator[str]:
+    first_files: dict[str, str] = {}
+    files: Counter[str] = Counter()
+    for note in notes:
+        first_files.setdefault(note.message, note.id)
+        files[note.message] += 1
+    for message, file in first_files.items():
+        others = f" and {files[message] - 1:,} more" if files[message] > 1 else ""
+        yield f"For {file}{others}, {message}"
+
+
+def _listed(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in counts.items())

@@ -1,0 +1,70 @@
+"""Where a project begins and ends. Its untrusted compile_commands.json has no say in that."""
+
+import json
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from .bounds import real_path
+
+_BUILD_SCRIPTS = ("CMakeLists.txt", "meson.build")
+_SOURCE_SIGNS = (*_BUILD_SCRIPTS, "configure", "configure.ac", ".git", ".hg", ".svn")
+_BUILD_SIGNS = ("CMakeCache.txt", "meson-info", "config.status", "build.ninja")
+_BUILD_NAME = re.compile(r"(.*[_.-])?(build|bld|out|obj|debug|release)(dir|s|[_.-].*)?", re.I)
+_MOST_LEVELS, _MOST_RECORD_BYTES = 3, 4 << 20
+
+
+def root_of(folder: Path) -> Path:
+    """The project whose compile_commands.json is in `folder`: that, unless it is a build folder."""
+    if _has_any(folder, _SOURCE_SIGNS):
+        return folder
+    above = [one for one in folder.parents[:_MOST_LEVELS] if not _holds_unrelated_things(one)]
+    if source := _recorded_source(folder):
+        return source
+    is_named_so = _BUILD_NAME.fullmatch(folder.name)
+    if is_named_so or _has_any(folder, _BUILD_SIGNS):
+        marked = (one for one in above if _has_any(one, (*_SOURCE_SIGNS, "Makefile")))
+        return next(marked, folder.parent if is_named_so and folder.parent in above else folder)
+    return folder
+
+
+def build_folders(root: Path, places: set[Path]) -> Iterator[Path]:
+    """The folders at or above `places`, outside `root`, where CMake or Meson built `root`."""
+    outside = [place for place in places if not place.is_relative_to(root)]
+    for folder in sorted({above for place in outside for above in (place, *place.parents)}):
+        if _recorded_source(folder) == root and not root.is_relative_to(folder):
+            yield folder
+
+
+def _has_any(folder: Path, names: tuple[str, ...]) -> bool:
+    return any(os.path.exists(folder / name) for name in names)
+
+
+def _holds_unrelated_things(folder: Path) -> bool:
+    shared = (Path.home(), Path(tempfile.gettempdir()))
+    return any(real_path(one).is_relative_to(folder) for one in shared)
+
+
+def _recorded_source(folder: Path) -> Path | None:
+    """The source tree that was configured in this very folder, not in one that was copied here."""
+    cache = _text(folder / "CMakeCache.txt")
+    found = dict(re.findall(r"(?m)^CMAKE_(HOME_DIRECTORY|CACHEFILE_DIR):INTERNAL=(.+)", cache))
+    source, build = found.get("HOME_DIRECTORY"), found.get("CACHEFILE_DIR")
+    try:
+        if info := _text(folder / "meson-info" / "meson-info.json"):
+            source, build = map(json.loads(info)["directories"].get, ("source", "build"))
+        if not source or not build or real_path(build) != folder:
+            return None
+        root = real_path(source)
+    except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
+        return None
+    return root if _has_any(root, _BUILD_SCRIPTS) and not _holds_unrelated_things(root) else None
+
+
+def _text(path: Path) -> str:
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        return ""
+    with path.open(encoding="utf-8", errors="surrogateescape") as stream:
+        return stream.read(_MOST_RECORD_BYTES)

@@ -1,0 +1,193 @@
+"""Chooses what a function needs of its file."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+from functools import cached_property
+
+from ...schemas import Language
+from .chunks import WORD, ExpandedFile
+from .directives import INCLUDING
+from .layout import Cut, Layout
+from .pieces import Function, Piece, Pieces, namespace_key
+
+_SHORT_TOKENS, _MOST_IN_GROUP = 40, 3
+_IDLE_PRAGMAS = frozenset(
+    ("diagnostic", "warning", "message", "mark", "region", "endregion", "once", "comment")
+)
+
+
+class Keep(IntEnum):
+    """How much of the file a cut keeps. The next is tried when one does not compile."""
+
+    REACHED = 0
+    # Templates and tables are whole, and the types that a header only names are defined.
+    REACHED_IN_FULL = 1
+    EVERYTHING_BEFORE = 2
+    EVERYTHING = 3
+
+
+class Cutter:
+    """Every cut of a file begins with the same directives, so they share a compiler's work."""
+
+    def __init__(self, file: ExpandedFile, language: Language) -> None:
+        self._file, self._chunks = file, file.chunks
+        found = Pieces(file, language)
+        self._pieces, self.functions = found.pieces, found.functions
+        leading = next((at for at, one in enumerate(self._chunks) if not one.directive), 0)
+        includes = [at for at, one in enumerate(self._chunks) if one.directive in INCLUDING]
+        self._prelude = range(max((at + 1 for at in includes if at < leading), default=0))
+        self._late_includes = [at for at in includes if at >= leading]
+        self._layout = Layout(file)
+        self._macro_words: dict[str, list[str]] = {}
+
+    def groups(self, max_lines: int) -> Iterator[list[Function]]:
+        """Each function alone, but short neighbours together."""
+        group: list[Function] = []
+        for function in self.functions:
+            joined = [*group, function]
+            fits = len(joined) <= _MOST_IN_GROUP and sum(one.lines for one in joined) <= max_lines
+            if group and not (fits and all(one.tokens < _SHORT_TOKENS for one in joined)):
+                yield group
+                joined = [function]
+            group = joined
+        if group:
+            yield group
+
+    def whole(self) -> Cut:
+        return self._layout.whole()
+
+    def cut(self, functions: Sequence[Function], keep: Keep) -> Cut:
+        if keep == Keep.EVERYTHING:
+            return self._layout.write(range(len(self._chunks)), {}, functions)
+        last = functions[-1].piece
+        stop = self._pieces[last].chunks.stop
+        kept = {at for one in functions for at in one.chunks}
+        inside = {at for one in self._pieces[: last + 1] for at in self._own_includes(one)}
+        includes = [at for at in self._late_includes if at < stop and at not in inside]
+        kept.update(includes, (at for at in self._pragmas if at < stop))
+        reached, stand_ins = self._reach(functions, kept, keep)
+        scopes = self._scopes(reached, kept)
+        kept.update(at for index in scopes for at in self._pieces[index].chunks)
+        kept.update(self._prelude)
+        kept.update(self._definitions(kept, stop))
+        return self._layout.write(sorted(kept), stand_ins, functions)
+
+    def _own_includes(self, piece: Piece) -> list[int]:
+        return [at for at in self._late_includes if at in piece.chunks]
+
+    def _reach(
+        self, functions: Sequence[Function], kept: set[int], keep: Keep
+    ) -> tuple[set[int], dict[int, str]]:
+        """Add to `kept` the pieces that are needed. Give those, and the text after each gap."""
+        last, own = functions[-1].piece, {one.chunks[-1] for one in functions}
+        waiting = [*(one.piece for one in functions), *self._always]
+        if keep == Keep.REACHED_IN_FULL:
+            waiting += self._types_of_headers
+        if keep == Keep.EVERYTHING_BEFORE:
+            earlier = enumerate(self._pieces[:last])
+            waiting += (at for at, one in earlier if not one.is_member_definition)
+        reached: set[int] = set()
+        stand_ins, words, fresh = {}, set[str](), set(kept)
+        while fresh or waiting:
+            for word in self._words_of(fresh) - words:
+                words.add(word)
+                waiting += self._declaring.get(word, ())
+            fresh = set()
+            for index in {index for index in waiting if index <= last} - reached:
+                reached.add(index)
+                chunks = set(self._pieces[index].chunks)
+                for gap, text, is_safe in self._pieces[index].omissions:
+                    if gap and gap[-1] not in own and (is_safe or keep == Keep.REACHED):
+                        chunks.difference_update(gap)
+                        stand_ins[gap.start - 1] = text
+                fresh |= chunks
+            kept |= fresh
+            waiting = []
+        return reached, stand_ins
+
+    def _words_of(self, chunks: Iterable[int]) -> set[str]:
+        words: set[str] = set()
+        for chunk in map(self._chunks.__getitem__, chunks):
+            words |= chunk.expanded_words
+            if "namespace" in chunk.expanded and {"using", "="} & chunk.expanded_words:
+                words.update(map(namespace_key, chunk.expanded))
+        return words
+
+    def _scopes(self, reached: set[int], kept: set[int]) -> list[int]:
+        """The openings and closings of the namespaces that hold something."""
+        chosen: list[int] = []
+        for index, piece in enumerate(self._pieces):
+            if piece.depth < 0 and chosen and index not in reached:
+                opening = self._pieces[chosen[-1]]
+                between = range(opening.chunks.start, piece.chunks.start)
+                if opening.depth == -piece.depth and kept.isdisjoint(between):
+                    chosen.pop()
+                    continue
+            if piece.depth:
+                chosen.append(index)
+        return chosen
+
+    def _definitions(self, kept: set[int], stop: int) -> Iterator[int]:
+        """The file's macros that `kept` uses, even by way of a header's."""
+        last_include = max((at for at in self._late_includes if at in kept), default=0)
+        words = set[str]().union(*(self._chunks[at].written_words for at in kept))
+        waiting = list(words)
+        while waiting:
+            if (word := waiting.pop()) in self._file.macros:
+                if word not in self._macro_words:
+                    self._macro_words[word] = WORD.findall(self._file.macros[word])
+                waiting += (more := set(self._macro_words[word]) - words)
+                words |= more
+        for at, name in self._macros:
+            if at < last_include or (at < stop and name in words):
+                yield at
+
+    @cached_property
+    def _macros(self) -> list[tuple[int, str]]:
+        return [
+            (at, chunk.tokens[2].text)
+            for at, chunk in enumerate(self._chunks)
+            if chunk.directive in ("define", "undef") and len(chunk.tokens) > 2
+        ]
+
+    @cached_property
+    def _pragmas(self) -> list[int]:
+        """Those outside any declaration that may change what later ones mean."""
+        inside = {at for piece in self._pieces for at in piece.chunks}
+        return [
+            at
+            for at, chunk in enumerate(self._chunks)
+            if chunk.directive == "pragma" and at not in inside
+            if _IDLE_PRAGMAS.isdisjoint(chunk.written_words) and "omp" not in chunk.written_words
+        ]
+
+    @cached_property
+    def _declaring(self) -> dict[str, list[int]]:
+        """The pieces that a use of each name needs."""
+        pieces = defaultdict(list)
+        for index, piece in enumerate(self._pieces):
+            for name in piece.names | (piece.signature & self._plain_names):
+                pieces[name].append(index)
+        return pieces
+
+    @cached_property
+    def _types_of_headers(self) -> list[int]:
+        """The pieces that define a type which a header has declared."""
+        words = self._words_of(self._prelude)
+        pieces = enumerate(self._pieces)
+        return [at for at, one in pieces if one.defines_type and not words.isdisjoint(one.names)]
+
+    @cached_property
+    def _plain_names(self) -> set[str]:
+        return {name for piece in self._pieces if not piece.signature for name in piece.names}
+
+    @cached_property
+    def _always(self) -> list[int]:
+        """Using-directives, and operators and specializations for the types of headers."""
+        return [
+            index
+            for index, piece in enumerate(self._pieces)
+            if piece.is_using_directive
+            or (piece.signature and piece.signature.isdisjoint(self._plain_names))
+        ]
