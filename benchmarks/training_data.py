@@ -7,28 +7,29 @@ because a machine that is set up for training seldom has Beam. Near-duplicates a
 import functools
 import multiprocessing
 import sys
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from repairforge.compiler import Compiler
-from repairforge.compiler.prelude import split_prelude
+from repairforge.compiler import Compiler, CompilerFailedError
+from repairforge.compiler.prelude import find_prelude
 from repairforge.files.folder import Folder
 from repairforge.perturb import load_mix
 from repairforge.pipeline.build.filters import filter_program, split_of, token_key
-from repairforge.pipeline.build.pairs import write_manifest
+from repairforge.pipeline.build.labeller import Checked
+from repairforge.pipeline.build.labels import check_program, corrupt_program, label_variants
 from repairforge.pipeline.build.settings import Settings
-from repairforge.pipeline.build.units import Tally, build_programs, encode_shard
+from repairforge.pipeline.build.shards import ProgramRows, listed_fates, write_training_corpus
 from repairforge.pipeline.sources import read_programs
 from repairforge.sandbox import available_cores
-from repairforge.schemas import Program
+from repairforge.schemas import Diagnostic, Drop, Example, Program
 from repairforge.schemas.manifest import MANIFEST
 from repairforge.syntax import code_tokens
+from repairforge.train.encoding.notes import needs_notes
 
-_PROGRAMS_PER_UNIT = {"c": 48, "cpp": 24}
+_PROGRAMS_PER_TASK, _MOST_OUTPUT = 24, 1 << 13
 
 
 def pool(workers: int = 0) -> ProcessPoolExecutor:
@@ -69,40 +70,43 @@ def make_corpus(
     variants: int,
     seed: int = 0,
     split: tuple[int, int, int] = (97, 3, 0),
+    notes: bool = False,
 ) -> Path:
-    """Does nothing if `out` is finished."""
-    folder, total = Folder.at(out), Tally()
+    """Does nothing if `out` is finished. With `notes`, rows that need them get the compiler's."""
+    folder = Folder.at(out)
     if folder.exists(MANIFEST):
         return out
     settings = Settings(mix=load_mix(mix), variants=variants, seed=seed, split=split)
-    for tally in workers.map(functools.partial(_build, folder, settings), _units(programs, split)):
-        total.add(tally)
-    fates, compilers = total.counts["programs"], sorted(total.compilers)
-    rows = write_manifest(folder, total.shards, compilers, fates, settings.describe()).rows
-    print(f"{out.name}: {rows:,} rows, {dict(fates)}, {compilers}", file=sys.stderr)
+    # Programs with the same headers share a compiler's server.
+    ordered = sorted(programs, key=lambda one: (one.flags or (), find_prelude(one.code).header))
+    build = functools.partial(_build, settings, notes=notes)
+    built = workers.map(build, ordered, chunksize=_PROGRAMS_PER_TASK)
+    manifest = write_training_corpus(folder, built, settings.describe())
+    print(f"{out.name}: {manifest.rows:,} rows; {listed_fates(manifest)}", file=sys.stderr)
     return out
 
 
-def _units(
-    programs: Iterable[Program], shares: Sequence[float]
-) -> Iterator[tuple[str, Sequence[Program]]]:
-    families = defaultdict(list)
-    # Programs with the same headers share a compiler's server.
-    for program in sorted(programs, key=lambda one: split_prelude(one.code)[0].split()):
-        families[split_of(program, shares), program.language].append(program)
-    for (split, language), members in families.items():
-        size = _PROGRAMS_PER_UNIT[language]
-        for first in range(0, len(members), size):
-            yield f"{split}-{language}-{first // size:05d}", members[first : first + size]
+def _build(settings: Settings, program: Program, *, notes: bool) -> ProgramRows:
+    checked = check_program(program, _compiler())
+    if isinstance(checked, Drop):
+        return ProgramRows(checked.reason)
+    corrupted = corrupt_program(checked, settings.mix, settings.variants, settings.seed)
+    rows = label_variants(corrupted, _compiler()).examples
+    rows = [_with_notes(row, checked) for row in rows] if notes else rows
+    return ProgramRows("kept", split_of(program, settings.split), rows)
 
 
-def _build(folder: Folder, settings: Settings, unit: tuple[str, Sequence[Program]]) -> Tally:
-    tables, _, tally = build_programs(unit[1], settings, _compiler())
-    if tables:
-        shard, content = encode_shard(unit[0], tables)
-        folder.write(shard.path, content)
-        tally.shards.append(shard)
-    return tally
+def _with_notes(row: Example, checked: Checked) -> Example:
+    """Far cheaper than `--full-diagnostics`, which compiles every row again and to its end."""
+    error = Diagnostic(row.error_line, row.error_column, row.error_message)
+    if not needs_notes(row.broken_code, row.language, error):
+        return row
+    unit = checked.unit.with_text(row.broken_code)
+    try:
+        detailed = _compiler().first_error(unit, fast=checked.fast, detailed=True)
+    except CompilerFailedError:
+        return row
+    return replace(row, compiler_output=detailed.output[:_MOST_OUTPUT]) if detailed else row
 
 
 _compiler = functools.cache(Compiler)

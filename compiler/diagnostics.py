@@ -62,6 +62,11 @@ class ParsedDiagnostic(Diagnostic):
         return self.file == PROGRAM
 
     @property
+    def output(self) -> str:
+        """All that the compiler printed, if this was read from that."""
+        return self._output
+
+    @property
     def wording(self) -> str:
         """The message as gcc 12 would word it."""
         return standard_wording(self.message, self.language, self.following)
