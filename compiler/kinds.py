@@ -37,6 +37,7 @@ class Kind(StrEnum):
     REDECLARED_AS_OTHER_KIND = auto()  # declared
     CONFLICTING_DECLARATION = auto()  # declared
     CONFLICTING_TYPES = auto()  # name
+    STATIC_AFTER_USE = auto()  # name
     DUPLICATE_MEMBER = auto()  # name
     UNDEFINED_REFERENCE = auto()  # name
 
@@ -55,7 +56,10 @@ class Kind(StrEnum):
     INCOMPLETE_TYPE = auto()
     TOO_FEW_ARGUMENTS = auto()
     TOO_MANY_ARGUMENTS = auto()
-    BAD_CONVERSION = auto()
+    BAD_CONVERSION = auto()  # [source], [target]
+    DELETED_FUNCTION = auto()
+    NOT_CAPTURED = auto()
+    VARIABLE_BOUND = auto()
     POINTER_COMPARED_WITH_INTEGER = auto()
     DISCARDS_CONST = auto()
     NOT_CONSTANT = auto()
@@ -65,6 +69,14 @@ class Kind(StrEnum):
 
     # Classes and templates
     INACCESSIBLE = auto()  # declared
+    INACCESSIBLE_BASE = auto()
+    NO_MATCHING_DECLARATION = auto()
+    ONLY_INSIDE_CLASS = auto()
+    REPEATED_DEFAULT = auto()
+    CONSTRUCTOR_WITH_TYPE = auto()
+    OPERATOR_ARITY = auto()
+    NEEDS_OBJECT = auto()
+    NO_DEPENDENT_ARGUMENT = auto()
     EXTRA_QUALIFICATION = auto()  # name
     NEEDS_TYPENAME = auto()
     NEEDS_CONSTEXPR = auto()

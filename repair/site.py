@@ -1,8 +1,10 @@
 """A program at its first error, and the changes that can be tried there."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..compiler.diagnostics import parse
@@ -15,12 +17,16 @@ _FOLLOWED_BY_SPACE = {",", ";"}
 
 
 class Candidate(NamedTuple):
-    """Put `text` in place of `code[start:end]`. `cost` is a negative log-probability."""
+    """Put `text` in place of `code[start:end]`. `cost` is a negative log-probability.
+
+    A cure is the one standard answer to its error. It is trusted, whatever its size.
+    """
 
     start: int
     end: int
     text: str
     cost: float
+    is_cure: bool = False
 
     def apply(self, code: str) -> str:
         return code[: self.start] + self.text + code[self.end :]
@@ -48,13 +54,38 @@ class Site:
         self.code, self.language = code, language
         self.offset = error_offset(code, error)
         self.tokens: list[Token] = code_tokens(code)
-        self.at = bisect_right(self.tokens, self.offset, key=lambda token: token.end)
+        self.at = self._token_at(self.offset)
         self.error = parse(error, language, self.text(self.at))
         self.kind, self.arguments = self.error.kind, self.error.arguments
 
     def text(self, index: int) -> str:
         """The token at `index`, or "" beyond either end."""
         return self.tokens[index].text if 0 <= index < len(self.tokens) else ""
+
+    def places(self, *texts: str) -> list[int]:
+        """The indexes of the tokens with these texts, in order."""
+        return sorted(index for text in texts for index in self._places.get(text, ()))
+
+    @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        places = defaultdict(list)
+        for index, token in enumerate(self.tokens):
+            places[token.text].append(index)
+        return places
+
+    def noted_tokens(self) -> list[int]:
+        """Where the error's notes point, such as at a candidate or an earlier declaration."""
+        offsets = (error_offset(self.code, note) for note in self.error.notes if note.line)
+        return [index for index in map(self._token_at, offsets) if index < len(self.tokens)]
+
+    def _token_at(self, offset: int) -> int:
+        return bisect_right(self.tokens, offset, key=lambda token: token.end)
+
+    def line_of(self, index: int) -> range:
+        line, key = self.tokens[index].line, attrgetter("line")
+        return range(
+            bisect_left(self.tokens, line, key=key), bisect_right(self.tokens, line, key=key)
+        )
 
     def is_a(self, index: int, *kinds: str) -> bool:
         return 0 <= index < len(self.tokens) and self.tokens[index].kind in kinds
@@ -88,7 +119,7 @@ class Site:
 
     def enclosing_blocks(self, index: int) -> list[int]:
         """The `{` of each block that holds the token at `index`, outermost first."""
-        opened = (at for at in range(index) if self.tokens[at].text == "{")
+        opened = (at for at in self._places.get("{", ()) if at < index)
         return [at for at in opened if self.partners.get(at, index) >= index]
 
     def append(self, index: int, text: str, cost: float) -> Candidate:
@@ -104,12 +135,31 @@ class Site:
 
     def replace(self, texts: dict[int, str], cost: float) -> Candidate:
         """Give each of some tokens a new text, and keep all that lies between them."""
-        start = position = self.tokens[min(texts)].start
+        spans = {(self.tokens[at].start, self.tokens[at].end): text for at, text in texts.items()}
+        return self.rewrite(spans, cost)
+
+    def rewrite(self, texts: dict[tuple[int, int], str], cost: float) -> Candidate:
+        """Give each of some spans of characters a new text."""
+        start = position = min(texts)[0]
         pieces = []
-        for index in sorted(texts):
-            pieces += [self.code[position : self.tokens[index].start], texts[index]]
-            position = self.tokens[index].end
+        for (first, end), text in sorted(texts.items()):
+            pieces += [self.code[position:first], text]
+            position = max(position, end)
         return Candidate(start, position, "".join(pieces), cost)
+
+    def line_above(
+        self, index: int, text: str, cost: float, indent: str | None = None
+    ) -> Candidate:
+        """Put `text` before the token at `index`: on a line of its own, if that token opens one."""
+        if not self.starts_line(index):
+            return self.prepend(index, f"{text} ", cost)
+        start = self.code.rfind("\n", 0, self.tokens[index].start) + 1
+        indent = self.indent(index) if indent is None else indent
+        return Candidate(start, start, f"{indent}{text}\n", cost)
+
+    @staticmethod
+    def cure(candidate: Candidate) -> Candidate:
+        return candidate._replace(is_cure=True)
 
     def remove(self, first: int, last: int, cost: float) -> Candidate:
         """Drop the tokens from `first` to `last`, and the blanks or line that they would leave."""

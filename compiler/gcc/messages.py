@@ -64,6 +64,7 @@ _PATTERNS = {
     Kind.REDECLARED_AS_OTHER_KIND: rf"{_DECLARED} redeclared",
     Kind.CONFLICTING_DECLARATION: rf"conflicting declaration (?:of C function )?{_DECLARED}",
     Kind.CONFLICTING_TYPES: rf"conflicting types for {_NAME}",
+    Kind.STATIC_AFTER_USE: rf"static declaration of {_NAME} follows non-static",
     Kind.DUPLICATE_MEMBER: rf"duplicate member {_NAME}",
     Kind.UNDEFINED_REFERENCE: r"undefined reference to ‘(?P<name>.*)’",
     Kind.STRAY_CHARACTER: r"stray |extended character ",
@@ -110,16 +111,30 @@ _PATTERNS = {
     Kind.MISSING_TYPE: r"ISO C\+\+ forbids declaration of .* with no type|.*type defaults to",
     Kind.BAD_RETURN: r"return-statement with|‘return’ with",
     Kind.INACCESSIBLE: rf"{_DECLARED} is (?:private|protected) within",
+    Kind.INACCESSIBLE_BASE: r".* is (?:an inaccessible base|not an accessible base|inaccessible w)",
+    Kind.NO_MATCHING_DECLARATION: r"no declaration matches",
+    Kind.ONLY_INSIDE_CLASS: (
+        r"cannot declare member function .* to have static|‘static’ may not be used when defining"
+        r"|.* outside (?:a )?class (?:declaration|definition)|‘friend’ used outside"
+    ),
+    Kind.REPEATED_DEFAULT: r"default argument given for",
+    Kind.CONSTRUCTOR_WITH_TYPE: r"return type specification for (?:con|de)structor",
+    Kind.OPERATOR_ARITY: r"‘.*operator.*’ must have (?:exactly one|either zero or one) argument",
+    Kind.NEEDS_OBJECT: r"cannot call member function",
+    Kind.NO_DEPENDENT_ARGUMENT: r"there are no arguments to .* that depend on",
+    Kind.DELETED_FUNCTION: r"use of deleted function",
+    Kind.NOT_CAPTURED: r".* (?:is|was) not captured",
+    Kind.VARIABLE_BOUND: r"variably modified|array bound is not an integer|size of array .* is not an",
     Kind.EXTRA_QUALIFICATION: r"extra qualification .*on member ‘(?P<name>.*?)’",
     Kind.NEEDS_TYPENAME: r"need ‘typename’",
     Kind.NEEDS_CONSTEXPR: r"‘constexpr’ needed",
     Kind.STATIC_INITIALIZED_IN_CLASS: r"(?:ISO C\+\+ forbids )?in-class initialization of",
     Kind.NEEDS_OTHER_DIALECT: r".*only (?:available|allowed) (?:with ‘?-std=|in C\d\d|from C)",
-    Kind.NOT_CONSTANT: r".* (?:is not (?:an? )?(?:integral )?constant|in a constant expression)",
+    Kind.NOT_CONSTANT: (r".* (?:is not (?:an? )?(?:integral )?constant|in a constant expression)"),
     Kind.INCOMPLETE_TYPE: r".*incomplete type",
     Kind.BAD_CONVERSION: (
-        r"(?:cannot|could not) (?:convert|bind)|(?:invalid |narrowing )?conversion (?:from|of)"
-        r"|incompatible type|invalid initialization"
+        r"(?:invalid |narrowing )?conversion .*?from ‘(?P<source>.*?)’ to .*?‘(?P<target>.*?)’"
+        r"|(?:cannot|could not) (?:convert|bind)|incompatible type|invalid initialization"
     ),
     Kind.CANDIDATE: r"candidates?(?: \d+| are)?: ",
     Kind.MACRO_EXPANSION: r"in (?:expansion|definition) of macro",

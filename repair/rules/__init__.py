@@ -7,11 +7,27 @@ for nearly always, 5 for a last resort.
 from collections.abc import Iterator
 
 from ..site import Candidate, Site
-from . import braces, declarations, headers, names, notation, punctuation, quotes
+from . import (
+    braces,
+    classes,
+    conversions,
+    declarations,
+    definitions,
+    headers,
+    hints,
+    names,
+    notation,
+    punctuation,
+    quotes,
+    statements,
+)
 
 _RULES = [
     rule
-    for module in (headers, names, declarations, quotes, notation, punctuation, braces)
+    for module in (
+        *(headers, definitions, classes, conversions, statements),
+        *(names, declarations, quotes, notation, punctuation, braces, hints),
+    )
     for rule in module.RULES
 ]
 

@@ -8,6 +8,7 @@ from ...syntax.words import BASIC_TYPES, TAGS
 from ..site import Candidate, Site
 from .library import HEADER_OF
 from .names import uses
+from .spans import STATEMENT_ENDS, statement_start
 
 _CONVERSION = re.compile(r"%[\d.]*(l{0,2}[a-z])")
 _TYPE_OF_CONVERSION = {
@@ -19,8 +20,12 @@ _TYPE_OF_CONVERSION = {
     "u": "unsigned",
 }
 _REPEATS = (Kind.REDECLARED, Kind.REDECLARED_AS_OTHER_KIND)
-_CALLED_EARLY = (Kind.UNDECLARED, Kind.UNDECLARED_FUNCTION, Kind.CONFLICTING_TYPES)
-_STATEMENT_ENDS = (";", "{", "}")
+_CALLED_EARLY = (
+    Kind.UNDECLARED,
+    Kind.UNDECLARED_FUNCTION,
+    Kind.CONFLICTING_TYPES,
+    Kind.STATIC_AFTER_USE,
+)
 
 
 def declare_variable(site: Site) -> Iterator[Candidate]:
@@ -65,7 +70,7 @@ def _type_of(site: Site, name: str, places: list[int]) -> str:
     if kind := _declared_type(site, name):
         return kind
     value = places[0] + 2
-    while site.text(places[0] + 1) == "=" and site.text(value) not in ("", ",", *_STATEMENT_ENDS):
+    while site.text(places[0] + 1) == "=" and site.text(value) not in ("", ",", *STATEMENT_ENDS):
         if site.is_a(value, "number") and "." in site.text(value):
             return "double"
         kind = _declared_type(site, site.text(value))
@@ -80,7 +85,7 @@ def _conversion_for(site: Site, index: int) -> str | None:
     if site.text(index - 1) not in (",", "&") or site.text(index + 1) not in (",", ")"):
         return None
     commas = 0
-    while index > 0 and site.text(index) not in ("(", *_STATEMENT_ENDS):
+    while index > 0 and site.text(index) not in ("(", *STATEMENT_ENDS):
         if site.is_a(index, "string"):
             conversions: list[str] = _CONVERSION.findall(site.text(index))
             return conversions[commas - 1] if 0 < commas <= len(conversions) else None
@@ -145,7 +150,7 @@ def name_struct(site: Site) -> Iterator[Candidate]:
     if site.language == "c" and site.is_a(site.at, "word") and name in site.error.quoted:
         for tag in sorted(TAGS):
             if re.search(rf"\b{tag}\s+{re.escape(name)}\b", site.code):
-                yield site.prepend(site.at, f"{tag} ", 0.3)
+                yield site.cure(site.prepend(site.at, f"{tag} ", 0.3))
 
 
 def declare_function(site: Site) -> Iterator[Candidate]:
@@ -156,17 +161,9 @@ def declare_function(site: Site) -> Iterator[Candidate]:
     ]
     defined = [at for at in calls if site.text(site.partners.get(at + 1, -2) + 1) == "{"]
     if defined and calls[0] < defined[0] and (blocks := site.enclosing_blocks(calls[0])):
-        start = site.tokens[_declaration_start(site, defined[0])].start
+        start = site.tokens[statement_start(site, defined[0])].start
         head = site.code[start : site.tokens[site.partners[defined[0] + 1]].end]
-        yield site.prepend(_declaration_start(site, blocks[0]), f"{head};\n", 0)
-
-
-def _declaration_start(site: Site, index: int) -> int:
-    while index and site.text(index - 1) not in _STATEMENT_ENDS:
-        if site.tokens[index - 1].in_directive:
-            break
-        index -= 1
-    return index
+        yield site.cure(site.prepend(statement_start(site, blocks[0]), f"{head};\n", 0))
 
 
 RULES = (declare_variable, drop_repeat, drop_type, type_parameter, name_struct, declare_function)

@@ -11,6 +11,7 @@ from .library import HEADER_OF, HEADERS, STD_NAMES
 from .names import unknown_name
 
 _INCLUDE_LINE = re.compile(r"^[ \t]*#[ \t]*include.*\n", re.MULTILINE)
+_ABSENT = ("conio.h", "stdafx.h", "pch.h", "windows.h", "tchar.h", "intrin.h", "process.h")
 _USING_STD = re.compile(r"using\s+namespace\s+std\b")
 _ATTEMPTED_INCLUDE = re.compile(r"""\s*\#?\s*(\w+)\s*[<("']*([\w\s.,/+]+?)[>)"';\s]*(?=//|/\*|$)""")
 
@@ -19,25 +20,51 @@ def include_header(site: Site) -> Iterator[Candidate]:
     names = [unknown_name(site) or ""]
     if site.kind is Kind.INCOMPLETE_TYPE:
         names += re.findall(r"std::(\w+)", " ".join(site.error.quoted))
-    for header in filter(None, map(HEADER_OF[site.language].get, names)):
+    headers = [HEADER_OF[site.language].get(name) for name in names]
+    headers += [note.arguments.get("header") for note in site.error.notes]
+    for header in filter(None, headers):
         if f"<{header}>" not in site.code:
-            place = _after_includes(site)
-            yield Candidate(place, place, f"#include <{header}>\n", 0.5)
+            place = after_includes(site)
+            yield site.cure(Candidate(place, place, f"#include <{header}>\n", 0))
+
+
+def with_header(site: Site, change: Candidate, name: str) -> Candidate:
+    """The change, and the header of the C function `name` if the program lacks it."""
+    if f"<{HEADER_OF['c'][name]}>" in site.code or "bits/stdc++.h" in site.code:
+        return change
+    line, place = f"#include <{HEADER_OF[site.language][name]}>\n", after_includes(site)
+    if line.removeprefix("#include ").strip() in site.code:
+        return change
+    return site.rewrite({(place, place): line, change[:2]: change.text}, change.cost)
+
+
+def drop_include(site: Site) -> Iterator[Candidate]:
+    """A header of Microsoft's or Borland's, of which nothing is used."""
+    if site.kind is Kind.HEADER_NOT_FOUND and site.arguments["name"].lower() in _ABSENT:
+        start, end = line_span(site.code, site.error.line or 1)
+        yield site.cure(Candidate(start, min(end + 1, len(site.code)), "", 0))
 
 
 def use_std(site: Site) -> Iterator[Candidate]:
     """With the header too, if that is absent: neither alone would change the error."""
     name = unknown_name(site)
-    if site.language != "cpp" or name not in STD_NAMES or _USING_STD.search(site.code):
+    is_std = name in STD_NAMES or site.arguments.get("suggestion") == f"std::{name}"
+    if site.language != "cpp" or not name or not is_std or _USING_STD.search(site.code):
         return
-    place, header = _after_includes(site), f"<{STD_NAMES[name]}>"
-    includes = [""] if header in site.code else ["", f"#include {header}\n"]
+    place, header = after_includes(site), f"<{STD_NAMES.get(name, '')}>"
+    includes = (
+        [""] if name not in STD_NAMES or header in site.code else ["", f"#include {header}\n"]
+    )
+    bare = [
+        site.tokens[at].start
+        for at in site.places(name)
+        if at >= site.at and site.text(at - 1) not in ("::", ".", "->")
+    ]
     for include in includes:
-        yield Candidate(place, place, f"{include}using namespace std;\n", 0.7)
+        yield site.cure(Candidate(place, place, f"{include}using namespace std;\n", 0.3))
         if "std::" in site.code and site.text(site.at) == name:
-            yield Candidate(
-                place, site.offset, f"{include}{site.code[place : site.offset]}std::", 0.3
-            )
+            qualified = {(place, place): include} | {(at, at): "std::" for at in bare}
+            yield site.cure(site.rewrite(qualified, 0))
 
 
 def mend_include(site: Site) -> Iterator[Candidate]:
@@ -51,13 +78,14 @@ def mend_include(site: Site) -> Iterator[Candidate]:
             if slips <= 2 or meant == f"{header}.h":
                 gap = " " if site.code[attempt.end(1)].isspace() else ""
                 last = start + len(attempt[0].rstrip())
-                yield Candidate(start, last, f"#include{gap}<{header}>", slips)
+                cost = 0 if meant == f"{header}.h" else slips
+                yield Candidate(start, last, f"#include{gap}<{header}>", cost, is_cure=cost <= 1)
 
 
-def _after_includes(site: Site) -> int:
+def after_includes(site: Site) -> int:
     return max(
         (line.end() for line in _INCLUDE_LINE.finditer(site.code, 0, site.offset)), default=0
     )
 
 
-RULES = (include_header, use_std, mend_include)
+RULES = (include_header, drop_include, use_std, mend_include)

@@ -9,21 +9,26 @@ _C = {
         srand NULL size_t EXIT_SUCCESS EXIT_FAILURE RAND_MAX""",
     "string.h": """strlen strcpy strncpy strcat strncat strcmp strncmp strchr strrchr strstr strtok
         memset memcpy memmove memcmp""",
-    "math.h": "sqrt pow fabs floor ceil round log log10 exp sin cos tan acos atan atan2 INFINITY",
-    "ctype.h": "isalpha isdigit isalnum isspace isupper islower toupper tolower",
+    "math.h": "sqrt pow fmod fabs floor ceil round log log10 exp sin cos tan acos atan atan2 INFINITY",
+    "ctype.h": "isalpha isdigit isalnum isspace isupper islower toupper tolower ispunct",
     "limits.h": "INT_MAX INT_MIN UINT_MAX LONG_MAX LONG_MIN LLONG_MAX LLONG_MIN CHAR_MAX CHAR_MIN",
     "float.h": "FLT_MAX FLT_MIN FLT_DIG FLT_EPSILON DBL_MAX DBL_MIN DBL_DIG DBL_EPSILON",
     "stdint.h": "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t SIZE_MAX",
     "time.h": "time_t clock_t CLOCKS_PER_SEC",
     "assert.h": "assert",
+    "errno.h": "errno",
+    "stdarg.h": "va_list va_start va_arg va_end",
+    "stddef.h": "offsetof ptrdiff_t",
+    "inttypes.h": "PRId64 PRIu64 SCNd64",
 }
 _CPP = {
     "iostream": "cin cout cerr endl ios ios_base",
-    "string": "string getline to_string stoi stoll",
+    "string": "string getline to_string stoi stol stoll stod",
     "algorithm": """sort stable_sort reverse min max swap find count fill unique lower_bound
-        upper_bound binary_search next_permutation min_element max_element""",
-    "utility": "pair make_pair",
-    "numeric": "accumulate iota gcd lcm",
+        upper_bound binary_search next_permutation min_element max_element for_each transform
+        find_if count_if remove_if copy shuffle all_of any_of none_of nth_element __gcd""",
+    "utility": "pair make_pair move",
+    "numeric": "accumulate iota gcd lcm partial_sum inner_product",
     "iomanip": "setw setprecision setfill",
     "sstream": "stringstream istringstream ostringstream",
     "fstream": "ifstream ofstream",
@@ -31,10 +36,14 @@ _CPP = {
     "map": "map multimap",
     "set": "set multiset",
     "memory": "unique_ptr shared_ptr make_unique make_shared",
+    "stdexcept": "runtime_error logic_error invalid_argument out_of_range",
+    "random": "mt19937 mt19937_64 random_device uniform_int_distribution",
+    "iterator": "back_inserter ostream_iterator istream_iterator",
+    "chrono": "chrono",
     "limits": "numeric_limits",
     "functional": "function greater",
     **{name: name for name in ("vector", "stack", "deque", "list", "array", "bitset", "tuple")},
-    **{name: name for name in ("unordered_map", "unordered_set")},
+    **{name: name for name in ("unordered_map", "unordered_set", "optional", "complex")},
 }
 
 

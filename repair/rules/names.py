@@ -31,7 +31,7 @@ def uses(site: Site, name: str) -> list[int]:
     blocks = site.enclosing_blocks(site.at)
     stop = site.partners.get(blocks[0], len(site.tokens)) if blocks else len(site.tokens)
     first = site.nearby().start if site.text(site.at) != name else site.at
-    return [index for index in range(first, stop) if site.text(index) == name]
+    return [index for index in site.places(name) if first <= index < stop]
 
 
 def take_hint(site: Site) -> Iterator[Candidate]:
@@ -42,7 +42,11 @@ def take_hint(site: Site) -> Iterator[Candidate]:
             if site.text(index) in ("->", "."):
                 yield site.replace({index: hint}, 1 + 0.1 * abs(index - site.at))
     elif hint and (name := unknown_name(site)) and (places := uses(site, name)):
-        yield site.replace(dict.fromkeys(places, hint), 2)
+        is_qualified = hint.endswith(f"::{name}")
+        places = [at for at in places if not is_qualified or site.text(at - 1) != "::"]
+        if places:
+            change = site.replace(dict.fromkeys(places, hint), 0.5 if is_qualified else 2)
+            yield change._replace(is_cure=is_qualified)
 
 
 def respell_unknown(site: Site) -> Iterator[Candidate]:
