@@ -1,4 +1,4 @@
-"""Splits the public C data into a part to fit on and a part to report on.
+"""Splits the public data into a part to fit on and a part to report on.
 
     python -m benchmarks.split_real DATA OUT
 
@@ -28,7 +28,10 @@ _LITERALS = ("number", "string", "character")
 
 
 def split_real(data: Path, out: Path) -> None:
-    """Writes `deepfix-` and `tracer-`, each `fit`, `report` and `train`, and `accepted-c-train`."""
+    """Writes `deepfix-` and `tracer-`, each `fit`, `report` and `train`, and `accepted-c-train`.
+
+    `contest-` and `model-` are split by problem, into `fit` and `report`.
+    """
     out.mkdir(parents=True, exist_ok=True)
     reported: list[Row] = []
     offered = {"accepted-c": read_rows(data / "accepted-c.jsonl.gz")}
@@ -38,6 +41,11 @@ def split_real(data: Path, out: Path) -> None:
         write_rows(out / f"{name}-fit.jsonl", offered[name])
         write_rows(out / f"{name}-report.jsonl", filter(is_reported, rows))
         reported += filter(is_reported, rows)
+    for name in ("contest", "model"):
+        rows = read_rows(data / f"{name}-broken.jsonl.gz")
+        for parity, part in enumerate(("fit", "report")):
+            chosen = (row for row in rows if int(row["problem"], 16) % 2 == parity)
+            write_rows(out / f"{name}-{part}.jsonl", chosen)
     benchmarks = [entry for row in reported for entry in _entries(_bare(row), is_benchmark=True)]
     for name, rows in offered.items():
         kept = _unlike(rows, benchmarks)

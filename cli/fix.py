@@ -1,20 +1,28 @@
 """Repair C and C++ files, or a JSON Lines batch, so that they compile and link."""
 
 import argparse
+import json
 import sys
 from typing import TYPE_CHECKING
 
-from ..schemas import RepairforgeError, printable
+from ..schemas import Diagnostic, RepairforgeError, printable
 from . import options
 from .output import progress_bar, say
 
 if TYPE_CHECKING:
     from ..repair import FixOptions
     from ..repair.in_files import FileRepair
+    from ..repair.results import Guess
 
 NAME = "fix"
-_PROPOSERS = {"model": "the model", "rule": "a rule", "both": "the model and a rule"}
-_FEWEST_FOR_PROGRESS = 10
+_PROPOSERS = {
+    "model": "the model",
+    "rule": "a rule",
+    "both": "the model and a rule",
+    "llm": "the language model",
+}
+_TEST_RESULTS = {None: "", True: ", and it passes the tests", False: ", but it fails a test"}
+_FEWEST_FOR_PROGRESS, _LONGEST_SHOWN_LINE = 10, 200
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", metavar="OUT.jsonl", help="where a batch's rows go, each with `repaired`")
     add("--language", choices=("c", "cpp"), help="of files whose names do not say")
     add("--no-link", action="store_true", help="only compile: for one file of a larger program")
+    add("--json", action="store_true", help="give each edit with its place and confidence")
     add_search(parser)
 
 
@@ -31,13 +40,18 @@ def add_search(parser: argparse.ArgumentParser) -> None:
     """The options that `evaluate` shares."""
     parser.add_argument("--column", action="append", default=[], metavar="FIELD=NAME",
         help="the JSON field for code, id, language or fixed")  # fmt: skip
+    options.add_encoding(parser)
     add, positive = parser.add_argument_group("search").add_argument, options.positive
+    add("--min-confidence", type=options.share, metavar="P",
+        help="offer only repairs that are this likely to be right (default: 0.5)")  # fmt: skip
+    add("--max-seconds", type=options.number(0, above=True), metavar="SECONDS",
+        help="for one program (default: 30)")  # fmt: skip
     add("--model", metavar="RUN", help="a training run (default: the shipped model)")
-    add("--beam", type=positive, default=8, help="the model's proposals per error (default: 8)")
+    add("--beam", type=options.beam, default=8, help="model proposals per error (default: 8)")
     add("--rounds", type=positive, default=5, help="most changes to one program (default: 5)")
     add("--no-rules", action="store_true", help="try only the model's proposals")
-    add("--no-model", action="store_true", help="try only the rules' proposals; needs no torch")
-    add("--workers", type=positive, help="compilers at once (default: one per core)")
+    add("--no-model", action="store_true", help="try only the rules' proposals")
+    add("--workers", type=options.workers, help="threads, for all work (default: one per core)")
     options.add_toolchain(parser)
 
 
@@ -46,7 +60,9 @@ def search_from(arguments: argparse.Namespace, *, link: bool = True) -> "FixOpti
 
     if arguments.model and arguments.no_model:
         raise RepairforgeError("--model and --no-model contradict each other. Keep one.")
+    limits = {name: getattr(arguments, name) for name in ("min_confidence", "max_seconds")}
     return FixOptions(
+        **{name: value for name, value in limits.items() if value is not None},
         model=arguments.model,
         beam=0 if arguments.no_model else arguments.beam,
         rounds=arguments.rounds,
@@ -65,8 +81,9 @@ def columns_from(arguments: argparse.Namespace) -> dict[str, str]:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from ..files.json_lines import is_json_lines
     from ..repair import fix_files
-    from ..repair.rows import is_json_lines
+    from ..repair.reports import report
 
     search = search_from(arguments, link=not arguments.no_link)
     if arguments.out or any(map(is_json_lines, arguments.files)):
@@ -77,10 +94,16 @@ def run(arguments: argparse.Namespace) -> int:
             search,
             write=arguments.write,
             language=arguments.language,
+            encoding=arguments.encoding,
             progress=advance if len(arguments.files) >= _FEWEST_FOR_PROGRESS else None,
         )
     for file in files:
-        _show(file, written=arguments.write)
+        if arguments.json:
+            print(json.dumps({"path": file.path} | report(file.original, file.repair)))
+        elif file.repair.remaining:
+            _show_refusal(file, file.repair.remaining)
+        else:
+            _show_repair(file, arguments.encoding, written=arguments.write)
     return 1 if any(file.repair.remaining for file in files) else 0
 
 
@@ -100,6 +123,8 @@ def _run_batch(arguments: argparse.Namespace, search: "FixOptions") -> int:
             columns=columns_from(arguments),
             progress=advance,
             warn=say,
+            encoding=arguments.encoding,
+            details=arguments.json,
         )
     say(
         f"Wrote {sum(counts):,} rows to {arguments.out}: {counts.repaired:,} repaired, "
@@ -108,22 +133,47 @@ def _run_batch(arguments: argparse.Namespace, search: "FixOptions") -> int:
     return 0
 
 
-def _show(file: "FileRepair", *, written: bool) -> None:
-    from ..compiler.diagnostics import Kind, parse
-
-    steps, remaining = file.repair.steps, file.repair.remaining
-    if remaining:
-        place = ":".join(str(part) for part in (file.path, *remaining[:2]) if part)
-        say(f"{file.path}: no good repair was found.\n{place}: error: {remaining.message}")
-        if parse(remaining, "c").kind is Kind.UNDEFINED_REFERENCE:
-            say("If the file is one part of a larger program, pass --no-link.")
-    elif not steps:
+def _show_repair(file: "FileRepair", encoding: str, *, written: bool) -> None:
+    if not file.repair.steps:
         say(f"{file.path} needs no repair.")
-    for step in steps:
+        return
+    for step in file.repair.steps:
         place = f"{file.path}:{step.error.line}" if step.error.line else file.path
         say(f"{place}: {step.error.message} (mended by {_PROPOSERS[step.origin]})")
-    # `patch` needs the very bytes; a terminal must not be given a stranger's escape codes.
-    shown = printable(file.diff.replace("\r\n", "\n")) if sys.stdout.isatty() else file.diff
-    print(shown, end="", flush=True)
-    if steps and written:
+    say(f"{file.path}: {_how_sure(file.repair.guesses[0])}.")
+    _print_diff(file.diff, encoding)
+    if written:
         say(f"Wrote {file.path}.")
+
+
+def _print_diff(diff: str, encoding: str) -> None:
+    """`patch` needs the very bytes; a terminal must not be given a stranger's escape codes."""
+    if sys.stdout.isatty():
+        diff = printable(diff.replace("\r\n", "\n"))
+    elif "@@\n".encode(encoding) == b"@@\n":  # `patch` cannot read the others, such as UTF-16.
+        saved = diff.encode(encoding, "surrogateescape")
+        diff = saved.decode(sys.stdout.encoding or "utf-8", "surrogateescape")
+    print(diff, end="", flush=True)
+
+
+def _show_refusal(file: "FileRepair", error: Diagnostic) -> None:
+    from ..files.program_text import unified_diff
+    from ..repair.reports import MOST_GUESSES
+
+    repair = file.repair
+    verdict = (
+        "the time limit ended the search" if repair.is_out_of_time else "no good repair was found"
+    )
+    place = ":".join(str(part) for part in (file.path, *error[:2]) if part)
+    say(f"{file.path}: {verdict}.\n{place}: error: {error.message}")
+    if repair.advice:
+        say(repair.advice)
+    for guess in repair.guesses[:MOST_GUESSES]:
+        say(f"A guess, not applied; {_how_sure(guess)}:")
+        for line in unified_diff(file.path, file.original, guess.repaired).split("\n")[2:]:
+            if line.startswith(("@", "-", "+")):
+                say(f"  {line.rstrip()[:_LONGEST_SHOWN_LINE]}")
+
+
+def _how_sure(guess: "Guess") -> str:
+    return f"confidence {min(guess.confidence, 0.99):.0%}{_TEST_RESULTS[guess.passes]}"

@@ -127,7 +127,9 @@ class Compiler:
             return Link(error)
         driver = self.driver(unit.language)
         linked = link_assembly(driver, unit, assembly, folder) if folder else Link(None)
-        return linked if linked.error else Link(None, (), read_warnings(output, unit.language))
+        if linked.error:
+            return linked
+        return Link(None, (), read_warnings(output, unit.language), assembly)
 
     def _translate(self, unit: Unit, mode: tuple[str, ...], *, fast: bool) -> Translation:
         driver, unit = self.driver(unit.language), unit.with_flags(*mode)

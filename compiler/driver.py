@@ -1,5 +1,7 @@
 """One installed compiler, run the plain way, in the sandbox."""
 
+import math
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -36,6 +38,8 @@ class Driver:
     def __init__(self, toolchain: Toolchain, language: Language) -> None:
         self.toolchain, self.language = toolchain, language
         self.limits = Limits(seconds=toolchain.timeout)
+        # A time of `time.monotonic`. A compile is then cut off, though it has at least a second.
+        self.deadline = math.inf
         for folder in toolchain.include:
             if not Path(folder).is_dir():
                 raise RepairforgeError(f"--include {folder} is not a folder.")
@@ -55,8 +59,18 @@ class Driver:
         readable = (str(program), *self.installation.libraries)
         return replace(self._sandbox, readable=readable, sealed=True)
 
+    def seconds_left(self, most: int) -> int:
+        return math.ceil(max(1, min(most, self.deadline - time.monotonic())))
+
     def probe(self) -> None:
         """Raise unless an empty program compiles with the user's flags, and links."""
+        deadline, self.deadline = self.deadline, math.inf
+        try:
+            self._probe()
+        finally:
+            self.deadline = deadline
+
+    def _probe(self) -> None:
         unit = self.toolchain.unit(_EMPTY_PROGRAM, self.language)
         trials = (
             ("compile", (*unit.flags, "-fsyntax-only"), "Check --std and --cflags."),
@@ -83,6 +97,7 @@ class Driver:
             with scratch_for(unit.headers) as scratch:
                 return self.run(unit, inputs=inputs, folder=scratch, makes_file=makes_file)
         limits = replace(self.limits, output_bytes=LARGEST_FILE) if makes_file else self.limits
+        limits = replace(limits, seconds=self.seconds_left(limits.seconds))
         command = [self.path, *unit.flags, *(inputs or from_stdin(self.language))]
         return self.sandbox_for(unit).run(command, folder, stdin=encoded(unit.text), limits=limits)
 

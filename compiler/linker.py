@@ -31,6 +31,7 @@ class Link(NamedTuple):
     error: ParsedDiagnostic | None
     undefined: tuple[str, ...] = ()
     warnings: tuple[ParsedDiagnostic, ...] = ()
+    assembly: bytes = b""
 
 
 def link_source(driver: Driver, unit: Unit, folder: Path) -> Link:

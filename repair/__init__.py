@@ -3,7 +3,8 @@
 from ..judge.verdicts import Verdict, judge_repairs, repair_rewards
 from .batch import FixOptions, Repair, fix_code, fix_programs
 from .evaluate import Evaluation, Scores, evaluate_programs
-from .in_files import fix_files, fix_json_lines
+from .in_files import fix_files
+from .in_rows import fix_json_lines
 from .rates import Rate
 from .single_step import SingleStep, single_step_accuracy
 

@@ -40,15 +40,15 @@ def _delete(case: BrokenProgram, checker: Checker, rounds: int) -> Baseline:
     if refusal(case.code):
         return Baseline("(not a program)", None)
     code, kind = normalize_text(case.code), "(no verdict)"
-    checker.next_program()
+    checker.begin(checker.compiler.toolchain.unit(code, case.language))
     try:
-        error = checker.check(code, case.language).error
+        error = checker.check(code).error
         kind = error_class(error.message) if error else "(no error)"
         for _ in range(rounds):
             if not error or not error.line or error.line > code.count("\n") + 1:
                 break
             code = replace_line(code, error.line, "")
-            error = checker.check(code, case.language).error
+            error = checker.check(code).error
     except CompilerFailedError:
         return Baseline(kind, None)
     return Baseline(kind, None if error else code)

@@ -1,70 +1,38 @@
-"""Repairs many programs at once."""
+"""Repairs many programs at once, on threads that each have a compiler."""
 
-import os
 import threading
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
-from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING, NamedTuple, cast
+from itertools import groupby, islice
+from queue import SimpleQueue
+from typing import Self, TypeVar
 
-from ..compiler import Toolchain
-from ..compiler.prelude import split_prelude
-from ..files.program_text import refusal, restore_layout
+from ..compiler.prelude import find_prelude
+from ..compiler.unit import Unit
+from ..files.program_text import MOST_BYTES
+from ..judge.execution import ProgramTest
 from ..sandbox import available_cores
-from ..schemas import Diagnostic, Language, RepairforgeError, normalize_text
+from ..schemas import Language, normalize_text
 from ..syntax.languages import guess_language
-from .checker import Checker
 from .model import Model
-from .search import Search, SearchResult, Step
-
-if TYPE_CHECKING:
-    from ..train.predict import Proposal
+from .options import FixOptions as FixOptions
+from .repairer import Repairer, Task
+from .results import Repair as Repair
 
 Progress = Callable[[int, int], None]
-# A `Compiler` keeps servers for only a few sets of headers, and a search can add a set.
-_PROGRAMS_PER_GROUP, _HEADER_SETS_PER_GROUP = 32, 3
-
-
-@dataclass(frozen=True, kw_only=True)
-class FixOptions:
-    """`model` is a training run, or None for the shipped one. A `beam` of 0 uses no model."""
-
-    model: str | os.PathLike[str] | None = None
-    beam: int = 8
-    rounds: int = 5
-    rules: bool = True
-    link: bool = True
-    workers: int | None = None
-    toolchain: Toolchain = field(default_factory=Toolchain)
-
-    def __post_init__(self) -> None:
-        if self.rounds < 1 or self.beam < 0 or (self.workers is not None and self.workers < 1):
-            raise RepairforgeError("rounds and workers must be at least 1, and beam at least 0.")
-        if not self.beam and not self.rules:
-            raise RepairforgeError("With no model and no rules, nothing can repair. Keep one.")
-
-
-class Repair(NamedTuple):
-    """`repaired` is None if no good repair was found; `remaining` then says what is wrong."""
-
-    repaired: str | None
-    steps: tuple[Step, ...] = ()
-    remaining: Diagnostic | None = None
-
-
-class _Job(NamedTuple):
-    number: int
-    code: str
-    language: Language
+_Result = TypeVar("_Result")
+_PROGRAMS_PER_GROUP = 16
 
 
 def fix_code(
-    code: str, language: Language | None = None, options: FixOptions | None = None
+    code: str,
+    language: Language | None = None,
+    options: FixOptions | None = None,
+    *,
+    tests: Sequence[ProgramTest] = (),
 ) -> Repair:
     """Repair one program. One that compiles and links already comes back as it is."""
-    return fix_programs([code], [language], options)[0]
+    return fix_programs([code], [language], options, tests=[tests])[0]
 
 
 def fix_programs(
@@ -72,113 +40,96 @@ def fix_programs(
     languages: Sequence[Language | None] | None = None,
     options: FixOptions | None = None,
     progress: Progress | None = None,
+    *,
+    tests: Sequence[Sequence[ProgramTest]] | None = None,
 ) -> list[Repair]:
     """A repair for each program, in order. A language that is not given is told from the text."""
     options = options or FixOptions()
-    repairs: dict[int, Repair] = {}
-    jobs = []
-    for number, (code, given) in enumerate(
-        zip(codes, languages or [None] * len(codes), strict=True)
-    ):
-        if cause := refusal(code):
-            repairs[number] = Repair(None, (), Diagnostic(None, None, cause))
-        else:
-            text = normalize_text(code)
-            jobs.append(_Job(number, text.removesuffix("\n") + "\n", given or guess_language(text)))
-
-    def record(job: _Job, outcome: SearchResult) -> None:
-        repairs[job.number] = _as_repair(codes[job.number], outcome)
-        if progress:
-            progress(len(repairs), len(codes))
-
-    _Batch(jobs, options, record).run()
-    return [repairs[number] for number in range(len(codes))]
+    given = zip(codes, languages or [None] * len(codes), tests or [()] * len(codes), strict=True)
+    return fix_tasks([task_for(*one, options) for one in given], options, progress)
 
 
-class _Batch:
-    """Threads that each have a compiler, and take groups of programs from one queue."""
+def task_for(
+    code: str, language: Language | None, tests: Sequence[ProgramTest], options: FixOptions
+) -> Task:
+    language = language or guess_language(normalize_text(code[:MOST_BYTES]))
+    return Task(options.toolchain.unit(code, language), options.link, tests)
 
-    def __init__(
-        self, jobs: list[_Job], options: FixOptions, record: Callable[[_Job, SearchResult], None]
-    ) -> None:
-        self._options, self._record = options, record
-        self._model = Model(options.model, options.beam)
-        self._has_cpp = any(job.language == "cpp" for job in jobs)
-        self._recording, self._stop = threading.Lock(), threading.Event()
-        self._workers = options.workers or available_cores()
-        self._groups: SimpleQueue[list[_Job]] = SimpleQueue()
-        for group in _grouped(jobs, min(_PROGRAMS_PER_GROUP, -(-len(jobs) // self._workers))):
-            self._groups.put(group)
 
-    def run(self) -> None:
-        with ThreadPoolExecutor(self._workers) as pool:
+def fix_tasks(
+    tasks: Sequence[Task], options: FixOptions, progress: Progress | None = None
+) -> list[Repair]:
+    with Workers(options) as workers:
+        return workers.map(Repairer.repair, tasks, progress)
+
+
+class Workers:
+    """Threads whose compilers, and whose one model, last from one `map` to the next."""
+
+    def __init__(self, options: FixOptions) -> None:
+        self._count = options.workers or available_cores()
+        model = Model(options.model, options.beam)
+        self._repairers = [Repairer(options, model) for _ in range(self._count)]
+        self._unused = SimpleQueue[Repairer]()
+        for repairer in self._repairers:
+            self._unused.put(repairer)
+        self._own, self._pool = threading.local(), ThreadPoolExecutor(self._count)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for repairer in self._repairers:
+            repairer.checker.stop()
+        self._pool.shutdown(cancel_futures=True)
+        for repairer in self._repairers:
+            repairer.close()
+
+    def map(
+        self,
+        work: Callable[[Repairer, Task], _Result],
+        tasks: Sequence[Task],
+        progress: Progress | None = None,
+    ) -> list[_Result]:
+        """The results in order. `progress` is called on the caller's thread."""
+        finished = SimpleQueue[tuple[int, _Result] | BaseException]()
+
+        def run(group: list[int]) -> None:
             try:
-                count = min(self._workers, self._groups.qsize())
-                workers = [pool.submit(self._work) for _ in range(count)]
-                if self._options.model is not None:
-                    self._model.load()  # A model that was named is checked, needed or not.
-                elif self._has_cpp:
-                    self._model.try_to_load()  # This takes no longer than g++ does to start.
-                for worker in workers:
-                    worker.result()
-            finally:
-                self._stop.set()
+                for number in group:
+                    finished.put((number, work(self._repairer(), tasks[number])))
+            except BaseException as failure:
+                finished.put(failure)
 
-    def _work(self) -> None:
-        try:
-            with Checker(self._options.toolchain, link=self._options.link) as checker:
-                while not self._stop.is_set():
-                    self._repair(self._groups.get_nowait(), checker)
-        except Empty:
-            pass
-        except BaseException:
-            self._stop.set()
-            raise
+        for group in _grouped(tasks, min(_PROGRAMS_PER_GROUP, -(-len(tasks) // self._count))):
+            self._pool.submit(run, group)
+        results: dict[int, _Result] = {}
+        while len(results) < len(tasks):
+            if isinstance(one := finished.get(), BaseException):
+                raise one
+            results[one[0]] = one[1]
+            if progress:
+                progress(len(results), len(tasks))
+        return [results[number] for number in range(len(tasks))]
 
-    def _repair(self, group: list[_Job], checker: Checker) -> None:
-        """Advance the searches in step, so that the model answers them all in one batch."""
-        rounds, rules = self._options.rounds, self._options.rules
-        searches = {
-            job: Search(checker, job.language, rounds=rounds, rules=rules).run(job.code)
-            for job in group
-        }
-        # A generator is started by sending it None.
-        answers = dict.fromkeys(group, cast("list[Proposal]", None))
-        while answers:
-            sites = {}
-            for job, proposals in answers.items():
-                if self._stop.is_set():
-                    return
-                checker.next_program()
-                try:
-                    sites[job] = searches[job].send(proposals)
-                except StopIteration as finished:
-                    with self._recording:
-                        self._record(job, finished.value)
-            answers = dict(zip(sites, self._model.propose(list(sites.values())), strict=True))
+    def _repairer(self) -> Repairer:
+        if not hasattr(self._own, "repairer"):
+            self._own.repairer = self._unused.get()
+        repairer: Repairer = self._own.repairer
+        return repairer
 
 
-def _grouped(jobs: list[_Job], size: int) -> Iterator[list[_Job]]:
+def batches(items: Iterable[_Result], size: int) -> Iterator[list[_Result]]:
+    rest = iter(items)
+    return iter(lambda: list(islice(rest, size)), [])
+
+
+def _grouped(tasks: Sequence[Task], size: int) -> Iterator[list[int]]:
     """Programs with the same headers go together, because they share a compiler process."""
-    by_headers = defaultdict(list)
-    for job in jobs:
-        by_headers[job.language, split_prelude(job.code)[0]].append(job)
-    group: list[_Job] = []
-    header_sets = set()
-    for headers in sorted(by_headers):
-        for job in by_headers[headers]:
-            header_sets.add(headers)
-            if len(group) == size or len(header_sets) > _HEADER_SETS_PER_GROUP:
-                yield group
-                group, header_sets = [], {headers}
-            group.append(job)
-    if group:
-        yield group
 
+    def headers(unit: Unit) -> Unit:
+        return unit.with_text(find_prelude(normalize_text(unit.text[:MOST_BYTES])).header)
 
-def _as_repair(code: str, outcome: SearchResult) -> Repair:
-    if outcome.remaining:
-        return Repair(None, (), outcome.remaining)
-    if not outcome.steps:
-        return Repair(code)
-    return Repair(restore_layout(code, outcome.steps[-1].code), outcome.steps)
+    keys = [headers(task.unit) for task in tasks]
+    for _, alike in groupby(sorted(range(len(tasks)), key=keys.__getitem__), keys.__getitem__):
+        yield from batches(alike, size)

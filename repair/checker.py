@@ -1,27 +1,35 @@
 """The first thing that keeps a program from compiling and linking."""
 
+import math
 import re
+import time
 from collections import Counter
+from concurrent.futures import CancelledError
 from typing import NamedTuple, Self
 
-from ..compiler import Compiler, Toolchain
-from ..compiler.diagnostics import Kind, parse, read_errors, undefined_reference
+from ..compiler import Compiler, CompilerFailedError, Toolchain
+from ..compiler.concerns import CONCERN_FLAGS
+from ..compiler.diagnostics import (
+    Kind,
+    ParsedDiagnostic,
+    parse,
+    read_errors,
+    undefined_reference,
+)
 from ..compiler.linker import Link
-from ..compiler.prelude import split_prelude
-from ..schemas import Diagnostic, Language
+from ..compiler.prelude import find_prelude
+from ..compiler.toolchain import STRICT_CALLS
+from ..compiler.unit import Unit
+from ..schemas import Diagnostic
 from ..syntax import code_tokens
+from .site import line_span, place_of
 
 # Starting a server costs about as much as this many plain compiles with the same headers.
-_CHECKS_BEFORE_SERVER = {"c": 2, "cpp": 5}
-# Signs that a change compiles without meaning anything, and how strong each is, in nats.
-_DOUBTS = {
-    "unused-value": 7.0,
-    "tautological-compare": 5.0,
-    "uninitialized": 2.0,
-    "int-conversion": 2.0,
-    "misleading-indentation": 1.0,
-    "format": 1.0,
-}
+_CHECKS_BEFORE_SERVER = {"c": 3, "cpp": 1}
+# In checks of a short program by a server. A long text, and new headers, are more effort.
+_EFFORT_OF_NEW_HEADERS, _SIZE_OF_ONE_CHECK = {"c": 0, "cpp": 10}, 5_000
+# gcc gives no column in a line that is longer.
+_LONGEST_PLACED_LINE = 4000
 _UNDEFINED = (Kind.UNDECLARED_FUNCTION, Kind.UNDEFINED_REFERENCE)
 
 
@@ -32,68 +40,112 @@ def undefined_name(error: Diagnostic) -> str | None:
 
 
 class Check(NamedTuple):
-    """The first error; or, of a program that builds, how dubious each of its lines looks."""
+    """The first error; or, of a program that builds, its warnings and its assembly."""
 
-    error: Diagnostic | None
-    doubts: dict[int, float]
+    error: ParsedDiagnostic | None
+    warnings: tuple[ParsedDiagnostic, ...] = ()
+    assembly: bytes = b""
 
 
 class Checker:
-    """Use one per thread, and close it. With `link` false, compiling is enough."""
+    """Checks the versions of one program after another. Use one per thread, and close it."""
 
-    def __init__(self, toolchain: Toolchain, *, link: bool = True) -> None:
-        self._compiler, self._links = Compiler(toolchain), link
+    def __init__(self, toolchain: Toolchain) -> None:
+        self.compiler = Compiler(toolchain)
+        self.unit, self.links = toolchain.unit("", "c"), True
+        self._warning_unit, self._deadline = self.unit, math.inf
         self._checks: Counter[int] = Counter()
+        self._own_headers: set[int] = set()
+        self._is_stopped, self.effort = False, 0
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._compiler.close()
+        self.compiler.close()
 
-    def next_program(self) -> None:
-        self._compiler.next_program()
-
-    def check(self, code: str, language: Language) -> Check:
-        """Raises `CompilerFailedError` if there is no verdict."""
-        unit = self._compiler.toolchain.unit(code, language)
-        headers = hash((language, split_prelude(code)[0]))
-        self._checks[headers] += 1
-        fast = self._checks[headers] > _CHECKS_BEFORE_SERVER[language]
-        if fast or not self._links:
-            error = self._compiler.first_error(unit, fast=fast)
-            if error or not self._links:
-                return Check(error, {})
+    def begin(self, unit: Unit, *, link: bool = True, seconds: float = math.inf) -> None:
+        """Later checks are of versions of `unit`. With `link` false, compiling is enough."""
+        if self.is_out_of_time:
+            self.compiler.close()  # A server that was cut off would be taken for one that failed.
+        self.unit, self.links, self.effort = unit, link, 0
         # The user's -Werror must not make errors of warnings that only we asked for.
-        warn = [] if "-Werror" in unit.flags else [f"-W{name}" for name in _DOUBTS]
-        linked = self._compiler.link(unit._replace(flags=(*warn, *unit.flags)))
-        if linked.error:
-            return Check(self._placed(linked, code, language) or linked.error, {})
-        return Check(None, _doubts(linked))
+        is_promoting = any(flag.startswith(("-Werror", "-pedantic-errors")) for flag in unit.flags)
+        self._warning_unit = unit if is_promoting else unit.with_flags(*CONCERN_FLAGS)
+        self.compiler.next_program(unit, ())
+        self.allow(seconds)
+        self._own_headers = {self._headers(unit.text)}
+        if unit.language == "cpp":  # Its headers will be read many times, so serve them at once.
+            self._checks[self._headers(unit.text)] += _CHECKS_BEFORE_SERVER["cpp"]
 
-    def _placed(self, linked: Link, code: str, language: Language) -> Diagnostic | None:
+    def allow(self, seconds: float) -> None:
+        """End every compile within `seconds` from now."""
+        driver = self.compiler.driver(self.unit.language)
+        driver.deadline = self._deadline = time.monotonic() + seconds
+
+    def stop(self) -> None:
+        """From any thread: make the work that is under way, and all later work, raise."""
+        self._is_stopped = True
+
+    @property
+    def is_out_of_time(self) -> bool:
+        if self._is_stopped:
+            raise CancelledError
+        return time.monotonic() >= self._deadline
+
+    def expect_changes(self, line: int) -> None:
+        """Let the compiler keep its work on what stands above `line`."""
+        self.compiler.next_program(self.unit, [line_span(self.unit.text, line - 1)[0]])
+
+    def check(self, code: str, *, link: bool = True) -> Check:
+        """Raises `CompilerFailedError` if there is no verdict."""
+        if self.is_out_of_time:
+            raise CompilerFailedError("compiler_timeout", "the time limit has passed")
+        headers = self._headers(code)
+        self._checks[headers] += 1
+        fast = self._checks[headers] > _CHECKS_BEFORE_SERVER[self.unit.language]
+        self.effort += 1 + len(code) // _SIZE_OF_ONE_CHECK
+        if headers not in self._own_headers:
+            self._own_headers.add(headers)
+            self.effort += _EFFORT_OF_NEW_HEADERS[self.unit.language]
+        unit = self._warning_unit.with_text(code)
+        built = self.compiler.examine(unit, link=link and self.links, fast=fast)
+        if built.error is None:
+            return Check(None, built.warnings, built.assembly)
+        return Check(self._placed(built, code) or self._with_column(built.error, code))
+
+    def _headers(self, code: str) -> int:
+        return hash(self.unit.with_text(find_prelude(code).header))
+
+    def _placed(self, linked: Link, code: str) -> ParsedDiagnostic | None:
         """The linker knows no lines, so ask the compiler, or else look for the name."""
-        symbols = {_bare(symbol): symbol for symbol in linked.undefined}
+        symbols, language = {_bare(one): one for one in linked.undefined}, self.unit.language
         if symbols and language == "c":
             # Other undeclared calls, such as `sqrt` without its header, link and are left alone.
-            strict = self._compiler.toolchain.unit(code, language, strict_calls=True)
-            for error in read_errors(self._compiler.full_output(strict, fast=False), language):
+            strict = self.unit.with_text(code).with_flags(STRICT_CALLS)
+            for error in read_errors(self.compiler.full_output(strict, fast=False), language):
                 if undefined_name(error) in symbols:
                     return error
         for token in code_tokens(code) if symbols else ():
             if token.text in symbols:
-                before = code[code.rfind("\n", 0, token.start) + 1 : token.start]
-                column = len(before.encode(errors="surrogateescape")) + 1
-                return undefined_reference(symbols[token.text], language, token.line, column)
+                place = place_of(code, token.start)
+                return undefined_reference(symbols[token.text], language, *place)
         return None
 
-
-def _doubts(linked: Link) -> dict[int, float]:
-    doubts: dict[int, float] = {}
-    for warning in linked.warnings:
-        if (line := warning.line) and (flag := parse(warning, "c").flag) in _DOUBTS:
-            doubts[line] = max(doubts.get(line, 0), _DOUBTS[flag])
-    return doubts
+    def _with_column(self, error: ParsedDiagnostic, code: str) -> ParsedDiagnostic:
+        """Find the place in a very long line, by giving each of its tokens a line of its own."""
+        if error.column or not error.line:
+            return error
+        start, end = line_span(code, error.line)
+        tokens = code_tokens(code[start:end]) if end - start > _LONGEST_PLACED_LINE else []
+        if not tokens or tokens[0].in_directive:
+            return error
+        spread = code[:start] + "\n".join(token.text for token in tokens) + code[end:]
+        again = self.compiler.first_error(self.unit.with_text(spread), fast=False)
+        if again and again.line and 0 <= (index := again.line - error.line) < len(tokens):
+            offset = start + tokens[index].start + (again.column or 1) - 1
+            return parse(Diagnostic(*place_of(code, offset), error.message), error.language)
+        return error
 
 
 def _bare(symbol: str) -> str:

@@ -1,17 +1,21 @@
-"""`fix` for source files and for JSON Lines."""
+"""`fix` for source files."""
 
 import os
-import shutil
-import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..files.program_text import MOST_BYTES, unified_diff
-from ..schemas import Drop, Language, RepairforgeError
+from ..files import Place
+from ..files.encoding import UTF8
+from ..files.program_text import read_program, rewrite_program, unified_diff
+from ..judge.execution import ProgramTest
+from ..pipeline.sources.projects import unit_of_file
+from ..schemas import Language, RepairforgeError
 from ..syntax.languages import language_of_file
-from .batch import FixOptions, Progress, Repair, fix_programs
-from .rows import BrokenProgram, Place, Warn, read_cases, require_writable, write_rows
+from .batch import Progress, fix_tasks, task_for
+from .options import FixOptions
+from .repairer import Task
+from .results import Repair
 
 
 class FileRepair(NamedTuple):
@@ -25,12 +29,6 @@ class FileRepair(NamedTuple):
         return unified_diff(self.path, self.original, self.repair.repaired or self.original)
 
 
-class BatchCounts(NamedTuple):
-    repaired: int
-    unchanged: int
-    unrepaired: int
-
-
 def fix_files(
     paths: Sequence[Place],
     options: FixOptions | None = None,
@@ -38,55 +36,40 @@ def fix_files(
     write: bool = False,
     language: Language | None = None,
     progress: Progress | None = None,
+    tests: Sequence[ProgramTest] = (),
+    encoding: str = UTF8,
 ) -> list[FileRepair]:
-    """Repair each file as a program of its own. With `write`, each is replaced atomically."""
+    """Repair each file on its own. With `write`, each is replaced atomically."""
+    options = options or FixOptions()
     names = list({os.path.realpath(path): os.fspath(path) for path in paths}.values())
-    languages = [language or _language_of(name) for name in names]
-    originals = [_read(name) for name in names]
-    repairs = fix_programs(originals, languages, options, progress)
-    files = list(map(FileRepair, names, originals, repairs))
+    tasks = [_task(name, language, tests, encoding, options) for name in names]
+    repairs = fix_tasks(tasks, options, progress)
+    files = list(map(FileRepair, names, (task.unit.text for task in tasks), repairs))
     for file in files if write else ():
         if file.repair.steps and file.repair.repaired:
-            _replace(file.path, file.original, file.repair.repaired)
+            rewrite_program(file.path, file.original, file.repair.repaired, encoding)
     return files
 
 
-def fix_json_lines(
-    source: Place,
-    out: Place,
-    options: FixOptions | None = None,
-    *,
-    columns: Mapping[str, str] | None = None,
-    progress: Progress | None = None,
-    warn: Warn = lambda _: None,
-) -> BatchCounts:
-    """Write each row of `source` to `out` with a field `repaired`: null if it was not."""
-    rows = read_cases(source, columns)
-    require_writable(out)
-    cases = {}
-    for number, (_, case) in enumerate(rows):
-        if isinstance(case, BrokenProgram):
-            cases[number] = case
-        else:
-            warn(case)
-    codes, languages = [c.code for c in cases.values()], [c.language for c in cases.values()]
-    repairs = dict(zip(cases, fix_programs(codes, languages, options, progress), strict=True))
-    written = [
-        ({"error": row.message} if isinstance(row, Drop) else row)
-        | {"repaired": repairs.get(number, Repair(None)).repaired}
-        for number, (row, _) in enumerate(rows)
-    ]
-    write_rows(out, written)
-    repaired = sum(bool(repair.steps) for repair in repairs.values())
-    unrepaired = sum(row["repaired"] is None for row in written)
-    return BatchCounts(repaired, len(rows) - repaired - unrepaired, unrepaired)
-
-
-def _language_of(name: str) -> Language | None:
+def _task(
+    name: str,
+    language: Language | None,
+    tests: Sequence[ProgramTest],
+    encoding: str,
+    options: FixOptions,
+) -> Task:
     if os.path.isdir(name):
         raise RepairforgeError(f"{name} is a folder. Name its files, as in {Path(name, '*.c')}.")
     if not os.path.exists(name):
         raise RepairforgeError(f"{name} does not exist.")
+    language = language or _language_of(name)
+    alone = task_for(read_program(name, encoding), language, tests, options)
+    unit = unit_of_file(name, alone.unit.text, alone.unit.language, options.toolchain)
+    # A file with headers or flags of its own is one part of a program, unless it is to be run.
+    return alone if unit is None else Task(unit, alone.link and bool(tests), tests)
+
+
+def _language_of(name: str) -> Language | None:
     if (language := language_of_file(name)) is None:
         raise RepairforgeError(
             f"{name} is not named as C (.c) or C++ (.cpp, .cc, .cxx). "
@@ -94,22 +77,3 @@ def _language_of(name: str) -> Language | None:
         )
     # `.C` is C++ to gcc and C to Windows, so there the text decides.
     return None if name.endswith(".C") else language
-
-
-def _read(name: str) -> str:
-    with open(name, "rb") as file:
-        return file.read(MOST_BYTES + 4).decode(errors="surrogateescape")
-
-
-def _replace(name: str, original: str, repaired: str) -> None:
-    """A link keeps pointing at the file, and the file keeps its permissions."""
-    target = Path(name).resolve()
-    if _read(name) != original:
-        raise RepairforgeError(f"{name} changed while it was being repaired. Run `fix` again.")
-    if not os.access(target, os.W_OK):
-        raise RepairforgeError(f"{name} is read-only. Make it writable, or leave out --write.")
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".repairforge-") as folder:
-        attempt = Path(folder, target.name)
-        attempt.write_bytes(repaired.encode())
-        shutil.copymode(target, attempt)
-        attempt.replace(target)

@@ -1,8 +1,7 @@
-"""Best-first search for the likeliest small change that makes one program build.
+"""Best-first search for small changes that make one program build.
 
-A compile is quick and a model call is slow. So every candidate is compiled when its turn comes, and
-the model is asked only about the most promising program that is still broken. The search is a
-generator, which lets a caller put the questions of many searches to the model together.
+Every candidate is compiled when its turn comes, and proposals are sought only for the most
+promising program that is still broken.
 """
 
 import heapq
@@ -10,53 +9,53 @@ import itertools
 import math
 import re
 from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import NamedTuple
 
 from ..compiler import CompilerFailedError
-from ..compiler.diagnostics import parse
-from ..judge.change_size import changed_lines
-from ..schemas import Diagnostic, Language
-from .checker import Checker, undefined_name
+from ..compiler.diagnostics import ParsedDiagnostic
+from ..schemas import Diagnostic
+from .checker import Check, Checker, undefined_name
 from .edit_guard import careful_change
+from .model import Model
+from .options import FixOptions
+from .results import Origin, Step
 from .rules import suggest
 from .site import Candidate, Site, error_offset, line_span
 
-if TYPE_CHECKING:
-    from ..train.predict import Proposal
-
-Origin = Literal["model", "rule", "both"]
-
 # All costs are in nats, the unit of the model's log-probabilities.
 _RULE_COST, _LOST_TOKEN_COST, _ADDED_TOKEN_COST = 1.0, 0.3, 0.1
-# A repair that costs more than this, and this for each step, is not worth offering.
+# A repair that costs more than this, and this for each step, is not worth a compile.
 _MOST_COST, _MOST_COST_PER_STEP = 6.0, 5.0
 _STILL_BROKEN_COST, _UNREAD_PROGRAM_COST, _SEEN_ERROR_COST = 1.0, 2.0, 4.0
 _SAME_LINE_COST, _NO_ADVANCE_COST = 1.0, 3.0
-# A C++ compile is slow too, so there the search follows an advance before it tries the rivals.
+# A C++ compile is slow, so there the search follows an advance before it tries the rivals.
 _ADVANCE_REWARD = {"c": 0.0, "cpp": 2.5}
-_STATES_PER_ROUND, _MOST_BUILDS = 2, 4
-_CHECKS_PER_ROUND = {"c": 200, "cpp": 40}
-_SIZE_OF_ONE_CHECK = 20_000  # A longer program uses up the checks faster.
+_STATES_PER_ROUND, _MOST_RULE_CANDIDATES = 2, 60
+_EFFORT_PER_ROUND = {"c": 200, "cpp": 16}
 _IDLE_SPACE = re.compile(r"""(?<![\w'"])\s+|\s+(?![\w'"])""")
 
 
-class Step(NamedTuple):
-    """One change: the error that it answered, who proposed it, the program after it, and how
-    unlikely it is, in nats."""
+class Move(NamedTuple):
+    """A step, and what its proposers thought of it. A cost is None if that one was silent."""
 
-    error: Diagnostic
-    origin: Origin
-    code: str
-    cost: float
+    step: Step
+    rule: str = ""
+    rule_cost: float | None = None
+    model_cost: float | None = None
+    is_cure: bool = False
 
 
-class SearchResult(NamedTuple):
-    """The steps of a repair, or the error that remains without one."""
+class Attempt(NamedTuple):
+    """A program that builds, and how the search came to it."""
 
-    steps: tuple[Step, ...]
-    remaining: Diagnostic | None
+    moves: tuple[Move, ...]
+    check: Check
+
+    @property
+    def code(self) -> str:
+        return self.moves[-1].step.code
 
 
 @dataclass(frozen=True)
@@ -64,66 +63,57 @@ class _State:
     """`error` is None until the program has been compiled."""
 
     code: str
-    steps: tuple[Step, ...]
+    moves: tuple[Move, ...]
     cost: float
-    error: Diagnostic | None = None
+    error: ParsedDiagnostic | None = None
     times_deferred: int = 0
 
 
 class Search:
-    def __init__(self, checker: Checker, language: Language, *, rounds: int, rules: bool) -> None:
-        self._checker, self._language, self._rounds, self._rules = checker, language, rounds, rules
+    """Of the program that `checker` has begun, whose first error is `error`."""
+
+    def __init__(
+        self, checker: Checker, error: ParsedDiagnostic, model: Model, options: FixOptions
+    ) -> None:
+        self._checker, self._model, self._options = checker, model, options
+        self._original, self._language = checker.unit.text, checker.unit.language
         self._queue: list[tuple[float, int, _State]] = []
         self._arrivals = itertools.count()
         self._tried: set[int] = set()
         self._answered: Counter[tuple[str, int]] = Counter()
-        self._original = ""
+        self._most_effort = options.rounds * _EFFORT_PER_ROUND[self._language]
+        self._least_cost = math.inf
+        self._push(0, _State(self._original, (), 0, error))
 
-    def run(self, code: str) -> Generator[Site, Sequence["Proposal"], SearchResult]:
-        """Yields each place where the model is wanted, and is sent the model's proposals."""
-        try:
-            first = self._checker.check(code, self._language).error
-        except CompilerFailedError as failure:
-            return SearchResult(
-                (), Diagnostic(None, None, f"the compiler gave no verdict: {failure}")
-            )
-        if first is None:
-            return SearchResult((), None)
-        self._original = code
-        self._push(0, _State(code, (), 0, first))
-        checks, builds = self._rounds * _CHECKS_PER_ROUND[self._language], _MOST_BUILDS
-        best = _State(code, (), math.inf)
-        while self._queue and self._queue[0][0] < best.cost and checks > 0 and builds > 0:
+    def attempts(self, margin: float) -> Iterator[Attempt]:
+        """Those that cost at most `margin` more than the cheapest. A later call goes on."""
+        while self._queue and self._queue[0][0] <= self._least_cost + margin:
+            if self._checker.effort >= self._most_effort or self._checker.is_out_of_time:
+                return
             priority, _, state = heapq.heappop(self._queue)
             if state.error is None:
-                checks -= 1 + len(state.code) // _SIZE_OF_ONE_CHECK
-                try:
-                    error, doubts = self._checker.check(state.code, self._language)
-                except CompilerFailedError:
-                    break  # Its neighbours would stall the compiler too.
-                if error:
-                    self._keep_if_useful(state, error)
-                else:
-                    builds -= 1
-                    best = self._better(best, state, doubts)
+                yield from self._try(state)
             elif self._is_due(state, state.error, priority):
-                site = Site(state.code, self._language, state.error)
-                self._expand(state, site, (yield site))
-        return SearchResult(best.steps, None if best.steps else first)
+                self._expand(state, Site(state.code, self._language, state.error))
 
-    def _better(self, best: _State, built: _State, doubts: dict[int, float]) -> _State:
-        """Warnings about the changed lines count against a program that builds."""
-        changed = changed_lines(self._original, built.code)
-        cost = built.cost + max((doubts.get(line, 0) for line in changed), default=0)
-        is_better = cost < best.cost and _is_affordable(cost, built.steps)
-        return replace(built, cost=cost) if is_better else best
+    def _try(self, state: _State) -> Iterator[Attempt]:
+        try:
+            check = self._checker.check(state.code)
+        except CompilerFailedError:
+            self._queue.clear()  # Its neighbours would stall the compiler too.
+            return
+        if check.error:
+            self._keep_if_useful(state, check.error)
+        else:
+            self._least_cost = min(self._least_cost, sum(one.step.cost for one in state.moves))
+            yield Attempt(state.moves, check)
 
     def _push(self, priority: float, state: _State) -> None:
         heapq.heappush(self._queue, (priority, next(self._arrivals), state))
 
     def _is_due(self, state: _State, error: Diagnostic, priority: float) -> bool:
         """A state waits behind others if a cheaper one has already faced the same error."""
-        if self._answered.total() >= 1 + _STATES_PER_ROUND * self._rounds:
+        if self._answered.total() >= 1 + _STATES_PER_ROUND * self._options.rounds:
             return False
         key = (error.message, state.code.count("\n") - (error.line or 0))
         if (waits := self._answered[key] - state.times_deferred) > 0:
@@ -133,39 +123,44 @@ class Search:
         self._answered[key] += 1
         return True
 
-    def _expand(self, state: _State, site: Site, proposals: Sequence["Proposal"]) -> None:
-        found: dict[int, tuple[float, Origin, str]] = {}
-        for origin, candidate in self._candidates(site, proposals):
-            code = candidate.apply(state.code)
-            if code == state.code or (key := hash(_IDLE_SPACE.sub("", code))) in self._tried:
-                continue
-            if (change := careful_change(site, candidate)) is None:
-                continue
-            size = change.lost * _LOST_TOKEN_COST + change.added * _ADDED_TOKEN_COST
-            found[key] = _merge(found.get(key), (candidate.cost + size, origin, code))
+    def _expand(self, state: _State, site: Site) -> None:
+        found: dict[int, Move] = {}
+        for move in self._moves(site):
+            key = hash(_IDLE_SPACE.sub("", move.step.code))
+            if key not in self._tried:
+                found[key] = _merge(found[key], move) if key in found else move
         self._tried.update(found)
-        for cost, origin, code in found.values():
-            steps, total = (
-                (*state.steps, Step(site.error, origin, code, cost)),
-                state.cost + max(cost, 0),
-            )
-            if _is_affordable(total, steps):
-                self._push(total, _State(code, steps, total))
+        for move in found.values():
+            moves, total = (*state.moves, move), state.cost + max(move.step.cost, 0)
+            if total <= _MOST_COST + _MOST_COST_PER_STEP * len(moves):
+                self._push(total, _State(move.step.code, moves, total))
 
-    def _candidates(
-        self, site: Site, proposals: Sequence["Proposal"]
-    ) -> Iterator[tuple[Origin, Candidate]]:
-        for candidate in suggest(site) if self._rules else ():
-            yield "rule", candidate._replace(cost=candidate.cost + _RULE_COST)
-        for line, text, log_probability in proposals:
-            yield "model", Candidate(*line_span(site.code, line), text, -log_probability)
+    def _moves(self, site: Site) -> Iterator[Move]:
+        suggested = suggest(site) if self._options.rules else ()
+        for one in heapq.nsmallest(_MOST_RULE_CANDIDATES, suggested, key=lambda one: one.cost):
+            if step := self._step(site, one, "rule"):
+                yield Move(step, one.rule, one.cost, is_cure=one.is_cure)
+        for line, text, log_probability in self._model.propose(site):
+            proposed = Candidate(*line_span(site.code, line), text, -log_probability)
+            if step := self._step(site, proposed, "model"):
+                yield Move(step, model_cost=proposed.cost)
 
-    def _keep_if_useful(self, state: _State, error: Diagnostic) -> None:
+    def _step(self, site: Site, candidate: Candidate, origin: Origin) -> Step | None:
+        if self._checker.is_out_of_time or (code := candidate.apply(site.code)) == site.code:
+            return None
+        if candidate.is_cure:
+            return Step(site.error, origin, code, candidate.cost)
+        if (change := careful_change(site, candidate)) is None:
+            return None
+        cost = candidate.cost + change.lost * _LOST_TOKEN_COST + change.added * _ADDED_TOKEN_COST
+        return Step(site.error, origin, code, cost + _RULE_COST * (origin == "rule"))
+
+    def _keep_if_useful(self, state: _State, error: ParsedDiagnostic) -> None:
         """Judge a change that left an error by how much further the compiler now gets."""
-        if len(state.steps) == self._rounds:
+        if len(state.moves) == self._options.rounds:
             return
-        earlier = state.steps[-2].code if len(state.steps) > 1 else self._original
-        setback = _setback(earlier, state.steps[-1].error, state.code, error, self._language)
+        earlier = state.moves[-2].step.code if len(state.moves) > 1 else self._original
+        setback = _setback(earlier, state.moves[-1], error)
         if setback is not None:
             unread = 1 - error_offset(state.code, error) / len(state.code)
             cost = state.cost + (setback or -_ADVANCE_REWARD[self._language])
@@ -173,38 +168,33 @@ class Search:
             self._push(priority, replace(state, cost=cost, error=error))
 
 
-def _is_affordable(cost: float, steps: tuple[Step, ...]) -> bool:
-    return cost <= _MOST_COST + _MOST_COST_PER_STEP * len(steps)
-
-
-def _merge(
-    known: tuple[float, Origin, str] | None, new: tuple[float, Origin, str]
-) -> tuple[float, Origin, str]:
+def _merge(known: Move, new: Move) -> Move:
     """Two ways to the same program. When the model and a rule agree, their chances add up."""
-    if known is None:
-        return new
-    if known[1] == new[1] or known[1] == "both":
-        return min(known[0], new[0]), known[1], known[2]
-    low, high = sorted((known[0], new[0]))
-    return low - math.log1p(math.exp(low - high)), "both", known[2]
+    if known.step.origin in (new.step.origin, "both"):
+        return known  # Each proposer gives its cheapest first.
+    low, high = sorted((known.step.cost, new.step.cost))
+    step = known.step._replace(origin="both", cost=low - math.log1p(math.exp(low - high)))
+    return known._replace(step=step, model_cost=new.model_cost)
 
 
-def _setback(
-    old: str, was: Diagnostic, new: str, now: Diagnostic, language: Language
-) -> float | None:
+def _setback(old: str, move: Move, now: ParsedDiagnostic) -> float | None:
     """What the new error says against the change. None if the change achieved nothing."""
-    if undefined_name(was):
-        return 0 if undefined_name(now) and undefined_name(now) != undefined_name(was) else None
+    was, new = move.step.error, move.step.code
+    if undefined_name(was) and undefined_name(now):
+        return 0 if undefined_name(now) != undefined_name(was) else None
+    if undefined_name(was) and now.line is None:
+        return None
     if undefined_name(now):
         return 0
-    advance = error_offset(new, now) - error_offset(old, was) - max(len(new) - len(old), 0)
-    if advance > 0:
-        return _SAME_LINE_COST if now.line == was.line else 0
+    advance = error_offset(new, now) - error_offset(old, was) - (len(new) - len(old))
+    if advance > (0 if move.is_cure else max(len(old) - len(new), 0)):
+        return _SAME_LINE_COST if now.line == was.line and not move.is_cure else 0
+    if undefined_name(was):
+        return None
     if now.message != was.message:
-        return _NO_ADVANCE_COST
+        return _SAME_LINE_COST if move.is_cure else _NO_ADVANCE_COST
     # Each of several missing braces gives this same error.
-    is_at_end = parse(now, language).is_at_end_of_input
-    return _SAME_LINE_COST if is_at_end and _gap(new) < _gap(old) else None
+    return _SAME_LINE_COST if now.is_at_end_of_input and _gap(new) < _gap(old) else None
 
 
 def _gap(code: str) -> int:

@@ -27,6 +27,7 @@ class Candidate(NamedTuple):
     text: str
     cost: float
     is_cure: bool = False
+    rule: str = ""
 
     def apply(self, code: str) -> str:
         return code[: self.start] + self.text + code[self.end :]
@@ -37,6 +38,12 @@ def line_span(code: str, line: int) -> tuple[int, int]:
     *before, rest = code.split("\n", max(line, 1) - 1)
     start = sum(map(len, before)) + len(before)
     return start, start + len(rest.partition("\n")[0])
+
+
+def place_of(code: str, offset: int) -> tuple[int, int]:
+    """The line and the column, in bytes, of the character at `offset`."""
+    before = code[code.rfind("\n", 0, offset) + 1 : offset]
+    return code.count("\n", 0, offset) + 1, len(before.encode(errors="surrogateescape")) + 1
 
 
 def error_offset(code: str, error: Diagnostic) -> int:

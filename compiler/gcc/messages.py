@@ -124,7 +124,9 @@ _PATTERNS = {
     Kind.NO_DEPENDENT_ARGUMENT: r"there are no arguments to .* that depend on",
     Kind.DELETED_FUNCTION: r"use of deleted function",
     Kind.NOT_CAPTURED: r".* (?:is|was) not captured",
-    Kind.VARIABLE_BOUND: r"variably modified|array bound is not an integer|size of array .* is not an",
+    Kind.VARIABLE_BOUND: (
+        r"variably modified|array bound is not an integer|size of array .* is not an"
+    ),
     Kind.EXTRA_QUALIFICATION: r"extra qualification .*on member ‘(?P<name>.*?)’",
     Kind.NEEDS_TYPENAME: r"need ‘typename’",
     Kind.NEEDS_CONSTEXPR: r"‘constexpr’ needed",

@@ -49,10 +49,10 @@ class Reply(NamedTuple):
 class Channel:
     """Talks to one paused front end. `checkpoints` is how many its present child holds."""
 
-    def __init__(self, seconds: int, assembly: IO[bytes], owner: ExitStack) -> None:
-        self._seconds, self._assembly, self.checkpoints = seconds, assembly, 1
+    def __init__(self, driver: Driver, assembly: IO[bytes], owner: ExitStack) -> None:
+        self._driver, self._seconds = driver, driver.limits.seconds
+        self._assembly, self.checkpoints = assembly, 1
         self._socket, self.far_end = map(owner.enter_context, socket.socketpair())
-        self._socket.settimeout(2 * seconds)
         self._replies = owner.enter_context(self._socket.makefile("rb"))
         self._is_used = False
 
@@ -76,6 +76,7 @@ class Channel:
 
     def send(self, action: Action, text: bytes, checkpoint: int = 0) -> None:
         try:
+            self._socket.settimeout(self._driver.seconds_left(2 * self._seconds))
             self._socket.sendall(_REQUEST.pack(action, checkpoint, len(text)) + text)
         except OSError as error:
             raise ServerUnavailableError from error
@@ -125,7 +126,7 @@ def start_front_end(
     memory = driver.limits.memory_bytes + _RESERVED_BYTES
     limits = replace(driver.limits, memory_bytes=memory, output_bytes=LARGEST_FILE)
     assembly = owner.enter_context(memory_file())
-    opened = {name: Channel(limits.seconds, assembly, owner) for name in channels}
+    opened = {name: Channel(driver, assembly, owner) for name in channels}
     descriptors = {name: channel.far_end.fileno() for name, channel in opened.items()}
     numbers = {"SECONDS": limits.seconds, **descriptors, **settings}
     environment = {f"REPAIRFORGE_{name}": str(number) for name, number in numbers.items()}

@@ -35,7 +35,7 @@ _RULES = [
 def suggest(site: Site) -> Iterator[Candidate]:
     if site.tokens:
         for rule in _RULES:
-            yield from rule(site)
+            yield from (candidate._replace(rule=rule.__name__) for candidate in rule(site))
 
 
 __all__ = ["suggest"]

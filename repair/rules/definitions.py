@@ -22,8 +22,14 @@ _USUAL_TYPES = {
     "vi": "std::vector<int>",
 }
 _FOREIGN = {
-    "null": "NULL", "None": "NULL", "nullptr": "NULL", "True": "true", "False": "false",
-    "boolean": "bool", "String": "string", "__int64": "long long",
+    "null": "NULL",
+    "None": "NULL",
+    "nullptr": "NULL",
+    "True": "true",
+    "False": "false",
+    "boolean": "bool",
+    "String": "string",
+    "__int64": "long long",
 }
 _CLASHES = (Kind.AMBIGUOUS_NAME, Kind.REDECLARED_AS_OTHER_KIND, Kind.CONFLICTING_TYPES)
 _ALTERNATIVE_TOKENS = ("not", "and", "or", "xor", "new", "delete", "class", "union", "this")

@@ -28,6 +28,21 @@ def include_header(site: Site) -> Iterator[Candidate]:
             yield site.cure(Candidate(place, place, f"#include <{header}>\n", 0))
 
 
+def include_everything(site: Site) -> Iterator[Candidate]:
+    """A program that was pasted without its first lines."""
+    known = HEADER_OF[site.language]
+    if unknown_name(site) in known and not site.places("include"):
+        used = [token.text for token in site.tokens if token.text in known]
+        lines = [f"#include <{header}>\n" for header in sorted({known[name] for name in used})]
+        if (
+            site.language == "cpp"
+            and "std" not in site.code
+            and not STD_NAMES.keys().isdisjoint(used)
+        ):
+            lines.append("using namespace std;\n")
+        yield site.cure(Candidate(0, 0, "".join(lines), -0.1))
+
+
 def with_header(site: Site, change: Candidate, name: str) -> Candidate:
     """The change, and the header of the C function `name` if the program lacks it."""
     if f"<{HEADER_OF['c'][name]}>" in site.code or "bits/stdc++.h" in site.code:
@@ -79,7 +94,8 @@ def mend_include(site: Site) -> Iterator[Candidate]:
                 gap = " " if site.code[attempt.end(1)].isspace() else ""
                 last = start + len(attempt[0].rstrip())
                 cost = 0 if meant == f"{header}.h" else slips
-                yield Candidate(start, last, f"#include{gap}<{header}>", cost, is_cure=cost <= 1)
+                mended = Candidate(start, last, f"#include{gap}<{header}>", cost)
+                yield site.cure(mended._replace(cost=cost / 5)) if cost <= 1 else mended
 
 
 def after_includes(site: Site) -> int:
@@ -88,4 +104,4 @@ def after_includes(site: Site) -> int:
     )
 
 
-RULES = (include_header, drop_include, use_std, mend_include)
+RULES = (include_header, include_everything, drop_include, use_std, mend_include)

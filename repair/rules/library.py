@@ -9,7 +9,8 @@ _C = {
         srand NULL size_t EXIT_SUCCESS EXIT_FAILURE RAND_MAX""",
     "string.h": """strlen strcpy strncpy strcat strncat strcmp strncmp strchr strrchr strstr strtok
         memset memcpy memmove memcmp""",
-    "math.h": "sqrt pow fmod fabs floor ceil round log log10 exp sin cos tan acos atan atan2 INFINITY",
+    "math.h": """sqrt pow fmod fabs floor ceil round log log2 log10 exp sin cos tan asin acos atan
+        atan2 hypot cbrt trunc sqrtl powl INFINITY NAN HUGE_VAL isnan""",
     "ctype.h": "isalpha isdigit isalnum isspace isupper islower toupper tolower ispunct",
     "limits.h": "INT_MAX INT_MIN UINT_MAX LONG_MAX LONG_MIN LLONG_MAX LLONG_MIN CHAR_MAX CHAR_MIN",
     "float.h": "FLT_MAX FLT_MIN FLT_DIG FLT_EPSILON DBL_MAX DBL_MIN DBL_DIG DBL_EPSILON",

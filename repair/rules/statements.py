@@ -6,7 +6,7 @@ from ...compiler.kinds import Kind
 from ..site import Candidate, Site
 from .spans import operand_from, statement_start, top_level
 
-_MOST_STRAY_TOKENS = 4
+_MOST_STRAY_TOKENS = 2
 
 
 def return_int(site: Site) -> Iterator[Candidate]:

@@ -109,17 +109,17 @@ def test_an_empty_batch_gives_an_empty_file(fix, tmp_path):
         (["none.c"], "does not exist"),
         (["."], "is a folder"),
         (["notes.txt"], "--language"),
-        (["latin.c"], "save it as UTF-8"),
+        (["wide.c"], "--encoding utf-16"),
         (["in.jsonl"], "--out"),
         (["in.jsonl", "--out", "o.jsonl"], "--column code=NAME"),
         (["in.jsonl", "--out", ".", "--column", "code=text"], "is a folder"),
         (["notes.txt", "--out", "o.jsonl"], "is not JSON Lines"),
-        (["latin.c", "--no-rules"], "nothing can repair"),
+        (["wide.c", "--no-rules"], "nothing can repair"),
     ],
 )
 def test_a_mistake_is_named(fix, tmp_path, arguments, message):
     (tmp_path / "notes.txt").write_text(BROKEN)
-    (tmp_path / "latin.c").write_text(BROKEN, encoding="latin-1")
+    (tmp_path / "wide.c").write_text(BROKEN, encoding="utf-16")
     (tmp_path / "in.jsonl").write_text('{"text": "int"}\n')
     result = fix(*arguments)
     assert (result.status, result.out) == (1, "")

@@ -7,7 +7,8 @@ from repairforge.repair.rules import suggest
 from repairforge.repair.site import Candidate, Site
 from repairforge.schemas import Diagnostic
 
-MODEL_ONLY, RULES_ONLY = FixOptions(rules=False), FixOptions(beam=0)
+MODEL_ONLY = FixOptions(rules=False, min_confidence=0)
+RULES_ONLY = FixOptions(beam=0, min_confidence=0)
 
 
 def program(*lines):
@@ -99,12 +100,12 @@ def test_a_long_program_is_repaired_at_both_ends():
 
 
 def test_results_keep_the_order_of_the_programs():
-    codes = ["int main() { return 1 }", "\0", "", program(), "x" * (2**20 + 1)]
+    codes = ["int main() { return 1 }", "int a;\0", "", program(), "x" * (2**20 + 1)]
     repairs = fix_programs(codes, options=RULES_ONLY)
     assert [repair.repaired for repair in repairs] == [
         *("int main() { return 1; }", None, None, program(), None)
     ]
-    assert "UTF-8" in repairs[1].remaining.message
+    assert "NUL" in repairs[1].remaining.message
     assert repairs[2].remaining.message == "undefined reference to ‘main’"
     assert "1,048,576 bytes" in repairs[4].remaining.message
 

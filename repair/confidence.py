@@ -1,0 +1,53 @@
+"""The chance that a repair means what its author meant.
+
+Each repair that builds has a score, a weighted sum of its evidence. They compete, in a softmax,
+with each other and with "none of these", whose score is 0. Repairs with the same object code pool
+their chances. `benchmarks/confidence.py` fits the weights.
+"""
+
+import functools
+import math
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from .evidence import Evidence
+from .search import Attempt
+
+WEIGHTS_FILE = Path(__file__).with_name("confidence.toml")
+_LOCAL_LABEL = re.compile(rb"\.L\w+")
+_HIGHEST_SCORE = 30
+
+
+@functools.cache
+def shipped_weights() -> Mapping[str, float]:
+    return tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+
+
+def score(evidence: Evidence) -> float:
+    weights = shipped_weights()
+    return sum(weights.get(name, 0) * amount for name, amount in evidence.items())
+
+
+def meaning_of(attempt: Attempt) -> int:
+    """Equal for two programs whose assembly differs only in the numbers of its labels."""
+    numbers: dict[bytes, bytes] = {}
+    renumbered = _LOCAL_LABEL.sub(
+        lambda label: numbers.setdefault(label[0], b".L%d" % len(numbers)), attempt.check.assembly
+    )
+    return hash(renumbered)
+
+
+def rank(scores: Sequence[float], meanings: Sequence[int]) -> list[tuple[int, float]]:
+    """The index of the best repair of each meaning, and that meaning's chance. Likeliest first."""
+    odds = [math.exp(min(one, _HIGHEST_SCORE)) for one in scores]
+    alike = defaultdict(list)
+    for index, meaning in enumerate(meanings):
+        alike[meaning].append(index)
+    chances = [
+        (max(group, key=scores.__getitem__), sum(odds[at] for at in group) / (1 + sum(odds)))
+        for group in alike.values()
+    ]
+    return sorted(chances, key=lambda pair: -pair[1])

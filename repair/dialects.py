@@ -1,0 +1,65 @@
+"""Notices a program that is not wrong, but written for another dialect or language."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ..compiler import Compiler, CompilerFailedError
+from ..compiler.kinds import Kind
+from ..compiler.unit import Unit
+from ..syntax.languages import guess_language
+from .site import Site
+
+# A C++ compile is slow, so a dialect is tried only on a sign of it: a newer one's word near the
+# error, or an error at a word that has been removed, or that the library has since taken.
+_NEWER = {
+    "gnu++20": """auto <=> concept requires consteval constinit co_await co_yield co_return char8_t
+        ranges views span numbers format contains starts_with ends_with erase erase_if ssize lerp
+        midpoint popcount bit_width bit_ceil bit_floor bit_cast countl_zero countr_zero to_array
+        has_single_bit jthread source_location strong_ordering shift_left shift_right identity
+        default explicit constexpr enum integral floating_point same_as remove_cvref_t""",
+    "gnu++2b": """contains print println expected unexpected to_underlying unreachable byteswap
+        views ranges consteval stacktrace and_then""",
+}
+_OLDER = {
+    "gnu++17": "auto_ptr allocator result_of concept requires",
+    "gnu++14": "register throw byte data size empty gcd lcm sample apply any reduce",
+    "gnu++11": "gets",
+    "gnu++98": "next prev begin end move hash array rank ref",
+}
+_C_DIALECTS = ("gnu17", "gnu2x")
+_USUAL_CPP = "gnu++17"
+
+
+def dialect_advice(compiler: Compiler, unit: Unit, site: Site) -> str | None:
+    """What to tell the user, if `unit` compiles unchanged in some other way."""
+    for trial, advice in _trials(compiler, unit, site):
+        with suppress(CompilerFailedError):
+            if compiler.first_error(trial, fast=False) is None:
+                return advice
+    return None
+
+
+def _trials(compiler: Compiler, unit: Unit, site: Site) -> Iterator[tuple[Unit, str]]:
+    if site.kind in (Kind.UNDEFINED_REFERENCE, Kind.UNDECLARED_FUNCTION):
+        return  # It may compile already.
+    if unit.language == "c" and guess_language(unit.text) == "cpp":
+        as_cpp = compiler.toolchain.unit(unit.text, "cpp")
+        yield as_cpp, "It compiles as C++. Pass --language cpp, or name it .cpp."
+    present = [flag.removeprefix("-std=") for flag in unit.flags if flag.startswith("-std=")][-1:]
+    for dialect in _C_DIALECTS if unit.language == "c" else _cpp_dialects(site, "".join(present)):
+        if dialect not in present:
+            advice = f"It compiles as it is in another dialect. Pass --std {dialect}."
+            yield unit.with_flags(f"-std={dialect}"), advice
+
+
+def _cpp_dialects(site: Site, present: str) -> Iterator[str]:
+    if re.fullmatch(r"c\+\+17|.*\+\+(98|03|0x|11|1y|14)", present):
+        yield _USUAL_CPP
+    words = {site.text(at) for at in site.nearby()}
+    words |= set(re.findall(r"\w+", site.arguments.get("name", "")))
+    is_told = any(one.kind is Kind.NEEDS_OTHER_DIALECT for one in (site.error, *site.error.notes))
+    for dialect, signs in _NEWER.items():
+        if is_told or not words.isdisjoint(signs.split()):
+            yield dialect
+    yield from (dialect for dialect, signs in _OLDER.items() if site.text(site.at) in signs.split())

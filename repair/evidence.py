@@ -1,0 +1,115 @@
+"""What speaks for and against a repair that builds, as named numbers for `confidence` to weigh."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from ..compiler.concerns import CONCERN_OF_FLAG
+from ..compiler.diagnostics import parse
+from ..judge.change_size import changed_lines
+from ..syntax import Token, spellings
+from ..syntax.words import BASIC_TYPES, CPP_KEYWORDS
+from .edit_guard import is_respelling
+from .edits import TokenChange, token_changes
+from .search import Attempt, Move
+
+Evidence = dict[str, float]
+# Beyond these, more of the same says little.
+_MOST_COST, _MOST_TOKENS, _LONGEST_SHAPE = 12.0, 6, 2
+
+
+def evidence_for(original: str, attempt: Attempt) -> Evidence:
+    evidence: Evidence = defaultdict(float, {"repair": 1})
+    if all(move.is_cure for move in attempt.moves):
+        evidence["only cures"] = 1
+    versions = [original, *(move.step.code for move in attempt.moves)]
+    touched = set()
+    for move, (old, new) in zip(attempt.moves, pairwise(versions), strict=True):
+        changes = list(token_changes(old, new))
+        touched |= {one.text for change in changes for one in (*change.dropped, *change.added)}
+        for name, amount in _of_proposers(move):
+            evidence[name] += amount
+        if not move.is_cure:
+            for name in _of_changes(move, changes, Counter(spellings(old))):
+                evidence[name] += 1
+    return evidence | dict.fromkeys(_of_warnings(original, attempt, touched), 1)
+
+
+def _of_proposers(move: Move) -> Iterator[tuple[str, float]]:
+    yield "cure" if move.is_cure else f"by {move.step.origin}", 1
+    if move.rule_cost is not None:
+        yield f"rule {move.rule}", 1
+        yield "cost of a cure" if move.is_cure else "cost to a rule", move.rule_cost
+    if move.model_cost is not None:
+        yield "cost to the model", min(move.model_cost, _MOST_COST)
+        yield "model unsure", min(move.model_cost, 1)
+
+
+def _of_changes(move: Move, changes: Sequence[TokenChange], counts: Counter[str]) -> Iterator[str]:
+    error = parse(move.step.error, "c")
+    yield f"error {error.kind}"
+    dropped = [token for change in changes for token in change.dropped]
+    added = [token for change in changes for token in change.added]
+    yield from ["token dropped"] * min(len(dropped), _MOST_TOKENS)
+    yield from ["token added"] * min(len(added), _MOST_TOKENS)
+    yield from {f"drops {_sort(token)}" for token in dropped}
+    yield from {f"adds {_sort(token)}" for token in added}
+    if changes and error.line and min(abs(one.line - error.line) for one in changes) > 1:
+        yield "far from the error"
+    if len(shapes := set(map(_shape, changes))) > 1:
+        yield "unlike changes"
+    elif shapes and (shape := shapes.pop()):
+        yield shape
+        yield f"{shape} for {error.kind}"
+    yield from {name for change in changes for name in _of_words(change, counts)}
+
+
+def _of_words(change: TokenChange, counts: Counter[str]) -> Iterator[str]:
+    """What becomes of the author's names, and what the repair makes up."""
+    if "".join(one.text for one in change.dropped) == "".join(one.text for one in change.added):
+        yield "only spacing"
+        return
+    lost, new = ([one.text for one in run if _is_word(one)] for run in change[1:3])
+    for name in lost:
+        if any(is_respelling(name, other) for other in new if len(name) > 1):
+            yield "respells a word"
+        elif change.after == "(":
+            yield "loses a call"
+        else:
+            yield "swaps a word" if new else "loses a word"
+        if counts[name] > 1 and new and name not in CPP_KEYWORDS:
+            yield "replaces a name that recurs"
+    if len(new) > len(lost) and any(_sort(token) == "name" for token in change.added):
+        yield "brings a name"
+    if any(token.kind == "number" for token in change.added):
+        yield "makes up a number"
+
+
+def _of_warnings(original: str, attempt: Attempt, touched: set[str]) -> Iterator[str]:
+    changed = changed_lines(original, attempt.code)
+    for warning in attempt.check.warnings:
+        if concern := CONCERN_OF_FLAG.get(warning.flag or ""):
+            is_about_change = any(name in touched for name in warning.quoted if name.isidentifier())
+            is_near = warning.line in changed or is_about_change
+            yield f"{concern} {'at the change' if is_near else 'elsewhere'}"
+
+
+def _is_word(token: Token) -> bool:
+    return token.kind == "word" and token.text not in BASIC_TYPES
+
+
+def _sort(token: Token) -> str:
+    """A mark or a keyword stands for itself."""
+    if token.text in BASIC_TYPES:
+        return "type"
+    if token.kind == "word":
+        return token.text if token.text in CPP_KEYWORDS else "name"
+    return token.text if token.kind == "punctuation" and token.text.isascii() else token.kind
+
+
+def _shape(change: TokenChange) -> str:
+    """Such as `, => ;`. Empty for a long change."""
+    runs = (change.dropped, change.added)
+    if max(map(len, runs)) > _LONGEST_SHAPE:
+        return ""
+    return " => ".join(" ".join(map(_sort, run)) or "nothing" for run in runs)
