@@ -88,7 +88,9 @@ CASES = [(C.replace("BODY", old), C.replace("BODY", new)) for old, new in BODIES
 @pytest.fixture(scope="module")
 def repaired():
     codes = [code for code, _ in CASES]
-    return dict(zip(codes, fix_programs(codes, options=FixOptions(beam=0, min_confidence=0)), strict=True))
+    return dict(
+        zip(codes, fix_programs(codes, options=FixOptions(beam=0, min_confidence=0)), strict=True)
+    )
 
 
 @pytest.mark.parametrize(("code", "expected"), CASES, ids=[old[:30] for old, _ in BODIES + WHOLE])
