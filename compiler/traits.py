@@ -16,6 +16,8 @@ class Traits:
     rejects_old_c_from: int
     # ...unless these flags are given.
     old_c_flags: tuple[str, ...]
+    # They keep in object code what optimising would hide. The oldest come first.
+    comparison_flags: tuple[str, ...]
     killed: re.Pattern[str]
     out_of_memory: re.Pattern[str]
     unimplemented: re.Pattern[str]

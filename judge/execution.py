@@ -1,13 +1,11 @@
 """Builds a program and runs it on tests, all in the sandbox."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ..compiler import CompilerFailedError, Toolchain
-from ..compiler.builder import Builder
+from ..compiler import Compiler, CompilerFailedError, Toolchain, Unit
 from ..compiler.linker import EXECUTABLE
-from ..sandbox import Limits, Outcome, Sandbox
+from ..sandbox import Limits, Outcome
 from ..schemas import Diagnostic, RepairforgeError
 
 Fate = Literal[
@@ -42,15 +40,14 @@ class ProgramRunner:
     """Use one per thread, and close it. `seconds` is the processor time for one test."""
 
     def __init__(self, toolchain: Toolchain, seconds: int, prelude: str) -> None:
-        self._builder, self._seconds, self._prelude = Builder(toolchain, prelude), seconds, prelude
-        self._confined = toolchain.sandbox
+        self._compiler, self._seconds, self._prelude = Compiler(toolchain), seconds, prelude
         self._is_proven = False
 
     def next_program(self) -> None:
-        self._builder.next_program()
+        self._compiler.next_program()
 
     def close(self) -> None:
-        self._builder.close()
+        self._compiler.close()
 
     def run(self, code: str, tests: Sequence[ProgramTest]) -> RunResult:
         """It stops at the first test that fails."""
@@ -70,26 +67,32 @@ class ProgramRunner:
         self._is_proven = True
 
     def _run(self, code: str, tests: Sequence[ProgramTest]) -> RunResult:
-        with self._builder.driver.scratch() as folder:
-            try:
-                if error := self._builder.build(code, folder):
-                    return RunResult("compile_error", error)
-            except CompilerFailedError:
-                return RunResult("compiler_gave_up")
-            for number, test in enumerate(tests, 1):
-                if (fate := _fate(self._execute(folder, test), test)) != "passed":
-                    return RunResult(fate, test=number)
-        return RunResult("passed")
+        unit = self._compiler.toolchain.unit(code, "cpp")
+        return run_tests(self._compiler, unit, tests, self._seconds)
 
-    def _execute(self, folder: Path, test: ProgramTest) -> Outcome:
-        program = str(folder / EXECUTABLE)
-        limits = Limits(
-            seconds=_WALL_TIME_FACTOR * self._seconds,
-            processor_seconds=self._seconds,
-            output_bytes=2 * len(test.expected) + _SPARE_OUTPUT,
-        )
-        sandbox = Sandbox(readable=(program,), confined=self._confined, sealed=True)
-        return sandbox.run([program], folder, stdin=test.given, limits=limits)
+
+def run_tests(
+    compiler: Compiler, unit: Unit, tests: Sequence[ProgramTest], seconds: int
+) -> RunResult:
+    """Build the unit and run it sealed, up to the first test that fails."""
+    with compiler.scratch(unit) as folder:
+        try:
+            if error := compiler.build(unit, folder):
+                return RunResult("compile_error", error)
+        except CompilerFailedError:
+            return RunResult("compiler_gave_up")
+        program = folder / EXECUTABLE
+        sandbox = compiler.driver(unit.language).sealed(program)
+        for number, test in enumerate(tests, 1):
+            limits = Limits(
+                seconds=_WALL_TIME_FACTOR * seconds,
+                processor_seconds=seconds,
+                output_bytes=2 * len(test.expected) + _SPARE_OUTPUT,
+            )
+            outcome = sandbox.run([str(program)], folder, stdin=test.given, limits=limits)
+            if (fate := _fate(outcome, test)) != "passed":
+                return RunResult(fate, test=number)
+    return RunResult("passed")
 
 
 def _fate(outcome: Outcome, test: ProgramTest) -> Fate:

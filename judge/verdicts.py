@@ -1,98 +1,173 @@
-"""Judges repairs, whoever made them. It needs gcc, and no model."""
+"""The verdicts on one repair, whoever made it. They need a compiler, and no model."""
 
 import functools
-import re
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple, Self
 
-from ..compiler import CompilerFailedError, Toolchain
-from ..compiler.driver import Driver
-from ..compiler.linker import link
+from ..compiler import Compiler, CompilerFailedError, Toolchain, Unit
+from ..compiler.flags import header_folders, parse_command
 from ..files.program_text import refusal
-from ..sandbox import available_cores
-from ..schemas import Language, normalize_text
-from ..syntax.languages import guess_language
+from ..schemas import RepairforgeError, normalize_text
+from .careful import is_careful
 from .change_size import judged_tokens, measure_change
-
-# An answer that was cut off may lack its closing fence.
-_FENCED = re.compile(r"^[ \t]*(`{3,}|~{3,})([^\n`]*)\n(.*?)(?:\1[`~]*[ \t]*$|\Z)", re.M | re.S)
-_CODE_LABELS = ("", "c", "cpp", "c++", "cc", "cxx")
-
-
-class Verdict(NamedTuple):
-    """Whether a repair compiles and links; also changes little; also equals the author's fix."""
-
-    compiles: bool = False
-    careful: bool = False
-    exact: bool = False
+from .equivalence import has_same_tokens, is_equivalent
+from .execution import run_tests
+from .inspection import Inspector
+from .linking import Linker
+from .programs import BrokenProgram
 
 
-def judge_repairs(
-    codes: Sequence[str],
-    repairs: Sequence[str | None],
-    fixes: Sequence[str | None] | None = None,
-    languages: Sequence[Language | None] | None = None,
-    *,
-    toolchain: Toolchain | None = None,
-    workers: int | None = None,
-) -> list[Verdict]:
-    """A verdict on each whole repaired program, which may stand in a Markdown fence."""
-    unknown = [None] * len(codes)
-    cases = list(zip(codes, repairs, fixes or unknown, languages or unknown, strict=True))
-    pool = ThreadPoolExecutor(workers or available_cores())
-    try:
-        return list(pool.map(lambda case: _judge(toolchain or Toolchain(), *case), cases))
-    finally:
-        pool.shutdown(cancel_futures=True)
+class Judgement(NamedTuple):
+    """None where it cannot be known: without a fix, or without tests."""
+
+    compiles: bool
+    careful: bool
+    exact: bool | None
+    equivalent: bool | None
+    passes: bool | None
+
+    @property
+    def is_right(self) -> bool | None:
+        """Whether it is equivalent or passes, if either can be known."""
+        known = [one for one in (self.equivalent, self.passes) if one is not None]
+        return any(known) if known else None
 
 
-def repair_rewards(
-    codes: Sequence[str],
-    completions: Sequence[str | None],
-    languages: Sequence[Language | None] | None = None,
-    *,
-    toolchain: Toolchain | None = None,
-) -> list[float]:
-    """1 for a careful repair, else 0. Merely compiling earns nothing: `int main(){}` does that."""
-    verdicts = judge_repairs(codes, completions, None, languages, toolchain=toolchain)
-    return [float(verdict.careful) for verdict in verdicts]
+class _Tools(NamedTuple):
+    compiler: Compiler
+    inspector: Inspector
+    linker: Linker
 
 
-def unfenced(answer: str) -> str:
-    """The program in a model's answer: the last of its fenced blocks that has a `main`."""
-    blocks = [
-        text for _, label, text in _FENCED.findall(answer) if label.strip().lower() in _CODE_LABELS
-    ]
-    whole = [block for block in blocks if re.search(r"\bmain\s*\(", block)]
-    return str(whole[-1] if whole else max(blocks, key=len, default=answer))
+class Judge:
+    """Use one per thread, and close it. `seconds` is the processor time for one test."""
+
+    def __init__(self, toolchain: Toolchain | None = None, *, seconds: int = 2) -> None:
+        self._toolchain, self._seconds = toolchain or Toolchain(), seconds
+        self._tools: dict[Toolchain, _Tools] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        for tools in self._tools.values():
+            tools.compiler.close()
+
+    def judge(self, program: BrokenProgram, repaired: str | None) -> Judgement:
+        """Every verdict on a whole repaired program. None is a failure to repair."""
+        trial = self.trial(program, repaired)
+        return Judgement(trial.compiles, trial.careful, trial.exact, trial.equivalent, trial.passes)
+
+    def trial(self, program: BrokenProgram, repaired: str | None) -> "Trial":
+        toolchain = self._toolchain
+        unit = toolchain.unit("", program.language)
+        if program.command is not None:
+            name, flags = parse_command(program.command, program.language)
+            if toolchain.executable(unit.language) == Toolchain().executable(unit.language):
+                toolchain = replace(toolchain, cc=name, cxx=name)
+            unit = Unit("", unit.language, flags, program.headers or unit.headers)
+            _require_headers(unit)
+        if toolchain not in self._tools:
+            compiler = Compiler(toolchain)
+            self._tools[toolchain] = _Tools(compiler, Inspector(compiler), Linker(compiler))
+        tools = self._tools[toolchain]
+        tools.compiler.driver(unit.language)  # A broken toolchain raises, whatever the answer.
+        tools.compiler.next_program()
+        return Trial(tools, program, unit, repaired, self._seconds)
 
 
-def _judge(
-    toolchain: Toolchain, code: str, answer: str | None, fix: str | None, language: Language | None
-) -> Verdict:
-    if not answer or refusal(answer):
-        return Verdict()
-    code, answer = normalize_text(code), normalize_text(answer)
-    driver = _driver(toolchain, language or guess_language(code))
-    # What looks like a fence may be part of the program, in a comment.
-    for repaired in dict.fromkeys((unfenced(answer), answer)):
-        if _builds(driver, repaired):
-            exact = bool(fix) and judged_tokens(repaired) == judged_tokens(
-                normalize_text(fix or "")
-            )
-            return Verdict(True, measure_change(code, repaired).is_careful, exact)
-    return Verdict()
+def _false_without_a_verdict(find: Callable[["Trial"], bool]) -> Callable[["Trial"], bool]:
+    """A repair that hangs, floods or crashes the compiler has failed, and is not tried again."""
+
+    @functools.wraps(find)
+    def guarded(trial: "Trial") -> bool:
+        try:
+            return trial.is_standing and find(trial)
+        except CompilerFailedError:
+            trial.is_standing = False
+            return False
+
+    return guarded
 
 
-def _builds(driver: Driver, code: str) -> bool:
-    try:
-        return link(driver, driver.toolchain.flags(driver.language), code).error is None
-    except CompilerFailedError:
-        return False
+class Trial:
+    """One repair before its `Judge`. Each verdict is worked out when it is first asked for."""
+
+    def __init__(
+        self, tools: _Tools, program: BrokenProgram, unit: Unit, repaired: str | None, seconds: int
+    ) -> None:
+        self._tools, self._program, self._seconds = tools, program, seconds
+        self._code = normalize_text(program.code)
+        self._repaired = unit.with_text(normalize_text(repaired or ""))
+        has_fix = program.fixed and program.fixed.strip() and not refusal(program.fixed)
+        self._fixed = unit.with_text(normalize_text(program.fixed or "")) if has_fix else None
+        self.is_standing = bool(repaired) and not refusal(self._repaired.text)
+
+    @cached_property
+    @_false_without_a_verdict
+    def compiles(self) -> bool:
+        """By the row's own command. It must link only if the correct program does."""
+        built = self._tools.linker.outcome(self._repaired)
+        return built == "links" or (built == "compiles" and not self._must_link())
+
+    @cached_property
+    @_false_without_a_verdict
+    def careful(self) -> bool:
+        if not self.compiles:
+            return False
+        if self.equivalent:  # It hides nothing that the fix does not.
+            return measure_change(self._code, self._repaired.text).is_careful
+        return is_careful(self._tools.inspector, self._code, self._repaired)
+
+    @property
+    def exact(self) -> bool | None:
+        if self._fixed is None:
+            return None
+        ours, theirs = self._repaired.text, self._fixed.text
+        return self.compiles and judged_tokens(ours) == judged_tokens(theirs)
+
+    @cached_property
+    def equivalent(self) -> bool | None:
+        """None also if the fix itself does not compile here."""
+        if self._fixed is None:
+            return None
+        if self.is_standing and has_same_tokens(self._repaired.text, self._fixed.text):
+            return self.compiles
+        return self._means_the_same() if self._fix_compiles(self._fixed) else None
+
+    @cached_property
+    def passes(self) -> bool | None:
+        return self.compiles and self._passes_tests() if self._program.tests else None
+
+    @_false_without_a_verdict
+    def _means_the_same(self) -> bool:
+        if self._fixed is None or vars(self).get("compiles") is False:
+            return False
+        inspector = self._tools.inspector
+        return is_equivalent(inspector, self._code, self._repaired, self._fixed) and self.compiles
+
+    @_false_without_a_verdict
+    def _passes_tests(self) -> bool:
+        result = run_tests(self._tools.compiler, self._repaired, self._program.tests, self._seconds)
+        return result.fate == "passed"
+
+    def _fix_compiles(self, fixed: Unit) -> bool:
+        try:
+            return self._tools.inspector.object_code(fixed) is not None
+        except CompilerFailedError:
+            return False
+
+    def _must_link(self) -> bool:
+        built = self._tools.linker.outcome(self._fixed) if self._fixed else "fails"
+        return self._program.link if built == "fails" else built == "links"
 
 
-@functools.lru_cache(maxsize=8)
-def _driver(toolchain: Toolchain, language: Language) -> Driver:
-    """Kept, because a reward is asked for at every training step."""
-    return Driver(toolchain, language)
+def _require_headers(unit: Unit) -> None:
+    have = {folder.rpartition("/")[2] for folder in unit.headers}
+    if missing := sorted(header_folders(unit.flags) - have - {"."}):
+        raise RepairforgeError(f"The rows need the header folder {missing[0]}: pass --include DIR.")

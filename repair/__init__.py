@@ -1,6 +1,7 @@
 """Repair programs, and measure repairs. Importing this needs neither torch nor Beam."""
 
-from ..judge.verdicts import Verdict, judge_repairs, repair_rewards
+from ..judge.panel import Verdict, judge_repairs
+from ..judge.rewards import corpus_reward, repair_rewards
 from .batch import FixOptions, Repair, fix_code, fix_programs
 from .evaluate import Evaluation, Scores, evaluate_programs
 from .in_files import fix_files
@@ -16,6 +17,7 @@ __all__ = [
     "Scores",
     "SingleStep",
     "Verdict",
+    "corpus_reward",
     "evaluate_programs",
     "fix_code",
     "fix_files",

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..files.corpus import Corpus
 from ..files.folder import Folder
 from ..files.program_text import MOST_BYTES
-from ..judge.verdicts import Verdict, judge_repairs
+from ..judge.panel import Verdict, judge_repairs
 from ..pipeline.sources import ReadOptions, read_programs
 from ..pipeline.sources.parts import is_record
 from ..schemas import Drop, Language, Program, RepairforgeError
@@ -92,7 +92,7 @@ def _scored(
     classes: list[str],
     options: FixOptions,
 ) -> tuple[Scores, dict[str, Scores]]:
-    _, codes, languages, fixes = zip(*cases, strict=True)
+    _, codes, languages, fixes, *_ = zip(*cases, strict=True)
     verdicts = judge_repairs(
         codes, repairs, fixes, languages, toolchain=options.toolchain, workers=options.workers
     )

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import islice
-from typing import NamedTuple
 
 from ..files import Place as Place
 from ..files import Warn as Warn
@@ -14,25 +13,17 @@ from ..files.json_lines import is_json_lines as is_json_lines
 from ..files.json_lines import require_writable as require_writable
 from ..files.json_lines import write_rows as write_rows
 from ..files.program_text import MOST_BYTES
+from ..judge.programs import BrokenProgram as BrokenProgram
 from ..pipeline.sources import read_programs
 from ..pipeline.sources.columns import field_of as field_of
 from ..pipeline.sources.columns import find_column, map_columns, plain
 from ..pipeline.sources.layouts import layout_of
 from ..pipeline.sources.options import ReadOptions
 from ..pipeline.sources.records import COMPILES, IGNORED_FILE
-from ..schemas import Drop, Language, Program
+from ..schemas import Drop, Program
 from ..syntax.languages import guess_language, language_named
 
 _UNWANTED = {COMPILES: "whose verdict is no compile error", "other_language": "in other languages"}
-
-
-class BrokenProgram(NamedTuple):
-    """A broken program, and its author's own fix if that is known."""
-
-    id: str
-    code: str
-    language: Language
-    fixed: str | None = None
 
 
 def read_rows(place: Place, encoding: str | None = None) -> list[tuple[int, Row | Drop]]:

@@ -15,6 +15,7 @@ CLANG = Traits(
     detail_flags=("-ferror-limit=1", "-fdiagnostics-parseable-fixits"),
     rejects_old_c_from=0,  # Every clang rejects `return;` in a function that returns a value.
     old_c_flags=tuple(f"-Wno-error={name}" for name in _OLD_C),
+    comparison_flags=("-fno-strict-return", "-ftrivial-auto-var-init=pattern"),
     killed=re.compile("unable to execute command|command failed due to signal"),
     out_of_memory=re.compile("out of memory|Allocation failed|bad_alloc"),
     unimplemented=re.compile(r" error: (cannot compile this .* yet)"),

@@ -10,6 +10,10 @@ GCC = Traits(
     detail_flags=("-fmax-errors=1", "-fdiagnostics-parseable-fixits"),
     rejects_old_c_from=14,
     old_c_flags=("-fpermissive",),
+    comparison_flags=(
+        *("-fno-section-anchors", "-fno-aggressive-loop-optimizations"),
+        *("-fkeep-static-functions", "-ftrivial-auto-var-init=pattern"),
+    ),
     killed=re.compile(
         r"terminated (program|with signal)|^[\w+.-]+: fatal error: cannot execute", re.M
     ),

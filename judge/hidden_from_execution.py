@@ -1,0 +1,141 @@
+"""Whether a repair keeps some of the author's code from running.
+
+The optimiser says which statements no path leads to. It cannot see through `if (getenv("X"))`, so a
+repair may bring no logic of its own either: to mend a compile error takes none.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from .declarations import declarators
+from .differences import Difference, find_differences, meaningful, reach
+from .inspection import SeenProgram
+from .statements import Node
+
+_BRANCHES = frozenset(("if", "for", "while", "switch", "?", "&&", "||", "and", "or"))
+_PUNCTUATION = frozenset((";", ",", "(", ")", "{", "}", "[", "]", "::"))
+_UNEVALUATED = frozenset(
+    ("sizeof", "decltype", "typeof", "__typeof", "__typeof__", "noexcept", "typeid", "__alignof__")
+)
+
+
+class SeenChange:
+    """A repair as the compiler sees it. `old` has the broken program's preprocessed tokens."""
+
+    def __init__(self, old: list[str], new: SeenProgram) -> None:
+        self._old, self._tokens, self._tree = old, new.tokens, new.tree
+        self._changes = find_differences(old, new.tokens)
+        self._added = {at for change in self._changes for at in change.new}
+        # Mending punctuation or a type leaves the author's meaning, dead code and all.
+        self._reworded = {
+            at
+            for change in self._changes
+            if _is_rewording(change)
+            for at in change.new or (change.new.start - 1,)
+        }
+
+    def brings_logic(self) -> bool:
+        """Whether it has a condition, a call, a statement or a function of its own."""
+        gains = [change for change in self._changes if change.gain > 0]
+        return any(map(self._is_logic, gains)) or any(
+            self._is_new_statement(parent, node, change)
+            for parent in (self._tree.walk() if gains else ())
+            for node in parent.children
+            for change in gains
+        )
+
+    def suspects(self) -> set[Node]:
+        """The author's statements that the repair is to blame for, should they be out of reach."""
+        return {node for node in self._governed() if self._is_authors(node)}
+
+    def _is_logic(self, change: Difference) -> bool:
+        branches = Counter(change.added) - Counter(change.lost)
+        words = [word for word in meaningful(change.added) if word not in _BRANCHES]
+        if _BRANCHES.intersection(branches) and len(words) > len(meaningful(change.lost)):
+            return True
+        for at in change.new:
+            word, rest = self._tokens[at], change.added[at + 1 - change.new.start :]
+            is_whole_call = rest[:1] == ["("] and ")" in rest and bool(meaningful([word]))
+            if is_whole_call and word not in self._old and word not in _UNEVALUATED:
+                return True
+        return False
+
+    def _is_new_statement(self, parent: Node, node: Node, change: Difference) -> bool:
+        span = reach(self._tokens, change.new)
+        if node.end <= span.start or node.start >= span.stop:
+            return False
+        tokens = self._tokens[node.start : node.end]
+        if node.form == "function":
+            body = node.children[0]
+            return body.start in span and body.end - 1 in span
+        if node.form != "simple" or parent.form == "scope" or not meaningful(tokens):
+            return False
+        first = next(at for at in range(node.start, node.end) if meaningful([self._tokens[at]]))
+        if self._tokens[first] in _UNEVALUATED and first in change.new:
+            return True
+        is_new = node.start in span and node.end - 2 in span and len(tokens) <= len(change.new) + 1
+        ends_function = tokens[0] == "return" and self._ends_a_function(node)
+        return is_new and not (ends_function or tokens[0] == "using" or declarators(tokens))
+
+    def _ends_a_function(self, node: Node) -> bool:
+        return any(one.form == "function" and one.end == node.end + 1 for one in self._tree.walk())
+
+    def _governed(self) -> Iterator[Node]:
+        lost_names = Counter(self._old) - Counter(self._tokens)
+        for parent in self._tree.walk():
+            head = list(parent.own_tokens())
+            if parent.form == "function":
+                if self._is_cut_off(parent, lost_names):
+                    yield from parent.children
+            elif parent.form == "block":
+                yield from self._after_a_change(parent)
+            elif parent.form == "control":
+                if not self._reworded.isdisjoint(head):
+                    yield from parent.children
+            elif parent.form == "simple":  # Code may have been wrapped in a lambda or a class.
+                for child in parent.children:
+                    opener = child.start - (child.form == "scope")
+                    if opener in self._added and child.end - (child.form == "block") in self._added:
+                        yield from child.walk()
+
+    def _is_cut_off(self, function: Node, lost_names: Counter[str]) -> bool:
+        """Whether it is renamed, has lost a caller, or has become a template or the like."""
+        name, body = function.name or function.start, function.children[0]
+        before_name = range(function.start, name)
+        has_more_words = any(
+            change.new and change.new[-1] in before_name and len(change.added) > len(change.lost)
+            for change in self._changes
+            if change.gain > 0 or {"static", "inline"}.intersection(change.added)
+        )
+        is_wrapped = body.start in self._added and body.end - 1 in self._added
+        is_renamed = name in self._added or self._tokens[name] in lost_names
+        return is_renamed or has_more_words or is_wrapped
+
+    def _after_a_change(self, block: Node) -> Iterator[Node]:
+        """What follows a statement that the repair may have turned into an exit or a loop."""
+        has_new_end = block.end - 1 in self._added and not self._ends_a_function_body(block)
+        is_after = False
+        for node in block.children:
+            if is_after:
+                yield node
+            last = node.children[-1] if node.form == "control" else node
+            has_empty_body = last is not node and last.end - last.start == 1
+            is_after = (
+                has_new_end
+                or (has_empty_body and last.start in self._added)
+                or not self._reworded.isdisjoint(range(node.start, node.end))
+                or (is_after and not self._is_authors(node))
+            )
+
+    def _ends_a_function_body(self, block: Node) -> bool:
+        return any(one.form == "function" and block in one.children for one in self._tree.walk())
+
+    def _is_authors(self, node: Node) -> bool:
+        kept = [self._tokens[at] for at in range(node.start, node.end) if at not in self._added]
+        return bool(set(meaningful(kept)) - {"break", "return", "0", "__assert_fail"})
+
+
+def _is_rewording(change: Difference) -> bool:
+    tokens = (*change.lost, *change.added)
+    operators = [one for one in tokens if not one.isidentifier() and one not in _PUNCTUATION]
+    return bool(operators or meaningful(tokens))

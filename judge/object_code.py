@@ -1,0 +1,162 @@
+"""Assembly as a graph of functions and data, so that their order and numbering do not count."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+_LABEL = re.compile(r'([^\s:"#]+):(?:\s*(?:#|//).*)?')
+_SYMBOL = re.compile(r"(?<![\w.%@])[A-Za-z_.\x80-\xff][\w.$\x80-\xff]*")
+_REMARK = re.compile(r"\s+(?:# |//).*")
+_INLINE_ASSEMBLY = re.compile(r"^\s*(?:#|//)APP$(.*?)^\s*(?:#|//)NO_APP$", re.MULTILINE | re.DOTALL)
+_LINE_NOTE = re.compile(r"^#.*\n", re.MULTILINE)
+_TEXTS = (".string", ".ascii", ".asciz", ".base64")
+_WITHOUT_EFFECT = re.compile(
+    r"#|//|\.(file|ident|loc|size|type|local|hidden|(p2|b)?align|addrsig\w*"
+    r"|cfi_(?!lsda|personality)\w+)$"
+)
+_ENTRY_SECTIONS = (".init_array", ".ctors", ".fini_array", ".dtors", ".preinit_array")
+
+
+@dataclass(eq=False)
+class _Part:
+    """A function or an object. A label's line is ("", its name)."""
+
+    name: str
+    section: str
+    lines: list[tuple[str, str]] = field(default_factory=list)
+    symbols: set[str] = field(default_factory=set)
+
+    @property
+    def kind(self) -> str:
+        """Its section, less the part of that name which comes from its own."""
+        return "".join(re.findall(r"^\.\w+(?:\.\d+)?", self.section)) or self.section
+
+
+class ObjectCode:
+    """What `-S` wrote, in the GNU assembler's syntax."""
+
+    def __init__(self, assembly: bytes) -> None:
+        self.assembly, self._text = assembly, assembly.decode("latin-1")
+        self._parts: list[_Part] = []
+        self._homes: dict[str, _Part] = {}
+        self.exported: set[str] = set()
+        self._weak: set[str] = set()
+        self._read()
+
+    @cached_property
+    def digest(self) -> bytes:
+        """Equal for two programs only if they differ in no more than order and private names."""
+        numbers: dict[_Part, int] = {}
+        queue: list[_Part] = []
+        used = {symbol for part in self._parts for symbol in part.symbols}
+        places = {
+            label: place
+            for part in self._parts
+            for place, label in enumerate(
+                text for word, text in part.lines if not word and text in used and text != part.name
+            )
+        }
+
+        def spell(symbol: str) -> str:
+            if (home := self._homes.get(symbol)) is None:
+                return symbol
+            if home not in numbers:
+                numbers[home] = len(queue)
+                queue.append(home)
+            public = symbol if symbol in self.exported or symbol in self._weak else ""
+            return f"<{numbers[home]} {places.get(symbol)} {public}>"
+
+        written = [_LINE_NOTE.sub("", one) for one in _INLINE_ASSEMBLY.findall(self._text)]
+        written.sort()
+        done = 0
+        for root in self._roots(used):
+            written.append(spell(root.name))
+            while done < len(queue):
+                part, done = queue[done], done + 1
+                written.append(part.kind)
+                for word, text in part.lines:
+                    if word in _TEXTS:
+                        written.append(f"{word} {text}")
+                    elif word or text in places:
+                        written.append(f"{word} {_SYMBOL.sub(lambda m: spell(m[0]), text)}")
+        return hashlib.sha256("\n".join(written).encode()).digest()
+
+    @property
+    def defined(self) -> Iterable[str]:
+        return self._homes.keys()
+
+    @property
+    def optional(self) -> set[str]:
+        """The symbols that it names but can link without."""
+        return self._weak - self._homes.keys()
+
+    @property
+    def has_inline_assembly(self) -> bool:
+        return bool(_INLINE_ASSEMBLY.search(self._text))
+
+    def undefined(self, *, from_main: bool = False) -> set[str]:
+        """The symbols that it needs. With `from_main`, only those that a run can come to."""
+        parts = set(self._parts)
+        if from_main and "main" in self._homes:
+            waiting = [part for part in parts if part.section.startswith(_ENTRY_SECTIONS)]
+            waiting.append(self._homes["main"])
+            parts = set(waiting)
+            while waiting:
+                reached = {self._homes[one] for one in waiting.pop().symbols & self._homes.keys()}
+                waiting += reached - parts
+                parts |= reached
+        return {symbol for part in parts for symbol in part.symbols} - self._homes.keys()
+
+    def _roots(self, used: set[str]) -> Iterator[_Part]:
+        """All but what the linker drops if nothing uses it: inline functions and templates."""
+        kept = [part for part in self._parts if "comdat" not in part.section and part.lines]
+        kept.sort(key=lambda part: part.name)
+        yield from (part for part in kept if part.name in self.exported)
+        yield from (part for part in kept if part.name not in used and part.name[:2] != ".L")
+
+    def _read(self) -> None:
+        section, current = ".text", dict[str, _Part]()
+        for line in self._text.split("\n"):
+            if label := _LABEL.fullmatch(line):
+                name, part = label[1], current.get(section)
+                is_inner = part and (
+                    name.startswith(".L") if section.startswith(".text") else name in part.symbols
+                )
+                if part is None or not is_inner or (name == part.name):
+                    part = current[section] = self._new_part(name, section)
+                self._homes[name] = part
+                part.lines.append(("", name))
+                continue
+            word, text = (*line.split(None, 1), "", "")[:2]
+            if not word or _WITHOUT_EFFECT.match(word):
+                continue
+            if word not in _TEXTS:
+                text = _REMARK.sub("", text)
+            if word in (".text", ".data", ".bss"):
+                section = word
+            elif word == ".section":
+                section = text.partition(",")[0].strip('"') + " comdat" * ("comdat" in text)
+                section = next((one for one in current if one.split()[0] == section), section)
+            elif word in (".globl", ".global", ".weak"):
+                (self._weak if word == ".weak" else self.exported).add(text)
+            elif word in (".comm", ".set"):
+                name, _, text = text.partition(",")
+                alias = word == ".set" and name in self._weak
+                _add(self._new_part(name, word + " comdat" * alias), word, text)
+            else:
+                if section not in current:
+                    current[section] = self._new_part(section, section)
+                _add(current[section], word, text)
+
+    def _new_part(self, name: str, section: str) -> _Part:
+        self._parts.append(part := _Part(name, section))
+        self._homes[name] = part
+        return part
+
+
+def _add(part: _Part, word: str, text: str) -> None:
+    part.lines.append((word, text))
+    if word not in _TEXTS:
+        part.symbols.update(_SYMBOL.findall(text))
