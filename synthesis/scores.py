@@ -7,12 +7,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..files import Place, Progress
+from ..files.cache import Cache
 from ..files.json_lines import Row, is_json_lines, read_objects, read_rows
 from ..repair.rates import Rate
 from ..repair.rows import field_of, id_text
 from ..schemas import RepairforgeError
 from .attempts import Attempts, RunOptions
-from .cache import Cache
 from .inputs.testcases import read_tests
 
 

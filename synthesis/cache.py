@@ -1,3 +1,0 @@
-from ..files.cache import Cache
-
-__all__ = ["Cache"]
