@@ -14,8 +14,9 @@ _SYNTAX: list[tuple[str, ...]] = [
     ("expected statement", "expected expression{before}", "expected primary-expression{before}"),
     ("expected ‘}’", "expected declaration or statement at end of input",
         "expected ‘}}’ at end of input"),
-    ("expected ‘;’ (at end of declaration|after top level declarator)",
-        "expected ‘,’ or ‘;’{before}"),
+    ("expected ‘;’ at end of declaration", "expected ‘,’ or ‘;’{before}"),
+    ("(expected ‘;’ after top level declarator|invalid ‘.*’ at end of declaration)",
+        "expected ‘=’, ‘,’, ‘;’, ‘asm’ or ‘__attribute__’{before}", "expected initializer{before}"),
     ("expected ‘;’ at end of declaration list", "expected ‘:’, ‘,’, ‘;’, ‘}}’ or ‘__attribute__’"
         "{before}", "expected ‘;’ at end of member declaration"),
     ("expected ‘;’ after (?P<tag>struct|class|union|enum)",
