@@ -1,9 +1,11 @@
 """Builds a program and runs it on tests, all in the sandbox."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ..compiler import Compiler, CompilerFailedError, Toolchain, Unit
+from ..compiler.driver import Driver
 from ..compiler.linker import EXECUTABLE
 from ..sandbox import Limits, Outcome
 from ..schemas import Diagnostic, RepairforgeError
@@ -81,17 +83,24 @@ def run_tests(
                 return RunResult("compile_error", error)
         except CompilerFailedError:
             return RunResult("compiler_gave_up")
-        program = folder / EXECUTABLE
-        sandbox = compiler.driver(unit.language).sealed(program)
-        for number, test in enumerate(tests, 1):
-            limits = Limits(
-                seconds=_WALL_TIME_FACTOR * seconds,
-                processor_seconds=seconds,
-                output_bytes=2 * len(test.expected) + _SPARE_OUTPUT,
-            )
-            outcome = sandbox.run([str(program)], folder, stdin=test.given, limits=limits)
-            if (fate := _fate(outcome, test)) != "passed":
-                return RunResult(fate, test=number)
+        return run_built(compiler.driver(unit.language), folder, tests, seconds)
+
+
+def run_built(
+    driver: Driver, folder: Path, tests: Iterable[ProgramTest], seconds: int
+) -> RunResult:
+    """As `run_tests`, of the executable that `driver` has left in `folder`."""
+    program = folder / EXECUTABLE
+    sandbox = driver.sealed(program)
+    for number, test in enumerate(tests, 1):
+        limits = Limits(
+            seconds=_WALL_TIME_FACTOR * seconds,
+            processor_seconds=seconds,
+            output_bytes=2 * len(test.expected) + _SPARE_OUTPUT,
+        )
+        outcome = sandbox.run([str(program)], folder, stdin=test.given, limits=limits)
+        if (fate := _fate(outcome, test)) != "passed":
+            return RunResult(fate, test=number)
     return RunResult("passed")
 
 
