@@ -205,10 +205,10 @@ class Program:
         """Which part of `ancestor` holds `node`: `body`, `annotation`, `test` and so on."""
         while self.parents[node] is not ancestor:
             node = self.parents[node]
-        return self._fields[node]
+        return self._field_names[node]
 
     @cached_property
-    def _fields(self) -> dict[ast.AST, str]:
+    def _field_names(self) -> dict[ast.AST, str]:
         return {
             child: name
             for node in (self.tree, *self.parents)
