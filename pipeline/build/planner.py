@@ -23,7 +23,7 @@ from .similarity import (
     exclusion_options,
     matches_in,
     program_key,
-    sketch,
+    sketches,
 )
 from .units import count_units, place_of
 from .workers import Workers
@@ -101,8 +101,8 @@ class _Planner:
     def compare(self, exclude: Sequence[Listing]) -> None:
         self.progress("Comparing", 0, BANDS)
         parts = [part for listing in exclude for part in listing.parts]
-        for sketches in self.workers.map(partial(_sketch_benchmarks, self.settings), parts):
-            self.ledger.add_benchmarks(sketches)
+        for batch in self.workers.map(partial(_sketch_benchmarks, self.settings), parts):
+            self.ledger.add_benchmarks(batch)
         for band in range(BANDS):
             chunks = chunks_to_compare(self.ledger.entries(band))
             for matches in self.workers.map(partial(_compare, self.settings), chunks):
@@ -131,7 +131,7 @@ def _read(settings: Settings, part: Part) -> Iterator[_Read]:
 def _hash(
     settings: Settings, with_sketches: bool, texts: Iterable[tuple[int, bytes]]
 ) -> Iterator[_Hashed]:
-    hashed = _Hashed([], [], [])
+    hashed, spelled = _Hashed([], [], []), []
     for number, line in texts:
         program = filter_program(Program.from_json(json.loads(line)), settings.max_lines)
         if isinstance(program, Drop):
@@ -142,18 +142,19 @@ def _hash(
         hashes = token_key(program, tokens), text_hash, tie_break, program_key(program)
         place = place_of(program, settings)
         hashed.programs.append(ProgramFacts(number, program.id, program.source, *hashes, *place))
-        if with_sketches:
-            hashed.sketches.append((number, sketch(program, tokens, settings.similarity)))
+        spelled.append((program, tokens))
+    if with_sketches:
+        numbers = (facts.number for facts in hashed.programs)
+        hashed.sketches.extend(zip(numbers, sketches(spelled, settings.similarity), strict=True))
     yield hashed
 
 
 def _sketch_benchmarks(settings: Settings, part: Part) -> Iterator[list[bytes]]:
-    sketches = (
-        sketch(found, spellings(found.own_code), settings.similarity, is_benchmark=True)
-        for found in read_part(part, exclusion_options(settings.reading))
-        if isinstance(found, Program)
-    )
-    return _batches(sketches, len)
+    found = read_part(part, exclusion_options(settings.reading))
+    programs = (one for one in found if isinstance(one, Program))
+    for batch in _batches(programs, lambda program: len(program.code) + 1):
+        spelled = [(program, spellings(program.own_code)) for program in batch]
+        yield list(sketches(spelled, settings.similarity, is_benchmark=True))
 
 
 def _compare(settings: Settings, chunk: Sequence[bytes]) -> Iterator[list[Match]]:

@@ -1,4 +1,4 @@
-"""Near-duplicates, by MinHash over shingles of normalised tokens.
+"""Near-duplicates, by comparing MinHash signatures that agree in a band.
 
 A program's *sketch* is its bucket in each band, then its *details*: kind, key, signature and id.
 An *entry* is one bucket and the details. Both are bytes, to keep shuffles and sorts small.
@@ -6,38 +6,36 @@ An *entry* is one bucket and the details. Both are bytes, to keep shuffles and s
 
 import functools
 import hashlib
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import Any
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...schemas import Program, content_hash
 from ...syntax import spellings
-from ...syntax.words import BASIC_TYPES, CPP_KEYWORDS
 from ..sources.options import ReadOptions
+from .minhash import HASHES, minhashes, run_starts
 
 BANDS, BUCKET_BYTES = 12, 8
 Match = tuple[str, tuple[str, str]]
 
-_SHINGLE, _HASHES = 5, 256
 _RECALL_AT_THRESHOLD = 0.95
 _MOST_COMPARISONS = 256
-_PARTITIONS, _ENTRIES_PER_CHUNK, _SHINGLES_AT_ONCE = 1 << 14, 4096, 1024
-_RESERVED = BASIC_TYPES | CPP_KEYWORDS
-_PLACES = [f"\0{place}" for place in range(_SHINGLE)]
+_PARTITIONS, _ENTRIES_PER_CHUNK = 1 << 14, 4096
 _BENCHMARK, _KINDS = 0, {"c": 1, "cpp": 2}
+_BAND_HASHES = [
+    hashlib.blake2b(digest_size=BUCKET_BYTES, salt=bytes([band])) for band in range(BANDS)
+]
 # Four bits of each hash are enough to compare by. A signature has a row of 256 for each bit.
 _SIGNATURE_BITS = np.array([[16], [32], [64], [128]], np.uint8)
 
 # The parts of an entry. Sorted, a bucket starts with its benchmarks.
 _BUCKET, _KIND, _KEY = slice(0, BUCKET_BYTES), 8, slice(9, 25)
-_SIGNATURE, _ID = slice(25, 25 + _HASHES // 2), slice(25 + _HASHES // 2, None)
+_SIGNATURE, _ID = slice(25, 25 + HASHES // 2), slice(25 + HASHES // 2, None)
 
 
 def exclusion_options(options: ReadOptions) -> ReadOptions:
@@ -51,28 +49,33 @@ def program_key(program: Program) -> str:
     return content_hash(program.own_code)[:-1] + str(_KINDS[program.language])
 
 
-def sketch(
-    program: Program, tokens: Sequence[str], threshold: float, *, is_benchmark: bool = False
-) -> bytes:
-    hashes = _minhash(_shingle_hashes(tokens))
-    values, step = hashes.tobytes(), _rows_per_band(threshold) * hashes.itemsize
-    buckets = [
-        hashlib.blake2b(
-            values[band * step : (band + 1) * step], digest_size=BUCKET_BYTES, salt=bytes([band])
-        ).digest()
-        for band in range(BANDS)
-    ]
-    kind = bytes([_BENCHMARK if is_benchmark else _KINDS[program.language]])
-    signature = np.packbits(hashes.astype(np.uint8) & _SIGNATURE_BITS).tobytes()
-    key = bytes.fromhex(program_key(program))
-    return b"".join([*buckets, kind, key, signature, program.id[:100].encode()])
+def sketches(
+    programs: Sequence[tuple[Program, Sequence[str]]],
+    threshold: float,
+    *,
+    is_benchmark: bool = False,
+) -> Iterator[bytes]:
+    """Each program comes with the spellings of its own code. A few hundred at once are fastest."""
+    rows = minhashes([tokens for _, tokens in programs])
+    signatures = np.packbits(rows.astype(np.uint8)[:, None] & _SIGNATURE_BITS, axis=2)
+    step = _rows_per_band(threshold) * rows.itemsize
+    for (program, _), hashes, signature in zip(programs, rows, signatures, strict=True):
+        values, parts = hashes.tobytes(), []
+        for band, salted in enumerate(_BAND_HASHES):
+            bucket = salted.copy()
+            bucket.update(values[band * step : (band + 1) * step])
+            parts.append(bucket.digest())
+        kind = bytes([_BENCHMARK if is_benchmark else _KINDS[program.language]])
+        key = bytes.fromhex(program_key(program))
+        yield b"".join([*parts, kind, key, signature.tobytes(), program.id[:100].encode()])
 
 
 def band_entries(
     program: Program, threshold: float, *, is_benchmark: bool = False
 ) -> Iterator[tuple[int, bytes]]:
     """The program's entry for each band, keyed by where that band's bucket is judged."""
-    whole = sketch(program, spellings(program.own_code), threshold, is_benchmark=is_benchmark)
+    spelled = program, spellings(program.own_code)
+    (whole,) = sketches([spelled], threshold, is_benchmark=is_benchmark)
     details = whole[BANDS * BUCKET_BYTES :]
     for start in range(0, BANDS * BUCKET_BYTES, BUCKET_BYTES):
         bucket = whole[start : start + BUCKET_BYTES]
@@ -119,7 +122,7 @@ def matches_in(chunk: Sequence[bytes], threshold: float, *, within_input: bool) 
     fixed = fixed.reshape(len(chunk), -1)
     signatures = fixed[:, _SIGNATURE].copy().view(np.uint64)
     names = fixed[:, _KIND : _KEY.stop]
-    bucket_start, kind_start = _run_starts(fixed[:, _BUCKET]), _run_starts(fixed[:, : _KIND + 1])
+    bucket_start, kind_start = run_starts(fixed[:, _BUCKET]), run_starts(fixed[:, : _KIND + 1])
     is_benchmark = fixed[:, _KIND] == _BENCHMARK
     benchmarks = np.bincount(bucket_start[is_benchmark], minlength=len(chunk))[bucket_start]
     searches = [("excluded", bucket_start, bucket_start + benchmarks)]
@@ -138,12 +141,6 @@ def matches_in(chunk: Sequence[bytes], threshold: float, *, within_input: bool) 
     return matches
 
 
-def _run_starts(rows: NDArray[Any]) -> NDArray[Any]:
-    """For each row, where its run of equal rows starts."""
-    is_first = np.concatenate([[True], (rows[1:] != rows[:-1]).any(axis=1)])
-    return np.maximum.accumulate(np.where(is_first, np.arange(len(rows)), 0))
-
-
 def _first_close(
     signatures: NDArray[Any],
     wanted: NDArray[Any],
@@ -152,7 +149,7 @@ def _first_close(
     threshold: float,
 ) -> NDArray[Any]:
     """For each `wanted` position, the first similar one from its start to its stop; else -1."""
-    needed = _HASHES * (threshold + (1 - threshold) / 16)  # Unrelated hashes agree once in 16.
+    needed = HASHES * (threshold + (1 - threshold) / 16)  # Unrelated hashes agree once in 16.
     first = np.full(len(signatures), -1)
     for offset in range(_MOST_COMPARISONS):
         wanted = wanted[starts[wanted] + offset < stops[wanted]]
@@ -162,63 +159,13 @@ def _first_close(
         differing = signatures.take(wanted, axis=0) ^ signatures.take(others, axis=0)
         by_bit = differing.T.copy().reshape(len(_SIGNATURE_BITS), -1, len(wanted))
         unequal = np.bitwise_count(np.bitwise_or.reduce(by_bit)).sum(axis=0, dtype=np.int16)
-        is_close = _HASHES - unequal >= needed
+        is_close = HASHES - unequal >= needed
         first[wanted[is_close]] = others[is_close]
         wanted = wanted[~is_close]
     return first
 
 
-def _shingle_hashes(tokens: Sequence[str]) -> list[int]:
-    """Names are numbered afresh in each shingle: renaming changes none, and an insertion few.
-
-    Without names many shingles repeat, so each repeat counts as a shingle of its own.
-    """
-    if not tokens:
-        return [crc32(b" 0")]
-    words = [*_PLACES, *set(tokens)]
-    numbers = {word: number for number, word in enumerate(words)}
-    is_name = np.array([word.isidentifier() and word not in _RESERVED for word in words])
-    stream = np.fromiter(map(numbers.__getitem__, tokens), np.intp, len(tokens))
-    width = min(_SHINGLE, len(tokens))
-    windows = np.array([stream[place : len(tokens) - width + 1 + place] for place in range(width)])
-    renamed = windows.copy()
-    has_name = is_name[windows]
-    for place in reversed(range(width)):  # A name becomes the first place at which it stands.
-        renamed[has_name & (windows == windows[place])] = place
-    spelled = np.array([word.encode() for word in words], object)[renamed].tolist()
-    counts = Counter(map(b" ".join, zip(*spelled, strict=True)))
-    hashes = [crc32(text + b" 0") for text in counts]
-    repeated = [(text, count) for text, count in counts.items() if count > 1]
-    return hashes + [
-        crc32(b"%b %d" % (text, n)) for text, count in repeated for n in range(1, count)
-    ]
-
-
-def _minhash(shingle_hashes: Sequence[int]) -> NDArray[np.uint32]:
-    """The least value under each of 256 affine permutations of 32 bits."""
-    values = np.array(shingle_hashes, np.uint32)
-    # MurmurHash3's finalizer, because CRCs of similar texts are linearly related.
-    for shift, factor in ((16, 0x85EBCA6B), (13, 0xC2B2AE35)):
-        values = (values ^ values >> shift) * np.uint32(factor)
-    values ^= values >> 16
-    factors, offsets = _permutations()
-    least = np.full(_HASHES, 0xFFFFFFFF, np.uint32)
-    for start in range(0, len(values), _SHINGLES_AT_ONCE):
-        permuted = values[start : start + _SHINGLES_AT_ONCE, None] * factors
-        permuted += offsets
-        np.minimum(least, permuted.min(axis=0), out=least)
-    return least
-
-
-@functools.cache
-def _permutations() -> tuple[NDArray[Any], NDArray[Any]]:
-    """Drawn as datasketch 2 draws them. Other values would change which programs are dropped."""
-    random = np.random.RandomState(1)
-    odd_factors = random.randint(0, 1 << 31, _HASHES, np.uint32) * 2 + 1
-    return odd_factors, random.randint(0, 1 << 32, _HASHES, np.uint32)
-
-
 @functools.cache
 def _rows_per_band(threshold: float) -> int:
-    sizes = range(1, _HASHES // BANDS + 1)
+    sizes = range(1, HASHES // BANDS + 1)
     return max(n for n in sizes if 1 - (1 - threshold**n) ** BANDS >= _RECALL_AT_THRESHOLD)
