@@ -1,5 +1,6 @@
 """Scratch folders and files, and the faults of the disk that holds them."""
 
+import ctypes
 import errno
 import os
 import shutil
@@ -15,6 +16,7 @@ from ..schemas import RepairforgeError
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 _LEAST_ROOM = 8 << 20
+_LIBC, _CLOSE_ON_EXEC = ctypes.CDLL(None, use_errno=True), 1
 _CURES = {
     errno.EAGAIN: " No more processes can be started: raise `ulimit -u` or the container's limit "
     "on them, or use fewer --workers.",
@@ -51,7 +53,10 @@ def memory_file() -> IO[bytes]:
     """A file with no name for a process's input or output. On Linux it takes no room in TMPDIR."""
     if sys.platform != "linux":
         return tempfile.TemporaryFile()
-    descriptor = os.memfd_create("repairforge")
+    # conda's Python is built for an old C library, so its `os` has no `memfd_create`.
+    descriptor = _LIBC.memfd_create(b"repairforge", _CLOSE_ON_EXEC)
+    if descriptor < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
     os.fchmod(descriptor, 0)  # Landlock would let a process open it again as /dev/stdin.
     return open(descriptor, "w+b")
 

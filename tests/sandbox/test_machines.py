@@ -145,3 +145,8 @@ def test_a_helper_is_not_taken_from_a_folder_that_others_can_write(tmp_path, mon
     binary = build_helper(source)
     assert binary.parent != shared
     assert subprocess.run([binary]).returncode == 7
+
+
+def test_a_python_that_was_built_for_an_old_c_library_will_do(scratch, monkeypatch):
+    monkeypatch.delattr(os, "memfd_create", raising=False)
+    assert Sandbox().run(["cat"], scratch, stdin=b"in").stdout == b"in"
