@@ -99,17 +99,23 @@ class Compiler:
         return self._build(unit.with_flags(_FIRST_ERROR), folder, fast=True).error
 
     def next_program(
-        self, unit: Unit | None = None, changed_at: Collection[int] | None = None
+        self,
+        unit: Unit | None = None,
+        changed_at: Collection[int] | None = None,
+        *,
+        in_project: bool = False,
     ) -> None:
         """Say that later checks are of another program, which gets processes of its own.
 
         Texts that begin as `unit` does are then checked from where they differ. `changed_at`
-        has the offsets where they will, if those are known.
+        has the offsets where they will, if those are known. Programs `in_project` may share a
+        process with those that have the same flags, headers and prelude: they have one author.
         """
         if unit:
             self._pool(unit.language)
         for language, pool in self._pools.items():
-            pool.next_program(unit.text if unit and unit.language == language else None, changed_at)
+            text = unit.text if unit and unit.language == language else None
+            pool.next_program(text, changed_at, in_project)
 
     def close(self) -> None:
         for pool in self._pools.values():

@@ -56,8 +56,8 @@ class ClangServer:
             return Reply(DECLINED)
         return Reply(status, self._printed + printed, assembly)
 
-    def next_program(self) -> None:
-        self._channel.fork_afresh()
+    def next_program(self, same_author: bool) -> None:
+        self._channel.next_program(same_author)
 
     def close(self) -> None:
         self._owner.close()

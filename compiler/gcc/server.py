@@ -48,6 +48,8 @@ class GccServer:
         self._promotes_warnings = any(flag.startswith(_PROMOTING) for flag in unit.flags)
         self._original: Original | None = None
         self._pauses: list[Pause] = []
+        # For each pause, what a text must begin with to go on from there.
+        self._beginnings: list[str] = []
         with ExitStack() as owner:
             scratch = owner.enter_context(scratch_for(unit.headers))
             unit = unit.with_flags(_NO_GARBAGE_COLLECTION)
@@ -69,6 +71,7 @@ class GccServer:
             return Reply(DECLINED)
         if original and original is not self._original:
             self._original, self._pauses = original, self._choose_pauses(original)
+            self._beginnings = [original.text[: pause.shared] for pause in self._pauses]
         exact, twin = self._exact, self._twin
         if twin is None or _REOPENS_LIBRARY.search(text):
             return self._run(exact, Action.FINISH, text, prelude, original)
@@ -81,10 +84,10 @@ class GccServer:
                 return reply
         return self._run(exact, Action.FINISH, text, prelude, original)
 
-    def next_program(self) -> None:
+    def next_program(self, same_author: bool) -> None:
         self._original, self._pauses = None, []
         for front_end in filter(None, (self._exact, self._twin)):
-            front_end.fork_afresh()
+            front_end.next_program(same_author)
 
     def close(self) -> None:
         self._owner.close()
@@ -128,13 +131,10 @@ class GccServer:
         prelude: Prelude,
         original: Original | None,
     ) -> Reply:
-        pauses = self._pauses
         if original is None:
             return front_end.run(action, text, prelude, 0)
-        usable = bisect_right(
-            pauses, False, key=lambda at: not text.startswith(original.text[: at.shared])
-        )
-        checkpoint = front_end.checkpoint_before(original, pauses[:usable])
+        usable = bisect_right(self._beginnings, False, key=lambda one: not text.startswith(one))
+        checkpoint = front_end.checkpoint_before(original, self._pauses[:usable])
         return front_end.run(action, text, prelude, checkpoint)
 
 
@@ -153,8 +153,8 @@ class _FrontEnd:
         self._channel.send(Action.FINISH, encoded(text))
         self._printed, self.is_started = [self._channel.wait_until_paused()], True
 
-    def fork_afresh(self) -> None:
-        self._channel.fork_afresh()
+    def next_program(self, same_author: bool) -> None:
+        self._channel.next_program(same_author)
         self._refused.clear()
 
     def checkpoint_before(self, original: Original, pauses: list[Pause]) -> int:

@@ -36,6 +36,7 @@ class Action(IntEnum):
     FINISH = 1
     PARSE = 2
     CHECKPOINT = 3
+    DROP_CHECKPOINTS = 4
 
 
 class Reply(NamedTuple):
@@ -61,11 +62,15 @@ class Channel:
         self.send(action, text, checkpoint)
         return self.receive()
 
-    def fork_afresh(self) -> None:
-        """Give later requests a new process, so that no program shares one with another."""
-        if self._is_used:
+    def next_program(self, same_author: bool) -> None:
+        """Fork afresh, so that no program shares a process with another author's."""
+        if same_author:
+            if self.checkpoints > 1:
+                self.send(Action.DROP_CHECKPOINTS, b"")
+        elif self._is_used:
             self.send(Action.NEW_CHILD, b"")
-        self.checkpoints, self._is_used = 1, False
+            self._is_used = False
+        self.checkpoints = 1
 
     def wait_until_paused(self) -> bytes:
         """What the front end printed on its way through the prelude."""

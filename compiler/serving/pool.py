@@ -28,12 +28,14 @@ class ServerPool:
         self._servers: OrderedDict[Unit, Server | None] = OrderedDict()
         self._original: Original | None = None
 
-    def next_program(self, text: str | None, changed_at: Collection[int] | None) -> None:
+    def next_program(
+        self, text: str | None, changed_at: Collection[int] | None, same_author: bool
+    ) -> None:
         is_same = self._original and self._original.text == text
         self._original = None if text is None else Original(text, find_prelude(text), changed_at)
         for server in () if is_same else filter(None, self._servers.values()):
             with suppress(ServerUnavailableError):
-                server.next_program()
+                server.next_program(same_author)
 
     def compile(self, unit: Unit, *, in_one_piece: bool = False) -> Reply:
         """With `in_one_piece`, warnings too come in the order of a plain compile."""

@@ -13,6 +13,7 @@ struct page { char *start; struct version *newest; struct page *next; int is_wri
 
 static struct { char *start, *end; struct page *pages; } regions[MOST_REGIONS];
 static struct page *touched_pages;
+static struct version *spare_versions;
 static char *arena, *store, *heap_end;
 static size_t page_size, region_count, arena_used, store_used, idle_comparisons, usual_changes = 100;
 static int tracking, current_checkpoint;
@@ -58,8 +59,10 @@ static void spoil(void) {
 }
 
 static void add_version(struct page *page, int checkpoint) {
-    struct version version = {checkpoint, keep(page->start, page_size), page->newest};
-    page->newest = keep(&version, sizeof version);
+    struct version version = {checkpoint, NULL, page->newest}, *spare = spare_versions;
+    if (spare) spare_versions = spare->older;
+    version.bytes = spare ? memcpy(spare->bytes, page->start, page_size) : keep(page->start, page_size);
+    page->newest = spare ? memcpy(spare, &version, sizeof version) : keep(&version, sizeof version);
 }
 
 static void make_writable(struct page *page) {
@@ -207,4 +210,15 @@ static void restore_memory(const struct memory *memory, int checkpoint) {
         memcpy(memory->blocks[i].start, memory->blocks[i].copy, memory->blocks[i].size);
     arena_used = memory->arena_used;
     current_checkpoint = checkpoint;
+}
+
+/* Memory must be at checkpoint 0. Pages stay writable, so the next program takes few faults. */
+static void drop_later_checkpoints(void) {
+    for (struct page *page = touched_pages; page; page = page->next)
+        while (page->newest->checkpoint) {
+            struct version *dropped = page->newest;
+            page->newest = dropped->older;
+            dropped->older = spare_versions;
+            spare_versions = dropped;
+        }
 }

@@ -28,9 +28,11 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-enum { NEW_CHILD, FINISH, PARSE, CHECKPOINT };
+enum { NEW_CHILD, FINISH, PARSE, CHECKPOINT, DROP_CHECKPOINTS };
 enum { REPLACE_ME = 100, CLIENT_LEFT, DECLINED, PARSED, PAUSED, TIMED_OUT };
 enum { MOST_TEXT = 1 << 21, MOST_MESSAGES = 1 << 16, MOST_CHECKPOINTS = 256, SERVER_STACK = 1 << 18 };
+/* A child that has stored this much takes no further program. */
+enum { MOST_STORED = 48 << 20 };
 
 #include "rewind.h"
 
@@ -90,6 +92,12 @@ static void compile_requests(void) {
         if (request.action == NEW_CHILD) _exit(REPLACE_ME);
         if (request.checkpoint >= checkpoint_count) _exit(DECLINED);
         restore_memory(&checkpoints[request.checkpoint].memory, request.checkpoint);
+        if (request.action == DROP_CHECKPOINTS) {
+            if (store_used > MOST_STORED || !can_rewind()) _exit(REPLACE_ME);
+            drop_later_checkpoints();
+            checkpoint_count = 1;
+            continue;
+        }
         alarm(seconds);
         swapcontext(&server, &checkpoints[request.checkpoint].compiler);
         alarm(0);

@@ -39,7 +39,7 @@ class Labelled:
 def check_program(program: Program, compiler: Compiler) -> Checked | Drop:
     """Find the strictest flags under which the program compiles."""
     units = _strictest_first(program, compiler)
-    compiler.next_program(units[0], changed_at=())
+    compiler.next_program(units[0], changed_at=(), in_project=bool(program.headers))
     try:
         for unit in units:
             if compiler.first_error(unit) is None:
@@ -71,7 +71,8 @@ def label_variants(
     """Follow each variant's chain of repairs, and make a row of each state that fails."""
     variants, plain_compiles = corrupted.variants, compiler.plain_compiles
     changed_at = {mistake.change.start for variant in variants for mistake in variant.mistakes}
-    compiler.next_program(corrupted.checked.unit, changed_at)
+    in_project = bool(corrupted.checked.program.headers)
+    compiler.next_program(corrupted.checked.unit, changed_at, in_project=in_project)
     labeller = _VariantLabeller(corrupted.checked, compiler, full_diagnostics=full_diagnostics)
     # The paper's method takes only the errors that the compiler itself ties to a line.
     labeller.infers_lines = corrupted.mix_name != "paper"

@@ -107,10 +107,10 @@ def variants(code, language, count):
     return [code, *(variant.code for variant in islice(drawn, count)), code]
 
 
-def disagreements(compiler, programs, language, original=None):
+def disagreements(compiler, programs, language, original=None, **sharing):
     """The errors that differ from a plain compile's, and how often the fast path fell back."""
     unit = compiler.toolchain.unit(original or programs[0], language, strict_calls=True)
-    compiler.next_program(unit)
+    compiler.next_program(unit, **sharing)
     before = compiler.plain_compiles
     fast = [compiler.first_error(unit.with_text(code)) for code in programs]
     fell_back = compiler.plain_compiles - before
@@ -134,6 +134,14 @@ def test_errors_that_only_instantiation_finds(any_compiler):
 
 def test_variants_of_a_program_with_every_kind_of_nesting(any_compiler):
     assert disagreements(any_compiler, variants(NESTED, "cpp", 50), "cpp") == ([], 0)
+
+
+def test_programs_that_share_a_process_leave_nothing_behind(any_compiler):
+    others = NESTED.replace("outer", "other"), NESTED.replace("int main", "long twice")
+    for code in (NESTED, *others):
+        borrowing = code.replace("return table", "return outer::inner::twice(1) + twice() + table")
+        programs = [*variants(code, "cpp", 6), borrowing]
+        assert disagreements(any_compiler, programs, "cpp", in_project=True) == ([], 0)
 
 
 def test_a_line_that_turns_into_an_else(any_compiler):

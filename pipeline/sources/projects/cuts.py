@@ -156,7 +156,7 @@ class _Cutting:
         return self._first_error(self._unit, fast=False)
 
     def _first_error(self, unit: Unit, *, fast: bool = True) -> ParsedDiagnostic | None:
-        self._compiler.next_program(unit, changed_at=())
+        self._compiler.next_program(unit, changed_at=(), in_project=True)
         error = self._compiler.first_error(unit, fast=fast)
         if error and (old_c := self._compiler.driver(unit.language).installation.old_c_flags):
             return self._compiler.first_error(unit._replace(flags=(*old_c, *unit.flags)), fast=fast)
