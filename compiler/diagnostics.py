@@ -139,10 +139,6 @@ def read_warnings(output: str, language: Language) -> tuple[ParsedDiagnostic, ..
     )
 
 
-def first_error(output: str) -> Diagnostic | None:
-    return read_error(output, "c")
-
-
 def parse(error: Diagnostic, language: Language, following: str | None = None) -> ParsedDiagnostic:
     """A diagnostic from anywhere, such as a row of a corpus.
 

@@ -101,9 +101,6 @@ class Driver:
         command = [self.path, *unit.flags, *(inputs or from_stdin(self.language))]
         return self.sandbox_for(unit).run(command, folder, stdin=encoded(unit.text), limits=limits)
 
-    def check(self, flags: Sequence[str], code: str) -> Translation:
-        return self.compile(self.toolchain.unit(code, self.language)._replace(flags=tuple(flags)))
-
     def compile(self, unit: Unit) -> Translation:
         """Check the unit, as a row's `compile_command` does."""
         return self.translate(unit.with_flags("-fsyntax-only"))

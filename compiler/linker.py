@@ -16,8 +16,7 @@ from .diagnostics import (
     undefined_reference,
     undefined_symbols,
 )
-from .driver import EXECUTABLE as EXECUTABLE
-from .driver import Driver, scratch_for
+from .driver import EXECUTABLE, Driver, scratch_for
 from .flags import from_stdin
 from .unit import Unit
 
@@ -85,9 +84,3 @@ def _fast_linker(driver: Driver) -> tuple[str, ...]:
             if _run_linker(driver, trial, from_stdin(trial.language), folder).status == 0:
                 return trial.flags
     return ()
-
-
-def link(driver: Driver, flags: Sequence[str], code: str) -> Link:
-    unit = driver.toolchain.unit(code, driver.language)._replace(flags=tuple(flags))
-    with scratch_for(unit.headers) as folder:
-        return link_source(driver, unit, folder)

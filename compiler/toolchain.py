@@ -6,7 +6,6 @@ from pathlib import Path
 
 from ..schemas import Language, RepairforgeError
 from .flags import from_stdin, is_harmless
-from .flags import parse_command as parse_command
 from .unit import Unit
 
 STRICT_CALLS = "-Werror=implicit-function-declaration"

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ..compiler import Compiler, CompilerFailedError, Toolchain, Unit
-from ..compiler.driver import Driver
-from ..compiler.linker import EXECUTABLE
+from ..compiler.driver import EXECUTABLE, Driver
 from ..sandbox import Limits, Outcome
 from ..schemas import Diagnostic, RepairforgeError
 

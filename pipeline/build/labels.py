@@ -13,7 +13,6 @@ from ...syntax import Source
 from .filters import drop
 from .labeller import Checked as Checked
 from .labeller import Labeller, LineRepair
-from .labeller import is_same_error as is_same_error
 
 
 @dataclass(frozen=True)

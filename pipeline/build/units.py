@@ -18,7 +18,6 @@ from ..sources.records import IGNORED_FILE
 from .filters import drop, split_of
 from .labels import check_program, corrupt_program, label_variants
 from .settings import Settings
-from .shards import encode_shard as encode_shard
 
 DROPS = "input"
 # The programs in about four seconds of work at 50 variants, and the cost of a prelude in programs.

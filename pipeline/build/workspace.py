@@ -12,7 +12,8 @@ from ...files.json_lines import json_line
 from ...schemas import Drop, Program
 from ...schemas.manifest import WORK, context_path
 from .settings import Settings
-from .units import DROPS, Tally, build_programs, encode_shard
+from .shards import encode_shard
+from .units import DROPS, Tally, build_programs
 
 _UNITS, _MARKS, _PLAN = f"{WORK}/units", f"{WORK}/done", f"{WORK}/plan.json"
 

@@ -14,7 +14,7 @@ from ...compiler.flags import FOLDER_OPTIONS, header_folders, parse_command
 from ...files.corpus import Corpus
 from ...sandbox import available_cores
 from ...schemas import Diagnostic, Language, RepairforgeError, replace_line
-from ..build.labels import is_same_error
+from ..build.labeller import is_same_error
 from .sampling import sample_rows
 
 Row = Mapping[str, Any]

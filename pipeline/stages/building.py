@@ -13,7 +13,7 @@ from ...schemas import Drop, Example, Program, content_hash
 from ...schemas.columns import to_table
 from ..build.filters import drop
 from ..build.labels import Checked, Corrupted, check_program, corrupt_program, label_variants
-from ..build.units import encode_shard
+from ..build.shards import encode_shard
 
 
 class CheckPrograms(beam.PTransform):

@@ -1,7 +1,7 @@
 import pytest
 from repairforge.compiler import Toolchain, Unit, error_class
+from repairforge.compiler.flags import parse_command
 from repairforge.compiler.prelude import split_prelude
-from repairforge.compiler.toolchain import parse_command
 from repairforge.schemas import RepairforgeError
 
 STRICT = Toolchain().flags("c", strict_calls=True)

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pytest
 from repairforge.files.corpus import Corpus
 from repairforge.files.folder import Folder
-from repairforge.pipeline.build.units import encode_shard
+from repairforge.pipeline.build.shards import encode_shard
 from repairforge.repair import single_step_accuracy
 from repairforge.schemas.columns import SCHEMA
 from repairforge.schemas.manifest import MANIFEST

@@ -5,7 +5,7 @@ from dataclasses import asdict
 import pyarrow as pa
 import pytest
 from repairforge.files.corpus import Corpus
-from repairforge.pipeline.build.units import encode_shard
+from repairforge.pipeline.build.shards import encode_shard
 from repairforge.schemas.columns import SCHEMA
 
 
