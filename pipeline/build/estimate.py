@@ -3,22 +3,28 @@
 import time
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
+from typing import NamedTuple
 
 from ...compiler import Compiler
 from ...compiler.prelude import find_prelude
 from ...files import Place
 from ...schemas import Program, RepairforgeError
-from ..sources.listing import list_sources
+from ...schemas.manifest import Shard
+from ..sources.listing import Listing
 from ..sources.parts import is_record, read_part
+from ..sources.projects import Project, find_projects
+from ..sources.projects.cuts import cut_file
 from .filters import filter_program, token_key
+from .projects import cutting_tasks
 from .settings import Settings
 from .shards import encode_shard
 from .units import build_programs
 
 _PROGRAMS_TO_BUILD = 60
 _RECORDS_TO_READ = 20_000
+_FILES_TO_CUT = 12
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,39 +38,81 @@ class Estimate:
     core_hours: float
 
 
+class _Sample(NamedTuple):
+    """`programs` stand for the `kept` ones among the `records`, which take `seconds` to cut."""
+
+    programs: list[Program]
+    kept: float
+    records: float
+    seconds: float = 0
+
+
 def estimate_corpus(
     sources: Sequence[Place] = (), settings: Settings | None = None, *, records: int | None = None
 ) -> Estimate:
     """Build a random sample on one core, and scale up to the sources, or to `records` like them."""
     settings = settings or Settings()
     rng = Random(settings.seed)
-    sample, share_kept, total = _sample(sources, settings, rng)
+    found = find_projects(sources, settings.toolchain, settings.max_lines)
+    rows = size = seconds = 0.0
     with Compiler(settings.toolchain) as compiler:
-        # A worker loads its commonest headers once, not once for each sample's worth.
-        commonest = Counter((one.language, find_prelude(one.code).header) for one in sample)
-        for (language, prelude), _ in commonest.most_common(1):
-            compiler.first_error(settings.toolchain.unit(prelude + "int x;\n", language))
-        started = time.perf_counter()
-        tables, _, _ = build_programs(sample, settings, compiler)
-        if not tables:
-            raise RepairforgeError(f"None of the {len(sample)} sampled programs gave a row.")
-        shard, _ = encode_shard("train", tables)
-        seconds = time.perf_counter() - started
-    scale = (records or total) * share_kept / len(sample)
+        samples = [
+            _sample(found.list_others(settings.reading), settings, rng),
+            _sample_projects(found.projects, settings, compiler, rng),
+        ]
+        for sample in samples:
+            if built := _build(sample.programs, settings, compiler):
+                scale = sample.kept / len(sample.programs)
+                rows, size = rows + built[0].rows * scale, size + built[0].bytes * scale
+                seconds += built[1] * scale + sample.seconds
+    sampled, total = sum(len(one.programs) for one in samples), sum(one.records for one in samples)
+    if not rows:
+        raise RepairforgeError(f"None of the {sampled} sampled programs gave a row.")
+    scale = (records or total) / total
     return Estimate(
-        records=records or total,
-        sampled=len(sample),
-        rows=round(shard.rows * scale),
-        bytes=round(shard.bytes * scale),
+        records=records or round(total),
+        sampled=sampled,
+        rows=round(rows * scale),
+        bytes=round(size * scale),
         core_hours=seconds * scale / 3600,
     )
 
 
-def _sample(
-    sources: Sequence[Place], settings: Settings, rng: Random
-) -> tuple[list[Program], float, int]:
-    """Programs from some whole parts, the share of records like them, and all parts' records."""
-    parts = [part for listing in list_sources(sources, settings.reading) for part in listing.parts]
+def _build(
+    programs: Sequence[Program], settings: Settings, compiler: Compiler
+) -> tuple[Shard, float] | None:
+    """Their shard and the seconds that it took, if they give a row."""
+    # A worker loads its commonest headers once, not once for each sample's worth.
+    loose = (one for one in programs if one.flags is None)
+    commonest = Counter((one.language, find_prelude(one.code).header) for one in loose)
+    for (language, prelude), _ in commonest.most_common(1):
+        compiler.first_error(settings.toolchain.unit(prelude + "int x;\n", language))
+    started = time.perf_counter()
+    tables, _, _ = build_programs(programs, settings, compiler)
+    return (encode_shard("train", tables)[0], time.perf_counter() - started) if tables else None
+
+
+def _sample_projects(
+    projects: Sequence[Project], settings: Settings, compiler: Compiler, rng: Random
+) -> _Sample:
+    """Programs from some whole files."""
+    requests = [request for _, request in cutting_tasks(projects, settings)]
+    chosen = rng.sample(requests, min(len(requests), _FILES_TO_CUT))
+    started, read, programs = time.perf_counter(), 0, []
+    for request in chosen:
+        for found, _, _ in cut_file(request, compiler).shares:
+            read += 1
+            kept = isinstance(found, Program) and filter_program(found, settings.max_lines)
+            if isinstance(kept, Program):
+                programs.append(replace(kept, headers=request.headers))
+    scale, seconds = len(requests) / (len(chosen) or 1), time.perf_counter() - started
+    sample = rng.sample(programs, min(len(programs), _PROGRAMS_TO_BUILD))
+    return _Sample(sample, len(programs) * scale, read * scale, seconds * scale)
+
+
+def _sample(listings: Sequence[Listing], settings: Settings, rng: Random) -> _Sample:
+    """Programs from some whole parts."""
+    parts = [part for listing in listings for part in listing.parts]
     rng.shuffle(parts)
     sample: list[Program] = []
     keys: set[str] = set()
@@ -80,8 +128,5 @@ def _sample(
         size += part.size
         if read >= _RECORDS_TO_READ and not settings.reading.limit:
             break
-    return (
-        sample,
-        len(keys) / (read or 1),
-        round(read * sum(one.size for one in parts) / (size or 1)),
-    )
+    scale = sum(one.size for one in parts) / (size or 1)
+    return _Sample(sample, len(keys) * scale, read * scale)

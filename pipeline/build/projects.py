@@ -50,7 +50,7 @@ def cut_projects(
     progress: Callable[[int, int], None],
 ) -> list[Listing]:
     """Listings of the projects' records. A file that an earlier run has cut is not cut again."""
-    tasks = list(_tasks(projects, settings))
+    tasks = list(cutting_tasks(projects, settings))
     done = set(workspace.folder.entries(CUTS))
     store = partial(_cut_and_store, workspace)
     if (remaining := settings.reading.limit) is None:
@@ -87,7 +87,7 @@ def _is_split_by_file(projects: Sequence[Project], settings: Settings) -> bool:
     return len(projects) < FEWEST_TO_SPLIT_BY_PROJECT and sum(map(bool, settings.split)) > 1
 
 
-def _tasks(projects: Sequence[Project], settings: Settings) -> Iterator[Task]:
+def cutting_tasks(projects: Sequence[Project], settings: Settings) -> Iterator[Task]:
     by_file = _is_split_by_file(projects, settings)
 
     def problem_of(project: Project, name: str) -> str:
