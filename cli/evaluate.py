@@ -2,34 +2,45 @@
 
 import argparse
 import json
+import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..schemas import SPLITS, RepairforgeError, printable
+from .endpoint import add_endpoint, endpoint_from
 from .fix import add_search, columns_from, search_from
-from .options import positive, toolchain_from
+from .options import limit, positive, seed, toolchain_from, workers
 from .output import progress_bar, say
 from .synthesize import add_time_limit, listed
 
 if TYPE_CHECKING:
-    from ..repair import Evaluation, Scores, SingleStep
+    from ..repair import Assessment, Figures, SingleStep
     from ..synthesis import Success, SynthesisScores
 
 NAME = "evaluate"
 _WIDEST_CLASS = 44
+_OF_WHOLE_REPAIRS = ("predictions", "endpoint", "llm", "verdicts", "answers")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("source", metavar="SOURCE", help="a corpus, broken programs, or what `synthesize` wrote")
-    add("--predictions", metavar="FILE", help="judge these rows (`id`, `repaired`); needs no torch")
+    add("source", metavar="SOURCE",
+        help="a corpus, an rl export, broken programs, or what `synthesize` wrote")  # fmt: skip
+    add("--predictions", metavar="FILE", help="judge rows of `id`, and `repaired` or `completion`")
+    add("--verdicts", metavar="OUT.jsonl", help="write each program's verdicts")
+    add("--answers", metavar="OUT.jsonl", help="write each program's answer, as predictions")
+    add("--no-link", action="store_true", help="where no fix is known, compiling is enough")
     add("--split", choices=SPLITS, default="test", help="of a corpus (default: test)")
     add("--language", choices=("c", "cpp"), help="take only these programs")
-    add("--limit", type=positive, metavar="N", help="take a random sample of N")
-    add("--seed", type=int, default=0, help="of the sample")
+    add("--limit", type=limit, metavar="N", help="take a random sample of N")
+    add("--seed", type=seed, default=0, help="of the sample")
     add("--classes", type=positive, default=12, help="error classes to list (default: 12)")
     add("--json", action="store_true", help="print every figure as JSON")
     add("--no-pseudocode", action="store_true", help="hide a corpus's pseudocode from the model")
+    add("--target", choices=("line", "diff", "program"), default="program",
+        help="the form of answer to ask --endpoint for (default: program)")  # fmt: skip
+    add("--requests", type=workers, default=4, metavar="N", help="to it at once (default: 4)")
+    add_endpoint(parser)
     results = parser.add_argument_group("results of synthesize")
     add = results.add_argument
     add("--testcases", metavar="DIR", help="score SOURCE on the hidden tests in this folder")
@@ -40,8 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..repair import evaluate_programs, single_step_accuracy
-    from ..repair.evaluate import is_corpus
+    from ..repair.scoring.problems import is_corpus
     from ..synthesis.scores import looks_like_results
 
     if arguments.testcases:
@@ -50,42 +60,84 @@ def run(arguments: argparse.Namespace) -> int:
         raise RepairforgeError(
             "The results of synthesize are scored on tests. Add --testcases DIR."
         )
-    if arguments.predictions and arguments.model:
-        raise RepairforgeError("--predictions are judged without a model. Leave out --model.")
+    given = [name for name in _OF_WHOLE_REPAIRS if getattr(arguments, name)]
+    if arguments.model and given and given[0] in ("predictions", "endpoint", "llm"):
+        raise RepairforgeError(f"--{given[0]} is judged without our model. Leave out --model.")
+    if is_corpus(arguments.source) and not given:
+        return _run_single_step(arguments)
+    return _run_on_repairs(arguments)
+
+
+def _run_single_step(arguments: argparse.Namespace) -> int:
+    from ..repair import single_step_accuracy
+
     search = search_from(arguments)
-    sample = {name: getattr(arguments, name) for name in ("split", "language", "limit", "seed")}
-    if is_corpus(arguments.source) and not arguments.predictions:
-        if arguments.no_model:
-            raise RepairforgeError("A corpus measures the model alone. Leave out --no-model.")
-        with progress_bar("row") as advance:
-            accuracy = single_step_accuracy(
-                arguments.source,
-                model=search.model,
-                beam=search.beam,
-                pseudocode=not arguments.no_pseudocode,
-                progress=advance,
-                **sample,
-            )
-        print(json.dumps(_rates(accuracy)) if arguments.json else _single_step(accuracy))
-        return 0
-    with progress_bar("program") as advance:
-        evaluation = evaluate_programs(
+    if arguments.no_model:
+        raise RepairforgeError(
+            "A corpus measures the model alone. Leave out --no-model, or add --verdicts OUT.jsonl "
+            "to judge whole repairs."
+        )
+    with progress_bar("row") as advance:
+        accuracy = single_step_accuracy(
             arguments.source,
-            search,
+            model=search.model,
+            beam=search.beam,
+            pseudocode=not arguments.no_pseudocode,
+            progress=advance,
+            **_sample(arguments),
+        )
+    print(json.dumps(_rates(accuracy)) if arguments.json else _single_step(accuracy))
+    return 0
+
+
+def _run_on_repairs(arguments: argparse.Namespace) -> int:
+    from ..files.json_lines import require_writable, write_rows
+    from ..repair import assess_repairs
+
+    _check_outputs(arguments)
+    for out in filter(None, (arguments.verdicts, arguments.answers)):
+        require_writable(out)
+    with progress_bar("program") as advance:
+        found = assess_repairs(
+            arguments.source,
+            search_from(arguments, link=not arguments.no_link),
             predictions=arguments.predictions,
+            endpoint=endpoint_from(arguments),
+            target=arguments.target,
+            requests=arguments.requests,
             columns=columns_from(arguments),
+            encoding=arguments.encoding,
             progress=advance,
             warn=say,
-            **sample,
+            **_sample(arguments),
         )
-    print(_as_json(evaluation) if arguments.json else _as_text(evaluation, arguments.classes))
+    if arguments.verdicts:
+        judged = zip(found.ids, found.verdicts, strict=True)
+        write_rows(arguments.verdicts, ({"id": name, **one._asdict()} for name, one in judged))
+    if arguments.answers:
+        answered = zip(found.ids, found.answers, strict=True)
+        write_rows(arguments.answers, ({"id": name, "completion": one} for name, one in answered))
+    print(_as_json(found) if arguments.json else _as_text(found, arguments.classes))
     return 0
+
+
+def _check_outputs(arguments: argparse.Namespace) -> None:
+    taken = [os.path.realpath(one) for one in (arguments.source, arguments.predictions) if one]
+    for name in ("verdicts", "answers"):
+        if out := getattr(arguments, name):
+            if os.path.realpath(out) in taken:
+                raise RepairforgeError(f"--{name} would replace {out}. Name another file.")
+            taken.append(os.path.realpath(out))
+
+
+def _sample(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in ("split", "language", "limit", "seed")}
 
 
 def _run_on_results(arguments: argparse.Namespace) -> int:
     from ..synthesis import RunOptions, score_synthesis
 
-    for name in ("predictions", "model", "limit", "language"):
+    for name in (*_OF_WHOLE_REPAIRS, "model", "limit", "language"):
         if getattr(arguments, name):
             raise RepairforgeError(f"--testcases scores a whole results file. Leave out --{name}.")
     options = RunOptions(
@@ -119,21 +171,35 @@ def _single_step(accuracy: "SingleStep") -> str:
     return f"{heading}\nlocalise  {accuracy.localise}\nrepair    {accuracy.repair}"
 
 
-def _as_text(evaluation: "Evaluation", classes: int) -> str:
-    overall, baseline = evaluation.overall, evaluation.baseline
-    totals = [("", *overall._fields), ("repairs", *overall), ("delete the line", *baseline)]
-    by_class: list[Sequence[object]] = [
-        ("first error", "programs", *overall._fields, "deleting compiles")
+def _as_text(found: "Assessment", classes: int) -> str:
+    from ..repair.scoring.figures import Figures, figures_by_class
+
+    ours, theirs = Figures.of(found.verdicts), Figures.of(found.baseline)
+    totals = [
+        (name, rate.total, rate, baseline)
+        for name, rate, baseline in zip(Figures._fields, ours, theirs, strict=True)
+        if rate.total
     ]
-    for kind, scores in list(evaluation.by_class.items())[:classes]:
-        deleting = evaluation.baseline_by_class[kind].compiles
-        by_class.append((printable(kind)[:_WIDEST_CLASS], deleting.total, *scores, deleting))
-    parts = [f"{overall.compiles.total:,} programs (95% intervals in brackets)"]
-    if overall.exact.total < overall.compiles.total:
-        parts[0] += f"; `exact` is over the {overall.exact.total:,} whose own fix is known"
-    parts += [_table(totals), _table(by_class)]
-    if (hidden := len(evaluation.by_class) - classes) > 0:
+    shown = ("right", "wrong") if ours.right.total else ("compiles", "careful")
+    by_class = figures_by_class(found.verdicts, found.classes)
+    deleting = figures_by_class(found.baseline, found.classes)
+    listed_classes = [
+        (
+            *(printable(kind)[:_WIDEST_CLASS], figures.compiles.total),
+            *(getattr(figures, name) for name in shown),
+            deleting[kind].compiles,
+        )
+        for kind, figures in list(by_class.items())[:classes]
+    ]
+    parts = [
+        f"{len(found.ids):,} programs (95% intervals in brackets)",
+        _table([("", "programs", "repairs", "delete the line"), *totals]),
+        _table([("first error", "programs", *shown, "deleting compiles"), *listed_classes]),
+    ]
+    if (hidden := len(by_class) - classes) > 0:
         parts.append(f"{hidden:,} rarer classes are not shown; see --classes and --json.")
+    if found.unreadable:
+        parts.append(f"{found.unreadable:,} answers could not be read.")
     return "\n\n".join(parts)
 
 
@@ -146,16 +212,20 @@ def _table(rows: Sequence[Sequence[object]]) -> str:
     )
 
 
-def _as_json(evaluation: "Evaluation") -> str:
-    def figures(ours: "Scores", baseline: "Scores") -> dict[str, Any]:
+def _as_json(found: "Assessment") -> str:
+    from ..repair.scoring.figures import Figures, figures_by_class
+
+    def side_by_side(ours: Figures, baseline: Figures) -> dict[str, Any]:
         return {"programs": ours.compiles.total, **_rates(ours), "delete_line": _rates(baseline)}
 
+    deleting = figures_by_class(found.baseline, found.classes)
     by_class = {
-        kind: figures(scores, evaluation.baseline_by_class[kind])
-        for kind, scores in evaluation.by_class.items()
+        kind: side_by_side(figures, deleting[kind])
+        for kind, figures in figures_by_class(found.verdicts, found.classes).items()
     }
-    return json.dumps(figures(evaluation.overall, evaluation.baseline) | {"by_class": by_class})
+    overall = side_by_side(Figures.of(found.verdicts), Figures.of(found.baseline))
+    return json.dumps(overall | {"unreadable": found.unreadable, "by_class": by_class})
 
 
-def _rates(rates: "Scores | SingleStep | Success") -> dict[str, Any]:
+def _rates(rates: "Figures | SingleStep | Success") -> dict[str, Any]:
     return {name: rate.to_json() for name, rate in rates._asdict().items()}

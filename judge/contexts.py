@@ -5,7 +5,11 @@ import binascii
 import functools
 import hashlib
 import os
+import re
+from collections.abc import Iterable
+from contextlib import suppress
 
+from ..files.cache import cache_home
 from ..files.context import unpack_context
 from ..files.folder import Folder
 from ..schemas import RepairforgeError
@@ -13,42 +17,54 @@ from ..schemas import RepairforgeError
 _INLINE = "data:application/gzip;base64,"
 _MOST_INLINE_BYTES = 1 << 16
 _MOVED_TO = "REPAIRFORGE_EXPORT"
+_NAME = re.compile(r"context/[0-9a-f]{64}\.tar\.gz")
 
 
 def context_reference(archive: bytes, export: Folder) -> str:
-    """A row's `context`. A large archive is written into `export`, since each row repeats this."""
+    """A row's `context`. Each row repeats it, so a large archive is written into `export` instead.
+
+    A reward sees only rows, and cannot know where their export lies. The user's cache gets a copy.
+    """
     if len(archive) <= _MOST_INLINE_BYTES:
         return _INLINE + base64.b64encode(archive).decode()
     export.write(name := _name(archive), archive)
-    return f"{os.path.abspath(export.url) if export.is_local else export.url}/{name}"
+    with suppress(OSError, RuntimeError, RepairforgeError):
+        cache_home().mkdir(mode=0o700, parents=True, exist_ok=True)
+        Folder.at(cache_home()).write(name, archive)
+    return name
+
+
+def remove_other_contexts(export: Folder, references: Iterable[str]) -> None:
+    """Those that an earlier export left."""
+    stored = {f"context/{file}" for file in export.entries("context")}
+    for name in filter(_NAME.fullmatch, stored.difference(references)):
+        export.remove(name)
 
 
 @functools.lru_cache(maxsize=256)
-def headers_in(reference: str) -> tuple[str, ...]:
+def headers_in(reference: str, export: str | None = None) -> tuple[str, ...]:
     """The folders of a stranger's `context`, unpacked, as `Unit.headers` takes them."""
     if not reference:
         return ()
-    if not reference.startswith(_INLINE):
-        return unpack_context(_fetched(reference), reference)
-    try:
-        return unpack_context(base64.b64decode(reference[len(_INLINE) :]), "A row's context")
-    except binascii.Error as error:
-        raise RepairforgeError(f"A row's context cannot be unpacked: {error}.") from None
+    if _NAME.fullmatch(reference):
+        return unpack_context(_stored(reference, export), reference)
+    with suppress(binascii.Error):
+        if reference.startswith(_INLINE):
+            return unpack_context(base64.b64decode(reference[len(_INLINE) :]), "A row's context")
+    raise RepairforgeError(f"A row's context is not one that `export` wrote: {reference[:60]!r}.")
 
 
 def _name(archive: bytes) -> str:
     return f"context/{hashlib.sha256(archive).hexdigest()}.tar.gz"
 
 
-def _fetched(reference: str) -> bytes:
-    export, _, file = reference.rpartition("/context/")
-    name = f"context/{file}"
-    for place in filter(None, (os.getenv(_MOVED_TO), export, os.path.basename(export), ".")):
+def _stored(name: str, export: str | None) -> bytes:
+    for place in filter(None, (export, os.getenv(_MOVED_TO), ".", str(cache_home()))):
         if (folder := Folder.at(place)).exists(name):
             if _name(archive := folder.read(name)) != name:
                 raise RepairforgeError(f"{folder}/{name} is damaged. Export the corpus again.")
             return archive
     raise RepairforgeError(
-        f"The rows need the headers in {reference[:300]}, which is missing.\n"
-        f"If the export has moved, set {_MOVED_TO} to its folder."
+        f"The rows need the headers in their export's {name}.\n"
+        f"Set {_MOVED_TO} to the export's folder."
     )

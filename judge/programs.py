@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from ..compiler import Toolchain, Unit
+from ..compiler.flags import header_folders, parse_command
 from ..llm.answers import read_answer
-from ..schemas import Language, normalize_text, replace_line
+from ..schemas import Language, RepairforgeError, normalize_text, replace_line
 from .execution import ProgramTest
 
 ROW_COLUMNS = (
@@ -41,6 +43,19 @@ class BrokenProgram(NamedTuple):
             headers=headers,
             first_repair=(row["target_line"], row["target_text"]),
         )
+
+    def unit(self, toolchain: Toolchain) -> Unit:
+        """An empty one, with the flags and headers that the program is compiled with."""
+        unit = toolchain.unit("", self.language)
+        if self.command is None:
+            return unit
+        _, flags = parse_command(self.command, self.language)
+        headers = {folder.rpartition("/")[2]: folder for folder in (*unit.headers, *self.headers)}
+        if missing := sorted(header_folders(flags) - headers.keys() - {"."}):
+            raise RepairforgeError(
+                f"The rows need the header folder {missing[0]}: pass --include DIR."
+            )
+        return Unit("", self.language, flags, tuple(headers.values()))
 
 
 def apply_answer(program: BrokenProgram, reply: str) -> tuple[BrokenProgram, str] | None:

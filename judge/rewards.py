@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..compiler import Toolchain
+from ..llm.answers import Completion, text_of
 from ..schemas import Language, RepairforgeError
 from ..syntax import spellings
 from ..syntax.languages import guess_language
@@ -14,7 +15,6 @@ from .panel import Panel, read_repair
 from .programs import ROW_COLUMNS, BrokenProgram
 from .verdicts import Judge
 
-Completion = str | Sequence[Mapping[str, Any]] | None
 MOST_PARTIAL_CREDIT = 0.25
 # One answer that hangs the compiler holds up a whole training step.
 _TOOLCHAIN = Toolchain(timeout=10)
@@ -36,7 +36,7 @@ def corpus_reward(
     if not 0 <= partial_credit <= MOST_PARTIAL_CREDIT:
         raise RepairforgeError(f"partial_credit must be from 0 to {MOST_PARTIAL_CREDIT}.")
     programs = _programs(columns, len(completions))
-    repairs = [read_repair(*pair) for pair in zip(programs, map(_text, completions), strict=True)]
+    repairs = [read_repair(*pair) for pair in zip(programs, map(text_of, completions), strict=True)]
 
     def reward(judge: Judge, program: BrokenProgram, repaired: str | None) -> float:
         trial = judge.trial(program, repaired)
@@ -65,7 +65,7 @@ def repair_rewards(
 ) -> list[float]:
     """1 for a careful repair, else 0. It is for programs whose fix is not known."""
     repairs = [
-        read_repair(BrokenProgram("", code, language or guess_language(code)), _text(completion))
+        read_repair(BrokenProgram("", code, language or guess_language(code)), text_of(completion))
         for code, completion, language in zip(
             codes, completions, languages or [None] * len(codes), strict=True
         )
@@ -99,16 +99,6 @@ def _program(row: Mapping[str, Any]) -> BrokenProgram:
     program = BrokenProgram.of_row(row, headers_in(row.get("context") or ""))
     # A prompt that asks for every mistake is not answered by mending the first.
     return program if row.get("target", "line") == "line" else program._replace(first_repair=None)
-
-
-def _text(completion: Completion) -> str | None:
-    """That of a chat's last message from the model."""
-    if completion is None or isinstance(completion, str):
-        return completion
-    said = [one.get("content") for one in completion if one.get("role", "assistant") == "assistant"]
-    if said and isinstance(said[-1], list):
-        return "".join(part.get("text") or "" for part in said[-1])
-    return said[-1] if said else None
 
 
 @functools.lru_cache(maxsize=4)

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from ..compiler import Compiler, CompilerFailedError, Toolchain, Unit
-from ..compiler.flags import header_folders, parse_command
+from ..compiler.flags import parse_command
 from ..files.program_text import refusal
-from ..schemas import RepairforgeError, normalize_text
+from ..schemas import normalize_text
 from .careful import is_careful
 from .change_size import judged_tokens, measure_change
 from .equivalence import has_same_tokens, is_equivalent
@@ -33,6 +33,11 @@ class Judgement(NamedTuple):
         """Whether it is equivalent or passes, if either can be known."""
         known = [one for one in (self.equivalent, self.passes) if one is not None]
         return any(known) if known else None
+
+    @property
+    def is_wrong(self) -> bool | None:
+        """Whether it compiles and yet is not right."""
+        return None if self.is_right is None else self.compiles and not self.is_right
 
 
 class _Tools(NamedTuple):
@@ -64,21 +69,27 @@ class Judge:
         return Judgement(trial.compiles, trial.careful, trial.exact, trial.equivalent, trial.passes)
 
     def trial(self, program: BrokenProgram, repaired: str | None) -> "Trial":
-        toolchain = self._toolchain
-        unit = toolchain.unit("", program.language)
-        if program.command is not None:
-            name, flags = parse_command(program.command, program.language)
-            if toolchain.executable(unit.language) == Toolchain().executable(unit.language):
-                toolchain = replace(toolchain, cc=name, cxx=name)
-            unit = Unit("", unit.language, flags, program.headers or unit.headers)
-            _require_headers(unit)
+        tools, unit = self._prepare(program)
+        return Trial(tools, program, unit, repaired, self._seconds)
+
+    def compiler_for(self, program: BrokenProgram) -> tuple[Compiler, Unit]:
+        """With an empty unit that has the program's flags and headers."""
+        tools, unit = self._prepare(program)
+        return tools.compiler, unit
+
+    def _prepare(self, program: BrokenProgram) -> tuple[_Tools, Unit]:
+        toolchain, unit = self._toolchain, program.unit(self._toolchain)
+        is_default = toolchain.executable(unit.language) == Toolchain().executable(unit.language)
+        if program.command is not None and is_default:
+            name, _ = parse_command(program.command, program.language)
+            toolchain = replace(toolchain, cc=name, cxx=name)
         if toolchain not in self._tools:
             compiler = Compiler(toolchain)
             self._tools[toolchain] = _Tools(compiler, Inspector(compiler), Linker(compiler))
         tools = self._tools[toolchain]
         tools.compiler.driver(unit.language)  # A broken toolchain raises, whatever the answer.
         tools.compiler.next_program()
-        return Trial(tools, program, unit, repaired, self._seconds)
+        return tools, unit
 
 
 def _false_without_a_verdict(find: Callable[["Trial"], bool]) -> Callable[["Trial"], bool]:
@@ -165,9 +176,3 @@ class Trial:
     def _must_link(self) -> bool:
         built = self._tools.linker.outcome(self._fixed) if self._fixed else "fails"
         return self._program.link if built == "fails" else built == "links"
-
-
-def _require_headers(unit: Unit) -> None:
-    have = {folder.rpartition("/")[2] for folder in unit.headers}
-    if missing := sorted(header_folders(unit.flags) - have - {"."}):
-        raise RepairforgeError(f"The rows need the header folder {missing[0]}: pass --include DIR.")

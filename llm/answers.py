@@ -1,15 +1,18 @@
 """Reads a model's repair of a C or C++ program: numbered lines, a diff, or the whole program."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..files.program_text import refusal
 from ..schemas import normalize_text
 from ..syntax import lex
 from .fences import C_LABELS, FencedBlock, fenced_blocks, without_thinking
 from .patches import apply_diff, is_diff
+
+# Text, or the messages of a chat.
+Completion = str | Sequence[Mapping[str, Any]] | None
 
 _NUMBERED = re.compile(r"[ \t]*(\d{1,9}):(?!:) ?(.*)", re.DOTALL)
 _LABELS = C_LABELS | {"diff", "patch", "udiff", "h", "hpp"}
@@ -22,6 +25,16 @@ class Answer(NamedTuple):
 
     program: str
     lines: Mapping[int, str] | None = None
+
+
+def text_of(completion: Completion) -> str | None:
+    """Of a chat, that of the model's last message."""
+    if completion is None or isinstance(completion, str):
+        return completion
+    said = [one.get("content") for one in completion if one.get("role", "assistant") == "assistant"]
+    if said and isinstance(said[-1], list):
+        return "".join(str(part.get("text") or "") for part in said[-1] if isinstance(part, dict))
+    return said[-1] if said and isinstance(said[-1], str) else None
 
 
 def read_answer(code: str, reply: str) -> Answer | None:

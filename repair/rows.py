@@ -1,7 +1,9 @@
 """Rows of broken programs, with every row and field kept."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
 
 from ..files import Place as Place
@@ -13,6 +15,7 @@ from ..files.json_lines import is_json_lines as is_json_lines
 from ..files.json_lines import require_writable as require_writable
 from ..files.json_lines import write_rows as write_rows
 from ..files.program_text import MOST_BYTES
+from ..judge.execution import ProgramTest
 from ..judge.programs import BrokenProgram as BrokenProgram
 from ..pipeline.sources import read_programs
 from ..pipeline.sources.columns import field_of as field_of
@@ -23,6 +26,8 @@ from ..pipeline.sources.records import COMPILES, IGNORED_FILE
 from ..schemas import Drop, Program
 from ..syntax.languages import guess_language, language_named
 
+_ROWS_PER_BATCH = 1000
+_TEST_FIELDS = ("input", "output")
 _UNWANTED = {COMPILES: "whose verdict is no compile error", "other_language": "in other languages"}
 
 
@@ -32,16 +37,26 @@ def read_rows(place: Place, encoding: str | None = None) -> list[tuple[int, Row 
 
 def read_cases(
     place: Place, columns: Mapping[str, str] | None = None, encoding: str = UTF8
-) -> list[tuple[Row | Drop, BrokenProgram | str]]:
+) -> Iterator[tuple[Row | Drop, BrokenProgram | str]]:
     """Each row with its program, or with the reason why it has none."""
-    rows = read_rows(place, encoding)
-    spelled = {plain(name): name for _, row in rows if isinstance(row, dict) for name in row}
-    names = list(spelled.values())
-    columns = dict(columns or {})
-    fixed = find_column(columns.pop("fixed"), names, str(place)) if "fixed" in columns else "fixed"
-    options = ReadOptions(columns=columns)
-    fields = map_columns(names, str(place), options) | {"fixed": fixed} if rows else {}
-    return [(row, _case(row, fields, f"{place}:{number}", number)) for number, row in rows]
+    rows = json_lines.read_rows(place, encoding)
+    spelled: dict[str, str] = {}
+    fields: dict[str, str] = {}
+    while batch := list(islice(rows, _ROWS_PER_BATCH)):
+        spelled |= {plain(name): name for _, row in batch if isinstance(row, dict) for name in row}
+        if spelled or any(isinstance(row, dict) for _, row in batch):
+            fields = _fields(list(spelled.values()), columns or {}, str(place)) | fields
+        for number, row in batch:
+            yield row, _case(row, fields, f"{place}:{number}", number)
+
+
+def _fields(names: list[str], columns: Mapping[str, str], place: str) -> dict[str, str]:
+    chosen = dict(columns)
+    known = {
+        field: find_column(chosen.pop(field), names, place) if field in chosen else field
+        for field in ("fixed", "tests")
+    }
+    return map_columns(names, place, ReadOptions(columns=chosen)) | known
 
 
 def read_broken_programs(
@@ -52,11 +67,14 @@ def read_broken_programs(
 ) -> Iterator[BrokenProgram]:
     """The programs to repair in any source. A data set with verdicts gives its compile errors."""
     if is_json_lines(source) and not _has_layout(source, encoding):
-        for _, case in read_cases(source, columns, encoding):
+        for row, case in read_cases(source, columns, encoding):
             if isinstance(case, str):
                 warn(f"left out {case}")
-            else:
-                yield case
+                continue
+            tests = isinstance(row, dict) and field_of(row, (columns or {}).get("tests", "tests"))
+            if tests and tests != "[]" and not case.tests:
+                warn(f"{case.id}: its tests are not run: each needs `input` and `output` as text")
+            yield case
         return
     options = ReadOptions(columns=dict(columns or {}), max_bytes=MOST_BYTES, encoding=encoding)
     unwanted = Counter[str]()
@@ -92,6 +110,20 @@ def _case(row: Row | Drop, fields: dict[str, str], place: str, number: int) -> B
     if language is None:
         return f"{place}: its language, {named[:40]!r}, is not C or C++"
     name = id_text(number if given.get("id") is None else given["id"])
-    return BrokenProgram(
-        name, code, language, given["fixed"] if isinstance(given["fixed"], str) else None
-    )
+    fixed = given["fixed"] if isinstance(given["fixed"], str) else None
+    return BrokenProgram(name, code, language, fixed, tests_of(given["tests"]))
+
+
+def tests_of(given: object) -> tuple[ProgramTest, ...]:
+    """A table may hold the list as JSON text. None is taken unless all can be read."""
+    with suppress(ValueError, RecursionError):
+        given = json.loads(given) if isinstance(given, str) else given
+    tests = []
+    for test in given if isinstance(given, list) else ():
+        texts = [field_of(test, name) for name in _TEST_FIELDS] if isinstance(test, dict) else []
+        # Some data sets list the outputs that are accepted.
+        texts = [text[0] if isinstance(text, list) and len(text) == 1 else text for text in texts]
+        if not texts or not all(isinstance(text, str) for text in texts):
+            return ()
+        tests.append(ProgramTest(*(text.encode(errors="replace") for text in texts)))
+    return tuple(tests)

@@ -107,7 +107,7 @@ def test_our_own_repairs_of_a_folder_are_scored(cli, tmp_path, script):
     (tmp_path / "b.c").write_text(BROKEN.replace("m *", "k *"))
     lines = cli("evaluate", tmp_path, "--no-rules").out.splitlines()
     assert lines[0].startswith("2 programs")
-    assert lines[3].split() == ["repairs", "50.0%", "(9.5-90.5)", "50.0%", "(9.5-90.5)", "-"]
+    assert lines[3].split() == ["compiles", "2", "50.0%", "(9.5-90.5)", "100.0%", "(34.2-100.0)"]
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,14 @@
 """A row as a prompt and an answer."""
 
-import difflib
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from jinja2 import StrictUndefined, Template, TemplateError, TemplateSyntaxError, meta
 from jinja2.sandbox import SandboxedEnvironment
 
+from ....files.program_text import unified_diff
 from ....schemas import RepairforgeError
 
 Row = Mapping[str, Any]
@@ -18,6 +18,7 @@ PROMPT_COLUMNS = (
     *("error_class", "compiler_output", "compile_command", "pseudocode"),
 )
 _DERIVED = ("language_name", "file", "numbered_code", "listing", "instruction")
+_HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? ", re.MULTILINE)
 _DEFAULT_TEMPLATE = """\
 This {{ language_name }} program does not compile.
 
@@ -59,13 +60,17 @@ def load_template(path: Path | None) -> Template:
     return template
 
 
-def prompt_of(row: Row, target: str, template: Template) -> str:
+def prompt_of(row: Row, target: str, template: Template, excerpt: str | None = None) -> str:
+    """An `excerpt` has numbered lines, and stands for the program wherever that is shown."""
     code = row["broken_code"].removesuffix("\n")
     numbered = "\n".join(f"{number}: {line}" for number, line in enumerate(code.split("\n"), 1))
+    columns = {name: row[name] for name in PROMPT_COLUMNS}
+    if excerpt is not None:
+        code = numbered = columns["broken_code"] = excerpt
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
     try:
         return template.render(
-            {name: row[name] for name in PROMPT_COLUMNS},
+            columns,
             language_name="C" if row["language"] == "c" else "C++",
             file=_file(row),
             numbered_code=numbered,
@@ -76,35 +81,40 @@ def prompt_of(row: Row, target: str, template: Template) -> str:
         raise RepairforgeError(f"The template fails on row {row['id']}: {error}") from None
 
 
+def lines_needed(row: Row, target: str, answer: str) -> list[range]:
+    """The lines that a prompt must show for `answer` to be written from it."""
+    if target == "line":
+        return [range(row["target_line"], row["target_line"] + 1)]
+    if target == "program":
+        return [range(1, row["broken_code"].count("\n") + 2)]
+    hunks = [(int(start), int(size or 1)) for start, size in _HUNK.findall(answer)]
+    return [range(start, start + size) for start, size in hunks]
+
+
 def _file(row: Row) -> str:
     return f"program.{row['language']}"
 
 
-def _diff(row: Row) -> str:
-    before, after = (_lines(row[name]) for name in ("broken_code", "correct_code"))
-    return "".join(
-        _ended(difflib.unified_diff(before, after, f"a/{_file(row)}", f"b/{_file(row)}"))
-    )
-
-
-def _lines(code: str) -> list[str]:
-    """Unlike `splitlines`, and like `patch`, this breaks at `\\n` alone."""
-    return re.findall(r"[^\n]*\n|[^\n]+", code)
-
-
-def _ended(lines: Iterator[str]) -> Iterator[str]:
-    for line in lines:
-        yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
+def _turn(role: str, text: str) -> list[dict[str, str]]:
+    return [{"role": role, "content": text}]
 
 
 TARGETS: dict[str, Callable[[Row], str]] = {
     "line": lambda row: f"{row['target_line']}: {row['target_text']}",
-    "diff": _diff,
+    "diff": lambda row: unified_diff(
+        _file(row), row["broken_code"], row["correct_code"], git_style=True
+    ),
     "program": lambda row: row["correct_code"],
 }
 FORMATS: dict[str, Callable[[str, str], dict[str, Any]]] = {
     "prompt-completion": lambda prompt, answer: {"prompt": prompt, "completion": answer},
-    "chat": lambda prompt, answer: {
-        "messages": [{"role": "user", "content": prompt}, {"role": "assistant", "content": answer}]
+    "chat": lambda prompt, answer: {"messages": _turn("user", prompt) + _turn("assistant", answer)},
+    "chat-completion": lambda prompt, answer: {
+        "prompt": _turn("user", prompt),
+        "completion": _turn("assistant", answer),
     },
+    "rl": lambda prompt, _: {"prompt": prompt},
+    "rl-chat": lambda prompt, _: {"prompt": _turn("user", prompt)},
 }
+# Their rows also get the columns that `corpus_reward` takes.
+REWARDED_FORMATS = ("rl", "rl-chat")

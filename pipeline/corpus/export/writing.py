@@ -5,16 +5,34 @@ import os
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
+from jinja2 import Template
+
+from ....files import Warn
 from ....files.corpus import Corpus
 from ....files.folder import Folder
+from ....judge.contexts import context_reference, remove_other_contexts
+from ....judge.programs import ROW_COLUMNS
 from ....schemas import SPLITS, RepairforgeError, content_hash
-from .formats import FORMATS, PROMPT_COLUMNS, TARGETS, Row, load_template, prompt_of
+from .formats import (
+    FORMATS,
+    PROMPT_COLUMNS,
+    REWARDED_FORMATS,
+    TARGETS,
+    Row,
+    lines_needed,
+    load_template,
+    prompt_of,
+)
+from .token_limit import TokenLimit, token_limit
+from .window import fit_prompt
 
 # Hidden, so that `datasets` does not take it for data.
-_MARK, _FORMAT_VERSION = ".repairforge-export", 1
-_COLUMNS = ("id", "correct_code", "target_line", "target_text", *PROMPT_COLUMNS)
+EXPORT_MARK, _FORMAT_VERSION = ".repairforge-export", 1
+_COLUMNS = ("id", "source", "correct_code", "target_line", "target_text", *PROMPT_COLUMNS)
 _ROWS_PER_REPORT = 1000
 
 
@@ -26,29 +44,86 @@ def export_corpus(
     target: str = "line",
     template: str | os.PathLike[str] | None = None,
     max_per_program: int | None = None,
+    max_tokens: int | None = None,
+    tokenizer: str | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    warn: Warn = lambda _: None,
 ) -> dict[str, int]:
     """Write `out/SPLIT.jsonl` for each split that has rows, and return their counts.
 
-    `template` is a Jinja file for the prompt. An earlier export in `out` is replaced.
+    `template` is a Jinja file for the prompt. An earlier export in `out` is replaced. `warn` is
+    told how many rows cannot fit in `max_tokens`.
     """
     _check_choices(format, target, max_per_program)
-    prompt = load_template(Path(template) if template else None)
+    if tokenizer and max_tokens is None:
+        raise RepairforgeError("--tokenizer counts for --max-tokens. Give that too.")
+    limit = None if max_tokens is None else token_limit(max_tokens, tokenizer)
+    loaded = load_template(Path(template) if template else None)
     corpus, folder, counts = Corpus(place), _destination(out), Counter[str]()
+    examples = _Examples(corpus, folder, format, target, loaded, limit)
     with tempfile.TemporaryDirectory(
         prefix=".repairforge-", dir=folder.url if folder.is_local else None
     ) as staging:
         for split in filter(corpus.shards, SPLITS):
-            rows = _reporting(corpus, split, progress)
             with open(Path(staging, split), "w", encoding="utf-8") as file:
-                for row in _capped(rows, max_per_program) if max_per_program else rows:
-                    example = FORMATS[format](prompt_of(row, target, prompt), TARGETS[target](row))
-                    file.write(json.dumps({"id": row["id"]} | example) + "\n")
+                for example in examples.of(_reporting(corpus, split, progress), max_per_program):
+                    file.write(json.dumps(example) + "\n")
                     counts[split] += 1
-        settings = {"format": format, "target": target, "max_per_program": max_per_program}
-        folder.write_json(_MARK, {"format_version": _FORMAT_VERSION, **settings, "rows": counts})
+        if examples.too_long and not counts:
+            raise RepairforgeError(
+                f"None of the {examples.too_long:,} rows fits in {max_tokens:,} tokens. "
+                f"Raise --max-tokens{', or use --target line' * (target != 'line')}."
+            )
+        mark = {"format_version": _FORMAT_VERSION, "format": format, "target": target}
+        mark |= {"max_per_program": max_per_program, "max_tokens": max_tokens}
+        mark |= {"tokenizer": tokenizer, "rows": counts, "too_long": examples.too_long}
+        folder.write_json(EXPORT_MARK, mark)
         _install(Path(staging), folder, counts)
+        remove_other_contexts(folder, examples.contexts.values())
+    if examples.too_long:
+        warn(f"left out {examples.too_long:,} rows that do not fit in {max_tokens:,} tokens")
     return dict(counts)
+
+
+@dataclass
+class _Examples:
+    corpus: Corpus
+    folder: Folder
+    format: str
+    target: str
+    template: Template
+    limit: TokenLimit | None
+    too_long: int = 0
+    contexts: dict[str, str] = field(default_factory=dict)
+
+    def of(self, rows: Iterable[Row], most_per_program: int | None) -> Iterator[Row]:
+        """Rows are stored in the order of a hash, so a program's first are a fair sample."""
+        taken = Counter[str]()
+        for row in rows:
+            program = content_hash(row["language"], row["correct_code"]) if most_per_program else ""
+            if taken[program] == most_per_program:
+                continue
+            answer = TARGETS[self.target](row)
+            if (prompt := self._prompt(row, answer)) is None:
+                self.too_long += 1
+                continue
+            taken[program] += 1
+            yield {"id": row["id"], **FORMATS[self.format](prompt, answer), **self._for_reward(row)}
+
+    def _prompt(self, row: Row, answer: str) -> str | None:
+        render = partial(prompt_of, row, self.target, self.template)
+        if self.limit is None:
+            return render(None)
+        return fit_prompt(row, lines_needed(row, self.target, answer), render, answer, self.limit)
+
+    def _for_reward(self, row: Row) -> Row:
+        if self.format not in REWARDED_FORMATS:
+            return {}
+        if (source := row["source"]) not in self.contexts:
+            archive = self.corpus.context(source)
+            self.contexts[source] = context_reference(archive, self.folder) if archive else ""
+        columns = {name: row[name] for name in ROW_COLUMNS}
+        return {**columns, "target": self.target, "context": self.contexts[source]}
 
 
 def _check_choices(format: str, target: str, max_per_program: int | None) -> None:
@@ -63,7 +138,7 @@ def _destination(out: str | os.PathLike[str]) -> Folder:
     folder = Folder.at(out)
     if folder.url.startswith("hf://"):
         raise RepairforgeError("Export to a disk or a bucket, then upload it with `hf upload`.")
-    for split in () if folder.exists(_MARK) else SPLITS:
+    for split in () if folder.exists(EXPORT_MARK) else SPLITS:
         if folder.exists(f"{split}.jsonl"):
             raise RepairforgeError(
                 f"{folder}/{split}.jsonl is not from an earlier export. Choose another --out."
@@ -80,16 +155,6 @@ def _reporting(corpus: Corpus, split: str, progress: Callable[[int, int], None])
         yield row
         if (done := done + 1) % _ROWS_PER_REPORT == 0 or done == corpus.manifest.rows:
             progress(done, corpus.manifest.rows)
-
-
-def _capped(rows: Iterable[Row], most: int) -> Iterator[Row]:
-    """Rows are stored in the order of a hash, so a program's first are a fair sample of them."""
-    taken = Counter[str]()
-    for row in rows:
-        program = content_hash(row["language"], row["correct_code"])
-        taken[program] += 1
-        if taken[program] <= most:
-            yield row
 
 
 def _install(staging: Path, folder: Folder, counts: Counter[str]) -> None:

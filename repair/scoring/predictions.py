@@ -1,0 +1,108 @@
+"""Another model's answers: read from a file, or asked of an endpoint."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from multiprocessing.pool import ThreadPool
+
+from ...files import Place, Progress, Warn, json_lines
+from ...llm.answers import text_of
+from ...llm.client import Client, Endpoint, Message, Reply, UnansweredError
+from ...pipeline.corpus.export.formats import PROMPT_COLUMNS, load_template, prompt_of
+from ...schemas import Diagnostic, Drop, RepairforgeError, normalize_text
+from ..rows import field_of, id_text
+from .problems import Problem
+
+_ANSWER_FIELDS = ("repaired", "completion")
+
+
+def read_predictions(
+    place: Place, ids: Sequence[str], every_id: Collection[str], encoding: str, warn: Warn
+) -> list[str | None]:
+    """The answer for each of `ids`, which are a sample of `every_id`."""
+    answers = _answers_in(place, encoding)
+    name, count = Counter(ids).most_common(1)[0]
+    if count > 1:
+        raise RepairforgeError(f"{count} programs have the id {name!r}. Give each its own.")
+    if answers.keys().isdisjoint(every_id):
+        raise RepairforgeError(
+            f"No id in {place} is that of a program. Theirs look like {ids[0]!r}."
+        )
+    if unknown := len(answers.keys() - set(every_id)):
+        warn(f"{unknown:,} predictions have the id of no program, and are left out")
+    if missing := sum(name not in answers for name in ids):
+        warn(f"{missing:,} programs have no prediction, and count as not repaired")
+    return [answers.get(name) for name in ids]
+
+
+def _answers_in(place: Place, encoding: str) -> dict[str, str | None]:
+    answers: dict[str, str | None] = {}
+    for number, row in json_lines.read_rows(place, encoding):
+        if isinstance(row, Drop):
+            raise RepairforgeError(f"{row.message}. Mend or remove that line.")
+        name = field_of(row, "id")
+        given = [field_of(row, one) for one in _ANSWER_FIELDS if one in map(str.lower, row)]
+        answer = next((one for one in given if one is not None), None)
+        is_chat = isinstance(answer, list) and all(isinstance(one, dict) for one in answer)
+        if name is None or not given or not (is_chat or isinstance(answer, str | None)):
+            raise RepairforgeError(
+                f"{place}:{number} needs an `id`, and a `repaired` or a `completion` "
+                "that is text or null."
+            )
+        if id_text(name) in answers:
+            raise RepairforgeError(f"{place}:{number} repeats the id {name!r}. Keep one of them.")
+        answers[id_text(name)] = text_of(answer)
+    return answers
+
+
+def questions_for(
+    problems: Sequence[Problem], errors: Sequence[Diagnostic | None], target: str
+) -> list[list[Message]]:
+    """An exported row's own prompt, or else the one that `export` would write."""
+    template, questions = load_template(None), []
+    for (program, prompt), error in zip(problems, errors, strict=True):
+        if prompt is None:
+            row = dict.fromkeys(PROMPT_COLUMNS) | {
+                "id": program.id,
+                "language": program.language,
+                "broken_code": normalize_text(program.code),
+                "error_line": (error and error.line) or 1,
+                "error_message": error.message if error else "the compiler gave no message",
+            }
+            prompt = prompt_of(row, target, template)
+        questions.append(prompt if isinstance(prompt, list) else [_from_user(prompt)])
+    return questions
+
+
+def ask_model(
+    endpoint: Endpoint,
+    questions: Sequence[list[Message]],
+    requests: int,
+    progress: Progress,
+    warn: Warn,
+) -> list[str | None]:
+    """Each reply, or None. Replies are cached, so a second run asks only for those it lacks."""
+    client = Client(endpoint)
+
+    def ask(messages: list[Message]) -> Reply | UnansweredError:
+        try:
+            return client.ask(messages)
+        except UnansweredError as fault:
+            return fault
+
+    replies = []
+    with ThreadPool(requests) as pool:  # Its threads do not hold up an interrupt.
+        for reply in pool.imap(ask, questions):
+            replies.append(reply)
+            progress(len(replies), len(questions))
+    if faults := [one for one in replies if not isinstance(one, Reply)]:
+        warn(
+            f"{len(faults):,} programs got no reply ({faults[0]}), and count as not repaired. "
+            "Run this again to ask for those."
+        )
+    if cut_off := sum(isinstance(one, Reply) and one.cut_off for one in replies):
+        warn(f"{cut_off:,} replies were cut off. Raise --max-tokens.")
+    return [one.text if isinstance(one, Reply) else None for one in replies]
+
+
+def _from_user(prompt: object) -> Message:
+    return {"role": "user", "content": str(prompt)}

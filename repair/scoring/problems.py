@@ -1,0 +1,95 @@
+"""The programs to evaluate on: those of a corpus, of an `rl` export, or of any other source."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from random import Random
+from typing import NamedTuple
+
+from ...files import Place, Warn, json_lines
+from ...files.corpus import Corpus
+from ...files.folder import Folder
+from ...files.json_lines import Row, is_json_lines
+from ...judge.contexts import headers_in
+from ...judge.programs import ROW_COLUMNS, BrokenProgram
+from ...llm.client import Message
+from ...pipeline.corpus.export.writing import EXPORT_MARK
+from ...schemas import Language, RepairforgeError
+from ...schemas.manifest import MANIFEST, WORK
+from ..rows import id_text, read_broken_programs
+from ..single_step import no_rows
+
+
+class Problem(NamedTuple):
+    """An exported row has its own `prompt`."""
+
+    program: BrokenProgram
+    prompt: str | list[Message] | None = None
+
+
+def is_corpus(place: Place) -> bool:
+    folder = Folder.at(place)
+    return not is_json_lines(place) and (folder.exists(MANIFEST) or folder.exists(WORK))
+
+
+def read_problems(
+    source: Place, split: str, columns: Mapping[str, str] | None, encoding: str, warn: Warn
+) -> Iterator[Problem]:
+    """`split` applies to a corpus, and to an export's folder."""
+    if is_corpus(source):
+        return _of_corpus(source, split)
+    if not is_json_lines(source) and (folder := Folder.at(source)).exists(EXPORT_MARK):
+        if not folder.exists(f"{split}.jsonl"):
+            raise no_rows(source, split)
+        return _of_export(f"{folder.url}/{split}.jsonl", encoding)
+    if is_json_lines(source) and not columns and _is_exported(source, encoding):
+        return _of_export(source, encoding)
+    return map(Problem, read_broken_programs(source, columns, encoding, warn))
+
+
+def choose(
+    problems: Iterable[Problem], language: Language | None, limit: int | None, seed: int
+) -> tuple[list[Problem], list[str]]:
+    """A random sample, in the source's order; and the id of every program."""
+    every = list(problems)
+    chosen = [one for one in every if language in (None, one.program.language)]
+    if limit and limit < len(chosen):
+        chosen = [chosen[at] for at in sorted(Random(seed).sample(range(len(chosen)), limit))]
+    return chosen, [one.program.id for one in every]
+
+
+def _of_corpus(source: Place, split: str) -> Iterator[Problem]:
+    corpus = Corpus(source)
+    if not any(shard.rows for shard in corpus.shards(split)):
+        raise no_rows(source, split)
+    for row in corpus.rows(split, ("id", "source", *ROW_COLUMNS)):
+        yield Problem(BrokenProgram.of_row(row, corpus.headers(row["source"])))
+
+
+def _is_exported(file: Place, encoding: str) -> bool:
+    first = [row for _, row in islice(json_lines.read_rows(file, encoding), 1)]
+    return any(isinstance(row, dict) and row.keys() >= set(ROW_COLUMNS) for row in first)
+
+
+def _of_export(file: Place, encoding: str) -> Iterator[Problem]:
+    export = Folder.holding(file)[0].url
+    for number, row in json_lines.read_rows(file, encoding):
+        if not isinstance(row, dict):
+            raise RepairforgeError(f"{row.message}. Mend or remove that line.")
+        if not _is_whole(row):
+            raise RepairforgeError(
+                f"{file}:{number} is not a row of `export --format rl`. "
+                "Evaluate on such an export, or on the corpus."
+            )
+        named = row | {"id": id_text(row.get("id", number))}
+        headers = headers_in(str(row.get("context") or ""), export)
+        yield Problem(BrokenProgram.of_row(named, headers), row.get("prompt"))
+
+
+def _is_whole(row: Row) -> bool:
+    texts = (row.get(name) for name in ROW_COLUMNS if name != "target_line")
+    return (
+        all(isinstance(text, str) for text in texts)
+        and row["language"] in ("c", "cpp")
+        and isinstance(line := row.get("target_line"), int)
+        and 1 <= line <= row["broken_code"].count("\n") + 1
+    )
