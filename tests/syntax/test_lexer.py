@@ -59,8 +59,3 @@ def test_any_text_is_covered_exactly(code):
 def test_blanking_comments_keeps_every_token_on_its_line():
     code = 'int/*by A\nand B*/x; // A\nchar *s = "// kept";\n'
     assert blank_comments(code) == 'int/* \n*/x; //\nchar *s = "// kept";\n'
-
-
-@given(texts)
-def test_code_tokens_are_the_lexers_less_spaces_and_comments(code):
-    assert code_tokens(code) == [one for one in lex(code) if one.kind not in ("space", "comment")]
