@@ -17,6 +17,10 @@ class Change(NamedTuple):
     text: str
 
 
+# What an action gives: one change, or several that are one mistake, or None if it does not apply.
+Made = Change | Sequence[Change] | None
+
+
 def delete(source: Source, tokens: int | range) -> Change:
     """Remove tokens with the space that they needed. A line left empty goes too."""
     return erase(source.code, *source.extent(tokens))
@@ -37,6 +41,14 @@ def erase(code: str, start: int, end: int) -> Change:
     if before in "\n([" or left < start:
         return Change(start, right, "")
     return Change(start, end, " " if right == end and _would_join(before, after) else "")
+
+
+def drop_lines(code: str, start: int, end: int) -> Change:
+    """`erase`, but lines that stood between blank ones take the blank ones above them along."""
+    above = len(code[:start].rstrip())
+    if above and code.count("\n", above, start) > 1 and code.startswith("\n\n", end):
+        return Change(code.index("\n", above), end, "")
+    return erase(code, start, end)
 
 
 def replace(source: Source, tokens: int | range, text: str) -> Change:
@@ -74,6 +86,11 @@ def delete_item(source: Source, item: range) -> Change:
     if source.text(item.stop) == "," and source.text(item.stop + 1):
         return Change(source.tokens[item.start].start, source.tokens[item.stop + 1].start, "")
     return delete(source, item)
+
+
+def retype(source: Source, written: range, name: int, text: str) -> Change:
+    """Put `text` in the place of all that stands between a written type and its name."""
+    return Change(source.tokens[written[-1]].end, source.tokens[name].start, text)
 
 
 def comma(source: Source) -> str:

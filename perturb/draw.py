@@ -9,14 +9,15 @@ from typing import Generic, TypeVar
 from ..schemas import RepairforgeError
 from ..syntax import Source
 from .changes import Change
+from .fairness import is_fair
 from .mix import Mix
 from .module import Module
 from .variant import Mistake, Variant
 
 # A module tries again before another takes its turn, so that shares stay those of the mix.
 _TRIES_PER_MODULE, _MODULES_PER_EDIT = 12, 8
-# In one short function, most modules find no place.
-_MODULES_PER_EDIT_IN_A_PART = 40
+# Many modules find no place in one short function, or none that is fair.
+_MODULES_PER_EDIT_IF_NARROW = 40
 _T = TypeVar("_T")
 
 
@@ -27,8 +28,10 @@ def draw_variants(source: Source, mix: Mix, rng: Random) -> Iterator[Variant]:
     while True:
         mistakes: list[Mistake] = []
         for _ in range(counts.draw(rng)):
-            if mistake := drawer.draw(mistakes):
-                mistakes.append(mistake)
+            mistakes += (drawn := drawer.draw(mistakes))
+            # Repairing one place of several makes a new error, which would hide any other mistake's.
+            if len(drawn) > 1:
+                break
         yield Variant(source.code, tuple(sorted(mistakes)))
 
 
@@ -54,35 +57,48 @@ class _Drawer:
                 if any(actions.values()) and source.language in kind.languages
             }
         )
-        turns = _MODULES_PER_EDIT if source.editable is None else _MODULES_PER_EDIT_IN_A_PART
+        self._is_fair = mix.fair
+        is_narrow = mix.fair or source.editable is not None
+        turns = _MODULES_PER_EDIT_IF_NARROW if is_narrow else _MODULES_PER_EDIT
         self._turns = range(turns if self._modules.options else 0)
 
-    def draw(self, earlier: list[Mistake]) -> Mistake | None:
+    def draw(self, earlier: list[Mistake]) -> list[Mistake]:
+        """One mistake, as one part for each of its changes."""
         rng = self._rng
         for _ in self._turns:
             kind, actions = self._modules.draw(rng)
             module = self._made.get(kind) or self._made.setdefault(kind, kind(self._source))
             for _ in range(_TRIES_PER_MODULE):
                 action = actions.draw(rng)
-                change = getattr(module, action)(rng)
-                if change and "\n" in change.text:
-                    raise RepairforgeError(f"The module {module.name} added a line; none may.")
-                if change and self._fits(change, earlier):
-                    return Mistake(change, module.name, action)
-        return None
+                if not (made := getattr(module, action)(rng)):
+                    continue
+                if isinstance(made, Change):
+                    if self._fits(made, module, earlier):
+                        return [Mistake(made, module.name, action)]
+                elif len(made) == 1 or not earlier:
+                    parts = [Mistake(change, module.name, action) for change in made]
+                    others = ((one.change, earlier + parts[:at]) for at, one in enumerate(parts))
+                    if all(self._fits(change, module, rest, len(made)) for change, rest in others):
+                        return parts
+        return []
 
-    def _fits(self, change: Change, earlier: list[Mistake]) -> bool:
-        """Whether it changes something, touches no other change, and keeps repairs to two lines."""
+    def _fits(self, change: Change, module: Module, others: list[Mistake], parts: int = 1) -> bool:
+        """Whether it changes something, touches no other change, and keeps its repair short."""
         code, (start, end, text) = self._code, change
+        if "\n" in text:
+            raise RepairforgeError(f"The module {module.name} added a line; none may.")
         removed = code[start:end]
         joins = removed.count("\n")
-        if removed == text or joins > 1 or not self._source.may_edit(start, end):
+        if removed == text or joins >= module.longest_repair:
             return False
-        for other, _, _ in earlier:
+        needs_own_line = self._is_fair and parts == 1
+        for other, _, _ in others:
             first, second = (change, other) if change < other else (other, change)
             if first.end >= second.start:
                 return False
             both_join = joins and "\n" in code[other.start : other.end]
-            if both_join and "\n" not in code[first.end : second.start]:
+            if (both_join or needs_own_line) and "\n" not in code[first.end : second.start]:
                 return False
-        return True
+        return self._source.may_edit(start, end) and (
+            not self._is_fair or is_fair(module.layout, change, is_part=parts > 1)
+        )

@@ -7,7 +7,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..syntax import Source
-from ..syntax.outline import pair_brackets
+from ..syntax.cpp import (
+    Alias,
+    Definitions,
+    Function,
+    Reader,
+    Variable,
+    find_aliases,
+    find_variables,
+)
+from ..syntax.scopes import resolve_uses
+from ..syntax.style import Style
 
 _QUALIFIERS = ("const", "static", "register", "extern", "constexpr")
 
@@ -24,7 +34,7 @@ class Layout:
     """Brackets, lists and declarations, shared by all the modules that work on one program."""
 
     def __init__(self, source: Source) -> None:
-        self.source = source
+        self.source, self.style = source, Style(source)
 
     @cached_property
     def places(self) -> dict[str, set[int]]:
@@ -35,9 +45,47 @@ class Layout:
         return dict(places)
 
     @cached_property
+    def reader(self) -> Reader:
+        return Reader(self.source.tokens)
+
+    @cached_property
     def closing(self) -> dict[int, int]:
         """The partner of each opening bracket."""
-        return pair_brackets(self.source.tokens)
+        return self.reader.closing
+
+    @cached_property
+    def definitions(self) -> Definitions:
+        return Definitions(self.reader)
+
+    @cached_property
+    def overloads(self) -> dict[str, list[Function]]:
+        """The declarations and definitions of the program's functions, by name."""
+        found = defaultdict(list)
+        for function in self.definitions.functions:
+            found[function.name].append(function)
+        return dict(found)
+
+    @cached_property
+    def aliases(self) -> list[Alias]:
+        return find_aliases(self.source.code, self.reader)
+
+    @cached_property
+    def variable_at(self) -> dict[int, Variable]:
+        """Variables of any type, by where they are declared. `variables` knows only usual types."""
+        found = find_variables(self.reader, self.definitions, self.aliases)
+        return {one.index: one for one in found}
+
+    @cached_property
+    def variable_uses(self) -> dict[int, Variable]:
+        return resolve_uses(self.source.tokens, list(self.variable_at.values()))
+
+    @cached_property
+    def uses_of(self) -> dict[Variable, list[int]]:
+        """Each variable that is used, in the program's order, and where."""
+        found: dict[Variable, list[int]] = {one: [] for one in self.variable_at.values()}
+        for at, variable in self.variable_uses.items():
+            found[variable].append(at)
+        return {variable: uses for variable, uses in found.items() if uses}
 
     @cached_property
     def variables(self) -> set[int]:
@@ -92,6 +140,19 @@ class Layout:
         opening = sorted(at + 1 for word in keywords for at in self.places.get(word, ()))
         return [self.bracketed(at) for at in opening if self.source.text(at) == "("]
 
+    def calls_of(self, function: Function) -> list[int]:
+        """Where the function's name is called."""
+        declared = {one.index for one in self.overloads[function.name]}
+        named = sorted(self.places[function.name] - declared)
+        return [at for at in named if self.source.text(at + 1) == "("]
+
+    def parameters_of(self, function: Function) -> list[Variable]:
+        return [self.variable_at[at] for at in function.parameters if at in self.variable_at]
+
+    def within(self, span: range, *texts: str) -> list[int]:
+        """The tokens of `span` that are one of `texts`."""
+        return [at for at in span if self.source.text(at) in texts]
+
     def bracketed(self, opening: int) -> range:
         return range(opening, self.closing[opening] + 1)
 
@@ -101,10 +162,7 @@ class Layout:
 
     def outermost(self, span: range) -> Iterator[int]:
         """The tokens of `span`, less what brackets inside it hold and close with."""
-        at = span.start
-        while at < span.stop:
-            yield at
-            at = self.closing.get(at, at) + 1
+        return self.reader.outermost(span)
 
     def is_on_one_line(self, span: range) -> bool:
         return "\n" not in self.source.written(span)

@@ -13,15 +13,22 @@ _MOST_WEIGHT = 1e15
 
 @dataclass(frozen=True, kw_only=True)
 class Mix:
-    """Relative weights by module and action, and by the number of edits in a variant."""
+    """Relative weights by module and action, and by the number of edits in a variant.
+
+    A `fair` mix leaves out the changes that spacing or a comment would give away, and those that
+    lose a value or a name that nothing else in the program tells. It makes one mistake to a line.
+    """
 
     name: str
     weights: Mapping[type[Module], Mapping[Action, float]]
     edits: Mapping[int, float] = field(default_factory=lambda: dict.fromkeys(range(1, 6), 1.0))
+    fair: bool = False
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not re.fullmatch(r"\w[\w.+-]{0,63}", self.name):
             raise RepairforgeError("`name` must be one word, such as my-course, and not a path.")
+        if not isinstance(self.fair, bool):
+            raise RepairforgeError("`fair` must be true or false, unquoted.")
         self._check_modules()
         for count, weight in self.edits.items():
             if type(count) is not int or not 1 <= count <= MOST_EDITS:
@@ -36,7 +43,8 @@ class Mix:
         """The mix as a manifest records it."""
         weights = {module.name: dict(actions) for module, actions in self.weights.items()}
         edits = {str(count): weight for count, weight in self.edits.items()}
-        return {"name": self.name, "weights": weights, "edits": edits}
+        described = {"name": self.name, "weights": weights, "edits": edits}
+        return {**described, "fair": True} if self.fair else {**described}
 
     def _check_modules(self) -> None:
         names: list[str] = []

@@ -1,13 +1,15 @@
 """Mixes as TOML files: the shipped ones, and the user's."""
 
 import difflib
-import json
 import os
 import re
 import tomllib
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
+
+import tomlkit
 
 from ..files.folder import Folder
 from ..schemas import Action, RepairforgeError
@@ -18,7 +20,7 @@ from .registry import find_module, module_names
 FORMAT_VERSION = 1
 _FOLDER = Path(__file__).with_name("mixes")
 SHIPPED = tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
-_KEYS = ("format_version", "name", "edits", "weights")
+_KEYS = ("format_version", "name", "fair", "edits", "weights")
 _MOST_BYTES = 1 << 20
 
 
@@ -39,20 +41,23 @@ def load_mix(name_or_path: str | os.PathLike[str], modules: Iterable[type[Module
 
 def format_mix(mix: Mix, comments: Sequence[str] = ()) -> str:
     """The text of a mix file. Each module's line says what the module does."""
-    lines = [_comment(comment) for comment in comments]
-    lines += [f"format_version = {FORMAT_VERSION}", f"name = {_quoted(mix.name)}", ""]
-    lines += ["# How often a variant has so many edits.", "[edits]"]
-    lines += [f"{count} = {weight!r}" for count, weight in mix.edits.items()]
-    lines += [
-        "",
-        "# How often each action of each module is drawn. Only ratios count.",
-        "[weights]",
-    ]
+    document = tomlkit.document()
+    for comment in comments:
+        document.add(tomlkit.comment(_one_line(comment)))
+    document.update(format_version=FORMAT_VERSION, name=mix.name)
+    if mix.fair:
+        document["fair"] = tomlkit.item(True).comment("No give-aways and no guesses.")
+    edits = tomlkit.table().comment("How often a variant has so many edits.")
+    edits.update({str(count): weight for count, weight in mix.edits.items()})
+    weights = tomlkit.table().comment("How often each action is drawn. Only ratios count.")
     for module, actions in mix.weights.items():
-        key = module.name if re.fullmatch(r"[\w-]+", module.name, re.A) else _quoted(module.name)
-        weights = ", ".join(f"{action} = {weight!r}" for action, weight in actions.items())
-        lines.append(f"{key} = {{ {weights} }}  {_comment(module.summary())}".rstrip("# "))
-    return "\n".join(lines) + "\n"
+        line = tomlkit.inline_table()
+        line.update(actions)
+        weights[module.name] = (
+            line.comment(_one_line(summary)) if (summary := module.summary()) else line
+        )
+    document.update(edits=edits, weights=weights)
+    return tomlkit.dumps(document)
 
 
 def name_for(place: str) -> str:
@@ -60,12 +65,8 @@ def name_for(place: str) -> str:
     return re.sub(r"[^\w.+-]+", "-", PurePath(place).stem).strip(".+-")[:64] or "mix"
 
 
-def _comment(text: str) -> str:
-    return "# " + "".join(letter if letter.isprintable() else " " for letter in text)
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
+def _one_line(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def _read(place: str) -> bytes:
@@ -98,11 +99,12 @@ def _to_mix(table: dict[str, Any], name: str, own: dict[str, type[Module]]) -> M
             cure = "Name a built-in module, or install the package that offers this one."
             raise _unknown("weights.", key, [*own, *module_names()], cure)
         weights[module] = _by_action(module, given)
+    mix = Mix(name=table.get("name", name), weights=weights, fair=table.get("fair", False))
     if "edits" not in table:
-        return Mix(name=table.get("name", name), weights=weights)
+        return mix
     counts = _section(table, "edits").items()
     edits: Any = {int(n) if re.fullmatch(r"[1-9][0-9]?", n) else n: w for n, w in counts}
-    return Mix(name=table.get("name", name), weights=weights, edits=edits)
+    return replace(mix, edits=edits)
 
 
 def _section(table: dict[str, Any], key: str) -> dict[str, Any]:

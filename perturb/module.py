@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from ..schemas import Action, Language
 from ..syntax import Source
-from .changes import Change
+from .changes import Made
 from .sites import sites_of
 
 
@@ -16,21 +16,25 @@ class Module:
     A subclass overrides the actions that it has, with methods or with the tables of `rules.py`. An
     action makes one change, using no randomness but `rng`, or returns None where it does not apply.
     It is made when it is first drawn for a program, so `__init__` is the place to find sites.
+
+    A mistake in several places is a list of changes, and is then the only one in its variant.
+    `longest_repair` is the number of lines that one change may turn into one.
     """
 
     name: ClassVar[str]
     languages: ClassVar[tuple[Language, ...]] = ("c", "cpp")
+    longest_repair: ClassVar[int] = 2
 
     def __init__(self, source: Source) -> None:
         self.source, self.layout = source, sites_of(source)
 
-    def delete(self, rng: Random, /) -> Change | None:
+    def delete(self, rng: Random, /) -> Made:
         return None
 
-    def insert(self, rng: Random, /) -> Change | None:
+    def insert(self, rng: Random, /) -> Made:
         return None
 
-    def replace(self, rng: Random, /) -> Change | None:
+    def replace(self, rng: Random, /) -> Made:
         return None
 
     @classmethod

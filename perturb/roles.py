@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
+from ..syntax.cpp import Function, Reader
+from ..syntax.cpp.variables import SORTS
 from ..syntax.words import BASIC_TYPES
 from .layout import Layout
 
@@ -75,6 +77,35 @@ def _else_ifs(layout: Layout) -> Iterable[int]:
             yield header[-1]
 
 
+def _of_sort(sort: str) -> Finder:
+    return lambda layout: (at for at, one in layout.variable_uses.items() if one.sort == sort)
+
+
+def _own_calls(layout: Layout) -> Iterable[int]:
+    return (at for same in layout.overloads.values() for at in layout.calls_of(same[0]))
+
+
+def _in_functions(
+    is_wanted: Callable[[Function], bool], place: Callable[[Function], int]
+) -> Finder:
+    return lambda layout: map(place, filter(is_wanted, layout.definitions.functions))
+
+
+def _is_method(function: Function) -> bool:
+    return bool(function.owner and function.result)
+
+
+def _returns(*, of_void: bool) -> Finder:
+    def find(layout: Layout) -> Iterable[int]:
+        text = layout.source.text
+        for one in layout.definitions.functions:
+            is_void = text(one.result.start) == "void" and text(one.result.stop) != "*"
+            if is_void == of_void:
+                yield from layout.within(one.body, "return")
+
+    return find
+
+
 ROLES: dict[str, Finder] = {
     "NAME": _names,
     "NUMBER": _of_kind("number"),
@@ -99,4 +130,24 @@ ROLES: dict[str, Finder] = {
     "HEADER_END": lambda layout: (one[-1] for one in layout.headers("if", "while", "for")),
     "HEADER_END_BEFORE_ELSE": _else_ifs,
     "PARAMETERS_END": lambda layout: (layout.closing[name + 1] for name in layout.functions),
+    **{f"{'AN' if sort[0] in 'aio' else 'A'}_{sort.upper()}": _of_sort(sort) for sort in SORTS},
+    "A_VARIABLE": lambda layout: layout.variable_uses,
+    "NEW_VARIABLE": lambda layout: layout.variable_at,
+    "OWN_CALL": _own_calls,
+    "METHOD": _in_functions(_is_method, lambda one: one.index),
+    "METHOD_PARAMETERS_END": _in_functions(_is_method, lambda one: one.parameters[-1]),
+    "LAMBDA": lambda layout: (one.captures.start for one in layout.definitions.lambdas),
+    "VALUE_RETURN": _returns(of_void=False),
+    "VOID_RETURN": _returns(of_void=True),
+}
+
+# The words that stand for a run of tokens, and where a run that starts at a token ends.
+RUNS: dict[str, Callable[[Reader, int], int]] = {
+    "PARENTHESES": lambda reader, at: reader.bracket_end(at, "("),
+    "SUBSCRIPT": lambda reader, at: reader.bracket_end(at, "["),
+    "BRACES": lambda reader, at: reader.bracket_end(at, "{"),
+    "ANGLES": Reader.angles_end,
+    "WHOLE_TYPE": Reader.type_end,
+    "OPERAND": Reader.operand_end,
+    "EXPRESSION": Reader.expression_end,
 }

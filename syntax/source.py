@@ -1,7 +1,6 @@
 """A program with its tokens and its outline."""
 
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TypeVar
@@ -10,6 +9,7 @@ from ..schemas import Language
 from .c_outline import parse_outline
 from .lexer import Token, code_tokens
 from .outline import Declaration, Outline
+from .scopes import resolve_uses
 from .token_outline import guess_outline
 from .words import C_KEYWORDS, CPP_KEYWORDS
 from .written_types import type_macros
@@ -44,20 +44,7 @@ class Source:
     @cached_property
     def uses(self) -> dict[int, Declaration]:
         """Each token that uses a name that the program declares, with the declaration it means."""
-        declared_at = {one.index: one for one in self.outline.declarations}
-        names = {one.name for one in self.outline.declarations}
-        visible = defaultdict[tuple[str, bool], list[Declaration]](list)
-        uses = {}
-        for index, token in enumerate(self.tokens):
-            if declaration := declared_at.get(index):
-                visible[declaration.name, declaration.role == "member"].append(declaration)
-            elif token.text in names:
-                candidates = visible[token.text, self.text(index - 1) in (".", "->")]
-                while candidates and candidates[-1].scope_end < index:
-                    candidates.pop()
-                if candidates:
-                    uses[index] = candidates[-1]
-        return uses
+        return resolve_uses(self.tokens, self.outline.declarations)
 
     @cached_property
     def editable_tokens(self) -> Sequence[int]:
