@@ -29,7 +29,7 @@ def draw_variants(source: Source, mix: Mix, rng: Random) -> Iterator[Variant]:
         mistakes: list[Mistake] = []
         for _ in range(counts.draw(rng)):
             mistakes += (drawn := drawer.draw(mistakes))
-            # Repairing one place of several makes a new error, which would hide any other mistake's.
+            # Repairing one place of several makes an error that would hide another mistake's.
             if len(drawn) > 1:
                 break
         yield Variant(source.code, tuple(sorted(mistakes)))

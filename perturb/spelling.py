@@ -28,3 +28,9 @@ def other_case(word: str, rng: Random) -> str:
     first = word[0].swapcase() + word[1:]
     cases = (first, first, word.upper()) if word.islower() else (word.lower(), word.lower(), first)
     return rng.choice(cases)
+
+
+def abbreviates(short: str, long: str) -> bool:
+    """Whether the letters of `short` come in that order in `long`, as `pb` in `push_back`."""
+    letters = iter(long.lower())
+    return all(letter in letters for letter in short.lower() if letter.isalpha())

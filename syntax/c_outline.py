@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from pycparser import c_ast, c_parser
 
+from .brackets import pair_brackets
 from .lexer import Token
-from .outline import Declaration, Outline, Role, pair_brackets
+from .outline import Declaration, Outline, Role
 from .words import C_LIBRARY_TYPES
 from .written_types import find_types
 

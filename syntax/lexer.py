@@ -9,16 +9,25 @@ Kind = Literal["space", "comment", "string", "character", "number", "word", "pun
 
 _SPLICE = re.compile(r"\\[ \t]*\n")
 _PREFIX = r"(?:u8|[uUL])?"
+_SPACE = r"[ \t\n\r\f\v]"
+_COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
+_STRING = rf"""{_PREFIX}R"(?P<delimiter>[^\s()\\]{{0,16}})\(.*?(?:\)(?P=delimiter)"|\Z)
+    | {_PREFIX}"(?:[^"\\\n]|\\[^\n])*+["]"""
+_CHARACTER = rf"{_PREFIX}'(?:[^'\\\n]|\\[^\n])*+'"
+_NUMBER = r"\.?[0-9](?:[eEpP][+-]|'?\w|\.)*+"
+_WORD = r"[\w$]+"
+_PUNCTUATION = r"<<=|>>=|<=>|\.\.\.|->\*?|\+\+|--|<<|>>|&&|\|\||::|\#\#|%:|[-+*/%&|^<>=!]=|."
 _TOKEN = re.compile(
-    rf"""(?P<space>[ \t\n\r\f\v]+)
-      | (?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))
-      | (?P<string>{_PREFIX}R"(?P<delimiter>[^\s()\\]{{0,16}})\(.*?(?:\)(?P=delimiter)"|\Z)
-          | {_PREFIX}"(?:[^"\\\n]|\\[^\n])*+")
-      | (?P<character>{_PREFIX}'(?:[^'\\\n]|\\[^\n])*+')
-      | (?P<number>\.?[0-9](?:[eEpP][+-]|'?\w|\.)*+)
-      | (?P<word>[\w$]+)
-      | (?P<punctuation><<=|>>=|<=>|\.\.\.|->\*?|\+\+|--|<<|>>|&&|\|\||::|\#\#|%:|[-+*/%&|^<>=!]=|.)
-    """,
+    rf"""(?P<space>{_SPACE}+) | (?P<comment>{_COMMENT}) | (?P<string>{_STRING})
+      | (?P<character>{_CHARACTER}) | (?P<number>{_NUMBER}) | (?P<word>{_WORD})
+      | (?P<punctuation>{_PUNCTUATION})""",
+    re.VERBOSE | re.DOTALL,
+)
+# Skips spaces and comments inside the match, and tries the commonest tokens first.
+_SPELLING = re.compile(
+    rf"""{_SPACE}*+ (?:(?:{_COMMENT}){_SPACE}*+)*+
+      ( [(){{}}\[\];,] | [a-tv-z][\w$]*+
+      | {_STRING} | {_CHARACTER} | {_NUMBER} | {_WORD} | {_PUNCTUATION} | \Z )""",
     re.VERBOSE | re.DOTALL,
 )
 
@@ -64,9 +73,8 @@ def code_tokens(code: str) -> list[Token]:
 
 
 def spellings(code: str) -> list[str]:
-    """The text of each of `code_tokens`, found three times as fast."""
-    matches = _TOKEN.finditer(_SPLICE.sub("", code))
-    return [match[0] for match in matches if match.lastgroup not in ("space", "comment")]
+    """The text of each of `code_tokens`, found several times as fast."""
+    return [text for text, _ in _SPELLING.findall(_SPLICE.sub("", code)) if text]
 
 
 def blank_comments(code: str) -> str:

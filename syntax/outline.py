@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from .brackets import pair_brackets as pair_brackets
-
 Role = Literal["variable", "function", "type", "member"]
 
 

@@ -3,8 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
+from .brackets import pair_brackets
 from .lexer import Token
-from .outline import Declaration, Outline, Role, pair_brackets
+from .outline import Declaration, Outline, Role
 from .words import BASIC_TYPES, C_LIBRARY_TYPES, CPP_KEYWORDS, CPP_LIBRARY_TYPES, TAGS
 from .written_types import find_types
 

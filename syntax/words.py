@@ -16,6 +16,9 @@ CPP_TEMPLATES = _words(
     priority_queue list array bitset function complex optional unique_ptr shared_ptr"""
 )
 TAGS = _words("struct union enum class")
+SPECIFIERS = _words(
+    "const constexpr static extern inline virtual explicit friend mutable register volatile"
+)
 
 C_KEYWORDS = _words(
     """auto break case const continue default do else enum extern for goto if inline register

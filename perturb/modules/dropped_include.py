@@ -1,20 +1,20 @@
 """An `#include` is forgotten."""
 
-import re
 from random import Random
 
 from .. import changes
 from ..changes import Change
+from ..headers import includes_of, is_needed, one_for
 from ..module import Module
-
-_INCLUDE = re.compile(r"(?m)^[ \t]*#[ \t]*include[ \t]*<[\w./]+>")
 
 
 class DroppedInclude(Module):
     name = "dropped_include"
-    # Another set of C++ headers takes seconds to load.
-    languages = ("c",)
 
     def delete(self, rng: Random) -> Change | None:
-        lines = self.layout.lines(_INCLUDE)
-        return changes.erase(self.source.code, *rng.choice(lines).span()) if lines else None
+        layout, lines = self.layout, includes_of(self.layout)
+        if self.source.language == "c":
+            line = rng.choice(lines) if lines else None
+        else:
+            line = one_for(layout, [one for one in lines if is_needed(layout, one[1])])
+        return changes.erase(self.source.code, *line.span()) if line else None

@@ -2,14 +2,10 @@
 
 from dataclasses import dataclass
 
-from ..words import BASIC_TYPES, TAGS
+from ..words import BASIC_TYPES, SPECIFIERS, TAGS
 from .reader import MARKS, Reader
 
 ACCESS_LABELS = ("public", "protected", "private")
-SPECIFIERS = frozenset(
-    """const constexpr static extern inline virtual explicit friend mutable register volatile
-    thread_local""".split()
-)
 _BEFORE_LAMBDA = ("=", "(", ",", "return", "{")
 _LONGEST_LAMBDA_HEAD, _DEEPEST_SCOPE = 40, 50
 

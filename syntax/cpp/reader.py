@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from ..brackets import pair_brackets
 from ..lexer import Token
-from ..outline import pair_brackets
 from ..words import BASIC_TYPES, CPP_KEYWORDS, TAGS
 
 MARKS = ("*", "&", "&&")

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..outline import Declaration
+from ..words import SPECIFIERS
 from .aliases import Alias
-from .definitions import ACCESS_LABELS, SPECIFIERS, Definitions
+from .definitions import ACCESS_LABELS, Definitions
 from .reader import MARKS, Reader
 
 Place = Literal["global", "member", "parameter", "local"]

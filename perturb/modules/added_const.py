@@ -1,0 +1,32 @@
+"""Something that is changed later is declared `const`."""
+
+from collections.abc import Iterator
+
+from .. import changes
+from ..changes import Change
+from ..module import Module
+from ..rules import one_of
+
+_ASSIGNS = ("=", "+=", "-=", "*=", "/=", "%=", "++", "--")
+_CHANGES = ("push_back", "push", "pop", "insert", "erase", "clear", "resize")
+
+
+class AddedConst(Module):
+    name = "added_const"
+
+    @one_of
+    def insert(self) -> Iterator[Change]:
+        text, reader = self.source.text, self.layout.reader
+        for one, uses in self.layout.uses_of.items():
+            is_changed = any(
+                text(reader.operand_end(at)) in _ASSIGNS
+                or text(at + 2) in _CHANGES
+                or (text(at - 1) == "(" and text(one.index - 1) == "&")
+                for at in uses
+            )
+            is_given = one.place == "parameter" or text(one.index + 1) in ("=", ":")
+            if is_changed and is_given and not one.is_const and text(one.type.start - 2) != "for":
+                yield changes.prepend(self.source, one.type.start, "const ")
+        for one in self.layout.definitions.functions:
+            if one.is_in_class and one.result and self.layout.within(one.body, *_ASSIGNS):
+                yield changes.append(self.source, one.parameters[-1], " const")

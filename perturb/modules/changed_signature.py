@@ -1,0 +1,48 @@
+"""A function's head is changed and its calls are left behind: one parameter more, or `void`."""
+
+from collections.abc import Iterator
+
+from ...syntax.cpp import Function
+from .. import changes
+from ..changes import Made
+from ..module import Module
+from ..rules import one_of
+
+_EXTRA = ("int n", "int k", "int mod", "int depth", "bool flag")
+
+
+class ChangedSignature(Module):
+    name = "changed_signature"
+
+    @one_of
+    def insert(self) -> Iterator[Made]:
+        """A prototype changes together with its definition."""
+        source, layout = self.source, self.layout
+        for same in self._called():
+            names = {source.text(at) for one in same for at in (*one.parameters, *one.body)}
+            extras = [one for one in _EXTRA if one.split()[1] not in names]
+            if source.language == "c":
+                extras = [one for one in extras if one.startswith("int")]
+            comma = layout.style.respace(", ") if len(same[0].parameters) > 2 else ""
+            for extra in extras[:2] if source.written(same[0].parameters) != "(void)" else ():
+                yield [changes.prepend(source, one.parameters[-1], comma + extra) for one in same]
+
+    @one_of
+    def replace(self) -> Iterator[Made]:
+        for same in self._called():
+            if all(
+                one.result and self.source.text(one.result.stop) not in ("*", "&") for one in same
+            ):
+                yield [changes.replace(self.source, one.result, "void") for one in same]
+            for one in self.layout.parameters_of(same[0]) if len(same) == 1 else ():
+                if one.sort == "array" and self.source.text(one.index + 2) == "]":
+                    yield changes.delete(self.source, range(one.index + 1, one.index + 3))
+                elif one.sort in ("vector", "string"):
+                    yield changes.replace(
+                        self.source, one.type, "int" if one.sort == "vector" else "char"
+                    )
+
+    def _called(self) -> Iterator[list[Function]]:
+        for same in self.layout.overloads.values():
+            if sum(bool(one.body) for one in same) == 1 and self.layout.calls_of(same[0]):
+                yield same

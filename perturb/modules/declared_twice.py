@@ -1,0 +1,38 @@
+"""A name is declared twice: with its type again, as the one before it, or as a second `main`."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from .. import changes
+from ..changes import Change
+from ..module import Module
+from ..rules import one_of
+
+
+class DeclaredTwice(Module):
+    name = "declared_twice"
+
+    @one_of
+    def insert(self) -> Iterator[Change]:
+        source = self.source
+        for use in self.layout.find(";|{|} @A_VARIABLE ="):
+            meant = self.layout.variable_uses[use.start]
+            if meant.place != "global" and meant.span.start == meant.index:
+                yield changes.prepend(source, use.start, source.written(meant.type) + " ")
+
+    @one_of
+    def replace(self) -> Iterator[Change]:
+        source, layout = self.source, self.layout
+        for earlier, later in pairwise(layout.uses_of):
+            if earlier.scope_end == later.scope_end and earlier.name != later.name:
+                yield changes.replace(source, later.index, earlier.name)
+        defined = [one for one in layout.definitions.functions if one.body and one.result]
+        for first, second in pairwise(defined):
+            if second.name == "main" and len(first.parameters) == 2:
+                yield Change(
+                    source.tokens[first.result.start].start,
+                    source.tokens[first.index].end,
+                    "int main",
+                )
+            elif first.owner == second.owner and len(first.parameters) == len(second.parameters):
+                yield changes.replace(source, second.index, first.name)

@@ -1,0 +1,32 @@
+"""An idiom or a library of Java or Python: `Math.max`, `null`, `print(n)`, `for (x in v)`."""
+
+from ..module import Module
+from ..rules import recasting
+
+
+class ForeignIdiom(Module):
+    name = "foreign_idiom"
+    languages = ("cpp",)
+    replace = recasting(
+        {
+            "=|(|<<|return @max|min|abs|sqrt|pow (": ("Math.$", "Math::$", "math.$"),
+            "INT_MAX": ("Integer.MAX_VALUE", "int.MaxValue"),
+            "LLONG_MAX": "Long.MAX_VALUE",
+            "NULL|nullptr": ("null", "None"),
+            "true": "True",
+            "false": "False",
+            "cout << x:OPERAND << endl": (
+                "System.out.println({x})",
+                "print({x})",
+                "Console.WriteLine({x})",
+            ),
+            "cin >> n:AN_INT ;": ("{n} = sc.nextInt();", "{n} = int(input());"),
+            "for ( WHOLE_TYPE NAME @: A_VARIABLE": " in ",
+            "else if": "elif",
+            "this @->": ".",
+            "pow ( a:OPERAND , b:OPERAND )": "{a} ** {b}",
+            "x:A_VARIABLE = min ( x:A_VARIABLE , y:EXPRESSION )": "{x} <?= {y}",
+            "@vector @< @t:WHOLE_TYPE @> @v:NEW_VARIABLE ;": "$ = new vector<{t}>()",
+            "@scanf (": "scanf_s",
+        }
+    )

@@ -1,0 +1,23 @@
+"""A type from Java or C#: `String`, `boolean`, `Integer`, `var`, `int[] a`."""
+
+from ..module import Module
+from ..rules import recasting
+
+
+class ForeignType(Module):
+    name = "foreign_type"
+    languages = ("cpp",)
+    replace = recasting(
+        {
+            "@string NAME|&|>": "String",
+            "@bool NAME": ("boolean", "Boolean"),
+            "@long @long NAME": ("Long", "int64", "__int64", "BigInteger", "ll", "LL"),
+            "@auto NEW_VARIABLE =": ("var", "let"),
+            "@const TYPE": ("final", "readonly"),
+            "@vector <": ("ArrayList", "List", "Vector"),
+            "@map|unordered_map <": ("HashMap", "Dictionary"),
+            "@set|unordered_set <": "HashSet",
+            "@int|char @a:NEW_VARIABLE @[ @n:NAME|NUMBER @] ;": "int[] {a} = new int[{n}]",
+            ";|} @TYPE FUNCTION": ("public static $", "private $"),
+        }
+    )

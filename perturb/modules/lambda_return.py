@@ -1,0 +1,29 @@
+"""A lambda's type cannot be deduced: its returns differ, or it calls itself through `auto`."""
+
+from collections.abc import Iterator
+
+from .. import changes
+from ..changes import Change
+from ..module import Module
+from ..rules import deleting, one_of
+
+
+class LambdaReturn(Module):
+    name = "lambda_return"
+    languages = ("cpp",)
+    delete = deleting(
+        "LAMBDA &|= ] PARENTHESES @-> @WHOLE_TYPE {", "LAMBDA ] PARENTHESES @-> @WHOLE_TYPE {"
+    )
+
+    @one_of
+    def replace(self) -> Iterator[Change]:
+        source, layout = self.source, self.layout
+        for span in layout.find("@function @ANGLES NEW_VARIABLE = LAMBDA"):
+            yield changes.replace(source, span, "auto")
+        for one in layout.definitions.lambdas:
+            returns = layout.within(one.body, "return")
+            for at in returns if len(returns) > 1 and one.parameters.stop == one.body.start else ():
+                if other := {"true": "1", "false": "0", "0LL": "0", "0ll": "0"}.get(
+                    source.text(at + 1)
+                ):
+                    yield changes.replace(source, at + 1, other)

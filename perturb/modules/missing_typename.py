@@ -1,0 +1,25 @@
+"""`typename` is missing before a dependent name, or a template lacks its `template` line."""
+
+from collections.abc import Iterator
+from random import Random
+
+from .. import changes
+from ..changes import Change, Made
+from ..module import Module
+from ..rules import deleting, one_of
+
+
+class MissingTypename(Module):
+    name = "missing_typename"
+    languages = ("cpp",)
+    longest_repair = 3
+
+    def delete(self, rng: Random) -> Made:
+        return (rng.random() < 0.7 and self._drop_keyword(rng)) or self._drop_head(rng)
+
+    _drop_keyword = deleting("@typename NAME ::|<", "template < @typename|class NAME")
+
+    @one_of
+    def _drop_head(self) -> Iterator[Change]:
+        for span in self.layout.find("template < typename|class NAME >"):
+            yield changes.drop_lines(self.source.code, *self.source.extent(span))

@@ -1,0 +1,26 @@
+"""A function is defined inside another: in place of a lambda, or after a lost `}`."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from .. import changes
+from ..changes import Change
+from ..module import Module
+from ..rules import one_of, recasting
+
+
+class NestedFunction(Module):
+    name = "nested_function"
+    languages = ("cpp",)
+    replace = recasting(
+        {
+            "@function @< @t:WHOLE_TYPE @PARENTHESES @> @f:NAME @= @LAMBDA @& @] PARENTHESES {": "{t} {f}",
+            "@auto @f:NAME @= @LAMBDA @& @] PARENTHESES {": "auto {f}",
+        }
+    )
+
+    @one_of
+    def delete(self) -> Iterator[Change]:
+        for one, following in pairwise(self.layout.definitions.functions):
+            if one.body and following.body:
+                yield changes.delete(self.source, one.body[-1])

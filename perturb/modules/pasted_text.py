@@ -1,0 +1,20 @@
+"""Something is pasted after the last brace: the first line again, or the end of a code fence."""
+
+from collections.abc import Iterator
+
+from .. import changes
+from ..changes import Change
+from ..module import Module
+from ..rules import one_of
+
+
+class PastedText(Module):
+    name = "pasted_text"
+
+    @one_of
+    def insert(self) -> Iterator[Change]:
+        source = self.source
+        first = source.code.lstrip().partition("\n")[0].rstrip()
+        if source.text(last := len(source.tokens) - 1) == "}":
+            for text in (*(first,) * 4 * first.startswith("#"), "```", "1", "int main(){}"):
+                yield changes.append(source, last, text)

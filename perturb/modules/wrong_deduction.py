@@ -1,0 +1,13 @@
+"""`auto` has nothing to deduce from, or a binding has too many names."""
+
+from ..module import Module
+from ..rules import recasting, rewriting
+
+
+class WrongDeduction(Module):
+    name = "wrong_deduction"
+    languages = ("cpp",)
+    replace = rewriting(
+        {";|{ @int NEW_VARIABLE ;|,": "auto", "@int NEW_VARIABLE = 0 , NAME = NAME . size": "auto"}
+    )
+    insert = recasting({"auto|& [ NAME , @NAME ] =|:": "$, w"})

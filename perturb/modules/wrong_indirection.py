@@ -1,0 +1,32 @@
+"""A `*` or a `&` is missing or extra, in a declaration or in a use."""
+
+from ..module import Module
+from ..rules import deleting, recasting
+
+
+class WrongIndirection(Module):
+    name = "wrong_indirection"
+    delete = deleting(
+        "NAME|TYPE|> @* NEW_VARIABLE",
+        "NAME|TYPE|> @* METHOD|FUNCTION",
+        "(|,|=|return|;|{|COMPARISON @* A_POINTER|this",
+        "=|return @& A_VARIABLE",
+        "OWN_CALL ( @& A_VARIABLE",
+        ", @& AN_OBJECT",
+        "A_POINTER|NEW_VARIABLE = @new",
+    )
+    insert = recasting(
+        {
+            "OWN_CALL ( @A_VARIABLE ,|)": "&$",
+            ",|= @A_POINTER|AN_OBJECT|A_VECTOR )|;": ("&$", "*$"),
+            "@A_POINTER ->": "*$",
+            ">> @AN_INT|A_LONG": "&$",
+        }
+    )
+    replace = recasting(
+        {
+            "A_POINTER|this @->": ".",
+            "AN_OBJECT|A_PAIR|A_VECTOR @.": "->",
+            "@* @p:NEW_VARIABLE = new WHOLE_TYPE [": "{p}[]",
+        }
+    )

@@ -1,0 +1,20 @@
+"""`return` does not fit its function: `return;` for a value, or `return cout << n;`."""
+
+from ..module import Module
+from ..rules import deleting, recasting, rewriting
+
+
+class WrongReturn(Module):
+    name = "wrong_return"
+    delete = deleting("VALUE_RETURN @0 ;", "return cout << EXPRESSION @, @0 ;")
+    insert = rewriting({"@VOID_RETURN ;": "$ 0"})
+    replace = recasting(
+        {
+            "@cout @<< @x:EXPRESSION @; @VALUE_RETURN @0 ;": (
+                "return cout << {x}",
+                "cout << {x}, return 0",
+            ),
+            "@VOID_RETURN ;": "continue",
+            "}|; @void FUNCTION": "",
+        }
+    )
