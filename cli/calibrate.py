@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..schemas import RepairforgeError, printable
@@ -17,12 +18,17 @@ _MOST_LISTED = 15
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("broken", nargs="+", metavar="BROKEN", help="programs that fail to compile, in any form")
+    add("broken", nargs="+", metavar="BROKEN",
+        help="programs that fail to compile, in any form, or the logs of builds")  # fmt: skip
     add("--out", required=True, metavar="FILE", help="the mix to write, for `corpus --mix FILE`")
     add("--correct", action="append", default=[], metavar="SOURCE",
         help="programs like those that you will corrupt (default: the samples)")  # fmt: skip
     add("--start", default="broad", metavar="MIX", help="the mix to refit (default: broad)")
-    add("--seed", type=int, default=0)
+    add("--fair", action="store_true", help="write a mix with no give-aways and no guesses")
+    add("--hold-back", type=options.share, default=0.2, metavar="SHARE",
+        help="of the problems, to measure on (default: 0.2)")  # fmt: skip
+    add("--refit", action="store_true", help="after measuring, fit again on all the problems")
+    add("--seed", type=options.seed, default=0)
     add("--overwrite", action="store_true", help="replace FILE if it exists")
     options.add_reading(parser)
     options.add_toolchain(parser)
@@ -32,7 +38,8 @@ def run(arguments: argparse.Namespace) -> int:
     from ..files.folder import Folder
     from ..perturb import format_mix, load_mix
     from ..perturb.mix_file import name_for
-    from ..pipeline.calibrate.calibration import ENOUGH_ERRORS, calibrate_mix
+    from ..pipeline.calibrate.calibration import calibrate_mix
+    from ..pipeline.calibrate.samples import ENOUGH_ERRORS
 
     parent, file = os.path.split(arguments.out)
     folder = Folder.at(parent or ".")
@@ -47,15 +54,20 @@ def run(arguments: argparse.Namespace) -> int:
             arguments.broken,
             name=name_for(file),
             correct=arguments.correct,
-            start=start,
+            start=replace(start, fair=start.fair or arguments.fair),
             seed=arguments.seed,
             reading=options.reading_from(arguments),
             toolchain=options.toolchain_from(arguments),
             progress=advance,
+            hold_back=arguments.hold_back,
+            refit=arguments.refit,
         )
-    origin = f"Fitted by `repairforge calibrate`, from {start.name}, to {found.fitted_on:,} errors."
+    used = found.fitted_on + found.held_back * arguments.refit
+    origin = f"Fitted by `repairforge calibrate`, from {start.name}, to {used:,} errors."
     folder.write(file, format_mix(found.mix, [origin]).encode())
     _summarize(found, arguments.out)
+    if arguments.refit:
+        print(f"The mix was then fitted again, to all {used:,}.")
     if found.is_sample_small:
         say(
             f"Warning: a sample of {found.fitted_on + found.held_back} programs is too small. "
@@ -76,7 +88,15 @@ def _summarize(found: "Calibration", out: str) -> None:
     for name, distance in found.distances.items():
         print(f"  before  {distance:.3f}  {name}")
     print(f"  after   {found.distance:.3f}  covering {found.coverage:.1%} of their errors")
-    print(f"  chance  {found.noise:.3f}  the fitted programs themselves")
+    if found.likeness:
+        print(f"  chance  {found.likeness.chance:.3f}  as many errors drawn from the mix itself")
+        print(f"  apart   {found.noise:.3f}  the errors that were fitted on")
+        print(f"  {found.likeness.describe_intervals()}")
+    for language, one in found.by_language.items() if len(found.by_language) > 1 else ():
+        print(
+            f"  {language:7} {one.distance:.3f}  alone, covering {one.coverage:.1%}; "
+            f"chance {one.chance:.3f}; {one.describe_intervals()}"
+        )
     missing = found.never_made
     share = missing.total() / (found.fitted_on + found.held_back)
     print(f"Classes that nothing produces: {len(missing)}, with {share:.1%} of the errors")

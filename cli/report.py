@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("corpus", metavar="DIR")
     add("--out", metavar="FILE", help="default: report.html, in DIR if that is on a disk")
     add("--against", action="extend", nargs="+", default=[], metavar="BROKEN",
-        help="real broken programs, to compare the errors with")  # fmt: skip
+        help="real broken programs or build logs, to compare the errors with")  # fmt: skip
     options.add_reading(parser)
     options.add_toolchain(parser)
 
@@ -34,6 +34,8 @@ def run(arguments: argparse.Namespace) -> int:
             progress=advance,
         )
     print(f"{report.path}: {report.rows:,} rows, {report.examples:,} of them shown")
-    if report.divergence is not None:
-        print(f"  real errors: divergence {report.divergence:.3f}, coverage {report.coverage:.1%}")
+    if found := report.likeness:
+        print(f"  real errors: divergence {found.distance:.3f}, coverage {found.coverage:.1%}")
+        print(f"  {found.describe_intervals()}")
+        print(f"  chance alone gives {found.chance:.3f}, for a sample of this size")
     return 0

@@ -6,7 +6,7 @@ from itertools import accumulate
 from random import Random
 from typing import Generic, TypeVar
 
-from ..schemas import RepairforgeError
+from ..schemas import Action, RepairforgeError
 from ..syntax import Source
 from .changes import Change
 from .fairness import is_fair
@@ -53,33 +53,45 @@ class _Drawer:
         self._modules = _Choice(
             {
                 (kind, _Choice(actions)): sum(actions.values())
-                for kind, actions in mix.weights.items()
-                if any(actions.values()) and source.language in kind.languages
+                for kind, actions in mix.weights_for(source.language).items()
+                if any(actions.values())
             }
         )
         self._is_fair = mix.fair
+        self._with_sites: set[type[Module]] = set()
+        self._without_sites: set[type[Module]] = set()
         is_narrow = mix.fair or source.editable is not None
         turns = _MODULES_PER_EDIT_IF_NARROW if is_narrow else _MODULES_PER_EDIT
         self._turns = range(turns if self._modules.options else 0)
 
     def draw(self, earlier: list[Mistake]) -> list[Mistake]:
         """One mistake, as one part for each of its changes."""
-        rng = self._rng
         for _ in self._turns:
-            kind, actions = self._modules.draw(rng)
-            module = self._made.get(kind) or self._made.setdefault(kind, kind(self._source))
-            for _ in range(_TRIES_PER_MODULE):
-                action = actions.draw(rng)
-                if not (made := getattr(module, action)(rng)):
-                    continue
-                if isinstance(made, Change):
-                    if self._fits(made, module, earlier):
-                        return [Mistake(made, module.name, action)]
-                elif len(made) == 1 or not earlier:
-                    parts = [Mistake(change, module.name, action) for change in made]
-                    others = ((one.change, earlier + parts[:at]) for at, one in enumerate(parts))
-                    if all(self._fits(change, module, rest, len(made)) for change, rest in others):
-                        return parts
+            kind, actions = self._modules.draw(self._rng)
+            if kind not in self._without_sites and (parts := self._try(kind, actions, earlier)):
+                return parts
+        return []
+
+    def _try(
+        self, kind: type[Module], actions: _Choice[Action], earlier: list[Mistake]
+    ) -> list[Mistake]:
+        module = self._made.get(kind) or self._made.setdefault(kind, kind(self._source))
+        for _ in range(_TRIES_PER_MODULE):
+            action = actions.draw(self._rng)
+            if not (made := getattr(module, action)(self._rng)):
+                continue
+            self._with_sites.add(kind)
+            if isinstance(made, Change):
+                if self._fits(made, module, earlier):
+                    return [Mistake(made, module.name, action)]
+            elif len(made) == 1 or not earlier:
+                parts = [Mistake(change, module.name, action) for change in made]
+                others = ((one.change, earlier + parts[:at]) for at, one in enumerate(parts))
+                if all(self._fits(change, module, rest, len(made)) for change, rest in others):
+                    return parts
+        # Skipping a module changes the later draws, which the older mixes must keep.
+        if self._is_fair and kind not in self._with_sites:
+            self._without_sites.add(kind)
         return []
 
     def _fits(self, change: Change, module: Module, others: list[Mistake], parts: int = 1) -> bool:

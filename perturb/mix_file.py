@@ -13,14 +13,18 @@ import tomlkit
 
 from ..files.folder import Folder
 from ..schemas import Action, RepairforgeError
-from .mix import Mix, check_weight
+from .mix import Mix, Weights, check_weight
 from .module import Module
 from .registry import find_module, module_names
 
 FORMAT_VERSION = 1
 _FOLDER = Path(__file__).with_name("mixes")
 SHIPPED = tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
-_KEYS = ("format_version", "name", "fair", "edits", "weights")
+_KEYS = ("format_version", "name", "fair", "edits", "weights", "cpp_weights")
+_ABOUT_TABLES = {
+    "weights": "How often each action is drawn. Only ratios count.",
+    "cpp_weights": "For C++ programs, these lines stand in for those above.",
+}
 _MOST_BYTES = 1 << 20
 
 
@@ -49,14 +53,15 @@ def format_mix(mix: Mix, comments: Sequence[str] = ()) -> str:
         document["fair"] = tomlkit.item(True).comment("No give-aways and no guesses.")
     edits = tomlkit.table().comment("How often a variant has so many edits.")
     edits.update({str(count): weight for count, weight in mix.edits.items()})
-    weights = tomlkit.table().comment("How often each action is drawn. Only ratios count.")
-    for module, actions in mix.weights.items():
-        line = tomlkit.inline_table()
-        line.update(actions)
-        weights[module.name] = (
-            line.comment(_one_line(summary)) if (summary := module.summary()) else line
-        )
-    document.update(edits=edits, weights=weights)
+    document["edits"] = edits
+    for key, weights in mix.tables.items():
+        table = tomlkit.table().comment(_ABOUT_TABLES[key])
+        for module, actions in weights.items():
+            line = tomlkit.inline_table()
+            line.update(actions)
+            summary = _one_line(module.summary()) if key == "weights" else ""
+            table[module.name] = line.comment(summary) if summary else line
+        document[key] = table
     return tomlkit.dumps(document)
 
 
@@ -93,18 +98,30 @@ def _to_mix(table: dict[str, Any], name: str, own: dict[str, type[Module]]) -> M
     for key in table:
         if key not in _KEYS:
             raise _unknown("", key, _KEYS, f"The keys are: {', '.join(_KEYS)}.")
-    weights = {}
-    for key, given in _section(table, "weights").items():
-        if not (module := own.get(key) or find_module(key)):
-            cure = "Name a built-in module, or install the package that offers this one."
-            raise _unknown("weights.", key, [*own, *module_names()], cure)
-        weights[module] = _by_action(module, given)
-    mix = Mix(name=table.get("name", name), weights=weights, fair=table.get("fair", False))
+    mix = Mix(
+        name=table.get("name", name),
+        weights=_weights(table, "weights", own),
+        fair=table.get("fair", False),
+        cpp_weights=_weights(table, "cpp_weights", own) if "cpp_weights" in table else {},
+    )
+    for module in mix.cpp_weights:
+        if module not in mix.weights:
+            raise RepairforgeError(f"`cpp_weights.{module.name}` needs a line in `weights` too.")
     if "edits" not in table:
         return mix
     counts = _section(table, "edits").items()
     edits: Any = {int(n) if re.fullmatch(r"[1-9][0-9]?", n) else n: w for n, w in counts}
     return replace(mix, edits=edits)
+
+
+def _weights(table: dict[str, Any], key: str, own: dict[str, type[Module]]) -> Weights:
+    weights = {}
+    for name, given in _section(table, key).items():
+        if not (module := own.get(name) or find_module(name)):
+            cure = "Name a built-in module, or install the package that offers this one."
+            raise _unknown(f"{key}.", name, [*own, *module_names()], cure)
+        weights[module] = _by_action(f"{key}.{name}", module, given)
+    return weights
 
 
 def _section(table: dict[str, Any], key: str) -> dict[str, Any]:
@@ -113,10 +130,10 @@ def _section(table: dict[str, Any], key: str) -> dict[str, Any]:
     return section
 
 
-def _by_action(module: type[Module], given: Any) -> dict[Action, float]:
+def _by_action(key: str, module: type[Module], given: Any) -> dict[Action, float]:
     if isinstance(given, dict):
         return given
-    whole = check_weight(f"weights.{module.name}", given)
+    whole = check_weight(key, given)
     return {action: whole / len(module.actions()) for action in module.actions()}
 
 

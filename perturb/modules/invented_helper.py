@@ -7,8 +7,8 @@ from ..rules import rewriting
 
 _OF_LIBRARY = {
     "max": "maximum", "min": "minimum", "abs": "absolute", "pow": "power", "sort": "sortArray",
-    "swap": "swapValues", "reverse": "reverseString", "sqrt": "squareRoot", "strlen": "stringLength",
-    "to_string": "toString", "stoi": "parseInt", "__gcd": "computeGcd",
+    "swap": "swapValues", "reverse": "reverseString", "sqrt": "squareRoot",
+    "strlen": "stringLength", "to_string": "toString", "stoi": "parseInt", "__gcd": "computeGcd",
 }  # fmt: skip
 
 

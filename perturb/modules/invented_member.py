@@ -21,7 +21,7 @@ class InventedMember(Module):
             "A_STRING @[ @i:EXPRESSION @] COMPARISON|-|)": ".charAt({i})",
             "A_MAP @[ @k:EXPRESSION @] COMPARISON|;|)": ".get({k})",
             "A_PAIR . @first": "key",
-            "@sort|reverse @( @v:NAME @. @begin @( @) @, @v:NAME @. @end @( @) )": "ranges::sort({v}",
+            "f:sort|reverse ( v:NAME . begin ( ) , v:NAME . end ( ) )": "ranges::{f}({v})",
             "@__builtin_popcount|__builtin_popcountll (": ("std::popcount", "popcount"),
             "@accumulate (": "std::sum",
             "@to_string (": ("std::toString", "std::str"),

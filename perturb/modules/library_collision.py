@@ -10,11 +10,11 @@ from ..rules import one_of
 # Each is what people write to avoid the library's name, so the repair can be guessed.
 _AVOIDED_BY = {
     "next": "nxt nx ne nex Next", "prev": "pre prv pr", "rank": "rnk rk Rank", "count": "cnt",
-    "size": "sz siz", "left": "lft L", "right": "rgt R", "distance": "dist dis", "index": "idx ind id",
-    "time": "tim tm", "y1": "y_1 yy1 Y1 yy", "data": "dat Data node Node", "max": "mx Max maxi maxx ma",
-    "min": "mn Min mini minn mi", "pow": "pw po p2", "hash": "hsh hs", "end": "ed en", "stack": "stk st",
-    "map": "mp", "queue": "que", "array": "arr", "log": "lg", "div": "dv", "remove": "rem",
-    "new": "nw", "case": "cas", "default": "def", "this": "ths",
+    "size": "sz siz", "left": "lft L", "right": "rgt R", "distance": "dist dis", "time": "tim tm",
+    "index": "idx ind id", "y1": "y_1 yy1 Y1 yy", "data": "dat Data node Node", "pow": "pw po p2",
+    "max": "mx Max maxi maxx ma", "min": "mn Min mini minn mi", "hash": "hsh hs", "end": "ed en",
+    "stack": "stk st", "map": "mp", "queue": "que", "array": "arr", "log": "lg", "div": "dv",
+    "remove": "rem", "new": "nw", "case": "cas", "default": "def", "this": "ths",
 }  # fmt: skip
 _TAKEN = {own: taken for taken, names in _AVOIDED_BY.items() for own in names.split()}
 _MOST_LINES = 5

@@ -3,14 +3,16 @@
 from ..module import Module
 from ..rules import recasting
 
+_OF_THREE = "{f}({a}, {b}, {c})"
+
 
 class LibraryMisuse(Module):
     name = "library_misuse"
     languages = ("cpp",)
     replace = recasting(
         {
-            "f:min|max ( a:EXPRESSION , f:min|max ( b:EXPRESSION , c:EXPRESSION ) )": "{f}({a}, {b}, {c})",
-            "f:min|max ( f:min|max ( a:EXPRESSION , b:EXPRESSION ) , c:EXPRESSION )": "{f}({a}, {b}, {c})",
+            "f:min|max ( a:EXPRESSION , f:min|max ( b:EXPRESSION , c:EXPRESSION ) )": _OF_THREE,
+            "f:min|max ( f:min|max ( a:EXPRESSION , b:EXPRESSION ) , c:EXPRESSION )": _OF_THREE,
             "min|max ( @{ @a:EXPRESSION @, @b:EXPRESSION @, @c:EXPRESSION @} )": "{a}, {b}, {c}",
             "* max_element ( v:NAME . begin ( ) , v:NAME . end ( ) )": "max({v})",
             "f:sort|reverse ( v:NAME . begin ( ) , v:NAME . end ( ) )": ("{f}({v})", "{v}.{f}()"),

@@ -15,7 +15,7 @@ class MissingOperator(Module):
             "operator @*=|+= (": "/=",
             "x:AN_OBJECT @= @x:AN_OBJECT @o:ARITHMETIC": "{o}=",
             "push_back|push|insert ( @{ @a:EXPRESSION @, @b:EXPRESSION @} )": "{a}, {b}",
-            "push_back|push|insert ( @make_pair|mp @( @a:EXPRESSION @, @b:EXPRESSION @) )": "{a}, {b}",
+            "push_back|push|insert ( @make_pair|mp ( a:EXPRESSION , b:EXPRESSION @) )": "{a}, {b}",
             "sort ( EXPRESSION , EXPRESSION , @NAME )": "$()",
             "@emplace_back ( EXPRESSION ,": "push_back",
         }

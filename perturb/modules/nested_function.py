@@ -14,7 +14,7 @@ class NestedFunction(Module):
     languages = ("cpp",)
     replace = recasting(
         {
-            "@function @< @t:WHOLE_TYPE @PARENTHESES @> @f:NAME @= @LAMBDA @& @] PARENTHESES {": "{t} {f}",
+            "@function < t:WHOLE_TYPE PARENTHESES > f:NAME = LAMBDA & @] PARENTHESES {": "{t} {f}",
             "@auto @f:NAME @= @LAMBDA @& @] PARENTHESES {": "auto {f}",
         }
     )

@@ -2,19 +2,19 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from random import Random
 from typing import NamedTuple
 
-from ...compiler import Compiler, CompilerFailedError, Unit, error_class
-from ...compiler.prelude import split_prelude
+from ...compiler import Compiler, CompilerFailedError, Unit
 from ...compiler.toolchain import STRICT_CALLS
-from ...perturb import Mix, Module, draw_variants
-from ...schemas import Action, Language, Program, content_hash
+from ...perturb import Mix, Module, Variant, draw_variants
+from ...schemas import Action, Example, Language, content_hash
 from ...syntax import Source
-from ..build.labels import Checked, Labelled, corrupt_program, label_variants
+from ..build.labels import Checked, Corrupted, corrupt_program, label_variants
+from ..corpus.error_mix import by_headers, first_class
 
 Move = tuple[type[Module], Action]
 _UNDECLARED_CALL = "implicit declaration of function _"
@@ -29,61 +29,79 @@ class Effort(NamedTuple):
 
 
 class Trials:
-    """Correct programs to try things on. `advance` is called after each program's turn."""
+    """Correct programs in one language. `advance` is called after each program's turn."""
 
     def __init__(
         self,
         compiler: Compiler,
         programs: Sequence[Checked],
-        efforts: Mapping[Language, Effort],
+        effort: Effort,
         advance: Callable[[], None],
     ) -> None:
-        self._compiler, self._advance, self._efforts = compiler, advance, efforts
+        self._compiler, self._advance, self._effort = compiler, advance, effort
         self._programs = sorted(programs, key=lambda one: by_headers(one.program))
-        self._counts = Counter(one.program.language for one in programs)
+        self.language: Language = programs[0].program.language
 
-    def yields(
-        self, moves: Sequence[Move], shares: Mapping[Language, float], seed: int
-    ) -> list[dict[str, float]]:
-        """For each move, the errors of each class that one draw gives as the only edit."""
-        found: list[dict[str, float]] = [{} for _ in moves]
-        mixes = [Mix(name="one", weights={kind: {act: 1}}, edits={1: 1}) for kind, act in moves]
+    def yields(self, moves: Sequence[Move], seed: int, *, fair: bool) -> list[dict[str, float]]:
+        """For each move, the rows of each class that one draw gives as the only mistake.
+
+        Every program is searched for sites, which is cheap. Only the effort's `draws` of what a
+        move makes are compiled, so a rare move is measured as well as a common one.
+        """
+        found: dict[tuple[str, str], Counter[str]] = {(m.name, act): Counter() for m, act in moves}
+        drawn = self._lone_mistakes(moves, seed, fair=fair)
+        chosen: dict[str, list[Variant]] = {one.program.code: [] for one in self._programs}
+        for variants in drawn:
+            for variant in variants[: self._effort.draws]:
+                chosen[variant.correct_code].append(variant)
         for checked in self._programs:
-            code, language = checked.program.code, checked.program.language
-            source, rng = Source(code, language), Random(content_hash(str(seed), code))
-            draws = math.ceil(self._efforts[language].draws / self._counts[language])
-            worth = shares[language] / (draws * self._counts[language])
-            self._compiler.next_program()
-            for mix, classes in zip(mixes, found, strict=True):
-                variants = islice(draw_variants(source, mix, rng), draws)
-                for name in self._classes(checked, (one.code for one in variants if one.mistakes)):
-                    classes[name] = classes.get(name, 0) + worth
-            self._advance()
-        return found
+            corrupted = Corrupted(checked, chosen[checked.program.code], "")
+            for row, name in self._labelled(corrupted):
+                found[row.edits[0].module, row.edits[0].action][name] += 1
+        draws = self._draws_per_program * len(self._programs)
+        worths = (max(1, len(variants) / self._effort.draws) / draws for variants in drawn)
+        return [
+            {name: count * worth for name, count in classes.items()}
+            for classes, worth in zip(found.values(), worths, strict=True)
+        ]
 
-    def rows(self, mix: Mix, shares: Mapping[Language, float], seed: int) -> dict[str, float]:
+    def rows(self, mix: Mix, seed: int) -> dict[str, float]:
         """Each class's share of the rows of a corpus, with every step of each chain of repairs."""
-        counts: dict[Language, Counter[str]] = {language: Counter() for language in self._counts}
+        counts: Counter[str] = Counter()
         for checked in self._programs:
-            language = checked.program.language
-            corrupted = corrupt_program(checked, mix, self._efforts[language].variants, seed)
-            labelled = label_variants(corrupted, self._compiler)
-            for row in labelled.examples if isinstance(labelled, Labelled) else ():
-                is_call = row.error_class == _UNDECLARED_CALL
-                names = self._classes(checked, [row.broken_code]) if is_call else [row.error_class]
-                counts[language].update(names)
-            self._advance()
-        found: dict[str, float] = {}
-        for language, classes in counts.items():
-            for name, count in classes.items():
-                found[name] = found.get(name, 0) + shares[language] * count / classes.total()
-        return found
+            corrupted = corrupt_program(checked, mix, self._effort.variants, seed)
+            counts.update(name for _, name in self._labelled(corrupted))
+        return {name: count / counts.total() for name, count in counts.items()}
 
-    def _classes(self, checked: Checked, codes: Iterable[str]) -> Iterable[str]:
-        for code in codes:
-            with suppress(CompilerFailedError):
-                if name := class_of(checked.unit.with_text(code), self._compiler):
-                    yield name
+    @property
+    def _draws_per_program(self) -> int:
+        return math.ceil(self._effort.draws / len(self._programs))
+
+    def _lone_mistakes(
+        self, moves: Sequence[Move], seed: int, *, fair: bool
+    ) -> list[list[Variant]]:
+        """What each move makes of the programs, shuffled."""
+        mixes = [Mix(name="one", weights={m: {a: 1}}, edits={1: 1}, fair=fair) for m, a in moves]
+        drawn: list[dict[str, Variant]] = [{} for _ in moves]
+        for checked in self._programs:
+            source = Source(checked.program.code, self.language)
+            key = content_hash(str(seed), source.code)
+            for (module, action), mix, made in zip(moves, mixes, drawn, strict=True):
+                rng = Random(f"{key} {module.name} {action}")
+                for one in islice(draw_variants(source, mix, rng), self._draws_per_program):
+                    if one.mistakes:
+                        made[content_hash(key, one.code)] = one
+        return [[made[key] for key in sorted(made)] for made in drawn]
+
+    def _labelled(self, corrupted: Corrupted) -> Iterator[tuple[Example, str]]:
+        for row in label_variants(corrupted, self._compiler).examples:
+            name = row.error_class
+            if name == _UNDECLARED_CALL:
+                with suppress(CompilerFailedError):
+                    unit = corrupted.checked.unit.with_text(row.broken_code)
+                    name = class_of(unit, self._compiler)
+            yield row, name
+        self._advance()
 
 
 def class_of(unit: Unit, compiler: Compiler) -> str:
@@ -91,13 +109,8 @@ def class_of(unit: Unit, compiler: Compiler) -> str:
 
     Most courses' compilers only warn of that, so their students meet the error after it first.
     """
-    error = compiler.first_error(unit)
-    if error and error_class(error.message) == _UNDECLARED_CALL and STRICT_CALLS in unit.flags:
+    name = first_class(unit, compiler)
+    if name == _UNDECLARED_CALL and STRICT_CALLS in unit.flags:
         lenient = tuple(flag for flag in unit.flags if flag != STRICT_CALLS)
-        error = compiler.first_error(unit._replace(flags=lenient)) or error
-    return error_class(error.message) if error else ""
-
-
-def by_headers(program: Program) -> tuple[str, ...]:
-    """Programs with the same includes go together, while their server is up."""
-    return program.language, split_prelude(program.code)[0], program.code
+        return first_class(unit._replace(flags=lenient), compiler) or name
+    return name

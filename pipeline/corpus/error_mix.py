@@ -1,49 +1,91 @@
-"""Sets of broken programs, compared by the classes of their first errors."""
+"""Reads real errors: the first of each broken program, and of each compile in a build's log."""
 
-import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from random import Random
+from typing import NamedTuple
 
-from ...compiler import Compiler, CompilerFailedError, Toolchain, error_class
+from ...compiler import Compiler, CompilerFailedError, Toolchain, Unit, error_class
 from ...compiler.prelude import split_prelude
 from ...schemas import Program, RepairforgeError
+from ..build.filters import token_key
 from ..sources import ReadOptions, read_programs
 from ..sources.listing import Place
+from .build_logs import errors_of_logs, separate_logs
+from .likeness import RealError
 
 MOST_PROGRAMS = 20_000
-Shares = Mapping[str, float]
+
+
+class RealErrors(NamedTuple):
+    """The errors, in an order that the input's does not change, and why other records gave none."""
+
+    errors: list[RealError]
+    left_out: Counter[str]
+
+
+def first_class(unit: Unit, compiler: Compiler) -> str:
+    """The `error_class` that a corpus would give the unit, or "" if it compiles."""
+    error = compiler.first_error(unit)
+    return error_class(error.message, unit.language) if error else ""
+
+
+def read_real_errors(
+    sources: Sequence[Place],
+    reading: ReadOptions | None,
+    compiler: Compiler,
+    *,
+    most: int = MOST_PROGRAMS,
+    distinct: bool = False,
+    class_of: Callable[[Unit, Compiler], str] = first_class,
+) -> RealErrors:
+    """Up to `most` programs are compiled. `distinct` takes one of those with the same tokens."""
+    logs, others = separate_logs(sources)
+    errors, left_out = errors_of_logs(logs, reading or ReadOptions())
+    programs: list[Program] = []
+    if others or not logs:
+        programs, unread = sample_programs(others, reading, most, broken=True)
+        left_out += unread
+    seen: set[str] = set()
+    for program in sorted(programs, key=by_headers):
+        if (key := token_key(program)) in seen and distinct:
+            left_out["duplicate"] += 1
+            continue
+        compiler.next_program()
+        unit = compiler.toolchain.unit(program.code, program.language, strict_calls=True)
+        try:
+            if name := class_of(unit, compiler):
+                errors.append(RealError(program.language, name, program.problem or key))
+                seen.add(key)
+            else:
+                left_out["compiles"] += 1
+        except CompilerFailedError as failure:
+            left_out[failure.reason] += 1
+    if not errors:
+        reasons = "".join(f"; {size:,} {why.replace('_', ' ')}" for why, size in left_out.items())
+        raise RepairforgeError(
+            f"No program gave a compiler error ({len(programs):,} read{reasons}). "
+            "Name programs that fail to compile, or logs with gcc's or clang's errors."
+        )
+    return RealErrors(sorted(errors), left_out)
 
 
 def real_error_classes(
     sources: Sequence[Place], reading: ReadOptions | None = None, toolchain: Toolchain | None = None
 ) -> Counter[str]:
     """The `error_class` that a corpus would give each broken program, or 20,000 drawn at random."""
-    programs, unread = sample_programs(sources, reading, MOST_PROGRAMS)
-    classes: Counter[str] = Counter()
     with Compiler(toolchain) as compiler:
-        for program in sorted(programs, key=lambda one: split_prelude(one.code)[0]):
-            compiler.next_program()
-            unit = compiler.toolchain.unit(program.code, program.language, strict_calls=True)
-            try:
-                error = compiler.first_error(unit)
-            except CompilerFailedError:
-                continue
-            if error:
-                classes[error_class(error.message)] += 1
-    if not classes:
-        raise no_errors(len(programs), unread)
-    return classes
+        return Counter(one.name for one in read_real_errors(sources, reading, compiler).errors)
 
 
 def sample_programs(
-    sources: Sequence[Place], reading: ReadOptions | None, count: int
+    sources: Sequence[Place], reading: ReadOptions | None, count: int, *, broken: bool = False
 ) -> tuple[list[Program], Counter[str]]:
     """Up to `count` programs, drawn evenly, and why other records could not be read."""
     rng, seen = Random(0), 0
     sample: list[Program] = []
     unread: Counter[str] = Counter()
-    for record in read_programs(sources, reading):
+    for record in read_programs(sources, reading, broken=broken):
         if not isinstance(record, Program):
             unread[record.reason] += 1
         elif (seen := seen + 1) <= count:
@@ -53,25 +95,6 @@ def sample_programs(
     return sample, unread
 
 
-def no_errors(programs: int, left_out: Mapping[str, int]) -> RepairforgeError:
-    reasons = "".join(f"; {count:,} {why.replace('_', ' ')}" for why, count in left_out.items())
-    return RepairforgeError(
-        f"No program gave a compiler error ({programs:,} read{reasons}). "
-        "Name programs that fail to compile."
-    )
-
-
-def divergence(a: Shares, b: Shares) -> float:
-    """Jensen-Shannon divergence in bits: 0 for the same shares, 1 for no class in common."""
-    total_a, total_b, bits = sum(a.values()), sum(b.values()), 0.0
-    if not total_a or not total_b:
-        return 1.0
-    for name in sorted({*a, *b}):
-        p, q = a.get(name, 0) / total_a, b.get(name, 0) / total_b
-        bits += sum(share * math.log2(2 * share / (p + q)) for share in (p, q) if share)
-    return min(1.0, max(0.0, bits / 2))
-
-
-def coverage(a: Shares, b: Shares) -> float:
-    """The share of `b`'s errors whose class occurs in `a`."""
-    return sum(count for name, count in b.items() if a.get(name)) / (sum(b.values()) or 1)
+def by_headers(program: Program) -> tuple[str, ...]:
+    """Programs with the same includes go together, while their server is up."""
+    return program.language, split_prelude(program.code)[0], program.code

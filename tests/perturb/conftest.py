@@ -1,7 +1,7 @@
 from random import Random
 
 import pytest
-from repairforge.perturb.changes import apply
+from repairforge.perturb.changes import Change, apply
 from repairforge.perturb.registry import find_module
 from repairforge.syntax import Source
 
@@ -18,6 +18,7 @@ def outcomes():
     def draw(name, action, code, language="c", draws=300):
         module, rng = find_module(name)(Source(code, language)), Random(0)
         drawn = (getattr(module, action)(rng) for _ in range(draws))
-        return {apply(code, [change]) for change in drawn if change} - {code}
+        parts = ([made] if isinstance(made, Change) else sorted(made) for made in drawn if made)
+        return {apply(code, changes) for changes in parts} - {code}
 
     return draw

@@ -28,7 +28,8 @@ def check_every_action(source, rng):
     for kind in MODULES:
         module = kind(source)
         for action in kind.actions():
-            if change := getattr(module, action)(rng):
+            made = getattr(module, action)(rng)
+            for change in [made] if isinstance(made, Change) else made or ():
                 assert 0 <= change.start <= change.end <= len(source.code), (kind, action)
                 assert "\n" not in change.text, (kind, action)
 
@@ -47,14 +48,16 @@ def test_every_sample_gives_sound_changes_even_with_a_token_to_a_line(sources):
 
 
 @pytest.mark.parametrize("name", SHIPPED)
-def test_each_line_is_restored_by_one_or_two_and_the_last_gives_the_program(sources, name):
+def test_each_line_is_restored_by_a_few_and_the_last_gives_the_program(sources, name):
     mix, is_changed = load_mix(name), []
     for source in sources[::5]:
         for variant in islice(draw_variants(source, mix, Random(0)), 20):
             is_changed.append(bool(variant.mistakes))
             while edits := variant.edits():
                 restored = variant.restore(edits[0].line, edits)
-                assert restored.code.count("\n") - variant.code.count("\n") in (0, 1)
+                on_line = [find_module(one.module) for one in edits if one.line == edits[0].line]
+                added = restored.code.count("\n") - variant.code.count("\n")
+                assert 0 <= added < max(module.longest_repair for module in on_line)
                 variant = restored
             assert variant.code == source.code
     assert sum(is_changed) >= 0.99 * len(is_changed)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ..error_mix import coverage, divergence
+from .. import likeness
 from .survey import Survey
 
 MOST_BARS = 60
@@ -24,8 +24,7 @@ class Comparison(NamedTuple):
 
     errors: int
     languages: Sequence[str]
-    divergence: float
-    coverage: float
+    likeness: likeness.Likeness
     bars: list[Bar]
     missing: list[tuple[str, int]]
 
@@ -47,10 +46,12 @@ def histogram(distances: Mapping[int, int]) -> dict[int, int]:
     return bins
 
 
-def compare(survey: Survey, real: Counter[str], real_languages: set[str]) -> Comparison:
+def compare(survey: Survey, errors: Sequence[likeness.RealError]) -> Comparison:
     """C and C++ word the same mistake differently, so only shared languages are compared."""
     own_languages = {language for _, language in survey.classes}
-    languages = sorted(own_languages & real_languages or own_languages)
+    errors = [one for one in errors if one.language in own_languages] or errors
+    languages = sorted(own_languages & {one.language for one in errors} or own_languages)
+    real = Counter(one.name for one in errors)
     own = survey.classes_in(*languages)
     series = {"corpus": (own, own.total()), "real": (real, real.total())}
     bars = []
@@ -60,8 +61,7 @@ def compare(survey: Survey, real: Counter[str], real_languages: set[str]) -> Com
     return Comparison(
         errors=real.total(),
         languages=languages,
-        divergence=divergence(own, real),
-        coverage=coverage(own, real),
+        likeness=likeness.compare(own, errors),
         bars=sorted(bars, key=lambda bar: -bar.number)[:MOST_BARS],
         missing=[(name, count) for name, count in real.most_common() if name not in own],
     )

@@ -4,7 +4,6 @@ import base64
 import hashlib
 import os
 import posixpath
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from importlib.resources import files
@@ -13,14 +12,15 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ....compiler import Toolchain
+from ....compiler import Compiler, Toolchain
 from ....files.corpus import Corpus
 from ....files.folder import Folder
 from ....schemas import RepairforgeError, printable
 from ....schemas.manifest import Manifest
 from ...sources import ReadOptions
 from ...sources.listing import Place
-from ..error_mix import MOST_PROGRAMS, real_error_classes, sample_programs
+from ..error_mix import read_real_errors
+from ..likeness import Likeness, RealError
 from . import charts
 from .examples import choose_examples
 from .funnel import counts_of, funnel
@@ -31,13 +31,14 @@ _DEFAULT_NAME = "report.html"
 
 @dataclass(frozen=True, kw_only=True)
 class Report:
-    """Where the page is. `divergence` and `coverage` are None without real errors to compare."""
+    """Where the page is. The last three fields are None without real errors to compare."""
 
     path: str
     rows: int
     examples: int
     divergence: float | None
     coverage: float | None
+    likeness: Likeness | None = None
 
 
 def report_corpus(
@@ -51,7 +52,7 @@ def report_corpus(
 ) -> Report:
     """Write the page to `out`: by default `report.html` in a local corpus, or else right here.
 
-    `against` names real broken programs, which `reading` and `toolchain` read and compile.
+    `against` names build logs or real broken programs, which `reading` and `toolchain` read.
     `progress` is told the shards read.
     """
     corpus = Corpus(place)
@@ -60,7 +61,7 @@ def report_corpus(
     folder, name = _destination(corpus, out)
     real = _real_errors(against, reading or ReadOptions(), toolchain) if against else None
     survey = survey_corpus(corpus, progress)
-    comparison = charts.compare(survey, *real) if real else None
+    comparison = charts.compare(survey, real) if real else None
     context = _context(corpus, survey, comparison)
     context["against"] = [posixpath.basename(Folder.at(source).url) for source in against]
     folder.write(name, _render(context).encode(errors="replace"))
@@ -68,8 +69,9 @@ def report_corpus(
         path=str(Folder(posixpath.join(folder.url, name))),
         rows=corpus.manifest.rows,
         examples=len(context["examples"]),
-        divergence=comparison.divergence if comparison else None,
-        coverage=comparison.coverage if comparison else None,
+        divergence=comparison.likeness.distance if comparison else None,
+        coverage=comparison.likeness.coverage if comparison else None,
+        likeness=comparison.likeness if comparison else None,
     )
 
 
@@ -84,13 +86,9 @@ def _destination(corpus: Corpus, out: Place | None) -> tuple[Folder, str]:
 
 def _real_errors(
     sources: Sequence[Place], reading: ReadOptions, toolchain: Toolchain | None
-) -> tuple[Counter[str], set[str]]:
-    """Their classes, and their languages."""
-    reading = replace(reading, accepted_only=False)
-    languages: set[str] = {
-        one.language for one in sample_programs(sources, reading, MOST_PROGRAMS)[0]
-    }
-    return real_error_classes(sources, reading, toolchain), languages
+) -> list[RealError]:
+    with Compiler(toolchain) as compiler:
+        return read_real_errors(sources, replace(reading, accepted_only=False), compiler).errors
 
 
 def _context(

@@ -8,7 +8,8 @@ from repairforge.perturb import load_mix
 from repairforge.pipeline.calibrate import calibration as calibrate
 from repairforge.pipeline.calibrate.trials import Effort, class_of
 from repairforge.pipeline.calibrate.weights import fit_weights
-from repairforge.pipeline.corpus.error_mix import coverage, divergence, real_error_classes
+from repairforge.pipeline.corpus.error_mix import real_error_classes
+from repairforge.pipeline.corpus.likeness import coverage, divergence
 from repairforge.schemas import RepairforgeError
 from scipy.spatial.distance import jensenshannon
 
