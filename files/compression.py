@@ -81,6 +81,12 @@ def decompressed(
     return io.BufferedReader(_Limited(codec(stream, "rb"), name, limit), 1 << 16)
 
 
+def unpacked_size(content: IO[bytes]) -> int:
+    """How far a stream from `decompressed` has been unpacked; 0 if the file is not compressed."""
+    raw = getattr(content, "raw", None)
+    return raw.furthest if isinstance(raw, _Limited) else 0
+
+
 def suffix_by_content(stream: IO[bytes]) -> str:
     """The ending that the stream's compression calls for; none if it is not compressed."""
     start = stream.read(10)
@@ -116,6 +122,7 @@ def _suffix(name: str) -> str:
 class _Limited(io.RawIOBase):
     def __init__(self, content: io.BufferedIOBase, name: str, limit: int) -> None:
         self._content, self._name, self._limit = content, name, limit
+        self.furthest = 0
 
     def readable(self) -> bool:
         return True
@@ -125,7 +132,8 @@ class _Limited(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         count = self._content.readinto1(buffer)
-        require_within(self._limit, self._content.tell(), self._name)
+        self.furthest = max(self.furthest, self._content.tell())
+        require_within(self._limit, self.furthest, self._name)
         return count
 
     def tell(self) -> int:

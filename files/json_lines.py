@@ -16,9 +16,9 @@ from .folder import Folder
 
 Row = dict[str, Any]
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-LONGEST_RECORD, MOST_FAULTS_IN_A_ROW = 16 << 20, 100_000
+LONGEST_RECORD, MOST_FAULTS_IN_A_ROW, RECORDS_ALWAYS_ALLOWED = 16 << 20, 100_000, 100_000
 _BLOCK, _MOST_BLANK_CHARACTERS = 1 << 16, 256 << 20
-_VALUE_START = re.compile(r"[^\s,]")
+_VALUE_START, _FILLED_LINE = re.compile(r"[^\s,]"), re.compile(r"\S.*")
 _DECODER = json.JSONDecoder()
 
 
@@ -40,7 +40,13 @@ def read_rows(
     is_empty, has_rows = True, False
     with folder.open(name) as stream, naming_damage(str(place)):
         content = decompressed(stream, str(place))
-        for number, row in json_rows(content, str(place), encoding, longest=longest):
+        rows = json_rows(content, str(place), encoding, longest=longest)
+        for count, (number, row) in enumerate(rows, 1):
+            if count > RECORDS_ALWAYS_ALLOWED and stream.seekable() and count > stream.tell():
+                raise RepairforgeError(
+                    f"{place} unpacks to more records than it has bytes, so they must repeat. "
+                    "If that is expected, unpack it yourself."
+                )
             is_empty, has_rows = False, has_rows or isinstance(row, dict)
             yield number, row
     if not is_empty and not has_rows:
@@ -144,23 +150,24 @@ def _next_lines(text: IO[str], longest: int) -> str:
 
 
 def _line_rows(
-    block: str, text: IO[str], file: str, first_line: int, longest: int
+    block: str, text: IO[str], file: str, number: int, longest: int
 ) -> Iterator[tuple[int, Row | Drop]]:
     blank = 0
     while block:
-        if block.isspace():
-            if (blank := blank + len(block)) > _MOST_BLANK_CHARACTERS:
-                raise RepairforgeError(
-                    f"{file} has over {_MOST_BLANK_CHARACTERS >> 20} MiB of blank lines."
-                )
-        else:
-            for number, line in enumerate(block.split("\n"), first_line):
-                if line and not line.isspace():
-                    yield number, _parse(line, f"{file}:{number}", longest)
-        first_line += block.count("\n")
+        blank, at = blank + len(block), 0
+        for filled in () if block.isspace() else _FILLED_LINE.finditer(block):
+            start = block.rfind("\n", at, filled.start()) + 1
+            number, at = number + block.count("\n", at, start), filled.end()
+            blank -= at - start + 1
+            yield number, _parse(block[start:at], f"{file}:{number}", longest)
+        if blank > _MOST_BLANK_CHARACTERS:
+            raise RepairforgeError(
+                f"{file} has over {_MOST_BLANK_CHARACTERS >> 20} MiB of blank lines."
+            )
+        number += block.count("\n", at)
         while block and not block.endswith("\n"):  # The rest of a line that was too long.
             block = text.readline(_BLOCK)
-            first_line += block.endswith("\n")
+            number += block.endswith("\n")
         block = _next_lines(text, longest)
 
 
@@ -186,11 +193,13 @@ def _cause(error: Exception) -> str:
 
 def _document_rows(buffer: str, text: IO[str], file: str, longest: int) -> Iterator[Row | Drop]:
     """The values in arrays, or one after another. Past a fault, no row's start can be told."""
-    at, number, is_in_array = 0, 1, False
+    at, number, is_in_array, brackets = 0, 1, False, 0
     while True:
         start = _VALUE_START.search(buffer, at)
         if start and start[0] == ("]" if is_in_array else "["):
             at, is_in_array = start.end(), not is_in_array
+            if (brackets := brackets + 1) > 2 * (number + MOST_FAULTS_IN_A_ROW):
+                raise NotJsonError(f"{file} has over {MOST_FAULTS_IN_A_ROW:,} empty arrays.")
             continue
         fault = "the file is cut short" if is_in_array else None
         if start:

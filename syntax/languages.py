@@ -8,14 +8,14 @@ from ..schemas import Language
 _CPP_NAME = re.compile(r"(gnu|ms|microsoft|visual|\s)*(c\+\+|cpp|cxx|cc\b|g\+\+|clang\+\+|\+\+).*")
 _C_NAME = re.compile(r"(gnu|ansi|gcc|\s)*(c|gcc|clang)\s*(\d\d)?\s*(\(.*\)|\d[\d.]+)?")
 _CPP_SIGNS = re.compile(
-    r"^\s*#\s*include\s*<(\w+|bits/.*)>|\busing\s+namespace\b|\bstd\s*::|^\s*(template\s*<|class\s)",
+    r"^[^\S\n]*(#\s*include\s*<(\w+|bits/.*)>|template\s*<|class\s)|\b(using\s+namespace\b|std\s*::)",
     re.MULTILINE,
 )
 
 
 def language_named(name: str) -> Language | None:
     """`C`, `GNU C11`, `cpp`, `GNU C++17 (64)` and the like; None for `C#` or `Python`."""
-    name = name.strip().lower()
+    name = " ".join(name.lower().split())
     return "cpp" if _CPP_NAME.fullmatch(name) else "c" if _C_NAME.fullmatch(name) else None
 
 

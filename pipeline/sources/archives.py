@@ -15,11 +15,14 @@ from ...sandbox import scratch_folder
 from ...schemas import Drop, RepairforgeError
 from . import codenet
 from .files import File, table_reader
+from .floods import require_few_records
 from .options import ReadOptions
 from .records import IGNORED_FILE
 
 _ARCHIVE = re.compile(r".*\.(zip|tar|tgz|tar\.(gz|bz2|xz|zst))", re.IGNORECASE | re.DOTALL)
 _LONGEST_NAME, _LARGEST_HEADER = 1024, 1 << 18
+# A header is parsed far more slowly than content is skipped, so a long one counts for more.
+_ORDINARY_HEADER, _HEADER_COST = 4096, 16
 # zipfile unpacks bzip2 and LZMA with no bound on what one read gives.
 _STREAMED_METHODS, _LARGEST_UNSTREAMED = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED), 128 << 20
 _MOST_UNSTREAMED_RATIO = 100
@@ -85,13 +88,16 @@ def _tar_members(
 ) -> Iterator[tuple[str, IO[bytes] | None]]:
     """Each member that is not a folder, with its content unless it is a link or a device."""
     with open_tar() as stream:
-        limit, unpacked = allowance(stream.seek(0, io.SEEK_END), options.max_unpacked_bytes), 0
+        size = stream.seek(0, io.SEEK_END)
+        limit, unpacked, count = allowance(size, options.max_unpacked_bytes), 0, 0
         stream.seek(0)
         # A browser may have unpacked a `.tar.gz` and kept its name.
         content = _TarContent(decompressed(stream, name, limit, suffix_by_content(stream)), name)
         archive = tarfile.TarFile(fileobj=cast(IO[bytes], content))
         while member := content.next_member(archive):
-            unpacked += member.size + member.offset_data - member.offset
+            header = member.offset_data - member.offset
+            unpacked += member.size + header + _HEADER_COST * max(0, header - _ORDINARY_HEADER)
+            require_few_records(count := count + 1, size, name, options)
             require_within(limit, unpacked, name)
             if not member.isdir():
                 yield (

@@ -60,7 +60,7 @@ def read_delimited(
 
 
 class _Lines:
-    """A table's lines, with a limit on those of one record and on a run of empty ones."""
+    """A table's lines, with a limit on those of one record and on the empty ones."""
 
     def __init__(self, stream: IO[bytes], file: str, encoding: str) -> None:
         self._text = io.TextIOWrapper(stream, encoding, "surrogateescape", newline="")
@@ -69,10 +69,10 @@ class _Lines:
     def __iter__(self) -> Iterator[str]:
         while line := self._text.readline(LONGEST_RECORD):
             self._record_size += len(line)
-            self._empty = 0 if line.strip(_EMPTY) else self._empty + 1
+            self._empty += -1 if line.strip(_EMPTY) else 1
             if self._empty > _MOST_EMPTY_ROWS:
                 raise RepairforgeError(
-                    f"{self._file} has over {_MOST_EMPTY_ROWS:,} empty rows in a row. Remove them."
+                    f"{self._file} has over {_MOST_EMPTY_ROWS:,} empty rows. Remove them."
                 )
             if self._record_size >= 2 * LONGEST_RECORD:
                 raise RepairforgeError(

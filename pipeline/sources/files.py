@@ -1,11 +1,11 @@
 """Reads one file, wherever it lies, by the ending of its name."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import IO
 
-from ...files.compression import decompressed, format_suffix
+from ...files.compression import decompressed, format_suffix, unpacked_size
 from ...files.json_lines import JSON_SUFFIXES, NotJsonError
 from ...schemas import Drop
 from ...syntax.languages import language_of_file
@@ -58,8 +58,11 @@ def is_hidden(name: str) -> bool:
 
 def read_file(
     file: File, options: ReadOptions, span: range | None = None, *, named: bool = False
-) -> Iterator[Record | Drop]:
-    """A file that the user `named` has to hold programs; one that was merely found need not."""
+) -> Generator[Record | Drop, None, int]:
+    """A file that the user `named` has to hold programs; one that was merely found need not.
+
+    Returns how many bytes were unpacked from it.
+    """
     reader = table_reader(file.name)
     if is_hidden(file.name) and not named:
         yield Drop(file.name, IGNORED_FILE, "hidden")
@@ -77,6 +80,8 @@ def read_file(
                     raise
                 if not (span and span.start):
                     yield Drop(file.name, IGNORED_FILE, str(error))
+            return unpacked_size(content)
+    return 0
 
 
 def _read_program(file: File, options: ReadOptions) -> Record:

@@ -1,6 +1,7 @@
 """Parquet, in bounded memory: a few hundred bytes of it can stand for gigabytes of cells."""
 
 import io
+import re
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -14,12 +15,14 @@ from .options import ReadOptions
 from .records import Record
 from .tables import Table
 
-_MOST_BATCH_ROWS, _BATCH_BYTES = 512, 128 << 20
-# A column may be larger than a batch only if it is compressed as real text is.
-_MOST_RATIO = 100
+_MOST_BATCH_ROWS, _BATCH_BYTES = 512, 32 << 20
+# A column may be larger than this only if it is compressed as real text is.
+_LARGEST_COLUMN, _MOST_RATIO = 64 << 20, 100
 # What a value takes in Python, however short it is.
 _BYTES_PER_VALUE = 64
-_LARGEST_MEASURED = 4 << 20
+_LARGEST_MEASURED, _LARGEST_UNEXAMINED = 4 << 20, 1 << 20
+# In Thrift's compact form: the type of the page, then its unpacked size as a zigzag varint.
+_DICTIONARY_HEADER = re.compile(rb"\x15\x04\x15([\x80-\xff]{0,4}[\x00-\x7f])")
 
 
 def read_parquet(
@@ -45,13 +48,13 @@ def read_parquet(
 def _largest_row(
     stream: IO[bytes], parquet: pq.ParquetFile, group: int, columns: list[str], file: str
 ) -> int:
-    """A bound on the size of a row: every cell could repeat one value that fills its column."""
+    """What a row may add to a batch. Raises if a column is too large to hold."""
     about, total = parquet.metadata.row_group(group), 0
     for chunk in map(about.column, range(about.num_columns)):
         path, size = chunk.path_in_schema, chunk.total_uncompressed_size
         if path not in columns and path.partition(".")[0] not in columns:
             continue
-        largest = max(_BATCH_BYTES, _MOST_RATIO * chunk.total_compressed_size)
+        largest = max(_LARGEST_COLUMN, _MOST_RATIO * chunk.total_compressed_size)
         if path not in columns:  # In a list, one row can repeat a value any number of times.
             size += (chunk.num_values - about.num_rows) * _BYTES_PER_VALUE
             is_text = chunk.physical_type == "BYTE_ARRAY"
@@ -62,8 +65,22 @@ def _largest_row(
                 f"{file}: its column {path!r} unpacks from {chunk.total_compressed_size:,} bytes "
                 f"to over the limit of {largest >> 20:,} MiB. Save it in smaller row groups."
             )
+        if path in columns and size > _LARGEST_UNEXAMINED:
+            size = size // max(about.num_rows, 1) + _largest_repeat(stream, chunk)
         total += size
     return total
+
+
+def _largest_repeat(stream: IO[bytes], chunk: Any) -> int:
+    """A bound on a value that is stored once and given in many cells."""
+    if "DELTA_BYTE_ARRAY" in chunk.encodings:
+        return int(chunk.total_uncompressed_size)
+    # A dictionary comes first in its column. Only its own header gives its size.
+    stream.seek(chunk.dictionary_page_offset or chunk.data_page_offset)
+    if header := _DICTIONARY_HEADER.match(stream.read(8)):
+        return sum((byte & 127) << 7 * at for at, byte in enumerate(header[1])) // 2
+    has_dictionary = any("DICTIONARY" in encoding for encoding in chunk.encodings)
+    return chunk.total_uncompressed_size if has_dictionary else 0
 
 
 def _text_size(stream: IO[bytes], parquet: pq.ParquetFile, group: int, path: str) -> int:

@@ -15,16 +15,16 @@ import pyarrow as pa
 from ...files import compression
 from ...files.encoding import UTF8
 from ...files.folder import Folder
-from ...files.json_lines import MOST_FAULTS_IN_A_ROW, json_rows
-from ...schemas import Drop, Program, RepairforgeError
+from ...files.json_lines import json_rows
+from ...schemas import Drop, Program
 from .archives import is_archive, tar_files, zip_files
 from .codenet import Verdicts
 from .files import File, is_hidden, read_file, suffix_of
+from .floods import require_some_readable, without_floods
 from .options import ReadOptions
 from .records import IGNORED_FILE, Record, to_program
 
 SAMPLES = Folder.at(Path(__file__).with_name("samples"))
-_RECORDS_ALWAYS_ALLOWED = 100_000
 _DAMAGE = (
     *(sqlite3.Error, csv.Error, pa.ArrowException, UnicodeError),
     *(tarfile.TarError, zipfile.BadZipFile, RuntimeError),
@@ -65,12 +65,12 @@ def read_part(
     verdicts = functools.lru_cache(maxsize=4)(functools.partial(_verdicts, part.folder))
     for name in part.names:
         file = File(name, functools.partial(part.folder.open, name), verdicts)
-        records = (
-            to_program(record, part.source, options, broken=broken)
-            for record in _records(file, part, options)
-        )
+        faults = 0
         with naming_damage(name):
-            for found in _within_limits(records, name, part.size, options):
+            for record in without_floods(_records(file, part, options), name, part.size, options):
+                found = to_program(record, part.source, options, broken=broken)
+                is_malformed = isinstance(found, Drop) and found.reason == "malformed"
+                require_some_readable(faults := faults + 1 if is_malformed else 0, name)
                 yield found
                 if remaining is not None and is_record(found) and not (remaining := remaining - 1):
                     return
@@ -96,26 +96,6 @@ def naming_damage(name: str) -> AbstractContextManager[None]:
     return compression.naming_damage(name, *_DAMAGE)
 
 
-def _within_limits(
-    records: Iterator[Program | Drop], name: str, size: int, options: ReadOptions
-) -> Iterator[Program | Drop]:
-    """A few kilobytes can pack millions of records, and reading those would take hours."""
-    is_trusted = options.max_unpacked_bytes > compression.MAX_UNPACKED_BYTES
-    faults = 0
-    for count, found in enumerate(records, 1):
-        faults = faults + 1 if isinstance(found, Drop) and found.reason == "malformed" else 0
-        if faults > MOST_FAULTS_IN_A_ROW:
-            raise RepairforgeError(
-                f"{name} has over {MOST_FAULTS_IN_A_ROW:,} unreadable records in a row."
-            )
-        if count > _RECORDS_ALWAYS_ALLOWED + size and not is_trusted:
-            raise RepairforgeError(
-                f"{name} unpacks to more records than it has bytes, so they must repeat. "
-                f"If that is expected, {compression.advice_to_raise(options.max_unpacked_bytes)}."
-            )
-        yield found
-
-
 def _stored_records(part: Part) -> Iterator[Program | Drop]:
     for name in part.names:
         with part.folder.open(name) as stream:
@@ -134,12 +114,18 @@ def _records(file: File, part: Part, options: ReadOptions) -> Iterator[Record | 
     if not is_archive(file.name) or (is_hidden(file.name) and not part.named):
         yield from read_file(file, options, part.span, named=part.named)
         return
+    # The compressed files in an archive share its limit.
+    limit, unpacked = compression.allowance(part.size, options.max_unpacked_bytes), 0
+    inner = replace(options, max_unpacked_bytes=min(limit, options.max_unpacked_bytes))
     for member in _members(file, part, options):
         # Archives in one folder often hold the same names, such as each student's `main.c`.
         if isinstance(member, Drop):
             yield member if part.named else replace(member, id=f"{file.name}/{member.id}")
         else:
-            yield from read_file(member if part.named else member.within(file.name), options)
+            unpacked += yield from read_file(
+                member if part.named else member.within(file.name), inner
+            )
+            compression.require_within(limit, unpacked, file.name)
 
 
 def _members(file: File, part: Part, options: ReadOptions) -> Iterator[File | Drop]:

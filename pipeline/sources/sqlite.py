@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import IO
 
+from ...files.compression import allowance, require_within
+from ...files.json_lines import LONGEST_RECORD
 from ...sandbox import scratch_folder
 from ...schemas import Drop
 from .columns import NoCodeColumnError, NoProgramsError, has_code_column
@@ -26,7 +28,11 @@ def read_sqlite(
     with scratch_folder() as folder, open(folder / "copy", "wb") as copy:
         shutil.copyfileobj(stream, copy)
         copy.flush()
+        limit = max(copy.tell(), allowance(copy.tell(), options.max_unpacked_bytes))
+        unpacked = 0
         with closing(sqlite3.connect(f"file:{copy.name}?immutable=1", uri=True)) as database:
+            # A generated column can compute gigabytes from a few bytes of SQL.
+            database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, LONGEST_RECORD)
             database.text_factory = lambda text: text.decode(errors="surrogateescape")
             listed = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
             quoted = sorted(name.replace('"', '""') for (name,) in listed)
@@ -42,4 +48,6 @@ def read_sqlite(
             for cursor in holding_code:
                 table = Table(columns[cursor], file, options)
                 for number, cells in enumerate(cursor, 1):
+                    unpacked += sum(len(cell) for cell in cells if isinstance(cell, str | bytes))
+                    require_within(limit, unpacked, file)
                     yield from table.records(number, dict(zip(columns[cursor], cells, strict=True)))

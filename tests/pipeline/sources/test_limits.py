@@ -2,6 +2,8 @@ import bz2
 import gzip
 import io
 import lzma
+import shutil
+import sqlite3
 import tarfile
 import tracemalloc
 
@@ -9,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from repairforge.files import compression, json_lines
-from repairforge.pipeline.sources import delimited, parquet, parts
+from repairforge.pipeline.sources import delimited, floods, parquet
 from repairforge.schemas import RepairforgeError
 
 CODECS = {"gz": gzip, "bz2": bz2, "xz": lzma, "zst": compression.zstd}
@@ -45,7 +47,7 @@ def test_a_file_that_is_packed_as_no_real_data_is_gets_a_lower_limit(folder_of, 
 
 @pytest.mark.parametrize("name", ["p.jsonl.xz", "p.parquet"])
 def test_a_file_with_more_records_than_bytes_is_refused(folder_of, fates, monkeypatch, name):
-    monkeypatch.setattr(parts, "_RECORDS_ALWAYS_ALLOWED", 100)
+    monkeypatch.setattr(floods, "RECORDS_ALWAYS_ALLOWED", 100)
     lines = lzma.compress(b'{"code": ""}\n' * 1000)
     file = folder_of({"p.jsonl.xz": lines, "p.parquet": [{"code": ""}] * 1000}) / name
     with pytest.raises(RepairforgeError, match="more records than it has bytes"):
@@ -93,7 +95,8 @@ def test_a_cell_that_repeats_is_held_a_few_times(tmp_path, fates, monkeypatch, p
     monkeypatch.setattr(parquet, "_BATCH_BYTES", 4 << 20)
     cells = pa.DictionaryArray.from_arrays([0] * 100 + [1], ["x" * (1 << 20), "int a;"])
     pq.write_table(pa.table({"code": cells}), tmp_path / "p.parquet", store_schema=False)
-    assert fates(tmp_path / "p.parquet") == ["too_large"] * 100 + ["kept"]
+    trusted = fates(tmp_path / "p.parquet", max_unpacked_bytes=9 << 30)
+    assert trusted == ["too_large"] * 100 + ["kept"]
     assert peak_bytes() < 16 << 20
     with pytest.raises(RepairforgeError, match="unpacks to more than"):
         fates(tmp_path / "p.parquet", max_unpacked_bytes=10 << 20)
@@ -108,7 +111,101 @@ def test_a_cell_that_repeats_is_held_a_few_times(tmp_path, fates, monkeypatch, p
     ],
     ids=["cell", "repeats in a list", "long list"],
 )
-def test_a_row_that_unpacks_past_a_batch_is_refused(folder_of, read, monkeypatch, row):
-    monkeypatch.setattr(parquet, "_BATCH_BYTES", 1 << 20)
+def test_a_row_that_unpacks_past_the_limit_of_a_column_is_refused(
+    folder_of, read, monkeypatch, row
+):
+    monkeypatch.setattr(parquet, "_LARGEST_COLUMN", 1 << 20)
     with pytest.raises(RepairforgeError, match="to over the limit of 1 MiB"):
         read(folder_of({"p.parquet": [row]}, compression="zstd"))
+
+
+def test_a_large_row_group_of_real_programs_is_read_in_full_batches(tmp_path, monkeypatch):
+    monkeypatch.setattr(parquet, "_LARGEST_UNEXAMINED", 0)
+    programs = [f"int a{number};".ljust(100) for number in range(2000)]
+
+    def largest_row(**options):
+        pq.write_table(pa.table({"code": programs}), file := tmp_path / "p.parquet", **options)
+        with open(file, "rb") as stream:
+            return parquet._largest_row(stream, pq.ParquetFile(stream), 0, ["code"], "p")
+
+    assert 100 <= largest_row(use_dictionary=False) < 120
+    assert 10_400 <= largest_row(dictionary_pagesize_limit=10_000, write_batch_size=100) < 10_600
+    assert largest_row() > 200_000
+    programs = ["x" * 200_000] * 10
+    assert largest_row(use_dictionary=False, column_encoding="DELTA_BYTE_ARRAY") > 200_000
+
+
+@pytest.mark.parametrize("name", ["p.parquet", "p.jsonl.xz"])
+def test_a_file_of_copies_of_one_program_is_refused(folder_of, fates, monkeypatch, name):
+    monkeypatch.setattr(floods, "_MOST_COPIED_BYTES", 100_000)
+    lines = lzma.compress(b'{"code": "%s"}\n' % (b"x" * 2000) * 200)
+    file = folder_of({"p.jsonl.xz": lines, "p.parquet": [{"code": "x" * 2000}] * 200}) / name
+    with pytest.raises(RepairforgeError, match="copies of one program"):
+        fates(file)
+    assert len(fates(file, max_unpacked_bytes=9 << 30)) == 200
+
+
+def test_a_batch_with_more_rows_than_bytes_is_refused(folder_of, monkeypatch):
+    monkeypatch.setattr(json_lines, "RECORDS_ALWAYS_ALLOWED", 100)
+    lines = b'{"code": ""}\n' * 1000
+    folder = folder_of({"p.jsonl": lines, "p.jsonl.xz": lzma.compress(lines)})
+    assert len(list(json_lines.read_rows(folder / "p.jsonl"))) == 1000
+    with pytest.raises(RepairforgeError, match="more records than it has bytes"):
+        list(json_lines.read_rows(folder / "p.jsonl.xz"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("p.jsonl", ("\n" * 999 + '{"code": "int a;"}') * 20, "blank lines"),
+        ("p.csv", "code\n" + ("\n" * 999 + "int a;") * 20, "empty rows"),
+        ("p.json", '[{"code": "int a;"}]' + "[ ]" * 200, "empty arrays"),
+    ],
+    ids=["jsonl", "csv", "json"],
+)
+def test_a_record_now_and_then_does_not_hide_a_flood_of_nothing(
+    folder_of, read, monkeypatch, name, content, message
+):
+    monkeypatch.setattr(json_lines, "_MOST_BLANK_CHARACTERS", 10_000)
+    monkeypatch.setattr(json_lines, "MOST_FAULTS_IN_A_ROW", 100)
+    monkeypatch.setattr(delimited, "_MOST_EMPTY_ROWS", 10_000)
+    with pytest.raises(RepairforgeError, match=message):
+        read(folder_of({name: content}) / name)
+
+
+@pytest.mark.parametrize("form", ["zip", "gztar"])
+def test_the_compressed_files_in_an_archive_share_its_limit(tmp_path, folder_of, fates, form):
+    blank = gzip.compress(b"code\nint a;" + b" " * 40_000)
+    folder = folder_of({f"{number}.csv.gz": blank for number in range(3)})
+    archive = shutil.make_archive(tmp_path / "all", form, folder)
+    assert fates(archive, max_unpacked_bytes=130_000) == ["kept"] * 3
+    with pytest.raises(RepairforgeError, match=r"all\..* unpacks to more than"):
+        fates(archive, max_unpacked_bytes=100_000)
+
+
+def test_a_tar_of_nothing_but_headers_is_refused(folder_of, read, monkeypatch):
+    monkeypatch.setattr(floods, "RECORDS_ALWAYS_ALLOWED", 100)
+    (member := tarfile.TarInfo("folder")).type = tarfile.DIRTYPE
+    with pytest.raises(RepairforgeError, match="more records than it has bytes"):
+        read(folder_of({"p.tar.xz": lzma.compress(member.tobuf() * 1000)}))
+    member.pax_headers = {f"key{number}": "" for number in range(1000)}
+    with pytest.raises(RepairforgeError, match="unpacks to more than"):
+        read(folder_of({"p.tar.xz": lzma.compress(member.tobuf())}), max_unpacked_bytes=100_000)
+
+
+@pytest.mark.parametrize(("size", "message"), [(10**8, "too big"), (10**5, "unpacks to more than")])
+def test_sqlite_cannot_compute_more_than_the_limit(tmp_path, read, size, message):
+    with sqlite3.connect(tmp_path / "p.db") as database:
+        database.execute("CREATE TABLE t (size)")
+        database.executemany("INSERT INTO t VALUES (?)", [(size,)] * 20)
+        database.execute("ALTER TABLE t ADD COLUMN code AS (zeroblob(size))")
+    with pytest.raises(RepairforgeError, match=message):
+        read(tmp_path / "p.db", max_unpacked_bytes=10**6)
+
+
+def test_the_language_of_a_program_of_blank_lines_is_told_in_one_pass(folder_of, read):
+    """In quadratic time, this would take hours."""
+    rows = [{"code": "\n" * 10**6 + "  class A {};", "language": None}]
+    rows += [{"code": "int a;", "language": "C" + " " * 60_000 + "11"}]
+    found = read(folder_of({"p.parquet": rows}), max_bytes=2 * 10**6)
+    assert [one.language for one in found] == ["cpp", "c"]
