@@ -61,9 +61,7 @@ def list_sources(
         if template.named:
             try_part(template, options)
         if remaining is None:
-            found = list(files)
-            parts = list(_divide(template, found, options))
-            digest = _digest(template.folder, (one for one in found if _affects_rows(*one)))
+            parts, digest = _all_records(template, files, options)
         else:
             parts, digest, remaining = _first_records(template, files, options, remaining)
         listings.append(Listing(template.source, _argument(place, template), parts, digest))
@@ -75,7 +73,8 @@ def describe_headers(path: Path) -> dict[str, str]:
     folder = Folder.at(path)
     files = [(name, about) for name, about in folder.walk() if about["type"] == "file"]
     headers = [found for found in files if suffix_of(found[0]) in _HEADER_SUFFIXES]
-    return {"name": path.name, "argument": path.name, "digest": _digest(folder, headers)}
+    digest = hashlib.sha256(b"".join(_version(folder, *found) for found in headers))
+    return {"name": path.name, "argument": path.name, "digest": digest.hexdigest()[:32]}
 
 
 def _holds_programs(name: str) -> bool:
@@ -197,17 +196,29 @@ def _spans(folder: Folder, name: str, size: int, options: ReadOptions) -> Sequen
     return [range(at, min(at + step, length)) for at in range(0, length, step)] or [None]
 
 
-def _digest(folder: Folder, files: Iterable[_Found]) -> str:
+def _version(folder: Folder, name: str, about: dict[str, Any]) -> bytes:
     """By content on a disk, where a checkout or a copy changes times; elsewhere by version."""
+    if folder.is_local:
+        with naming_damage(name), open(folder.path(name), "rb") as stream:
+            version = hashlib.file_digest(stream, "sha256").hexdigest()
+    else:
+        version = str([about.get(key) for key in ("size", "ETag", "md5Hash", "blob_id")])
+    return f"{name}\0{version}\0".encode(errors="replace")
+
+
+def _all_records(
+    template: Part, files: Iterable[_Found], options: ReadOptions
+) -> tuple[list[Part], str]:
+    """The parts and their digest, in one pass: a folder may hold millions of files."""
     digest = hashlib.sha256()
-    for name, about in files:
-        if folder.is_local:
-            with naming_damage(name), open(folder.path(name), "rb") as stream:
-                version = hashlib.file_digest(stream, "sha256").hexdigest()
-        else:
-            version = str([about.get(key) for key in ("size", "ETag", "md5Hash", "blob_id")])
-        digest.update(f"{name}\0{version}\0".encode(errors="replace"))
-    return digest.hexdigest()[:32]
+
+    def digested() -> Iterator[_Found]:
+        for found in files:
+            if _affects_rows(*found):
+                digest.update(_version(template.folder, *found))
+            yield found
+
+    return list(_divide(template, digested(), options)), digest.hexdigest()[:32]
 
 
 def _first_records(
