@@ -31,12 +31,10 @@ def read_sqlite(
         limit = max(copy.tell(), allowance(copy.tell(), options.max_unpacked_bytes))
         unpacked = 0
         with closing(sqlite3.connect(f"file:{copy.name}?immutable=1", uri=True)) as database:
-            # A generated column can compute gigabytes from a few bytes of SQL.
             database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, LONGEST_RECORD)
             database.text_factory = lambda text: text.decode(errors="surrogateescape")
             listed = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
-            quoted = sorted(name.replace('"', '""') for (name,) in listed)
-            cursors = [database.execute(f'SELECT * FROM "{name}"') for name in quoted]
+            cursors = [_stored_cells(database, name) for (name,) in sorted(listed)]
             columns = {cursor: [about[0] for about in cursor.description] for cursor in cursors}
             holding_code = [
                 cursor for cursor in cursors if has_code_column(columns[cursor], options)
@@ -48,6 +46,18 @@ def read_sqlite(
             for cursor in holding_code:
                 table = Table(columns[cursor], file, options)
                 for number, cells in enumerate(cursor, 1):
+                    # A column's default is stored once, and can be given in every row.
                     unpacked += sum(len(cell) for cell in cells if isinstance(cell, str | bytes))
                     require_within(limit, unpacked, file)
                     yield from table.records(number, dict(zip(columns[cursor], cells, strict=True)))
+
+
+def _stored_cells(database: sqlite3.Connection, table: str) -> sqlite3.Cursor:
+    """Not those of a computed column, whose few bytes of SQL can take any time and memory."""
+    stored = "SELECT name FROM pragma_table_xinfo(?) WHERE hidden IN (0, 3)"
+    columns = ", ".join(_quoted(name) for (name,) in database.execute(stored, (table,)))
+    return database.execute(f"SELECT {columns} FROM {_quoted(table)}")
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'

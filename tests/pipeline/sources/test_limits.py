@@ -193,12 +193,16 @@ def test_a_tar_of_nothing_but_headers_is_refused(folder_of, read, monkeypatch):
         read(folder_of({"p.tar.xz": lzma.compress(member.tobuf())}), max_unpacked_bytes=100_000)
 
 
-@pytest.mark.parametrize(("size", "message"), [(10**8, "too big"), (10**5, "unpacks to more than")])
-def test_sqlite_cannot_compute_more_than_the_limit(tmp_path, read, size, message):
+@pytest.mark.parametrize(
+    ("column", "message"),
+    [("AS (zeroblob(size))", "no column holds the code"), (f"DEFAULT '{'x' * 10**5}'", "unpacks")],
+    ids=["computed", "default"],
+)
+def test_sqlite_cannot_give_far_more_than_it_stores(tmp_path, read, column, message):
     with sqlite3.connect(tmp_path / "p.db") as database:
         database.execute("CREATE TABLE t (size)")
-        database.executemany("INSERT INTO t VALUES (?)", [(size,)] * 20)
-        database.execute("ALTER TABLE t ADD COLUMN code AS (zeroblob(size))")
+        database.executemany("INSERT INTO t VALUES (?)", [(10**8,)] * 20)
+        database.execute(f"ALTER TABLE t ADD COLUMN code {column}")
     with pytest.raises(RepairforgeError, match=message):
         read(tmp_path / "p.db", max_unpacked_bytes=10**6)
 
