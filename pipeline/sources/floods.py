@@ -11,7 +11,7 @@ from .records import Record
 
 _MOST_COPIED_BYTES, _COPIED_PER_PACKED_BYTE = 16 << 20, 25
 # What a record costs however short it is, and how many distinct programs are remembered.
-_BYTES_PER_RECORD, _MOST_REMEMBERED = 128, 1024
+_BYTES_PER_RECORD, _MOST_REMEMBERED = 256, 1024
 
 
 def require_few_records(count: int, size: int, name: str, options: ReadOptions) -> None:
