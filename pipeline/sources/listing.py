@@ -26,7 +26,10 @@ from .parts import SAMPLES, Part, is_record, naming_damage, read_part, try_part
 _FILES_PER_PART, _MEMBERS_PER_PART, _BYTES_PER_PART = 500, 20_000, 32 << 20
 # A part of a JSON Lines file counts the lines before it, so their number is bounded.
 _MOST_PARTS_PER_FILE = 32
-_HEADER_SUFFIXES = ("", ".h", ".hh", ".hpp", ".hxx", ".inc", ".tcc")
+_HEADER_SUFFIXES = (
+    *("", ".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".def"),
+    *(".tcc", ".tpp", ".txx", ".ipp", ".c", ".cc", ".cpp", ".cxx"),
+)
 # In what is known of a file: why it is not read.
 _PASSED_OVER = "passed_over"
 _Found = tuple[str, dict[str, Any]]

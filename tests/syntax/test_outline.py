@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -59,6 +61,27 @@ def test_a_use_means_the_innermost_declaration():
         if meant.name == "n"
     }
     assert lines == {8: 6, 10: 10, 11: 6}
+
+
+def test_finding_uses_takes_steps_in_proportion_to_the_functions():
+    def steps(functions):
+        code = "".join(f"int f{k}(int n) {{ int i = n; return i; }}\n" for k in range(functions))
+        source, taken = Source(code, "cpp"), []
+        assert source.outline.declarations
+
+        def trace(*_):
+            taken.append(None)
+            return trace
+
+        before = sys.gettrace()
+        sys.settrace(trace)
+        try:
+            assert len(source.uses) == 2 * functions
+        finally:
+            sys.settrace(before)
+        return len(taken)
+
+    assert steps(200) < 11 * steps(20)
 
 
 def test_cpp_follows_token_rules():

@@ -3,7 +3,7 @@ import re
 
 import pytest
 from repairforge.files.corpus import Corpus
-from repairforge.judge.execution import ProgramRunner
+from repairforge.judge.execution import ProgramRunner, RunResult
 from repairforge.pipeline.sources.layouts import SPOC_PRELUDE
 from repairforge.synthesis import attempts as judge
 
@@ -81,6 +81,24 @@ def test_an_interrupted_search_goes_on_and_only_new_tests_repeat_its_work(cli, t
     task.public.write_text(task.hidden.read_text())
     assert cli(*command, "--budget", 1).status == 0
     assert len(built.programs) == 6
+
+
+@pytest.mark.parametrize("name", ["mine.h", "deep/library.cpp"])
+def test_an_edited_header_ends_the_kept_verdicts(cli, task, built, tmp_path, name):
+    (header := tmp_path / "include" / name).parent.mkdir(parents=True)
+    command = (*task.command, "--no-repair", "--limit", 1, "--include", tmp_path / "include")
+    for text, builds in (("int a;", 1), ("int a;", 1), ("int b;", 2)):
+        header.write_text(text)
+        assert (cli(*command).status, len(built.programs)) == (0, builds)
+
+
+@pytest.mark.parametrize("fate", ["time_limit", "compiler_gave_up"])
+def test_a_verdict_that_load_can_cause_is_not_kept(cli, task, built, monkeypatch, fate):
+    command = (*task.command, "--no-repair", "--limit", 1)
+    with monkeypatch.context() as under_load:
+        under_load.setattr(built, "run", lambda *_: RunResult(fate))
+        assert "0 pass the public tests" in cli(*command).err
+    assert "1 pass the public tests" in cli(*command).err
 
 
 def test_a_candidate_that_misbehaves_costs_one_attempt(cli, task, write_jsonl):
