@@ -175,8 +175,9 @@ def _parse(line: str, place: str, longest: int) -> Row | Drop:
     if len(line) > longest:
         return Drop(place, "too_large", f"{place}: over the limit of {longest:,} characters")
     try:
-        # Files that were joined with `cat` each bring their byte-order mark.
-        return _as_row(json.loads(line.removeprefix("\ufeff").strip()), place)
+        # Files that were joined with `cat` each bring their byte-order mark. Rows that were cut
+        # from an array keep their commas.
+        return _as_row(json.loads(line.removeprefix("\ufeff").strip().removesuffix(",")), place)
     except (ValueError, RecursionError) as error:
         return Drop(place, "malformed", f"{place}: it is not JSON ({_cause(error)})")
 

@@ -9,7 +9,7 @@ from ...files import Place
 from ...files.compression import decompressed, format_suffix, naming_damage
 from ...files.encoding import looks_like_utf16, utf16_advice
 from ...files.folder import Folder
-from ...schemas import RepairforgeError
+from ...schemas import RepairforgeError, normalize_text
 from ..sources import ReadOptions
 from ..sources.files import is_hidden
 from .likeness import RealError
@@ -67,4 +67,4 @@ def _read(folder: Folder, name: str, reading: ReadOptions) -> str:
     text = content.decode(reading.encoding, "replace")
     if looks_like_utf16(text):
         raise RepairforgeError(f"{name}: {utf16_advice()}.")
-    return text.removeprefix("\ufeff")
+    return normalize_text(text)

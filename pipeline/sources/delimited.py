@@ -10,10 +10,10 @@ from typing import IO
 from ...files.encoding import looks_like_utf16, utf16_advice
 from ...files.json_lines import LONGEST_RECORD
 from ...schemas import Drop, RepairforgeError
-from .columns import NoCodeColumnError, NoProgramsError, count_fields, has_code_column, plain
-from .layouts import SPOC_COLUMNS, spoc_programs
+from .columns import NoCodeColumnError, NoProgramsError, count_fields, has_code_column
 from .options import ReadOptions
 from .records import Record, malformed
+from .spoc import is_spoc, spoc_programs, unquoted
 from .tables import Table
 
 _SEPARATORS = ",;\t|"
@@ -21,6 +21,8 @@ _LINES_TO_FIND_HEADER, _LONGEST_HEADER = 20, 1 << 20
 # A spreadsheet may save every row that it has, which is 1,048,576.
 _MOST_EMPTY_ROWS, _EMPTY = 2_000_000, f"{_SEPARATORS} \r\n"
 _SIGN_OF_CODE = re.compile(r"[;{}]|#\s*include")
+# The line on which each row starts, and its cells.
+_Rows = Iterator[tuple[int, list[str]]]
 
 
 def read_delimited(
@@ -35,21 +37,39 @@ def read_delimited(
         raise NoProgramsError(f"{file} is not {options.encoding} text. Check --encoding.") from None
     header_line, separator, names = _find_header(top, file, options)
     lines.start_at(header_line)
-    if separator == "\t" and tuple(map(plain, names)) == SPOC_COLUMNS:
-        for record in spoc_programs(enumerate(lines, header_line + 1), file):
-            lines.end_record()
-            yield record
-        return
+    if not is_spoc(names):
+        yield from _records(_rows(lines, header_line, separator, file), names, file, options)
+    elif separator != "\t":
+        yield from spoc_programs(names, _rows(lines, header_line, separator, file), file)
+    else:
+        yield from spoc_programs(names, _unquoted_rows(lines, header_line), file)
+
+
+def _records(
+    rows: _Rows, names: list[str], file: str, options: ReadOptions
+) -> Iterator[Record | Drop]:
     table = Table(names, file, options)
+    for number, cells in rows:
+        if any(map(str.strip, cells[len(names) :])):
+            yield malformed(f"{file}:{number}", f"it has {len(cells)} cells, not {len(names)}")
+        elif any(map(str.strip, cells)):
+            yield from table.records(number, dict(zip(names, cells, strict=False)))
+
+
+def _unquoted_rows(lines: "_Lines", header_line: int) -> _Rows:
+    """A quote in SPoC's own files may never be closed."""
+    for number, line in enumerate(lines, header_line + 1):
+        lines.end_record()
+        yield number, list(map(unquoted, line.split("\t")))
+
+
+def _rows(lines: "_Lines", header_line: int, separator: str, file: str) -> _Rows:
     reader = csv.reader(lines, delimiter=separator, strict=True)
     number = header_line + 1
     try:
         for cells in reader:
             lines.end_record()
-            if any(map(str.strip, cells[len(names) :])):
-                yield malformed(f"{file}:{number}", f"it has {len(cells)} cells, not {len(names)}")
-            elif any(map(str.strip, cells)):
-                yield from table.records(number, dict(zip(names, cells, strict=False)))
+            yield number, cells
             number = header_line + reader.line_num + 1
     except csv.Error as error:
         # Past a bad quote there is no telling where records start.

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import groupby, zip_longest
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from ...schemas import Drop
 from .options import ReadOptions
-from .records import ACCEPTED, UNJUDGED, Judgement, Record, malformed
+from .records import ACCEPTED, UNJUDGED, Judgement
 
 Row = Mapping[str, Any]
 SPOC_COLUMNS = ("text", "code", "workerid", "probid", "subid", "line", "indent")
@@ -118,30 +117,3 @@ def layout_of(names: Iterable[str], options: ReadOptions) -> Layout | None:
     present = set(names)
     usable = (one for one in _LAYOUTS if not (one.is_nested and "code" in options.columns))
     return next((layout for layout in usable if present.issuperset(layout.needs)), None)
-
-
-def spoc_programs(lines: Iterable[tuple[int, str]], file: str) -> Iterator[Record | Drop]:
-    """SPoC has one line of code to a row, and no quoting."""
-    program = 0
-
-    def program_of(row: tuple[int, list[str]]) -> int:
-        nonlocal program
-        program += row[1][5:6] == ["0"]
-        return program
-
-    rows = ((number, line.rstrip("\r\n").split("\t")) for number, line in lines if line.strip())
-    for _, group in groupby(rows, program_of):
-        numbers, cells = zip(*group, strict=True)
-        place = f"{file}:{numbers[0]}"
-        expected = [[str(line)] for line in range(len(cells))]
-        if [row[5:6] for row in cells] != expected or not all(map(_has_indent, cells)):
-            yield malformed(place, "a line of this program is missing or damaged")
-            continue
-        code = SPOC_PRELUDE + "".join(f"{'    ' * int(row[6])}{row[1]}\n" for row in cells)
-        problem = f"codeforces/{cells[0][3]}"
-        fields = {"code": code, "id": f"{problem}/{cells[0][4]}", "problem": problem}
-        yield Record(place, fields | {"language": "cpp", "license": "CC-BY-4.0"})
-
-
-def _has_indent(row: list[str]) -> bool:
-    return len(row) == len(SPOC_COLUMNS) and row[6].isdecimal() and len(row[6]) < 3

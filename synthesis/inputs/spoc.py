@@ -1,6 +1,5 @@
 """SPoC's table: one line of a program to a row, with its pseudocode and its depth."""
 
-import csv
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from ...files import Place as Place
 from ...files.encoding import UTF8
 from ...pipeline.sources.layouts import SPOC_COLUMNS
+from ...pipeline.sources.spoc import unquoted
 from ...schemas import RepairforgeError
 
 MOST_LINES, _DEEPEST, _LONGEST_ROW = 2000, 99, 1 << 16
@@ -72,12 +72,12 @@ def _rows(table: Place, encoding: str) -> Iterator[tuple[int, dict[str, str]]]:
                 f"{table}:{number} has {len(cells)} cells, not {len(names)}. "
                 "Cells are separated by tabs and hold no tab or line break."
             )
-        yield number, dict(zip(names, map(_unquoted, cells), strict=False))
+        yield number, dict(zip(names, map(unquoted, cells), strict=False))
 
 
 def _header(lines: Iterator[tuple[int, str]], table: Place) -> list[str]:
     for _, line in islice(lines, _LINES_TO_FIND_HEADER):
-        names = [_unquoted(cell).lower() for cell in line.rstrip().split("\t")]
+        names = [unquoted(cell).lower() for cell in line.rstrip().split("\t")]
         if set(names) >= set(SPOC_COLUMNS):
             return names
     raise RepairforgeError(
@@ -99,12 +99,3 @@ def _lines(table: Place, encoding: str) -> Iterator[tuple[int, str]]:
         raise RepairforgeError(
             f"{table} is not {encoding.upper()} text. Name its encoding, as in --encoding utf-16."
         ) from None
-
-
-def _unquoted(cell: str) -> str:
-    """SPoC quotes nothing, but a spreadsheet that saves it quotes each cell that holds a quote."""
-    cell = cell.strip()
-    is_quoted = (
-        len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in cell[1:-1].replace('""', "")
-    )
-    return next(csv.reader([cell]))[0].strip() if is_quoted else cell

@@ -1,5 +1,7 @@
 """Public data sets, on small files in their documented shapes."""
 
+import csv
+import io
 import json
 import shutil
 import sqlite3
@@ -152,3 +154,17 @@ def test_spoc(folder_of, read):
     good, bad = read(folder_of({"s.tsv": "\ufeff" + text.replace("\n", "\r\n")}))
     assert good.code.endswith('namespace std;\nint main() {\n    puts("a");\n}\n')
     assert (good.id, bad.id, bad.reason) == ("codeforces/4A/5", "s.tsv:5", "malformed")
+
+
+@pytest.mark.parametrize("separator", "\t,;")
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_spoc_as_pandas_or_a_spreadsheet_saves_it(folder_of, read, separator, quoting):
+    rows = [("", "Code", "text", "workerid", "probid", "subid", "line", "indent")]
+    rows += [
+        (0, "int main() {", "", 1, "4A", 5.0, 0.0, 0),
+        (1, 'puts("a,b"); }', "say", 1, "4A", 5, 1, 1),
+    ]
+    csv.writer(text := io.StringIO(), delimiter=separator, quoting=quoting).writerows(rows)
+    (program,) = read(folder_of({"s.csv": text.getvalue() + separator * 7}))
+    assert program.id == "codeforces/4A/5"
+    assert program.code.endswith('std;\nint main() {\n    puts("a,b"); }\n')

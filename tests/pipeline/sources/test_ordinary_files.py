@@ -116,3 +116,9 @@ def test_names_in_latin1_are_read_and_stay_apart(folder_of, read):
         ("caf\\xe8.c", CODE),
         ("caf\\xe9.c", CODE),
     ]
+
+
+def test_rows_that_were_cut_from_an_array_are_read(folder_of, fates):
+    assert (
+        fates(folder_of({"p.jsonl": '{"code": "int a;"},\r\n{"code": "int b;"},'})) == ["kept"] * 2
+    )
