@@ -1,12 +1,11 @@
 """The options of every command that can ask a language model."""
 
 import argparse
-import math
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..schemas import RepairforgeError
-from .options import positive
+from .options import number, positive, seconds, seed
 
 if TYPE_CHECKING:
     from ..llm.client import Endpoint
@@ -22,10 +21,10 @@ def add_endpoint(parser: argparse.ArgumentParser, *, short_names: bool = False) 
     add(*model_flags, dest="llm", metavar="NAME", help="the model, as the endpoint names it")
     add("--key-variable", default="OPENAI_API_KEY", metavar="NAME",
         help="the environment variable with the key (default: OPENAI_API_KEY)")  # fmt: skip
-    add("--temperature", type=_temperature, default=0.0, help="(default: 0)")
+    add("--temperature", type=number(0), default=0.0, help="(default: 0)")
     add("--max-tokens", type=positive, default=2048, help="in one reply (default: 2048)")
-    add(f"--{prefix}seed", dest="llm_seed", type=int, default=0, metavar="N", help="(default: 0)")
-    add(f"--{prefix}timeout", dest="llm_timeout", type=positive, default=120, metavar="SECONDS",
+    add(f"--{prefix}seed", dest="llm_seed", type=seed, default=0, metavar="N", help="(default: 0)")
+    add(f"--{prefix}timeout", dest="llm_timeout", type=seconds, default=120, metavar="SECONDS",
         help="for one reply (default: 120)")  # fmt: skip
     add(f"--{prefix}cache", dest="llm_cache", type=Path, metavar="DIR",
         help="for replies (default: under ~/.cache)")  # fmt: skip
@@ -52,9 +51,3 @@ def endpoint_from(arguments: argparse.Namespace) -> "Endpoint | None":
         timeout=arguments.llm_timeout,
         cache=None if arguments.no_llm_cache else arguments.llm_cache or default_cache(),
     )
-
-
-def _temperature(text: str) -> float:
-    if not text.replace(".", "", 1).isdecimal() or math.isinf(float(text)):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number of 0 or more")
-    return float(text)

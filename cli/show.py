@@ -3,7 +3,7 @@
 import argparse
 
 from ..schemas import SPLITS, RepairforgeError
-from .options import positive
+from .options import positive, seed
 from .output import wants_colour
 
 NAME = "show"
@@ -12,7 +12,7 @@ NAME = "show"
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("corpus", metavar="DIR")
     parser.add_argument("-n", "--count", type=positive, default=5, help="examples (default: 5)")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=seed, default=0)
     parser.add_argument("--language", choices=("c", "cpp"))
     parser.add_argument("--split", choices=SPLITS)
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from ..schemas import RepairforgeError
-from .options import add_toolchain, positive, toolchain_from
+from .options import add_toolchain, number, positive, seed, toolchain_from, workers
 from .output import progress_bar, say
 
 if TYPE_CHECKING:
@@ -22,15 +22,17 @@ def add_training(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("corpora", nargs="+", metavar="CORPUS", help="a corpus, or a file of `code` and `fixed`")
     add("--out", required=True, help="the folder for the model; the same command resumes it")
-    add("--weights", nargs="+", type=float, metavar="W", help="each corpus's share (default: size)")
+    add(
+        "--weights", nargs="+", type=number(0), metavar="W", help="each one's share (default: size)"
+    )
     add("--steps", type=positive)
     add("--batch-size", type=positive, help="for each process")
-    add("--learning-rate", type=float)
-    add("--seed", type=int)
+    add("--learning-rate", type=number(0))
+    add("--seed", type=seed)
     add("--set", action="append", default=[], type=_setting, metavar="NAME=VALUE",
         help="any other setting, such as graph=none or message=false")  # fmt: skip
     add("--device", choices=("cpu", "cuda"), help="(default: a GPU if there is one)")
-    add("--workers", type=positive, help="loader processes (default: by cores, with a GPU only)")
+    add("--workers", type=workers, help="loader processes (default: by cores, with a GPU only)")
     add("--save-every", type=positive, default=250, metavar="STEPS", help="and validate (250)")
     add("--overwrite", action="store_true", help="replace the run in --out")
     add_toolchain(parser, dialect=False)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TextIO
 from ..schemas import RepairforgeError, printable
 from .endpoint import add_endpoint, endpoint_from
 from .fix import columns_from
-from .options import positive
+from .options import positive, workers
 from .output import progress_bar, say
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def add_model(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--retries", type=int, choices=range(10), default=2, metavar="N",
         help="after a refused reply (default: 2)")  # fmt: skip
-    add("--workers", type=positive, default=4, help="requests at once (default: 4)")
+    add("--workers", type=workers, default=4, help="requests at once (default: 4)")
 
 
 def run(arguments: argparse.Namespace) -> int:

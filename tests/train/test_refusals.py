@@ -78,7 +78,7 @@ def test_a_bad_corpus_is_named(cli, small_corpus, tmp_path, damage, cause):
         (("--set", "grahp=none"), "no setting grahp"),
         (("--set", "graph=some"), "graph must be one of"),
         (("--weights", 1, 2), "--weights takes 1"),
-        (("--learning-rate", -1), "learning_rate must be"),
+        (("--set", "learning_rate=-1"), "learning_rate must be"),
     ],
 )
 def test_a_bad_setting_is_named(cli, small_corpus, tmp_path, options, cause):
