@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TextIO
 from ..schemas import RepairforgeError, printable
 from .endpoint import add_endpoint, endpoint_from
 from .fix import columns_from
-from .options import positive, workers
+from .options import workers
 from .output import progress_bar, say
 
 if TYPE_CHECKING:
