@@ -12,7 +12,7 @@ NAME = "audit"
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("corpus", metavar="DIR")
     parser.add_argument("--sample", type=options.positive, default=200, help="rows (default: 200)")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=options.seed, default=0)
     parser.add_argument("--language", choices=("c", "cpp"))
     options.add_toolchain(parser, dialect=False)
 

@@ -1,7 +1,6 @@
 """Make a corpus of (broken program, compiler message, fix) examples."""
 
 import argparse
-import re
 import time
 from typing import TYPE_CHECKING
 
@@ -27,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--out", metavar="DIR", help="the corpus to make or finish")
     add("--variants", type=positive, default=50, help="draws for each program (default: 50)")
-    add("--seed", type=int, default=0)
+    add("--seed", type=options.seed, default=0)
     add(
         "--mix",
         default="paper",
@@ -40,12 +39,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=100,
         help="drop longer programs or functions (default: 100)",
     )
-    add("--split", type=_shares, default=(90, 5, 5), help="train/validation/test (default: 90/5/5)")
+    add(
+        "--split",
+        type=options.shares,
+        default=(90, 5, 5),
+        help="train/validation/test (default: 90/5/5)",
+    )
     add("--exclude", action="append", default=[], metavar="SOURCE", help="drop programs like these")
-    add("--similarity", type=float, default=0.8, help="the Jaccard threshold (default: 0.8)")
+    add(
+        "--similarity", type=options.share, default=0.8, help="the Jaccard threshold (default: 0.8)"
+    )
     add("--no-near-duplicates", action="store_true", help="do not look for near-duplicates")
     add("--full-diagnostics", action="store_true", help="also store the compiler's whole output")
-    add("--workers", type=positive, metavar="N", help="local processes (default: every core)")
+    add(
+        "--workers", type=options.workers, metavar="N", help="local processes (default: every core)"
+    )
     add("--overwrite", action="store_true", help="replace the corpus that is in DIR")
     add("--estimate", nargs="?", const=0, type=positive, metavar="RECORDS",
         help="predict rows, bytes and core-hours, for the sources or so many records")  # fmt: skip
@@ -88,10 +96,6 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         summarize(manifest, arguments.out)
     return 0
-
-
-def _shares(text: str) -> tuple[float, ...]:
-    return tuple(float(share) for share in re.split("[/,:]", text))
 
 
 def _settings(arguments: argparse.Namespace) -> "Settings":

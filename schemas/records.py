@@ -15,6 +15,7 @@ class Program:
 
     One from a project has all of its compiler's `flags`, and the `headers` that they name: folders
     on this machine. `editable` has the start and end in `code` of each span where edits may fall.
+    `cut_from` names its file in an unfinished corpus, and its place among that file's programs.
     """
 
     id: str
@@ -28,6 +29,7 @@ class Program:
     flags: tuple[str, ...] | None = field(default=None, repr=False)
     headers: tuple[str, ...] = field(default=(), repr=False)
     editable: tuple[tuple[int, int], ...] | None = field(default=None, repr=False)
+    cut_from: tuple[str, int] | None = field(default=None, repr=False)
 
     @property
     def own_code(self) -> str:

@@ -22,6 +22,11 @@ class FileSummary(NamedTuple):
     lines: int
     headers: list[str]
     has_programs: bool
+    notes: list[str]
+
+
+def text_path(key: str) -> str:
+    return f"{CUTS}/{key}.text"
 
 
 def read_summary(folder: Folder, key: str) -> FileSummary:

@@ -10,18 +10,18 @@ from pathlib import PurePosixPath
 
 from ...compiler import Compiler
 from ...files.context import pack_context
-from ...files.folder import Folder
 from ...schemas import SPLITS, Drop, Program, content_hash
 from ...schemas.manifest import context_path
 from ...syntax import blank_comments
 from ..sources.listing import Listing
 from ..sources.parts import Part, is_record, read_part
-from ..sources.projects import Project
+from ..sources.projects import Project, SourceFile
 from ..sources.projects.bounds import MOST_FILE_BYTES
 from ..sources.projects.cuts import CutFile, CutRequest, cut_file
+from ..sources.projects.database import IGNORED_FLAG
 from ..sources.projects.headers import searched_folders
 from ..sources.records import to_program
-from .coverage import CONTEXTS, CUTS, NOTES, FileSummary, read_summary
+from .coverage import CONTEXTS, CUTS, NOTES, FileSummary, read_summary, text_path
 from .filters import split_by_hash
 from .settings import Settings
 from .workers import Workers
@@ -69,16 +69,19 @@ def cut_projects(
             limited = replace(request, options=replace(request.options, limit=remaining))
             list(workers.map_with_compiler(store, [(key, limited)]))
             remaining -= len(read_summary(workspace.folder, key).shares)
-    listings, contexts = [], []
+    listings, contexts, notes = [], [], list[Program | Drop]()
     for number, project in enumerate(projects):
         own = [(key, request) for key, request in tasks if request.source == project.name]
         keys = [key for key, _ in own] + _store_refusals(project, number, workspace, settings)
         listings.append(Listing(project.name, "", _parts(project, keys, workspace), ""))
-        if archive := _context(project, own, workspace.folder, settings):
+        cut = [(request.file, read_summary(workspace.folder, key)) for key, request in own]
+        changes = (Drop(file.name, IGNORED_FLAG, note) for file, one in cut for note in one.notes)
+        notes += (_as_stored(note, project, settings) for note in (*project.notes, *changes))
+        if archive := _context(project, cut, settings):
             workspace.write(context_path(project.name), archive)
             contexts.append({"name": project.name, "sha256": hashlib.sha256(archive).hexdigest()})
     workspace.write_json(CONTEXTS, contexts)
-    if notes := [_as_stored(note, one, settings) for one in projects for note in one.notes]:
+    if notes:
         workspace.write(f"dropped/{NOTES}", b"".join(map(record_line, notes)))
     return listings
 
@@ -113,21 +116,26 @@ def cutting_tasks(projects: Sequence[Project], settings: Settings) -> Iterator[T
 
 
 def _splits(problems: set[str], settings: Settings) -> dict[str, str]:
-    """By hash, as for any problem. Then a split that got none takes one from the fullest."""
-    if settings.reading.problem_from or len(problems) < FEWEST_TO_SPLIT_BY_PROJECT:
+    """By hash, as for any problem. Then a split that got none takes one from the fullest.
+
+    If there are few problems, only the split with the largest share does.
+    """
+    if settings.reading.problem_from or not problems:
         return {}
     members: dict[str, list[str]] = {name: [] for name in SPLITS}
     for problem in sorted(problems, key=content_hash):
         members[split_by_hash(problem, settings.split)].append(problem)
-    for name, share in zip(SPLITS, settings.split, strict=True):
-        if share and not members[name]:
+    shares = dict(zip(SPLITS, settings.split, strict=True))
+    is_few = len(problems) < FEWEST_TO_SPLIT_BY_PROJECT
+    for name in [max(shares, key=shares.__getitem__)] if is_few else SPLITS:
+        if shares[name] and not members[name]:
             members[name].append(max(members.values(), key=len).pop())
     return {problem: name for name, own in members.items() for problem in own}
 
 
 def _cut_and_store(workspace: Workspace, task: Task, compiler: Compiler) -> Iterator[str]:
     key, request = task
-    _store(workspace, key, request.source, cut_file(request, compiler))
+    _store(workspace, key, request.source, cut_file(replace(request, key=key), compiler))
     yield key
 
 
@@ -135,9 +143,12 @@ def _store(workspace: Workspace, key: str, source: str, file: CutFile) -> None:
     """The summary comes last, as the mark that the file is done."""
     lines = b"".join(record_line(share.record) for share in file.shares)
     workspace.write(f"{CUTS}/{key}.gz", gzip.compress(lines, 1, mtime=0))
+    workspace.write(text_path(key), gzip.compress(file.text.encode(), 1, mtime=0))
     has_programs = any(isinstance(share.record, Program) for share in file.shares)
     shares = [(share.record.id, share.functions, share.lines) for share in file.shares]
-    summary = FileSummary(source, shares, file.lines, sorted(file.headers), has_programs)
+    summary = FileSummary(
+        source, shares, file.lines, sorted(file.headers), has_programs, file.notes
+    )
     workspace.write_json(f"{CUTS}/{key}.json", summary._asdict())
 
 
@@ -163,15 +174,13 @@ def _parts(project: Project, keys: Sequence[str], workspace: Workspace) -> list[
 
 
 def _context(
-    project: Project, tasks: Sequence[Task], folder: Folder, settings: Settings
+    project: Project, cut: Sequence[tuple[SourceFile, FileSummary]], settings: Settings
 ) -> bytes | None:
     paths, folders, bounds = set[str](), set[str](), project.bounds
-    for key, request in tasks:
-        if (summary := read_summary(folder, key)).has_programs:
+    for file, summary in cut:
+        if summary.has_programs:
             paths.update(summary.headers)
-            folders.update(
-                one for _, flags in request.file.commands for one in searched_folders(flags)
-            )
+            folders.update(one for _, flags in file.commands for one in searched_folders(flags))
     contents = {}
     for path in sorted(paths):
         name, actual = posixpath.normpath(path), bounds.actual_path(path)

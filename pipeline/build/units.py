@@ -3,7 +3,7 @@
 import math
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -16,6 +16,7 @@ from ...schemas.columns import to_table
 from ...schemas.manifest import Shard
 from ..sources.records import IGNORED_FILE
 from .filters import drop, split_of
+from .labeller import Checked
 from .labels import check_program, corrupt_program, label_variants
 from .settings import Settings
 
@@ -117,13 +118,17 @@ def _server_key(program: Program) -> tuple[str, tuple[str, ...], str]:
 
 
 def build_programs(
-    programs: Iterable[Program], settings: Settings, compiler: Compiler
+    programs: Iterable[Program],
+    settings: Settings,
+    compiler: Compiler,
+    check: Callable[[Program, Compiler], Checked | Drop] = check_program,
 ) -> tuple[list[pa.Table], list[Drop], Tally]:
     """Check, corrupt and compile each program."""
     tables, drops, tally = [], [], Tally()
     # Programs with the same includes go together, while their server is up.
     for program in sorted(programs, key=lambda one: (_server_key(one), one.code)):
-        built = _build(program, settings, compiler, tally)
+        found = check(program, compiler)
+        built = found if isinstance(found, Drop) else _build(found, settings, compiler, tally)
         if isinstance(built, Drop):
             drops.append(built)
             tally.count_drop(built)
@@ -137,11 +142,9 @@ def build_programs(
 
 
 def _build(
-    program: Program, settings: Settings, compiler: Compiler, tally: Tally
+    checked: Checked, settings: Settings, compiler: Compiler, tally: Tally
 ) -> pa.Table | Drop:
-    checked = check_program(program, compiler)
-    if isinstance(checked, Drop):
-        return checked
+    program = checked.program
     corrupted = corrupt_program(checked, settings.mix, settings.variants, settings.seed)
     labelled = label_variants(corrupted, compiler, full_diagnostics=settings.full_diagnostics)
     driver = compiler.driver(program.language)

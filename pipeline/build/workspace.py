@@ -11,6 +11,7 @@ from ...files.folder import Folder
 from ...files.json_lines import json_line
 from ...schemas import Drop, Program
 from ...schemas.manifest import WORK, context_path
+from .recut import Recutter
 from .settings import Settings
 from .shards import encode_shard
 from .units import DROPS, Tally, build_programs
@@ -60,7 +61,8 @@ class Workspace:
         cut = {one.source for one in programs if one.flags is not None}
         headers = {source: self._headers(source) for source in cut}
         programs = [replace(one, headers=headers.get(one.source, ())) for one in programs]
-        tables, drops, tally = build_programs(programs, settings, compiler)
+        check = Recutter(self.folder, settings).check
+        tables, drops, tally = build_programs(programs, settings, compiler, check)
         if tables:
             shard, content = encode_shard(unit, tables)
             self.write(shard.path, content)

@@ -96,7 +96,7 @@ class Command:
 
     def _unwrapped(self, words: Sequence[str]) -> Iterator[str]:
         """The words, with response files read and the preprocessor's options passed straight."""
-        for word in words:
+        for word in map(self._bounds.with_present_root, words):
             if word in _SHELL_OPERATORS:
                 raise EntryRefusedError(f"it runs another command after {word!r}")
             if word.startswith("@"):

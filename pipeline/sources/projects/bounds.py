@@ -16,6 +16,7 @@ MOST_FILE_BYTES = 16 << 20
 _SYSTEM_HEADERS = re.compile(r"/usr/(local/)?include(/.*)?|/usr/lib(64)?/(.*/)?include(/.*)?")
 _SEARCHED_ANYWAY = re.compile(r"/usr/(local/)?include(/\w+-linux-\w+)?")
 _ABSOLUTE_PATH = re.compile(r"(?<![\w./])/[\w.][^\s:'\"‘’]*")
+_AT_START, _AT_END = r"(^-[a-zA-Z]+|(?<![\w./]))", r"(?![\w.+-])"
 
 
 class EntryRefusedError(Exception):
@@ -48,6 +49,8 @@ class Bounds:
     def __init__(self, root: Path, others: Iterable[Path] = ()) -> None:
         self.root = root
         self.folders: dict[str, Path] = {}
+        # Where the root was when its build was configured, if it has been moved since.
+        self.former_root: Path | None = None
         for folder in (root, *others):
             self.allow(folder)
 
@@ -71,7 +74,17 @@ class Bounds:
         stored, real = self.stored_path(path), real_path(path)
         if stored and not real.is_relative_to(self.root):
             return stored
-        return os.path.relpath(real if stored else os.path.normpath(path), self.root)
+        path = real if stored else Path(os.path.normpath(path))
+        if path.is_relative_to(self.root.parent if len(self.root.parts) > 2 else self.root):
+            return os.path.relpath(path, self.root)
+        return f".../{path.name}"
+
+    def with_present_root(self, text: str) -> str:
+        """A path or a flag of the build's, as it would be had the project been configured here."""
+        if self.former_root is None:
+            return text
+        former = rf"{_AT_START}{re.escape(str(self.former_root))}{_AT_END}"
+        return re.sub(former, lambda found: found[1] + str(self.root), text)
 
     def without_absolute_paths(self, message: str) -> str:
         return _ABSOLUTE_PATH.sub(lambda found: self.path_in_project(Path(found[0])), message)
@@ -128,9 +141,10 @@ class Bounds:
 
         An `#include` still finds its header, and any other path becomes a stored path.
         """
+        text = self.with_present_root(text)
         for name, actual in self.folders.items():
             if str(actual) in text and len(actual.parts) > 2:
-                path = re.escape(str(actual)) + r"(?![\w.+-])"
+                path = re.escape(str(actual)) + _AT_END
                 relative = posixpath.relpath(f"/{name}", f"/{folder}")
                 text = re.sub(rf'(#\s*include\s*"){path}', rf"\g<1>{relative}", text)
                 text = re.sub(rf"(?<![\w.]){path}", name, text)

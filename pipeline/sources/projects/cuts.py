@@ -1,10 +1,9 @@
-"""One file of a project as programs, each checked by the compiler."""
+"""One file of a project as programs."""
 
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,12 +11,14 @@ from ....compiler import Compiler, CompilerFailedError, Unit
 from ....compiler.diagnostics import ParsedDiagnostic
 from ....schemas import Drop, Program
 from ....syntax import blank_comments
-from ....syntax.cutting import Cut, Cutter, Function, Keep, MarkedFile
+from ....syntax.cutting import Cut, Function, Keep
 from ..options import ReadOptions
 from ..records import Record, program_text, to_program
 from .bounds import MOST_FILE_BYTES, Bounds, EntryRefusedError
+from .checking import CutChecker, does_not_compile, first_error, preprocess_for_cutting
 from .headers import needed_headers
 from .project import SourceFile
+from .support import with_known_flags
 
 NO_FUNCTIONS = "no_functions"
 _SPDX = re.compile(r"SPDX-License-Identifier:[ \t]*([\w.+:()][\w.+:() \t-]{0,200})")
@@ -25,7 +26,10 @@ _SPDX = re.compile(r"SPDX-License-Identifier:[ \t]*([\w.+:()][\w.+:() \t-]{0,200
 
 @dataclass(frozen=True, kw_only=True)
 class CutRequest:
-    """`problem` and `split` are for each of the file's programs."""
+    """`problem` and `split` are for each of the file's programs.
+
+    With a `key`, the cuts are left unchecked, and each program's `cut_from` has that key.
+    """
 
     file: SourceFile
     source: str
@@ -35,6 +39,7 @@ class CutRequest:
     max_lines: int
     problem: str
     split: str | None = None
+    key: str | None = None
 
 
 class Share(NamedTuple):
@@ -47,11 +52,16 @@ class Share(NamedTuple):
 
 @dataclass
 class CutFile:
-    """`headers` are the stored paths of those that its programs need."""
+    """`headers` are the stored paths of those that its programs need.
+
+    `text` is what was cut, and `notes` say which of its flags had to be changed.
+    """
 
     shares: list[Share]
     lines: int = 0
     headers: set[str] = field(default_factory=set)
+    text: str = ""
+    notes: list[str] = field(default_factory=list)
 
 
 def cut_file(request: CutRequest, compiler: Compiler) -> CutFile:
@@ -61,9 +71,8 @@ def cut_file(request: CutRequest, compiler: Compiler) -> CutFile:
         content = request.bounds.read(file.path, "source", MOST_FILE_BYTES)
         lines = len(content.splitlines())
         cutting = _Cutting(request, content, compiler)
-        return CutFile(
-            list(islice(cutting.shares(), request.options.limit)), lines, cutting.headers
-        )
+        shares = list(islice(cutting.shares(), request.options.limit))
+        return CutFile(shares, lines, cutting.headers, cutting.text, cutting.notes)
     except (EntryRefusedError, CompilerFailedError) as error:
         return CutFile([Share(_dropped(file.name, error, request), 0, lines)], lines)
 
@@ -85,35 +94,35 @@ class _Cutting:
         text = bounds.with_relative_paths(
             text, posixpath.dirname(bounds.stored_path(file.path) or "")
         )
-        text = blank_comments(text) if request.options.anonymize else text
-        units = [Unit(text, *command, request.headers) for command in file.commands]
-        working = (one for one in units if len(units) == 1 or not self._first_error(one))
-        self._unit = unit = next(working, units[0])
-        marked = MarkedFile(text)
-        output = compiler.preprocess(unit.with_text(marked.text).with_flags("-dD"))
-        if not isinstance(output, str):
-            raise self._refusal(self._first_error(unit) or output)
+        self.text = blank_comments(text) if request.options.anonymize else text
+        unit, self.notes = self._working_unit()
+        self._unit = unit
+        if isinstance(read := preprocess_for_cutting(unit, compiler), ParsedDiagnostic):
+            # A message can quote a header, so one that may not be stored is refused by name.
+            if header := bounds.actual_path(read.file.removeprefix("./")):
+                bounds.require_file(header, "header")
+            raise does_not_compile(read)
+        self._cutter, output = read
         system = compiler.driver(unit.language).installation.header_folders
         self.headers = needed_headers(output, content, unit.flags, bounds, system)
-        self._cutter = Cutter(marked.expand(output), unit.language)
+        self._checker = CutChecker(unit, self._cutter, compiler, request.options.max_bytes)
 
     def shares(self) -> Iterator[Share]:
         cutter, file = self._cutter, self._request.file
         if file.is_whole:
-            lines = len(self._unit.text.splitlines())
+            lines = len(self.text.splitlines())
             yield Share(self._record(file.name, cutter.whole()), len(cutter.functions), lines)
             return
         if not cutter.functions:
             raise EntryRefusedError("it defines no function with these flags", NO_FUNCTIONS)
         names: set[str] = set()
-        for group in cutter.groups(self._request.max_lines):
+        for number, group in enumerate(cutter.groups(self._request.max_lines)):
             name = f"{file.name}:{group[0].line}:{group[0].name}"
             while name in names:  # Overloads on one line.
                 name += "'"
             names.add(name)
-            yield Share(
-                self._smallest_cut(name, group), len(group), sum(one.lines for one in group)
-            )
+            record = self._program(name, number, group)
+            yield Share(record, len(group), sum(one.lines for one in group))
 
     def _decoded(self, content: bytes) -> str:
         name, options = self._request.file.name, self._request.options
@@ -122,49 +131,36 @@ class _Cutting:
             raise EntryRefusedError(text.message, text.reason)
         return text
 
-    def _smallest_cut(self, name: str, group: Sequence[Function]) -> Program | Drop:
-        failures: dict[str, ParsedDiagnostic] = {}
-        for keep in Keep:
-            cut = self._cutter.cut(group, keep)
-            record = self._record(name, cut)
-            if isinstance(record, Drop) or record.own_code.count("\n") > self._request.max_lines:
-                return record  # One that is too long is dropped with the other long programs.
-            try:
-                error = failures.get(cut.code) or self._first_error(self._unit.with_text(cut.code))
-                if error is None:
-                    return record
-                failures[cut.code] = error
-                if keep > Keep.REACHED and self._files_error:
-                    return _dropped(name, self._refusal(self._files_error), self._request)
-            except CompilerFailedError as failure:
-                return _dropped(name, failure, self._request)
-        said = next(iter(failures.values())).message[:300]
-        return _dropped(name, EntryRefusedError(said, "cut_does_not_compile"), self._request)
+    def _working_unit(self) -> tuple[Unit, list[str]]:
+        """The first of the file's commands that compiles it, or else the last; and notes on it."""
+        request = self._request
+        units = (Unit(self.text, *one, request.headers) for one in request.file.commands)
+        *others, last = (with_known_flags(unit, self._compiler) for unit in units)
+        working = (one for one in others if not first_error(one[0], self._compiler, fast=False))
+        return next(working, last)
 
-    def _record(self, name: str, cut: Cut) -> Program | Drop:
+    def _program(self, name: str, number: int, group: Sequence[Function]) -> Program | Drop:
+        request, cut = self._request, self._cutter.cut(group, Keep.REACHED)
+        lines = sum(cut.code.count("\n", *span) for span in cut.editable)
+        if lines > request.max_lines:
+            return _dropped(name, EntryRefusedError(f"{lines} lines", "too_many_lines"), request)
+        if request.key is not None:
+            return self._record(name, cut, (request.key, number))
+        try:
+            return self._record(name, self._checker.smallest_cut(group))
+        except (EntryRefusedError, CompilerFailedError) as failure:
+            return _dropped(name, failure, request)
+
+    def _record(
+        self, name: str, cut: Cut, cut_from: tuple[str, int] | None = None
+    ) -> Program | Drop:
         request, unit = self._request, self._unit
         fields = {"id": name, "code": cut.code, "language": unit.language, "split": request.split}
         record = Record(name, fields | {"problem": request.problem, "license": self._license})
         found = to_program(record, request.source, request.options)
         if isinstance(found, Drop):
             return found
-        return replace(found, flags=unit.flags, editable=cut.editable)
-
-    @cached_property
-    def _files_error(self) -> ParsedDiagnostic | None:
-        """Asked for only when a cut fails, because it costs a compile of the whole file."""
-        return self._first_error(self._unit, fast=False)
-
-    def _first_error(self, unit: Unit, *, fast: bool = True) -> ParsedDiagnostic | None:
-        self._compiler.next_program(unit, changed_at=(), in_project=True)
-        error = self._compiler.first_error(unit, fast=fast)
-        if error and (old_c := self._compiler.driver(unit.language).installation.old_c_flags):
-            return self._compiler.first_error(unit._replace(flags=(*old_c, *unit.flags)), fast=fast)
-        return error
-
-    def _refusal(self, error: ParsedDiagnostic) -> EntryRefusedError:
-        """A message can quote a header, so one that may not be stored is refused by name."""
-        bounds = self._request.bounds
-        if header := bounds.actual_path(error.file.removeprefix("./")):
-            bounds.require_file(header, "header")
-        return EntryRefusedError(f"line {error.line}: {error.message}"[:500], "does_not_compile")
+        # The cut's own text, because `editable` counts its characters.
+        return replace(
+            found, code=cut.code, flags=unit.flags, editable=cut.editable, cut_from=cut_from
+        )

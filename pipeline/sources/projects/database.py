@@ -3,7 +3,9 @@
 import json
 import os
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +17,11 @@ from .arguments import Command, split_words
 from .bounds import MOST_FILE_BYTES, Bounds, EntryRefusedError, real_path
 from .headers import included_names, searched_folders
 from .project import Project, SourceFile
-from .roots import build_folders, root_of
+from .roots import build_folders, former_root, root_of
 
 IGNORED_FLAG = "ignored_flag"
 _MOST_BYTES = 256 << 20
+_ABOUT_LINKAGE = re.compile(r"-f(PIC|pic|PIE|pie)|-D(PIC|\w+_(EXPORTS|SHARED|DLL)(_BUILD)?)(=1)?")
 
 
 def read_database(database: Path, toolchain: Toolchain) -> Project:
@@ -27,12 +30,14 @@ def read_database(database: Path, toolchain: Toolchain) -> Project:
     named = {one["directory"] for one in entries if _has_text(one, "directory")}
     builds = build_folders(root, {folder, *(real_path(home / name) for name in named)})
     bounds = Bounds(root, [*builds, *toolchain.include_links.values()])
+    sources = (Path(one["directory"], one["file"]) for one in entries if _has_places(one))
+    bounds.former_root = former_root(bounds, [home / source for source in sources])
     project = Project(name=root.name, bounds=bounds)
     files: dict[Path, SourceFile] = {}
     for number, entry in enumerate(entries, 1):
         name = f"entry {number}"
         try:
-            directory, path = _places(entry, home)
+            directory, path = _places(entry, home, bounds)
             name = bounds.path_in_project(path)
             if not os.path.isdir(directory):
                 shown = bounds.path_in_project(directory)
@@ -46,7 +51,7 @@ def read_database(database: Path, toolchain: Toolchain) -> Project:
         project.notes += (Drop(name, IGNORED_FLAG, note) for note in dict.fromkeys(command.notes))
         file = files.setdefault(real_path(path), SourceFile(name=name, path=path, commands=[]))
         flags = complete_flags(command.flags, command.language, path, bounds, toolchain)
-        if (command.language, flags) not in file.commands:
+        if _essence(command.language, flags) not in starmap(_essence, file.commands):
             file.commands.append((command.language, flags))
     for file in list(files.values()):
         for part in _included_sources(file, bounds):
@@ -72,6 +77,11 @@ def complete_flags(
     return tuple(
         flag for at, flag in enumerate(whole) if not (header_path(flag) and flag in whole[:at])
     )
+
+
+def _essence(language: Language, flags: Sequence[str]) -> list[str]:
+    """The same for the static and the shared build of a file, which need not both be tried."""
+    return [language, *(flag for flag in flags if not _ABOUT_LINKAGE.fullmatch(flag))]
 
 
 def _included_sources(file: SourceFile, bounds: Bounds) -> Iterator[SourceFile]:
@@ -118,12 +128,15 @@ def _has_text(entry: Any, key: str) -> bool:
     return isinstance(entry, dict) and _is_text(entry.get(key)) and 0 < len(entry[key]) < 4096
 
 
-def _places(entry: Any, home: Path) -> tuple[Path, Path]:
-    for key in ("directory", "file"):
-        if not _has_text(entry, key):
-            raise EntryRefusedError(f"it has no `{key}` that is a path", "malformed")
-    directory = home / entry["directory"]
-    return directory, directory / entry["file"]
+def _has_places(entry: Any) -> bool:
+    return _has_text(entry, "directory") and _has_text(entry, "file")
+
+
+def _places(entry: Any, home: Path, bounds: Bounds) -> tuple[Path, Path]:
+    if not _has_places(entry):
+        raise EntryRefusedError("its `directory` or its `file` is not a path", "malformed")
+    directory = home / bounds.with_present_root(entry["directory"])
+    return directory, directory / bounds.with_present_root(entry["file"])
 
 
 def _words(entry: dict[str, Any]) -> list[str]:

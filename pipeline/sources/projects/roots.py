@@ -4,20 +4,51 @@ import json
 import os
 import re
 import tempfile
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 
-from .bounds import real_path
+from .bounds import Bounds, real_path
 
 _BUILD_SCRIPTS = ("CMakeLists.txt", "meson.build")
 _SOURCE_SIGNS = (*_BUILD_SCRIPTS, "configure", "configure.ac", ".git", ".hg", ".svn")
 _BUILD_SIGNS = ("CMakeCache.txt", "meson-info", "config.status", "build.ninja")
 _BUILD_NAME = re.compile(r"(.*[_.-])?(build|bld|out|obj|debug|release)(dir|s|[_.-].*)?", re.I)
-_MOST_LEVELS, _MOST_RECORD_BYTES = 3, 4 << 20
+_SCRIPTS_FOLDER = re.compile(r"(cmake|meson|builds?|contrib|projects)([_-]\w+)?", re.I)
+_TOP_SIGNS = (".git", ".hg", "LICENSE", "LICENSE.txt", "LICENSE.md", "COPYING")
+_MOST_LEVELS, _MOST_RECORD_BYTES, _MOST_VOTES = 3, 4 << 20, 200
 
 
 def root_of(folder: Path) -> Path:
     """The project whose compile_commands.json is in `folder`: that, unless it is a build folder."""
+    source = _source_of(folder)
+    # Some projects keep their build scripts apart, in a folder such as `build/cmake`.
+    for inner in takewhile(
+        lambda one: _SCRIPTS_FOLDER.fullmatch(one.name), (source, source.parent)
+    ):
+        if _has_any(source, _TOP_SIGNS) or _holds_unrelated_things(inner.parent):
+            break
+        if _has_any(inner.parent, _TOP_SIGNS):
+            return inner.parent
+    return source
+
+
+def former_root(bounds: Bounds, sources: Sequence[Path]) -> Path | None:
+    """The folder that `sources` take for the root, if the project has been moved or copied."""
+    votes: Counter[Path] = Counter()
+    for source in map(Path, map(os.path.normpath, sources[:_MOST_VOTES])):
+        if bounds.stored_path(source):
+            return None
+        # The longest end of its path that leads to a file here.
+        for above in reversed(source.parents[:-1]):
+            if os.path.isfile(bounds.root / source.relative_to(above)):
+                votes[above] += 1
+                break
+    return max(votes, key=votes.__getitem__, default=None)
+
+
+def _source_of(folder: Path) -> Path:
     if _has_any(folder, _SOURCE_SIGNS):
         return folder
     above = [one for one in folder.parents[:_MOST_LEVELS] if not _holds_unrelated_things(one)]
