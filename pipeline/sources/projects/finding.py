@@ -57,12 +57,12 @@ def find_projects(sources: Sequence[Place], toolchain: Toolchain, max_lines: int
 
 
 def _search_folder(given: Path, found: Found, toolchain: Toolchain, max_lines: int) -> None:
-    folder, walking = real_path(given), walk(real_path(given))
-    paths = list(islice(walking, _MOST_FILES_TO_SEARCH))
-    if not any(path.name == DATABASE or path.suffix.lower() in HEADER_SUFFIXES for path in paths):
+    folder = real_path(given)
+    first = islice(walk(folder), _MOST_FILES_TO_SEARCH)
+    if not any(path.name == DATABASE or path.suffix.lower() in HEADER_SUFFIXES for path in first):
         found.others.append(given)
         return
-    paths += walking
+    paths = list(walk(folder))
     projects = [read_database(one, toolchain) for one in _databases(folder, paths)]
     found.projects += projects
     if (projects and folder.is_relative_to(projects[0].bounds.root)) or folder / DATABASE in paths:
