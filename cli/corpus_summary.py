@@ -31,15 +31,19 @@ def summarize(manifest: "Manifest", out: str) -> None:
             print(f"  {stage:9} {sum(outcomes.values()):,} in projects: {_listed(outcomes)}")
     if ignored := counts["input"].get("ignored_files"):
         print(f"  files     {ignored:,} ignored, as holding no programs")
+    if damaged := counts["input"].get("not_utf8"):
+        print(
+            f"{damaged:,} kept programs have U+FFFD for bytes that are not UTF-8; see --encoding."
+        )
     for sentence in filter(None, (split_note(manifest), *advice(counts["programs"]))):
         print(sentence)
     if ignored or len(counts["programs"]) > 1:
         print(f"Each drop is in {out}/dropped, with its reason.")
-    for fault in _faults(counts["programs"], out):
+    for fault in _faults(counts, out):
         say(fault)
 
 
-def _faults(programs: Mapping[str, int], out: str) -> Iterator[str]:
+def _faults(counts: Mapping[str, Mapping[str, int]], out: str) -> Iterator[str]:
     from ..files.folder import Folder
     from ..pipeline.build.coverage import NOTES, drops_in
     from ..pipeline.build.units import DROPS
@@ -48,9 +52,10 @@ def _faults(programs: Mapping[str, int], out: str) -> Iterator[str]:
     kinds = (
         ("Could not read", _UNREADABLE, _MOST_NAMED),
         ("Left out", _REFUSED, _MOST_ENTRIES_NAMED),
+        ("Could not compile", ("does_not_compile",) if "files" in counts else (), _MOST_NAMED),
     )
     for verb, reasons, most in kinds:
-        count = sum(programs.get(reason, 0) for reason in reasons)
+        count = sum(counts["programs"].get(reason, 0) for reason in reasons)
         drops = (one for one in drops_in(folder, DROPS) if one.reason in reasons)
         yield from (f"{verb} {one.message}" for one in islice(drops, min(count, most)))
     yield from islice(_each_note_once(drops_in(folder, NOTES)), _MOST_ENTRIES_NAMED)

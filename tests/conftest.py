@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import shutil
 import socket
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
@@ -135,3 +136,34 @@ def script(monkeypatch):
         return predictor
 
     return install
+
+
+@pytest.fixture(scope="session")
+def check_out():
+    """Copies the model-written project to `root`, and gives its database, with `more` entries."""
+
+    def write(root, *more):
+        shutil.copytree(ROOT / "tests" / "data" / "project", root)
+        (root / "generated").rename(root / "build")
+        flags = f"-I{root}/include -I. -DMOST_OUNCES=40 '-DHOME=\"{root}/data\"' -Wall -Werror"
+        commands = {"shelf.c": "cc -std=c99", "table.c": "cc", "recipe.cpp": "c++ -std=c++14"}
+        entries = [
+            {"file": f"../src/{name}", "command": f"{start} {flags} -o x.o -c ../src/{name}"}
+            for name, start in commands.items()
+        ]
+        entries = [{"directory": str(root / "build")} | entry for entry in (*entries, *more)]
+        (root / "build" / "compile_commands.json").write_text(json.dumps(entries))
+        return root / "build" / "compile_commands.json"
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def project_corpus(tmp_path_factory, cli, check_out):
+    """That project's corpus, with the checkout deleted; `said` is the command's output."""
+    folder = tmp_path_factory.mktemp("project")
+    options = ("--variants", 6, "--workers", 1, "--license", "Zlib")
+    made = cli("corpus", check_out(folder / "pantry"), "--out", folder / "corpus", *options)
+    assert made.status == 0, made.err
+    shutil.rmtree(folder / "pantry")
+    return SimpleNamespace(path=folder / "corpus", said=made.out)

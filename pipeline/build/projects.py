@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import posixpath
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,7 +11,7 @@ from pathlib import PurePosixPath
 
 from ...compiler import Compiler
 from ...files.context import pack_context
-from ...schemas import SPLITS, Drop, Program, content_hash
+from ...schemas import Drop, Program, content_hash
 from ...schemas.manifest import context_path
 from ...syntax import blank_comments
 from ..sources.listing import Listing
@@ -22,20 +23,18 @@ from ..sources.projects.database import IGNORED_FLAG
 from ..sources.projects.headers import searched_folders
 from ..sources.records import to_program
 from .coverage import CONTEXTS, CUTS, NOTES, FileSummary, read_summary, text_path
-from .filters import split_by_hash
+from .project_splits import assign_splits, is_split_by_file
 from .settings import Settings
 from .workers import Workers
 from .workspace import Workspace, record_line
 
 # The key of the file's stored programs, and what to cut.
 Task = tuple[str, CutRequest]
-# With fewer, whole projects would leave the splits far from their shares.
-FEWEST_TO_SPLIT_BY_PROJECT = 10
 
 
 def describe_projects(projects: Sequence[Project], settings: Settings) -> list[dict[str, str]]:
     """As the manifest lists them among the sources."""
-    split_by = "file" if _is_split_by_file(projects, settings) else "project"
+    split_by = "file" if is_split_by_file(len(projects), settings.split) else "project"
     if settings.reading.problem_from:
         split_by = "problem"
     return [project.describe() | {"split_by": split_by} for project in projects]
@@ -86,19 +85,18 @@ def cut_projects(
     return listings
 
 
-def _is_split_by_file(projects: Sequence[Project], settings: Settings) -> bool:
-    return len(projects) < FEWEST_TO_SPLIT_BY_PROJECT and sum(map(bool, settings.split)) > 1
-
-
 def cutting_tasks(projects: Sequence[Project], settings: Settings) -> Iterator[Task]:
-    by_file = _is_split_by_file(projects, settings)
+    by_file = is_split_by_file(len(projects), settings.split)
 
     def problem_of(project: Project, name: str) -> str:
         shown = content_hash(name) if settings.reading.anonymize else name
         return f"{project.name}/{shown}" if by_file else project.name
 
     files = [(one, file, problem_of(one, file.name)) for one in projects for file in one.files]
-    splits = _splits({problem for _, _, problem in files}, settings)
+    sizes = Counter[str]()
+    for _, file, problem in files:
+        sizes[problem] += file.size
+    splits = {} if settings.reading.problem_from else assign_splits(sizes, settings.split, by_file)
     for number, (project, file, problem) in enumerate(files):
         yield (
             f"{number:06d}",
@@ -113,24 +111,6 @@ def cutting_tasks(projects: Sequence[Project], settings: Settings) -> Iterator[T
                 split=splits.get(problem),
             ),
         )
-
-
-def _splits(problems: set[str], settings: Settings) -> dict[str, str]:
-    """By hash, as for any problem. Then a split that got none takes one from the fullest.
-
-    If there are few problems, only the split with the largest share does.
-    """
-    if settings.reading.problem_from or not problems:
-        return {}
-    members: dict[str, list[str]] = {name: [] for name in SPLITS}
-    for problem in sorted(problems, key=content_hash):
-        members[split_by_hash(problem, settings.split)].append(problem)
-    shares = dict(zip(SPLITS, settings.split, strict=True))
-    is_few = len(problems) < FEWEST_TO_SPLIT_BY_PROJECT
-    for name in [max(shares, key=shares.__getitem__)] if is_few else SPLITS:
-        if shares[name] and not members[name]:
-            members[name].append(max(members.values(), key=len).pop())
-    return {problem: name for name, own in members.items() for problem in own}
 
 
 def _cut_and_store(workspace: Workspace, task: Task, compiler: Compiler) -> Iterator[str]:

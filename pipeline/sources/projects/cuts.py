@@ -16,7 +16,7 @@ from ..options import ReadOptions
 from ..records import Record, program_text, to_program
 from .bounds import MOST_FILE_BYTES, Bounds, EntryRefusedError
 from .checking import CutChecker, does_not_compile, first_error, preprocess_for_cutting
-from .headers import needed_headers
+from .headers import needed_headers, refuse_forbidden_header
 from .project import SourceFile
 from .support import with_known_flags
 
@@ -98,9 +98,7 @@ class _Cutting:
         unit, self.notes = self._working_unit()
         self._unit = unit
         if isinstance(read := preprocess_for_cutting(unit, compiler), ParsedDiagnostic):
-            # A message can quote a header, so one that may not be stored is refused by name.
-            if header := bounds.actual_path(read.file.removeprefix("./")):
-                bounds.require_file(header, "header")
+            refuse_forbidden_header(read, content, unit.flags, bounds)
             raise does_not_compile(read)
         self._cutter, output = read
         system = compiler.driver(unit.language).installation.header_folders

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ....compiler.diagnostics import ParsedDiagnostic
 from ....compiler.flags import FOLDER_OPTIONS, header_path
 from .bounds import MOST_FILE_BYTES, Bounds, real_path
 
@@ -39,6 +40,25 @@ def needed_headers(
             stored = bounds.require_file(Path("/", name), "header")
             contents[stored] = bounds.read(Path(name), "header", MOST_FILE_BYTES)
     return {*contents, *_seen_but_not_entered(contents, searched_folders(flags), bounds)} - {""}
+
+
+def refuse_forbidden_header(
+    error: ParsedDiagnostic, source: bytes, flags: Sequence[str], bounds: Bounds
+) -> None:
+    """Raise if the preprocessor stopped in or at a header that may not be stored.
+
+    Its own message could quote that header, or blame the sandbox.
+    """
+    name, folders = error.file.removeprefix("./"), searched_folders(flags)
+    if header := bounds.actual_path(name):
+        source = bounds.read(header, "header", MOST_FILE_BYTES)
+        folders.insert(0, posixpath.dirname(name))
+    elif os.path.isabs(name):  # The system's headers are not shown by their whole paths.
+        bounds.require_file(Path(name), "header")
+    for _, included in included_names(source):
+        paths = (folder / included for folder in filter(None, map(bounds.actual_path, folders)))
+        if included in error.message and (path := next(filter(os.path.isfile, paths), None)):
+            bounds.require_file(path, "header")
 
 
 def _is_below(name: str, folders: Sequence[str]) -> bool:

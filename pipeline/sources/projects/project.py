@@ -24,6 +24,10 @@ class SourceFile:
     commands: list[tuple[Language, tuple[str, ...]]]
     is_whole: bool = False
 
+    @property
+    def size(self) -> int:
+        return self.path.stat().st_size if os.path.isfile(self.path) else 0
+
 
 @dataclass(kw_only=True)
 class Project:

@@ -22,8 +22,11 @@ _MOST_LEVELS, _MOST_RECORD_BYTES, _MOST_VOTES = 3, 4 << 20, 200
 
 def root_of(folder: Path) -> Path:
     """The project whose compile_commands.json is in `folder`: that, unless it is a build folder."""
-    source = _source_of(folder)
-    # Some projects keep their build scripts apart, in a folder such as `build/cmake`.
+    return _top_of(_source_of(folder))
+
+
+def _top_of(source: Path) -> Path:
+    """Some projects keep their build scripts apart, in a folder such as `build/cmake`."""
     for inner in takewhile(
         lambda one: _SCRIPTS_FOLDER.fullmatch(one.name), (source, source.parent)
     ):
@@ -65,7 +68,8 @@ def build_folders(root: Path, places: set[Path]) -> Iterator[Path]:
     """The folders at or above `places`, outside `root`, where CMake or Meson built `root`."""
     outside = [place for place in places if not place.is_relative_to(root)]
     for folder in sorted({above for place in outside for above in (place, *place.parents)}):
-        if _recorded_source(folder) == root and not root.is_relative_to(folder):
+        source = _recorded_source(folder)
+        if source and _top_of(source) == root and not root.is_relative_to(folder):
             yield folder
 
 

@@ -147,3 +147,12 @@ def test_from_a_bucket_to_the_hub_and_back_as_an_export(cli, hub, bucket, corpus
     for source, out in ((corpus, "disk"), ("s3://store/corpus", "bucket")):
         assert cli("export", source, "--out", tmp_path / out).status == 0
         assert (tmp_path / out / "test.jsonl").read_bytes() == bucket.cat("store/export/test.jsonl")
+
+
+def test_a_projects_headers_are_published_and_stale_ones_go(cli, hub, project_corpus):
+    hub.add(REPO, {"context/older.tar.gz": b"old"})
+    assert cli("publish", project_corpus.path, REPO).status == 0
+    headers = {name: one for name, one in held(hub).items() if name.startswith("context/")}
+    name = "context/pantry.tar.gz"
+    assert headers == {name: (project_corpus.path / name).read_bytes()}
+    assert cli("audit", f"hf://datasets/{REPO}", "--sample", 2).status == 0

@@ -1,0 +1,1 @@
+#define SHELF_JARS 8

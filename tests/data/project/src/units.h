@@ -1,0 +1,1 @@
+enum { GRAMS_PER_OUNCE = 28 };
