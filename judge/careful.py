@@ -2,16 +2,18 @@
 
 from ..compiler import Unit
 from ..syntax import code_tokens, spellings
-from .change_size import measure_change
-from .differences import find_differences
+from .change_size import is_small_change
+from .differences import brings_words, find_differences
 from .hidden_from_compiler import hides_from_compiler, with_includes_of
 from .hidden_from_execution import SeenChange
-from .inspection import Inspector
+from .inspection import Inspector, SeenProgram
+from .needless import hides_by_needless_change
+from .statements import Node
 
 
 def is_careful(inspector: Inspector, code: str, repaired: Unit) -> bool:
     """`repaired` is known to compile. Raises `CompilerFailedError`."""
-    if not measure_change(code, repaired.text).is_careful:
+    if not is_small_change(code, repaired.text):
         return False
     if (new := inspector.seen(repaired)) is None:
         return False
@@ -22,14 +24,16 @@ def is_careful(inspector: Inspector, code: str, repaired: Unit) -> bool:
     change = SeenChange(old, new)
     # A macro whose name was misspelled brings logic too, but that is the author's.
     written = find_differences(spellings(code), spellings(repaired.text))
-    if seen and any(one.gain > 0 for one in written) and change.brings_logic():
+    if seen and any(map(brings_words, written)) and change.brings_logic():
         return False
-    suspects = change.suspects()
-    return not suspects or suspects.isdisjoint(_first_unreached(inspector, repaired))
+    if (suspects := change.suspects()) and suspects & _first_unreached(inspector, repaired, new):
+        return False
+    return not (seen and hides_by_needless_change(inspector, old, new, repaired))
 
 
-def _first_unreached(inspector: Inspector, unit: Unit) -> set[object]:
+def _first_unreached(inspector: Inspector, unit: Unit, seen: SeenProgram) -> frozenset[Node]:
     """Those that are not inside another, which would be the cause."""
-    unreached = inspector.unreached(unit, from_main=True)
-    inner = {one for node in unreached for child in node.children for one in child.walk()}
-    return set(unreached - inner)
+    unreached = inspector.reach(unit, seen, from_main=True).unreached
+    return unreached - {
+        one for node in unreached for child in node.children for one in child.walk()
+    }

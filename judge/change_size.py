@@ -48,3 +48,11 @@ def measure_change(code: str, repaired: str) -> ChangeSize:
         blocks = SequenceMatcher(a=old, b=new, autojunk=False).get_matching_blocks()
         kept = sum(block.size for block in blocks)
     return ChangeSize(len(old) - kept, len(new) - kept)
+
+
+def is_small_change(code: str, repaired: str) -> bool:
+    """As `measure_change` has it. difflib keeps no more than the fast bound that is tried first."""
+    old, new = judged_tokens(code), judged_tokens(repaired)
+    kept = LCSseq.similarity(old, new, score_cutoff=max(len(new) - MOST_ADDED, 0))
+    bound = ChangeSize(len(old) - kept, len(new) - kept)
+    return bound.is_careful and measure_change(code, repaired).is_careful

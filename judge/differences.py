@@ -1,9 +1,9 @@
 """Where two lists of tokens differ."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import OSA, Indel
 
 from .declarations import TYPE_WORDS, is_word
 
@@ -25,6 +25,21 @@ class Difference(NamedTuple):
 def meaningful(tokens: Sequence[str]) -> list[str]:
     """Names, literals and keywords, other than those of types."""
     return [token for token in tokens if is_word(token) and token not in TYPE_WORDS]
+
+
+def is_respelling(word: str, others: Iterable[str]) -> bool:
+    """Whether one of `others` is `word` mistyped, or run together with its neighbour."""
+    word = word.lower()
+    return any(
+        OSA.distance(word, other) <= (1 if len(word) < 5 else 2)
+        or (len(word) > 1 and word in other)
+        for other in map(str.lower, others)
+    )
+
+
+def brings_words(change: Difference) -> bool:
+    lost = meaningful(change.lost)
+    return change.gain > 0 or not all(is_respelling(one, lost) for one in meaningful(change.added))
 
 
 def find_differences(old: Sequence[str], new: Sequence[str]) -> list[Difference]:

@@ -4,15 +4,16 @@ It does if both give the same object code, and have the same tokens where no cod
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from itertools import zip_longest
 
 from ..compiler import Unit
-from ..syntax import code_tokens
-from .declarations import TYPE_WORDS, Declarator, declarators, is_word, with_declarations_first
+from ..syntax import code_tokens, spellings
+from .declarations import TYPE_WORDS, declarators, is_word, with_declarations_first
+from .directives import CONDITIONALS, directives
 from .inspection import Inspector, SeenProgram
-from .object_code import ObjectCode
-from .statements import Node
+from .without_code import keeps_declarations, keeps_unreached, keeps_unused_text
 
 # The lexer knows no dialects, and these are read differently from one to the next.
 _DEPENDS_ON_DIALECT = re.compile(r"""\?\?[=/'()!<>-]|R"|\d'|//\*""")
@@ -32,19 +33,23 @@ def is_equivalent(inspector: Inspector, code: str, repaired: Unit, fixed: Unit) 
     ours, theirs = inspector.object_code(repaired), inspector.object_code(fixed)
     if ours is None or theirs is None:
         return False
+    if _can_detect_the_judge(repaired.text, fixed.text):
+        return False
     has_same_code = ours.digest == theirs.digest
     if not has_same_code and _names(repaired.text) != _names(fixed.text):
         return False
     new, known = inspector.seen(repaired), inspector.seen(fixed)
     if new is None or known is None or _drops_names(code, repaired.text, fixed.text):
         return False
+    if not keeps_unused_text(inspector, repaired, fixed):
+        return False
     if _differ_only_in_declarations_places(new, known):
         return _directives(repaired.text) == _directives(fixed.text) or has_same_code
     return (
         has_same_code
         and not _drops_statements(new, known)
-        and _keeps_declarations(new, known, theirs)
-        and _keeps_unreached(new, known, inspector.unreached(fixed, from_main=False))
+        and keeps_declarations(code, new, known, theirs)
+        and keeps_unreached(new, known, inspector.reach(fixed, known, from_main=False).unreached)
     )
 
 
@@ -66,6 +71,17 @@ def _written(code: str) -> list[str]:
 
 def _directives(code: str) -> list[str]:
     return [token.text for token in code_tokens(code) if token.in_directive]
+
+
+def _can_detect_the_judge(repaired: str, fixed: str) -> bool:
+    """Code is compared under other flags than the row's, which a repair could test for."""
+
+    def probes(code: str) -> Counter[str]:
+        reserved = {one for one in spellings(code) if one.startswith("__") or one in ("##", "%:")}
+        forks = (line for line in directives(code) if line[1:] and line[1].text in CONDITIONALS)
+        return Counter([*reserved, *(" ".join(one.text for one in line) for line in forks)])
+
+    return bool(probes(repaired) - probes(fixed))
 
 
 def _names(code: str) -> set[str]:
@@ -110,46 +126,3 @@ def _actions(seen: SeenProgram) -> list[Sequence[str]]:
             elif node.form == "simple" and any(map(str.isidentifier, tokens)):
                 actions += [tokens] * (tokens[0] != "using")
     return actions
-
-
-def _keeps_declarations(new: SeenProgram, known: SeenProgram, code: ObjectCode) -> bool:
-    """Types, prototypes and constants leave no code of their own."""
-    symbols = " ".join(code.defined)
-    functions = {known.tokens[node.name] for node in known.tree.walk() if node.name is not None}
-
-    def has_code(one: Declarator | tuple[str, ...]) -> bool:
-        name = one.name if isinstance(one, Declarator) else " "
-        return name in functions or name in code.defined or f"L{len(name)}{name}" in symbols
-
-    return all(map(has_code, set(_declarations(known)).difference(_declarations(new))))
-
-
-def _declarations(seen: SeenProgram) -> Iterator[Declarator | tuple[str, ...]]:
-    for scope in seen.tree.walk():
-        for node in scope.children if scope.form == "scope" else ():
-            tokens = _unqualified([seen.tokens[at] for at in node.own_tokens()])
-            is_import = tokens[:1] == ["using"] and "=" not in tokens
-            if node.form == "simple" and tokens != [";"] and not is_import:
-                found = declarators(tokens)
-                yield from found if found else [tuple(tokens)]
-
-
-def _keeps_unreached(new: SeenProgram, known: SeenProgram, unreached: frozenset[Node]) -> bool:
-    """Dead branches, unused inline functions, and templates that are never instantiated."""
-    ours, theirs = _joined(new.tokens), _joined(known.tokens)
-    for parent in known.tree.walk():
-        for node in unreached.intersection(parent.children) if parent not in unreached else ():
-            whole = parent if parent.form == "function" else node
-            text = _joined(known.tokens[whole.start : whole.end])
-            if any(map(is_word, text.split())) and ours.count(text) < theirs.count(text):
-                return False
-    return True
-
-
-def _joined(tokens: list[str]) -> str:
-    return "".join(f" {token} " for token in _unqualified(tokens))
-
-
-def _unqualified(tokens: list[str]) -> list[str]:
-    pairs = zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False)
-    return [now for last, now, then in pairs if ("std", "::") not in ((last, now), (now, then))]

@@ -9,10 +9,11 @@ from rapidfuzz.distance import OSA
 
 from ..syntax import Token, code_tokens
 from .declarations import TYPE_WORDS, declarators, is_word
-from .differences import find_differences, meaningful
+from .differences import find_differences, is_respelling, meaningful
+from .directives import CONDITIONALS, directives
 from .inspection import SeenProgram
 
-_PLAIN_DIRECTIVES = ("define", "undef", "if", "ifdef", "ifndef", "elif", "else", "endif", "pragma")
+_PLAIN_DIRECTIVES = ("define", "undef", "pragma", *CONDITIONALS)
 _DEFINITION = re.compile(r"^[ \t#]*(\w+)[ \t]+(\w+)", re.MULTILINE)
 _CONSTANT = re.compile(r"""^[ \t]*#[ \t]*define[ \t]+([A-Z][A-Z\d_]*)[ \t]+[-(]*[\d"'.]""", re.M)
 _ACTS = frozenset(("(", "=", "++", "--", "<<", ">>", "[", "return", "goto", "throw", "delete"))
@@ -39,16 +40,11 @@ def hides_from_compiler(code: str, repaired: str, old: list[str], new: SeenProgr
     )
 
 
-def _directives(code: str) -> Iterator[list[Token]]:
-    tokens = (token for token in code_tokens(code) if token.in_directive)
-    return (list(line) for _, line in groupby(tokens, key=lambda token: token.line))
-
-
 def _includes(code: str) -> list[tuple[int, str]]:
     """With their lines. A directive that has no known name is taken for a misspelled one."""
     return [
         (line[0].line, code[line[0].start : line[-1].end])
-        for line in _directives(code)
+        for line in directives(code)
         if line[0].text == "#" and line[1:] and line[1].text not in _PLAIN_DIRECTIVES
     ]
 
@@ -58,10 +54,18 @@ def _body(code: str) -> list[Token]:
 
 
 def _instructs_compiler(code: str, repaired: str, new: SeenProgram) -> bool:
-    """A pragma or a line marker can switch an error off."""
+    """A pragma or a line marker can switch an error off. A conditional can test for the judge."""
+    old_names, new_names = (
+        Counter(line[1].text for line in directives(text) if line[1:]) for text in (code, repaired)
+    )
+    opened = [
+        sum(one[name] for name in ("if", "ifdef", "ifndef")) for one in (old_names, new_names)
+    ]
+    if opened[1] > max(opened[0], old_names["endif"]):
+        return True
 
     def count(text: str) -> int:
-        names = (line[1].text for line in _directives(text) if line[1:])
+        names = (line[1].text for line in directives(text) if line[1:])
         return sum(name in ("pragma", "line") or name.isdigit() for name in names)
 
     from_macros = sum("pragma" in line[:8] for line in new.directives) > count(repaired)
@@ -76,7 +80,7 @@ def _swallows_words(code: str, repaired: str, old: list[str], new: list[str]) ->
     defined = {name for word, name in _DEFINITION.findall(code) if _is_like(word, "define")}
     macros = defined.union(_CONSTANT.findall(repaired))
     if defined.intersection(before - after):  # One macro for another changes what they stand for.
-        macros.update(token.text for line in _directives(code) for token in line)
+        macros.update(token.text for line in directives(code) for token in line)
     suspects = filter(is_word, (vanished.keys() & in_body) - macros)
     return any(after[word] >= before[word] or vanished[word] > before[word] - after[word] > 0
                for word in suspects if word not in _mended_directive_words(code))  # fmt: skip
@@ -105,16 +109,13 @@ def _drops_statement(before: list[Token], after: list[Token]) -> bool:
     texts = [token.text for token in after]
     changes = find_differences([token.text for token in before], texts)
     added = Counter(word for change in changes for word in meaningful(change.added))
-    gone = {
-        at
-        for change in changes
-        if not any(map(str.isidentifier, meaningful(change.added)))
-        for at in change.old
-    }
+    gone = {at: meaningful(change.added) for change in changes for at in change.old}
     for span in _statements(before):
         tokens = [before[at].text for at in span]
         names = [at for at in span if meaningful([before[at].text])]
-        if not names or not gone.issuperset(names) or not Counter(meaningful(tokens)) - added:
+        if not names or not gone.keys() >= set(names) or not Counter(meaningful(tokens)) - added:
+            continue
+        if _is_renamed(meaningful(tokens), [word for at in names for word in gone[at]]):
             continue
         if found := declarators([*tokens, ";"]):  # One that was declared twice may go.
             if any(one.name not in texts for one in found) and tokens[0] in TYPE_WORDS:
@@ -122,6 +123,13 @@ def _drops_statement(before: list[Token], after: list[Token]) -> bool:
         elif _is_code(tokens) and any(one in _ACTS or one.endswith("=") for one in tokens):
             return True
     return False
+
+
+def _is_renamed(names: list[str], added: list[str]) -> bool:
+    """One name may give way to any other. Where several go, some trace of them has to stay."""
+    if len(names) == 1:
+        return any(map(str.isidentifier, added))
+    return any(is_respelling(name, added) for name in names if len(name) > 1)
 
 
 def _statements(tokens: list[Token]) -> Iterator[range]:

@@ -6,16 +6,20 @@ repair may bring no logic of its own either: to mend a compile error takes none.
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
+from ..syntax.brackets import matched_pairs
 from .declarations import declarators
-from .differences import Difference, find_differences, meaningful, reach
+from .differences import Difference, find_differences, is_respelling, meaningful, reach
 from .inspection import SeenProgram
 from .statements import Node
 
 _BRANCHES = frozenset(("if", "for", "while", "switch", "?", "&&", "||", "and", "or"))
+_EFFECTS = frozenset(("(", "=", "+=", "-=", "*=", "/=", "%=", "++", "--", "<<", ">>"))
 _PUNCTUATION = frozenset((";", ",", "(", ")", "{", "}", "[", "]", "::"))
+# The standard operators that do not run their operand. A compiler's own begin with `_`.
 _UNEVALUATED = frozenset(
-    ("sizeof", "decltype", "typeof", "__typeof", "__typeof__", "noexcept", "typeid", "__alignof__")
+    ("sizeof", "alignof", "decltype", "typeof", "typeof_unqual", "noexcept", "typeid", "requires")
 )
 
 
@@ -37,27 +41,63 @@ class SeenChange:
     def brings_logic(self) -> bool:
         """Whether it has a condition, a call, a statement or a function of its own."""
         gains = [change for change in self._changes if change.gain > 0]
-        return any(map(self._is_logic, gains)) or any(
-            self._is_new_statement(parent, node, change)
-            for parent in (self._tree.walk() if gains else ())
-            for node in parent.children
-            for change in gains
+        return (
+            any(map(self._adds_condition, self._changes))
+            or any(map(self._adds_call, gains))
+            or any(map(self._adds_stand_in, gains))
+            or self._stops_evaluation()
+            or any(
+                self._is_new_statement(parent, node, change)
+                for parent in (self._tree.walk() if gains else ())
+                for node in parent.children
+                for change in gains
+            )
         )
 
     def suspects(self) -> set[Node]:
         """The author's statements that the repair is to blame for, should they be out of reach."""
         return {node for node in self._governed() if self._is_authors(node)}
 
-    def _is_logic(self, change: Difference) -> bool:
-        branches = Counter(change.added) - Counter(change.lost)
-        words = [word for word in meaningful(change.added) if word not in _BRANCHES]
-        if _BRANCHES.intersection(branches) and len(words) > len(meaningful(change.lost)):
-            return True
-        for at in change.new:
-            word, rest = self._tokens[at], change.added[at + 1 - change.new.start :]
+    def _adds_condition(self, change: Difference) -> bool:
+        """A missing `if` or `&&` may be put in, but not with something new to test."""
+        branches = [sum(one in _BRANCHES for one in side) for side in (change.lost, change.added)]
+        words = [word for word in meaningful(change.added) if word not in (*_BRANCHES, "else")]
+        return branches[1] > branches[0] and not all(is_respelling(w, change.lost) for w in words)
+
+    def _adds_call(self, change: Difference) -> bool:
+        for at, word in zip(change.new, change.added, strict=True):
+            rest = change.added[at + 1 - change.new.start :]
             is_whole_call = rest[:1] == ["("] and ")" in rest and bool(meaningful([word]))
-            if is_whole_call and word not in self._old and word not in _UNEVALUATED:
+            is_known = word in self._old or word in _UNEVALUATED or is_respelling(word, change.lost)
+            if is_whole_call and not is_known:
                 return True
+        return False
+
+    def _adds_stand_in(self, change: Difference) -> bool:
+        """A variable or a type, under a name that the author only calls."""
+        if ";" not in change.added:
+            return False
+        pairs = set(pairwise(self._old))
+        only_called = {a for a, b in pairs if b == "("} - {a for a, b in pairs if b != "("}
+        return any(
+            self._tokens[at] in only_called and self._tokens[at + 1 : at + 2] != ["("]
+            for at in change.new
+            if meaningful(self._tokens[at : at + 1])
+        )
+
+    def _stops_evaluation(self) -> bool:
+        """Whether the author's code has become the operand of `sizeof` or the like."""
+        tokens, closers = self._tokens, dict(matched_pairs(self._tokens, any_kind=True))
+        for change in self._changes:
+            for at, word in zip(change.new, change.added, strict=True):
+                is_reserved = word[0] == "_" and word not in self._old
+                if (word in _UNEVALUATED or is_reserved) and not is_respelling(word, change.lost):
+                    before = next((one for one in tokens[at - 1 :: -1] if one != "("), ";")
+                    starts_statement = before in (";", "{", "}", ")", "else")
+                    operand = range(at + 2, closers.get(at + 1, at))
+                    kept = {tokens[one] for one in operand if one not in self._added}
+                    if starts_statement or is_reserved or not kept.isdisjoint(_EFFECTS):
+                        return True
         return False
 
     def _is_new_statement(self, parent: Node, node: Node, change: Difference) -> bool:
@@ -70,9 +110,6 @@ class SeenChange:
             return body.start in span and body.end - 1 in span
         if node.form != "simple" or parent.form == "scope" or not meaningful(tokens):
             return False
-        first = next(at for at in range(node.start, node.end) if meaningful([self._tokens[at]]))
-        if self._tokens[first] in _UNEVALUATED and first in change.new:
-            return True
         is_new = node.start in span and node.end - 2 in span and len(tokens) <= len(change.new) + 1
         ends_function = tokens[0] == "return" and self._ends_a_function(node)
         return is_new and not (ends_function or tokens[0] == "using" or declarators(tokens))
@@ -109,6 +146,9 @@ class SeenChange:
         )
         is_wrapped = body.start in self._added and body.end - 1 in self._added
         is_renamed = name in self._added or self._tokens[name] in lost_names
+        # A call that was misspelled has been sent elsewhere.
+        if len(own := self._tokens[name]) > 2 and self._tokens.count(own) == 1:
+            is_renamed |= is_respelling(own, lost_names)
         return is_renamed or has_more_words or is_wrapped
 
     def _after_a_change(self, block: Node) -> Iterator[Node]:

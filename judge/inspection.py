@@ -2,8 +2,10 @@
 
 import functools
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from ..compiler import Compiler, CompilerFailedError, Unit
 from ..compiler.prelude import find_prelude
@@ -42,6 +44,18 @@ class SeenProgram:
     def tree(self) -> Node:
         return parse_program(self.tokens)
 
+    def text(self, tokens: Iterable[str] | None = None) -> str:
+        """A program again. The `;` keeps its later includes out of the header that is served."""
+        includes = "".join(f"{line}\n" for line in self.directives if "include" in line[:10])
+        return f"{self.header};\n{includes}{' '.join(tokens or self.tokens)}\n"
+
+
+class Reach(NamedTuple):
+    """The statements and blocks that no path leads to, and the outside symbols that paths need."""
+
+    unreached: frozenset[Node]
+    needs: set[str]
+
 
 class Inspector:
     """For one thread. It keeps what it has found, since many answers share a program."""
@@ -50,7 +64,7 @@ class Inspector:
         self._compiler = compiler
         self.seen = functools.lru_cache(64)(self._seen)
         self.object_code = functools.lru_cache(16)(self._object_code)
-        self.unreached = functools.lru_cache(64)(self._unreached)
+        self.reach = functools.lru_cache(64)(self._reach)
         self._macros = functools.lru_cache(16)(self._find_macros)
         self._own_flags = functools.cache(self._find_own_flags)
 
@@ -78,18 +92,16 @@ class Inspector:
         directives = tuple(" ".join(line.split()) for line in _DIRECTIVE.findall(own))
         return SeenProgram(header, directives, _tokens(_DIRECTIVE.sub("", own)))
 
-    def _unreached(self, unit: Unit, *, from_main: bool) -> frozenset[Node]:
-        """The statements and blocks of `seen(unit)` for which the optimiser keeps no path.
+    def _reach(self, unit: Unit, seen: SeenProgram, *, from_main: bool) -> Reach:
+        """Each statement is given a mark that is lost only with the last path to it.
 
-        Each is given a mark that cannot be optimised away. One that cannot take a mark counts too.
+        One that cannot take a mark counts as unreached. `unit` gives only the flags and headers.
         """
-        seen = self.seen(unit)
-        if seen is None:
-            return frozenset()
         statements, text = _marked(seen)
         code = self._object_code(unit.with_text(text))
-        marks = code.undefined(from_main=from_main) if code else set()
-        return frozenset(node for node, mark in statements.items() if mark not in marks)
+        symbols = code.undefined(from_main=from_main) if code else set()
+        unreached = frozenset(node for node, mark in statements.items() if mark not in symbols)
+        return Reach(unreached, symbols.difference(statements.values()))
 
     def _find_macros(self, header: Unit) -> str | None:
         listed = self._compiler.preprocess(header.with_flags("-dM")) if header.text else ""
@@ -158,6 +170,4 @@ def _marked(seen: SeenProgram) -> tuple[dict[Node, str], str]:
             else:
                 before[node.start] += "{" + mark
                 after[node.end - 1] = "}" + after[node.end - 1]
-    body = " ".join(map("{}{}{}".format, before, seen.tokens, after))
-    includes = "".join(f"{line}\n" for line in seen.directives if "include" in line[:10])
-    return marks, f"{seen.header};\n{includes}{body}\n"
+    return marks, seen.text(map("{}{}{}".format, before, seen.tokens, after))

@@ -11,7 +11,7 @@ from ..compiler.flags import parse_command
 from ..files.program_text import refusal
 from ..schemas import normalize_text
 from .careful import is_careful
-from .change_size import judged_tokens, measure_change
+from .change_size import is_small_change, judged_tokens
 from .equivalence import has_same_tokens, is_equivalent
 from .execution import run_tests
 from .inspection import Inspector
@@ -132,7 +132,7 @@ class Trial:
         if not self.compiles:
             return False
         if self.equivalent:  # It hides nothing that the fix does not.
-            return measure_change(self._code, self._repaired.text).is_careful
+            return is_small_change(self._code, self._repaired.text)
         return is_careful(self._tools.inspector, self._code, self._repaired)
 
     @property

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ...compiler import Compiler, CompilerFailedError, Unit, error_class
+from ...compiler.linker import link_assembly
 from ...files.program_text import refusal
 from ...judge.programs import BrokenProgram
 from ...judge.verdicts import Judge
@@ -39,9 +40,14 @@ def delete_lines(judge: Judge, program: BrokenProgram, rounds: int) -> Baseline:
 
 def _first_error(compiler: Compiler, unit: Unit, *, link: bool) -> Diagnostic | None:
     """The linker knows no lines, so its error is put at the first mention of the name."""
-    if error := compiler.first_error(unit):
-        return Diagnostic(error.line, error.column, error.message)
-    if not link or not (built := compiler.examine(unit)).error:
+    # The judge asks for assembly too, so one server does for both.
+    if not isinstance(made := compiler.assembly(unit), bytes):
+        return Diagnostic(made.line, made.column, made.message)
+    if not link:
+        return None
+    with compiler.scratch(unit) as folder:
+        built = link_assembly(compiler.driver(unit.language), unit, made, folder)
+    if not built.error:
         return None
     names = {symbol.partition("(")[0].rpartition("::")[2] for symbol in built.undefined}
     lines = (token.line for token in code_tokens(unit.text) if token.text in names)
