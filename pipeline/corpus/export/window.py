@@ -18,7 +18,7 @@ GAP = "..."
 _CHAT_TEMPLATE_TOKENS = 40
 # Any answer up to this share of the limit leaves the prompt the same room.
 _ANSWER_SHARE = 1 / 12
-_ADDED_RUN_LINES, _DECOY_SHARE = 7, 0.25
+_PADDING_LINES, _DECOY_SHARE = 6, 0.25
 # A cause lies before its error more often than after it.
 _LATER_LINE_COST, _DECLARATION_COST = 2.5, 2.0
 _LONGEST_DECLARATION = 3
@@ -43,13 +43,12 @@ def fit_prompt(
         return whole
     lines = row["broken_code"].removesuffix("\n").split("\n")
     error_line, rng = min(row["error_line"], len(lines)), Random(row["id"])
-    ranked, lines_room = (
-        _by_relevance(row["broken_code"], error_line),
-        room - limit.count(render("")),
-    )
+    ranked = _by_relevance(row["broken_code"], error_line)
+    lines_room = room - limit.count(render(""))
     needed = [range(run.start, min(run.stop, len(lines) + 1)) for run in needed]
     added: dict[range, list[int]] = {}
-    decoy = _run_around(rng.randint(1, len(lines)), rng) if rng.random() < _DECOY_SHARE else []
+    anywhere, size = rng.randint(1, len(lines)), len(needed[0]) if needed else 1
+    decoy = _padded(range(anywhere, anywhere + size), rng) if rng.random() < _DECOY_SHARE else []
     while True:
         order = chain([error_line], *added, *(added.values() or [decoy]), ranked)
         shown = _first_that_fit(order, lines, lines_room, limit)
@@ -57,16 +56,16 @@ def fit_prompt(
         if missed in added or error_line not in shown:
             return None
         if missed is not None:
-            added[missed] = _run_around(missed.start, rng)
+            added[missed] = _padded(missed, rng)
         elif (excess := limit.count(prompt := render(_excerpt(lines, shown))) - room) > 0:
             lines_room -= excess
         else:
             return prompt
 
 
-def _run_around(line: int, rng: Random) -> list[int]:
-    start = line - rng.randrange(_ADDED_RUN_LINES)
-    return list(range(start, start + _ADDED_RUN_LINES))
+def _padded(run: range, rng: Random) -> list[int]:
+    before = rng.randint(0, _PADDING_LINES)
+    return list(range(run.start - before, run.stop + _PADDING_LINES - before))
 
 
 def _first_that_fit(
