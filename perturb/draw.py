@@ -111,6 +111,7 @@ class _Drawer:
             both_join = joins and "\n" in code[other.start : other.end]
             if (both_join or needs_own_line) and "\n" not in code[first.end : second.start]:
                 return False
-        return self._source.may_edit(start, end) and (
-            not self._is_fair or is_fair(module.layout, change, is_part=parts > 1)
-        )
+        if not self._source.may_edit(start, end):
+            return False
+        is_judged = self._is_fair and not module.is_seen_in_comments
+        return not is_judged or is_fair(module.layout, change, is_part=parts > 1)

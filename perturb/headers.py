@@ -39,6 +39,11 @@ def includes_of(layout: Layout) -> list[re.Match[str]]:
     return layout.lines(_INCLUDE)
 
 
+def is_below_includes(layout: Layout, at: int) -> bool:
+    """What stands above an `#include` is loaded with the headers, which is slow to do again."""
+    return at > layout.source.code.rfind("include")
+
+
 def is_needed(layout: Layout, header: str) -> bool:
     """Whether a C++ program uses a name that only this header would give it."""
     names = _NEEDED_FOR.get(header, ())

@@ -18,12 +18,14 @@ class Module:
     It is made when it is first drawn for a program, so `__init__` is the place to find sites.
 
     A mistake in several places is a list of changes, and is then the only one in its variant.
-    `longest_repair` is the number of lines that one change may turn into one.
+    `longest_repair` is the number of lines that one change may turn into one. A fair mix takes a
+    change that `is_seen_in_comments` although it adds or drops a comment's mark.
     """
 
     name: ClassVar[str]
     languages: ClassVar[tuple[Language, ...]] = ("c", "cpp")
     longest_repair: ClassVar[int] = 2
+    is_seen_in_comments: ClassVar[bool] = False
 
     def __init__(self, source: Source) -> None:
         self.source, self.layout = source, sites_of(source)

@@ -133,6 +133,7 @@ ROLES: dict[str, Finder] = {
     **{f"{'AN' if sort[0] in 'aio' else 'A'}_{sort.upper()}": _of_sort(sort) for sort in SORTS},
     "A_VARIABLE": lambda layout: layout.variable_uses,
     "NEW_VARIABLE": lambda layout: layout.variable_at,
+    "MEMBER": lambda layout: (at for at, v in layout.variable_at.items() if v.place == "member"),
     "OWN_CALL": _own_calls,
     "METHOD": _in_functions(_is_method, lambda one: one.index),
     "METHOD_PARAMETERS_END": _in_functions(_is_method, lambda one: one.parameters[-1]),

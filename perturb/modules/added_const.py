@@ -24,8 +24,10 @@ class AddedConst(Module):
                 or (text(at - 1) == "(" and text(one.index - 1) == "&")
                 for at in uses
             )
-            is_given = one.place == "parameter" or text(one.index + 1) in ("=", ":")
-            if is_changed and is_given and not one.is_const and text(one.type.start - 2) != "for":
+            is_read_in = text(uses[0] - 1) == ">>" and one.is_alone
+            is_given = one.place == "parameter" or text(one.index + 1) in ("=", ":", "(")
+            is_wrong = is_read_in or (is_changed and is_given)
+            if is_wrong and not one.is_const and text(one.type.start - 2) != "for":
                 yield changes.prepend(self.source, one.type.start, "const ")
         for one in self.layout.definitions.functions:
             if one.is_in_class and one.result and self.layout.within(one.body, *_ASSIGNS):

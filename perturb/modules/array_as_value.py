@@ -10,7 +10,13 @@ class ArrayAsValue(Module):
         {
             "strcpy ( a:AN_ARRAY , b:EXPRESSION )": "{a} = {b}",
             "memcpy ( a:AN_ARRAY , b:NAME , EXPRESSION )": "{a} = {b}",
-            "memset ( a:AN_ARRAY , 0 , EXPRESSION )": ("{a} = {0}", "{a} = 0", "memset({a}, 0)"),
+            "memset ( a:AN_ARRAY , 0 , EXPRESSION )": (
+                "{a} = {0}",
+                "{a} = {}",
+                "{a} = 0",
+                "memset({a}, 0)",
+            ),
+            "@a:AN_ARRAY [ 0 ] = @x:NUMBER ;": "{a} = {{x}}",
             "] = @{ @x:NUMBER @}": "{x}",
             "] = @{ @a:EXPRESSION @, @b:EXPRESSION @}": "({a}, {b})",
             "int|char NEW_VARIABLE [ @2|3|4|8 ] = { EXPRESSION , EXPRESSION": "1",

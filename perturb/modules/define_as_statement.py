@@ -4,6 +4,7 @@ import re
 from random import Random
 
 from ..changes import Change
+from ..headers import is_below_includes
 from ..module import Module
 
 _CONSTANT = re.compile(r"(?m)^#define[ \t]+\w+[ \t]+([\d.]+)[ \t]*$")
@@ -13,9 +14,8 @@ class DefineAsStatement(Module):
     name = "define_as_statement"
 
     def insert(self, rng: Random) -> Change | None:
-        # One above an `#include` is loaded with the headers, which is slow to do again.
-        last_include = self.source.code.rfind("include")
-        if not (lines := [one for one in self.layout.lines(_CONSTANT) if one.end() > last_include]):
+        constants = self.layout.lines(_CONSTANT)
+        if not (lines := [one for one in constants if is_below_includes(self.layout, one.end())]):
             return None
         start, end = rng.choice(lines).span(1)
         return Change(end, end, ";") if rng.random() < 0.8 else Change(start, start, "= ")

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from ...syntax import Source
 from ...syntax.cpp import Alias
 from .. import changes
 from ..changes import Change
+from ..headers import is_below_includes
 from ..module import Module
 from ..rules import one_of
 from ..spelling import abbreviates
@@ -27,7 +27,6 @@ class DroppedAlias(Module):
                 yield changes.drop_lines(code, first.start, alias.end)
 
     def _can_be_guessed(self, alias: Alias) -> bool:
-        """One above an `#include` is loaded with the headers, which is slow to do again."""
         uses = self.layout.places.get(alias.name, ())
         return (
             any(self.source.tokens[at].start > alias.end for at in uses)
@@ -35,9 +34,5 @@ class DroppedAlias(Module):
             and abbreviates(alias.name, "".join(alias.words))
             and not any(word[0].isdigit() for word in alias.words)
             and len(alias.words) < 10
-            and alias.start > self._last_include
+            and is_below_includes(self.layout, alias.start)
         )
-
-    def __init__(self, source: Source) -> None:
-        super().__init__(source)
-        self._last_include = source.code.rfind("include")

@@ -7,27 +7,33 @@ from ..headers import includes_of, one_for
 from ..module import Module
 from ..rules import one_of
 
-_OF_AN_IDE = ('"stdafx.h"', '"stdafx.h"', '"stdafx.h"', '"pch.h"', "<conio.h>", "<windows.h>")
+# The commoner ones are listed more than once.
+_ELSEWHERE = """ "stdafx.h" "stdafx.h" "stdafx.h" "pch.h" <conio.h> <windows.h> <intrin.h> <tchar.h>
+    "debug.h" "library.h" "template.h" "testlib.h" "prettyprint.hpp" <atcoder/all> <atcoder/modint>
+    <boost/multiprecision/cpp_int.hpp> """
 _MISTAKEN_FOR = {
-    "bits/stdc++.h": (
-        *_OF_AN_IDE,
-        "<bits/stdc++>",
-        "<bits/stdc.h>",
-        "<stdc++.h>",
-        "<atcoder/all>",
-        '"debug.h"',
-    ),
-    "iostream": (*_OF_AN_IDE, "<iostream.h>", "<iostream.h>", "<iostrem>"),
+    "cpp": {
+        "bits/stdc++.h": f"{_ELSEWHERE} <bits/stdc++> <bits/stdc.h> <stdc++.h> <bit/stdc++.h>",
+        "iostream": f"{_ELSEWHERE} <iostream.h> <iostream.h> <iostream.h> <iostrem>",
+        "cstdio": f"{_ELSEWHERE} <stdio> <cstdio.h>",
+    },
+    "c": {
+        "stdio.h": """<iostream> <iostream> <iostream> <bits/stdc++.h> <bits/stdc++.h> <cstdio>
+            <conio.h> <studio.h> "stdafx.h" """,
+        "stdlib.h": "<algorithm> <cstdlib> <iostream> <windows.h>",
+        "string.h": "<cstring> <string>",
+        "math.h": "<cmath>",
+    },
 }
 
 
 class InventedHeader(Module):
     name = "invented_header"
-    languages = ("cpp",)
 
     @one_of
     def replace(self) -> Iterator[Change]:
-        """Only the first is changed, so the compiler stops before it has loaded any header."""
-        for line in includes_of(self.layout)[:1]:
-            if name := one_for(self.layout, _MISTAKEN_FOR.get(line[1], ())):
+        """In C++ only the first is changed, so the compiler stops before it loads any header."""
+        language, lines = self.source.language, includes_of(self.layout)
+        for line in lines if language == "c" else lines[:1]:
+            if name := one_for(self.layout, _MISTAKEN_FOR[language].get(line[1], "").split()):
                 yield Change(line.start(1) - 1, line.end(), name)

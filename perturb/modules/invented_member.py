@@ -26,6 +26,9 @@ class InventedMember(Module):
             "@accumulate (": "std::sum",
             "@to_string (": ("std::toString", "std::str"),
             "@__gcd|sqrt|abs (": "std::math::$",
+            "@ios_base|ios :: sync_with_stdio": ("ios::base", "cin", "iostream_base"),
+            "ios_base|ios :: @sync_with_stdio": ("sync_with_stdin", "sync"),
+            "@max|min|swap|abs ( NAME": ("std::$_value", "Utils::$"),
             "std :: @NAME": "$s",
         }
     )

@@ -7,6 +7,8 @@ from ..changes import Change
 from ..module import Module
 from ..rules import one_of
 
+_PROSE = (" This solution runs in linear time.", " Explanation:", " @end")
+
 
 class PastedText(Module):
     name = "pasted_text"
@@ -16,5 +18,11 @@ class PastedText(Module):
         source = self.source
         first = source.code.lstrip().partition("\n")[0].rstrip()
         if source.text(last := len(source.tokens) - 1) == "}":
-            for text in (*(first,) * 4 * first.startswith("#"), "```", "1", "int main(){}"):
+            for text in (
+                *(first,) * 4 * first.startswith("#"),
+                "```",
+                "1",
+                "int main(){}",
+                *_PROSE,
+            ):
                 yield changes.append(source, last, text)

@@ -24,6 +24,7 @@ class RealForInteger(Module):
         {
             "@( @1|1LL|1ll @<< @n:OPERAND @) %|&|^": "pow(2, {n})",
             "@x:A_VARIABLE @* @x:A_VARIABLE )|% %|NAME|NUMBER": "pow({x}, 2)",
+            "int|long @n:NEW_VARIABLE = x:1e9|1e5|1e6 + @y:NUMBER ;": "{n}{{x} + {y}}",
             "const @WHOLE_TYPE NEW_VARIABLE = NUMBER": "double",
         }
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from .. import changes
 from ..changes import Change
 from ..module import Module
-from ..rules import deleting, one_of, rewriting
+from ..rules import deleting, one_of, recasting
 
 
 class StaticMember(Module):
@@ -14,7 +14,15 @@ class StaticMember(Module):
     delete = deleting(
         "@static WHOLE_TYPE METHOD", "@static const|constexpr", "static @const|constexpr"
     )
-    replace = rewriting({"static @constexpr": "const", "@inline @static const": "static"})
+    replace = recasting(
+        {
+            "static @constexpr": "const",
+            "@inline @static const": "static",
+            "@t:string m:MEMBER @;": 'static const {t} {m} = "";',
+            "@t:double|float m:MEMBER @;": "static const {t} {m} = 0;",
+            "@t:int|bool m:MEMBER @;": "static {t} {m} = 0;",
+        }
+    )
 
     @one_of
     def insert(self) -> Iterator[Change]:
@@ -24,6 +32,8 @@ class StaticMember(Module):
             is_given = one.place == "member" and text(one.index + 1) == "="
             if not one.specifiers and (is_given or (varies and one.place == "local")):
                 yield changes.prepend(self.source, one.type.start, "static ")
+            elif is_given and text(one.specifiers.start) == "const":
+                yield changes.prepend(self.source, one.specifiers.start, "static ")
         for method in layout.definitions.functions:
             if (
                 method.is_in_class
@@ -32,3 +42,7 @@ class StaticMember(Module):
                 and method.result.start == method.head.start
             ):
                 yield changes.prepend(self.source, method.head.start, "static ")
+        classes = {one.name for one in layout.definitions.records}
+        for use in layout.find("@AN_OBJECT @. NAME"):
+            if (owner := self.source.written(layout.variable_uses[use.start].type)) in classes:
+                yield changes.replace(self.source, use, f"{owner}::")

@@ -20,6 +20,8 @@ class StringForCharacter(Module):
             "(|, @CHARACTER ,|)": _as_string,
             "==|!=|printf|puts @STRING": lambda text, rng: f"'{text[1:-1]}'",
             "printf|puts|scanf ( @STRING": lambda text, rng: f"'{text[1:-1]}'",
+            "?|: @CHARACTER": _as_string,
+            "? STRING : @STRING": lambda text, rng: f"'{text[1:-1]}'",
             "@char NEW_VARIABLE =|;": "string",
         }
     )

@@ -14,8 +14,10 @@ class UnfinishedProgram(Module):
     @one_of
     def delete(self) -> Iterator[Change]:
         """Only closing braces and a last `return 0;` can be known."""
-        tokens, at = self.source.tokens, len(self.source.tokens) - 1
-        while at > 0 and tokens[at].text in ("}", ";", "0", "return"):
-            if tokens[at].text in ("}", "return") and tokens[at - 1].line < tokens[at].line:
+        tokens, text = self.source.tokens, self.source.text
+        at = len(tokens) - 1
+        while at > 0 and text(at) in ("}", ";", "0", "return"):
+            begins_line = text(at) in ("}", "return") and tokens[at - 1].line < tokens[at].line
+            if begins_line or "return" in (text(at - 1), text(at - 2)):
                 yield Change(tokens[at - 1].end, tokens[-1].end, "")
             at -= 1

@@ -13,6 +13,7 @@ class WrongIndirection(Module):
         "=|return @& A_VARIABLE",
         "OWN_CALL ( @& A_VARIABLE",
         ", @& AN_OBJECT",
+        "istream|ostream|stringstream @& NEW_VARIABLE|operator",
         "A_POINTER|NEW_VARIABLE = @new",
     )
     insert = recasting(
@@ -21,6 +22,8 @@ class WrongIndirection(Module):
             ",|= @A_POINTER|AN_OBJECT|A_VECTOR )|;": ("&$", "*$"),
             "@A_POINTER ->": "*$",
             ">> @AN_INT|A_LONG": "&$",
+            "int @NEW_VARIABLE ;": ("&$", "*$"),
+            "=|(|COMPARISON @AN_INT|A_LONG ;|)": "*$",
         }
     )
     replace = recasting(

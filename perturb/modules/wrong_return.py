@@ -10,11 +10,12 @@ class WrongReturn(Module):
     insert = rewriting({"@VOID_RETURN ;": "$ 0"})
     replace = recasting(
         {
-            "@cout @<< @x:EXPRESSION @; @VALUE_RETURN @0 ;": (
+            "@cout << x:EXPRESSION ; VALUE_RETURN @0 ;": (
                 "return cout << {x}",
                 "cout << {x}, return 0",
             ),
             "@VOID_RETURN ;": "continue",
+            "@cout << EXPRESSION ; }|VALUE_RETURN": "return $",
             "}|; @void FUNCTION": "",
         }
     )

@@ -25,6 +25,8 @@ class WrongTemplateArgument(Module):
             "vector|set|queue|stack < @int > NAME": ("string", "Integer", "n"),
             "map < @string|char ,": "int",
             "@map|set < pair|vector|pii|pll": "unordered_$",
+            "vector|set|map|queue|stack|pair @< t:WHOLE_TYPE @> NEW_VARIABLE": ("({t})", "[{t}]"),
+            "vector|set|queue|stack < @t:WHOLE_TYPE > NEW_VARIABLE": "{t}, {t}",
             "bitset < @NUMBER|NAME >": "n",
             "@pair < WHOLE_TYPE , WHOLE_TYPE >": "vector",
         }

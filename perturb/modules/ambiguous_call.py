@@ -1,0 +1,23 @@
+"""Several overloads fit a call equally: `abs` of an unsigned value."""
+
+from collections.abc import Iterator
+
+from .. import changes
+from ..changes import Change
+from ..module import Module
+from ..rules import deleting, one_of
+
+
+class AmbiguousCall(Module):
+    name = "ambiguous_call"
+    languages = ("cpp",)
+
+    delete = deleting("abs ( @( WHOLE_TYPE @) NAME . size|length")
+
+    @one_of
+    def insert(self) -> Iterator[Change]:
+        source, layout = self.source, self.layout
+        for use in layout.find("abs ( @AN_INT|A_LONG|AN_ARRAY"):
+            written = layout.variable_uses[use.start].type
+            if source.text(written.start) in ("int", "long"):
+                yield changes.prepend(source, written.start, "unsigned ")
