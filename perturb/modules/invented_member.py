@@ -29,6 +29,6 @@ class InventedMember(Module):
             "@ios_base|ios :: sync_with_stdio": ("ios::base", "cin", "iostream_base"),
             "ios_base|ios :: @sync_with_stdio": ("sync_with_stdin", "sync"),
             "@max|min|swap|abs ( NAME": ("std::$_value", "Utils::$"),
-            "std :: @NAME": "$s",
+            "std :: @n:NAME": "{n}s",
         }
     )

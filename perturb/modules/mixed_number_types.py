@@ -6,7 +6,7 @@ from random import Random
 from .. import changes
 from ..changes import Change, Made
 from ..module import Module
-from ..rules import deleting, one_of, rewriting
+from ..rules import deleting, one_of, recasting, rewriting
 
 _CALL = "max|min|__gcd"
 
@@ -26,7 +26,9 @@ class MixedNumberTypes(Module):
         f"{_CALL} @< @WHOLE_TYPE @> (",
         "abs ( @( @WHOLE_TYPE @) NAME",
     )
-    insert = rewriting({f"{_CALL} ( @0|1 ,": "$LL", f"{_CALL} ( EXPRESSION , @0|1 )": "$LL"})
+    insert = recasting(
+        {f"{_CALL} ( @n:0|1 ,": "{n}LL", f"{_CALL} ( EXPRESSION , @n:0|1 )": "{n}LL"}
+    )
 
     def replace(self, rng: Random) -> Made:
         return self._drop_suffix(rng) or self._change_declaration(rng)

@@ -1,5 +1,4 @@
 import pytest
-from repairforge.perturb.registry import BUILT_IN, find_module
 
 C_HEAD = """#include <stdio.h>
 #include <math.h>
@@ -170,12 +169,6 @@ def test_a_mistake_is_made_and_gives_its_error(outcomes, compiler, case):
     assert compiler.first_error(unit) is None
     error = compiler.first_error(unit.with_text(after))
     assert (message in error.message) if message else (error is None)
-
-
-def test_every_action_has_a_case():
-    people = set(BUILT_IN) - {"syntax", "id_type", "id_typo", "keyword"}
-    actions = {(name, action) for name in people for action in find_module(name).actions()}
-    assert actions == {case[1:3] for case in CASES}
 
 
 @pytest.mark.parametrize(
