@@ -14,6 +14,7 @@ from ..judge.execution import ProgramTest
 from ..sandbox import available_cores
 from ..schemas import Language, normalize_text
 from ..syntax.languages import guess_language
+from .language_model import LanguageModel
 from .model import Model
 from .options import FixOptions as FixOptions
 from .repairer import Repairer, Task
@@ -69,7 +70,8 @@ class Workers:
     def __init__(self, options: FixOptions) -> None:
         self._count = options.workers or available_cores()
         model = Model(options.model, options.beam)
-        self._repairers = [Repairer(options, model) for _ in range(self._count)]
+        language_model = LanguageModel(options.endpoint) if options.endpoint else None
+        self._repairers = [Repairer(options, model, language_model) for _ in range(self._count)]
         self._unused = SimpleQueue[Repairer]()
         for repairer in self._repairers:
             self._unused.put(repairer)

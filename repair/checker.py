@@ -4,7 +4,10 @@ import math
 import re
 import time
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from itertools import takewhile
 from typing import NamedTuple, Self
 
 from ..compiler import Compiler, CompilerFailedError, Toolchain
@@ -16,10 +19,11 @@ from ..compiler.diagnostics import (
     read_errors,
     undefined_reference,
 )
-from ..compiler.linker import Link
+from ..compiler.linker import Link, link_assembly
 from ..compiler.prelude import find_prelude
 from ..compiler.toolchain import STRICT_CALLS
 from ..compiler.unit import Unit
+from ..judge.execution import ProgramTest, run_built
 from ..schemas import Diagnostic
 from ..syntax import code_tokens
 from .site import line_span, place_of
@@ -30,6 +34,7 @@ _CHECKS_BEFORE_SERVER = {"c": 3, "cpp": 1}
 _EFFORT_OF_NEW_HEADERS, _SIZE_OF_ONE_CHECK = {"c": 0, "cpp": 10}, 5_000
 # gcc gives no column in a line that is longer.
 _LONGEST_PLACED_LINE = 4000
+_SECONDS_PER_TEST = 2
 _UNDEFINED = (Kind.UNDECLARED_FUNCTION, Kind.UNDEFINED_REFERENCE)
 
 
@@ -83,6 +88,14 @@ class Checker:
         driver = self.compiler.driver(self.unit.language)
         driver.deadline = self._deadline = time.monotonic() + seconds
 
+    @contextmanager
+    def clock_stopped(self) -> Iterator[None]:
+        left = self._deadline - time.monotonic()
+        try:
+            yield
+        finally:
+            self.allow(left)
+
     def stop(self) -> None:
         """From any thread: make the work that is under way, and all later work, raise."""
         self._is_stopped = True
@@ -113,6 +126,18 @@ class Checker:
         if built.error is None:
             return Check(None, built.warnings, built.assembly)
         return Check(self._placed(built, code) or self._with_column(built.error, code))
+
+    def passes(self, check: Check, tests: Sequence[ProgramTest]) -> bool | None:
+        """Run a program that has built, sealed. None if the time ran out first."""
+        if self.is_out_of_time:
+            return None
+        driver = self.compiler.driver(self.unit.language)
+        in_time = takewhile(lambda _: not self.is_out_of_time, tests)
+        with self.compiler.scratch(self.unit) as folder, suppress(CompilerFailedError):
+            if link_assembly(driver, self.unit, check.assembly, folder).error is None:
+                fate = run_built(driver, folder, in_time, _SECONDS_PER_TEST).fate
+                return None if self.is_out_of_time else fate == "passed"
+        return None
 
     def _headers(self, code: str) -> int:
         return hash(self.unit.with_text(find_prelude(code).header))

@@ -18,7 +18,7 @@ from .search import Attempt
 
 WEIGHTS_FILE = Path(__file__).with_name("confidence.toml")
 _LOCAL_LABEL = re.compile(rb"\.L\w+")
-_HIGHEST_SCORE = 30
+_HIGHEST_SCORE, _ODDS_OF_AN_ANSWER = 30, 9
 
 
 @functools.cache
@@ -29,6 +29,14 @@ def shipped_weights() -> Mapping[str, float]:
 def score(evidence: Evidence) -> float:
     weights = shipped_weights()
     return sum(weights.get(name, 0) * amount for name, amount in evidence.items())
+
+
+def chance_of_answer(harm: Evidence) -> float:
+    """For a language model's repair. It starts from an assumption, since models differ."""
+    weights = shipped_weights()
+    doubt = sum(min(weights.get(name, 0), 0) * amount for name, amount in harm.items())
+    odds = _ODDS_OF_AN_ANSWER * math.exp(doubt)
+    return odds / (1 + odds)
 
 
 def meaning_of(attempt: Attempt) -> int:

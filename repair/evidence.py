@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from ..compiler.concerns import CONCERN_OF_FLAG
 from ..compiler.diagnostics import parse
+from ..compiler.unit import Unit
 from ..judge.change_size import changed_lines
 from ..syntax import Token, spellings
 from ..syntax.words import BASIC_TYPES, CPP_KEYWORDS
@@ -18,21 +19,27 @@ Evidence = dict[str, float]
 _MOST_COST, _MOST_TOKENS, _LONGEST_SHAPE = 12.0, 6, 2
 
 
-def evidence_for(original: str, attempt: Attempt) -> Evidence:
+def harm_in(original: str, attempt: Attempt) -> Evidence:
+    """Only the warnings that a repair brings."""
+    changes = token_changes(original, attempt.code)
+    touched = {one.text for change in changes for one in (*change.dropped, *change.added)}
+    return dict.fromkeys(_of_warnings(original, attempt, touched), 1)
+
+
+def evidence_for(unit: Unit, attempt: Attempt) -> Evidence:
+    original = unit.text
     evidence: Evidence = defaultdict(float, {"repair": 1})
-    if all(move.is_cure for move in attempt.moves):
+    if attempt.is_cure:
         evidence["only cures"] = 1
     versions = [original, *(move.step.code for move in attempt.moves)]
-    touched = set()
     for move, (old, new) in zip(attempt.moves, pairwise(versions), strict=True):
         changes = list(token_changes(old, new))
-        touched |= {one.text for change in changes for one in (*change.dropped, *change.added)}
         for name, amount in _of_proposers(move):
             evidence[name] += amount
         if not move.is_cure:
             for name in _of_changes(move, changes, Counter(spellings(old))):
                 evidence[name] += 1
-    return evidence | dict.fromkeys(_of_warnings(original, attempt, touched), 1)
+    return evidence | harm_in(original, attempt)
 
 
 def _of_proposers(move: Move) -> Iterator[tuple[str, float]]:

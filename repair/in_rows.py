@@ -22,6 +22,7 @@ from .rows import BrokenProgram, read_cases
 
 # Within a window, programs with the same headers are repaired together.
 _ROWS_PER_WINDOW = 512
+_MOST_ADVICE = 10
 _Answer = dict[str, Any]
 
 
@@ -53,6 +54,7 @@ def fix_json_lines(
     )
     require_writable(out)
     statuses, unfinished = Counter[str](), _unfinished_folder(out)
+    advice = Counter[str | None]()
     if unfinished.exists():
         warn(f"Going on from the repairs that are kept in {unfinished}.")
 
@@ -63,6 +65,7 @@ def fix_json_lines(
     def rows(answers: Iterable[tuple[Row | Drop, _Answer]]) -> Iterator[Row]:
         for row, answer in answers:
             statuses[answer["repair"]["status"]] += 1
+            advice[answer["repair"]["advice"]] += 1
             added = answer if details else {"repaired": answer["repaired"]}
             yield ({"error": row.message} if isinstance(row, Drop) else row) | added
 
@@ -70,6 +73,9 @@ def fix_json_lines(
         work = _remembering(cache, options)
         write_rows(out, rows(_answers(cases, workers, work, options, advance, warn)))
     shutil.rmtree(unfinished, ignore_errors=True)
+    for sentence, count in advice.most_common(_MOST_ADVICE):
+        if sentence:
+            warn(f"For {count:,} of the rows: {sentence}")
     if late := statuses["out_of_time"]:
         warn(f"{late:,} programs ran out of time. A higher --max-seconds may repair them.")
     return BatchCounts(statuses["repaired"], statuses["unchanged"], statuses["declined"] + late)
@@ -85,7 +91,7 @@ def _answers(
 ) -> Iterator[tuple[Row | Drop, _Answer]]:
     for window in batches(cases, _ROWS_PER_WINDOW):
         programs = [case for _, case in window if isinstance(case, BrokenProgram)]
-        tasks = [task_for(case.code, case.language, (), options) for case in programs]
+        tasks = [task_for(case.code, case.language, case.tests, options) for case in programs]
         answers = iter(workers.map(work, tasks, progress))
         for row, case in window:
             if isinstance(case, BrokenProgram):

@@ -1,5 +1,6 @@
 """Repairs one program: gathers what builds, weighs it, and offers the best or nothing."""
 
+import math
 from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -11,18 +12,20 @@ from ..files.program_text import refusal, restore_layout
 from ..judge.execution import ProgramTest
 from ..schemas import Diagnostic, normalize_text
 from .checker import Checker
-from .confidence import meaning_of, rank, score
+from .confidence import chance_of_answer, meaning_of, rank, score
 from .dialects import dialect_advice
-from .evidence import evidence_for
+from .evidence import evidence_for, harm_in
+from .language_model import LanguageModel
 from .model import Model
 from .options import FixOptions
 from .results import Guess, Repair
 from .search import Attempt, Search
 from .site import Site
 
-# Rivals show how sure the best repair is. These bound how much dearer they are, and how many.
+# Rivals show how sure the best repair is. These bound how much more they cost, and how many.
 _MARGIN = {"c": 4.0, "cpp": 2.5}
 _MOST_ATTEMPTS = {"c": 6, "cpp": 3}
+_MOST_FURTHER_ATTEMPTS_TO_TEST = 8
 _LINK_ADVICE = "If the file is one part of a larger program, pass --no-link."
 
 
@@ -34,11 +37,19 @@ class Task(NamedTuple):
     tests: Sequence[ProgramTest] = ()
 
 
+class _Weighed(NamedTuple):
+    attempt: Attempt
+    confidence: float
+    passes: bool | None = None
+
+
 class Repairer:
     """Use one per thread, and close it."""
 
-    def __init__(self, options: FixOptions, model: Model) -> None:
-        self._options, self._model = options, model
+    def __init__(
+        self, options: FixOptions, model: Model, language_model: LanguageModel | None = None
+    ) -> None:
+        self._options, self._model, self._language_model = options, model, language_model
         self.checker = Checker(options.toolchain)
 
     def close(self) -> None:
@@ -55,18 +66,21 @@ class Repairer:
             return Repair(None, (), no_verdict).having(is_out_of_time=self.checker.is_out_of_time)
         if error is None:
             return Repair(saved)
-        attempts = self.first_attempts(self.search(error))
-        ranked = self._ranked(attempts)
-        is_cured = bool(ranked) and all(move.is_cure for move in ranked[0][0].moves)
-        if not is_cured and (advice := self._dialect_advice(error)):
+        search = self.search(error)
+        attempts = self.first_attempts(search)
+        if advice := self.dialect_advice(error, attempts):
             return Repair(None, (), error).having(advice=advice)
+        ranked = self._tested(search, attempts, task) if _is_run(task) else self._ranked(attempts)
+        if not self._has_offer(ranked) or ranked[0].passes is False:
+            ranked, advice = self._with_language_model(ranked, error, task)
         guesses = tuple(
-            Guess(restore_layout(saved, one.code), tuple(move.step for move in one.moves), chance)
-            for one, chance in ranked
+            Guess(restore_layout(saved, one.code), tuple(move.step for move in one.moves), *rest)
+            for one, *rest in ranked
         )
-        if guesses and guesses[0].confidence >= self._options.min_confidence:
-            return Repair(guesses[0].repaired, guesses[0].steps).having(guesses=guesses)
-        advice = _LINK_ADVICE if error.kind is Kind.UNDEFINED_REFERENCE else None
+        if self._has_offer(ranked):
+            return Repair(*guesses[0][:2]).having(guesses=guesses, advice=advice)
+        if task.link and error.kind is Kind.UNDEFINED_REFERENCE:
+            advice = advice or _LINK_ADVICE
         declined = Repair(None, (), error).having(guesses=guesses, advice=advice)
         return declined.having(is_out_of_time=self.checker.is_out_of_time)
 
@@ -87,13 +101,55 @@ class Repairer:
         language = self.checker.unit.language
         return list(islice(search.attempts(_MARGIN[language]), _MOST_ATTEMPTS[language]))
 
-    def _ranked(self, attempts: Sequence[Attempt]) -> list[tuple[Attempt, float]]:
-        scores = [score(evidence_for(self.checker.unit.text, one)) for one in attempts]
-        chances = rank(scores, list(map(meaning_of, attempts)))
-        return [(attempts[index], chance) for index, chance in chances]
-
-    def _dialect_advice(self, error: ParsedDiagnostic) -> str | None:
+    def dialect_advice(self, error: ParsedDiagnostic, attempts: Sequence[Attempt]) -> str | None:
+        """None if a standard cure makes the program right in the dialect that was asked for."""
         unit = self.checker.unit
-        if self.checker.is_out_of_time:
+        if self.checker.is_out_of_time or any(one.is_cure for one in attempts):
             return None
         return dialect_advice(self.checker.compiler, unit, Site(unit.text, unit.language, error))
+
+    def _has_offer(self, ranked: Sequence[_Weighed]) -> bool:
+        least = self._options.min_confidence
+        return any(best.passes or best.confidence >= least for best in ranked[:1])
+
+    def _ranked(self, attempts: Sequence[Attempt]) -> list[_Weighed]:
+        scores = [score(evidence_for(self.checker.unit, one)) for one in attempts]
+        chances = rank(scores, list(map(meaning_of, attempts)))
+        return [_Weighed(attempts[index], chance) for index, chance in chances]
+
+    def _tested(self, search: Search, attempts: list[Attempt], task: Task) -> list[_Weighed]:
+        """The first to pass comes first. If the likely ones all fail, the search goes on."""
+        ranked = self._ranked(attempts)
+        for index, one in enumerate(ranked):
+            ranked[index] = one._replace(passes=self.checker.passes(one.attempt.check, task.tests))
+            if ranked[index].passes:
+                return [ranked.pop(index), *ranked]
+        seen = set(map(meaning_of, attempts))
+        for attempt in islice(search.attempts(math.inf), _MOST_FURTHER_ATTEMPTS_TO_TEST):
+            if (meaning := meaning_of(attempt)) not in seen:
+                seen.add(meaning)
+                if self.checker.passes(attempt.check, task.tests):
+                    everything = self._ranked([*attempts, attempt])
+                    passing = next(one for one in everything if one.attempt is attempt)
+                    return [passing._replace(passes=True), *ranked]
+        return ranked
+
+    def _with_language_model(
+        self, ranked: list[_Weighed], error: ParsedDiagnostic, task: Task
+    ) -> tuple[list[_Weighed], str | None]:
+        """The ranking with its answer; and what to tell the user, if it gave none."""
+        if self._language_model is None or self.checker.is_out_of_time:
+            return ranked, None
+        attempt = self._language_model.attempt(self.checker, error)
+        if not isinstance(attempt, Attempt):
+            return ranked, attempt
+        alike = [one for one in ranked if meaning_of(one.attempt) == meaning_of(attempt)]
+        chance = chance_of_answer(harm_in(self.checker.unit.text, attempt))
+        passes = self.checker.passes(attempt.check, task.tests) if _is_run(task) else None
+        answer = _Weighed(attempt, max([chance, *(one.confidence for one in alike)]), passes)
+        ranked = [answer, *(one for one in ranked if one not in alike)]
+        return sorted(ranked, key=lambda one: (not one.passes, -one.confidence)), None
+
+
+def _is_run(task: Task) -> bool:
+    return task.link and bool(task.tests)

@@ -57,6 +57,10 @@ class Attempt(NamedTuple):
     def code(self) -> str:
         return self.moves[-1].step.code
 
+    @property
+    def is_cure(self) -> bool:
+        return all(move.is_cure for move in self.moves)
+
 
 @dataclass(frozen=True)
 class _State:

@@ -1,0 +1,127 @@
+"""Asks a language model for a repair, and keeps only the tokens that it changed."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ..compiler import CompilerFailedError
+from ..compiler.diagnostics import ParsedDiagnostic
+from ..judge.careful import is_careful
+from ..judge.inspection import Inspector
+from ..llm.answers import read_answer
+from ..syntax import Token, code_tokens, lex
+from .checker import Checker
+from .edit_guard import careful_change
+from .edits import differing_runs
+from .results import Step
+from .search import Attempt, Move
+from .site import Site
+
+if TYPE_CHECKING:
+    from ..llm.client import Endpoint, Message
+
+_MOST_QUESTIONS = 2
+# A longer program would not fit in a reply, so the model is shown the lines around the error.
+_LONGEST_WHOLE, _LINES_BEFORE, _LINES_AFTER, _LONGEST_LINE = 5000, 100, 20, 400
+_QUESTION = """This {language} program does not compile.
+
+```{label}
+{listing}
+```
+
+{error}
+
+Repair every compile error with the smallest change that keeps what the author meant. {form}"""
+_WHOLE = "Answer with the whole program."
+_LINES = "Answer with only the lines that change: each as its number, a colon and its new text."
+_TOO_LARGE = "That changes or removes too much. Keep the author's code, and change only the faults."
+_Spans = dict[tuple[int, int], str]
+
+
+class LanguageModel:
+    """Threads may share one."""
+
+    def __init__(self, endpoint: "Endpoint") -> None:
+        from ..llm.client import Client  # Slow to import.
+
+        self._client = Client(endpoint)
+
+    def attempt(self, checker: Checker, error: ParsedDiagnostic) -> Attempt | str | None:
+        """A careful repair that builds, if it gives one; or a sentence, if there is no reply."""
+        from ..llm.client import UnansweredError
+
+        site = Site(checker.unit.text, checker.unit.language, error)
+        talk: list[Message] = [{"role": "user", "content": _question(site)}]
+        for _ in range(_MOST_QUESTIONS):
+            try:
+                with checker.clock_stopped():
+                    reply = self._client.ask(talk)
+            except UnansweredError as fault:
+                return f"The language model gave no reply: {fault}."
+            if reply.cut_off or (answer := read_answer(site.code, reply.text)) is None:
+                break
+            try:
+                judged = _judged(checker, site, answer.program)
+            except CompilerFailedError:
+                break
+            if isinstance(judged, Attempt):
+                return judged
+            talk.append({"role": "assistant", "content": reply.text})
+            talk.append({"role": "user", "content": f"{judged}\nAnswer again, in the same form."})
+        return None
+
+
+def _question(site: Site) -> str:
+    lines, form = site.code.removesuffix("\n").split("\n"), _WHOLE
+    if len(site.code) > _LONGEST_WHOLE:
+        at = min(site.error.line or len(lines), len(lines))
+        shown = range(max(at - _LINES_BEFORE, 1), min(at + _LINES_AFTER, len(lines)) + 1)
+        lines, form = [f"{n}: {lines[n - 1][:_LONGEST_LINE]}" for n in shown], _LINES
+    return _QUESTION.format(
+        language="C" if site.language == "c" else "C++",
+        label=site.language,
+        listing="\n".join(lines),
+        error=_said(site.error),
+        form=form,
+    )
+
+
+def _said(error: ParsedDiagnostic) -> str:
+    return f"Line {error.line}: error: {error.message}" if error.line else error.message
+
+
+def _judged(checker: Checker, site: Site, answer: str) -> Attempt | str:
+    """The attempt, or what to tell the model is wrong with it."""
+    by_line: dict[int, _Spans] = defaultdict(dict)
+    for span, text in _token_edits(site.code, answer):
+        by_line[site.code.count("\n", 0, span[0])][span] = text
+    if not by_line:
+        return "That changes nothing."
+    if any(careful_change(site, site.rewrite(spans, 0)) is None for spans in by_line.values()):
+        return _TOO_LARGE
+    every = {span: text for spans in by_line.values() for span, text in spans.items()}
+    code = site.rewrite(every, 0).apply(site.code)
+    check = checker.check(code)
+    if check.error:
+        return f"That does not compile. {_said(check.error)}"
+    if not is_careful(Inspector(checker.compiler), site.code, checker.unit.with_text(code)):
+        return _TOO_LARGE
+    return Attempt((Move(Step(site.error, "llm", code, 0)),), check)
+
+
+def _token_edits(code: str, answer: str) -> Iterator[tuple[tuple[int, int], str]]:
+    """Models add comments and lay code out anew. Neither is taken over."""
+    old, new = code_tokens(code), code_tokens(answer)
+    for gone, come in differing_runs([one.text for one in old], [one.text for one in new]):
+        (start, end), (first, last) = _between(code, old, gone), _between(answer, new, come)
+        text = "".join(one.text for one in lex(answer[first:last]) if one.kind != "comment")
+        after = old[gone.stop - 1].end if old[gone] else start
+        if "\n" in code[after:end] and "\n" in text[len(text.rstrip()) :]:
+            end, text = after, text.rstrip()  # The author's comment and indent stay.
+        yield (start, end), text
+
+
+def _between(code: str, tokens: list[Token], run: slice) -> tuple[int, int]:
+    """From the end of the token before the run to the start of the one after it."""
+    start = tokens[run.start - 1].end if run.start else 0
+    return start, tokens[run.stop].start if run.stop < len(tokens) else len(code)
