@@ -66,6 +66,13 @@ class Kind(StrEnum):
     MAIN_NOT_INT = auto()
     MISSING_TYPE = auto()
     BAD_RETURN = auto()
+    READ_ONLY = auto()
+    VOID_VALUE = auto()
+    AMBIGUOUS_CALL = auto()
+    MISSING_BOUND = auto()
+    NOT_AN_INTEGER = auto()
+    VARIABLE_ARRAY_INITIALIZED = auto()
+    USED_BEFORE_DEDUCTION = auto()
 
     # Classes and templates
     INACCESSIBLE = auto()  # declared
@@ -76,6 +83,10 @@ class Kind(StrEnum):
     CONSTRUCTOR_WITH_TYPE = auto()
     OPERATOR_ARITY = auto()
     NEEDS_OBJECT = auto()
+    NOT_OVERRIDING = auto()
+    ABSTRACT_CLASS = auto()
+    NOT_POLYMORPHIC = auto()
+    CONST_ON_FUNCTION = auto()
     NO_DEPENDENT_ARGUMENT = auto()
     EXTRA_QUALIFICATION = auto()  # name
     NEEDS_TYPENAME = auto()

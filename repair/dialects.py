@@ -13,11 +13,11 @@ from .site import Site
 # A C++ compile is slow, so a dialect is tried only on a sign of it: a newer one's word near the
 # error, or an error at a word that has been removed, or that the library has since taken.
 _NEWER = {
-    "gnu++20": """auto <=> concept requires consteval constinit co_await co_yield co_return char8_t
+    "gnu++20": """<=> concept requires consteval constinit co_await co_yield co_return char8_t
         ranges views span numbers format contains starts_with ends_with erase erase_if ssize lerp
         midpoint popcount bit_width bit_ceil bit_floor bit_cast countl_zero countr_zero to_array
         has_single_bit jthread source_location strong_ordering shift_left shift_right identity
-        default explicit constexpr enum integral floating_point same_as remove_cvref_t""",
+        integral floating_point same_as remove_cvref_t""",
     "gnu++2b": """contains print println expected unexpected to_underlying unreachable byteswap
         views ranges consteval stacktrace and_then""",
 }
@@ -27,13 +27,17 @@ _OLDER = {
     "gnu++11": "gets",
     "gnu++98": "next prev begin end move hash array rank ref",
 }
+_KEYWORDS_WITH_NEW_USES = ("auto", "enum", "operator")
 _C_DIALECTS = ("gnu17", "gnu2x")
 _USUAL_CPP = "gnu++17"
 
 
-def dialect_advice(compiler: Compiler, unit: Unit, site: Site) -> str | None:
-    """What to tell the user, if `unit` compiles unchanged in some other way."""
-    for trial, advice in _trials(compiler, unit, site):
+def dialect_advice(compiler: Compiler, unit: Unit, site: Site, *, has_cure: bool) -> str | None:
+    """What to tell the user, if `unit` compiles unchanged in some other way.
+
+    C that has a cure, such as `M_PI` or `bool`, only leans on what its own dialect spells out.
+    """
+    for trial, advice in () if has_cure and unit.language == "c" else _trials(compiler, unit, site):
         with suppress(CompilerFailedError):
             if compiler.first_error(trial, fast=False) is None:
                 return advice
@@ -58,7 +62,9 @@ def _cpp_dialects(site: Site, present: str) -> Iterator[str]:
         yield _USUAL_CPP
     words = {site.text(at) for at in site.nearby()}
     words |= set(re.findall(r"\w+", site.arguments.get("name", "")))
-    is_told = any(one.kind is Kind.NEEDS_OTHER_DIALECT for one in (site.error, *site.error.notes))
+    is_told = site.text(site.at) in _KEYWORDS_WITH_NEW_USES or any(
+        one.kind is Kind.NEEDS_OTHER_DIALECT for one in (site.error, *site.error.notes)
+    )
     for dialect, signs in _NEWER.items():
         if is_told or not words.isdisjoint(signs.split()):
             yield dialect

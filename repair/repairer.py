@@ -69,14 +69,12 @@ class Repairer:
         search = self.search(error)
         attempts = self.first_attempts(search)
         if advice := self.dialect_advice(error, attempts):
-            return Repair(None, (), error).having(advice=advice)
+            cures = self._ranked([one for one in attempts if one.is_cure])
+            return Repair(None, (), error).having(advice=advice, guesses=_guesses(saved, cures))
         ranked = self._tested(search, attempts, task) if _is_run(task) else self._ranked(attempts)
         if not self._has_offer(ranked) or ranked[0].passes is False:
             ranked, advice = self._with_language_model(ranked, error, task)
-        guesses = tuple(
-            Guess(restore_layout(saved, one.code), tuple(move.step for move in one.moves), *rest)
-            for one, *rest in ranked
-        )
+        guesses = _guesses(saved, ranked)
         if self._has_offer(ranked):
             return Repair(*guesses[0][:2]).having(guesses=guesses, advice=advice)
         if task.link and error.kind is Kind.UNDEFINED_REFERENCE:
@@ -102,11 +100,11 @@ class Repairer:
         return list(islice(search.attempts(_MARGIN[language]), _MOST_ATTEMPTS[language]))
 
     def dialect_advice(self, error: ParsedDiagnostic, attempts: Sequence[Attempt]) -> str | None:
-        """None if a standard cure makes the program right in the dialect that was asked for."""
-        unit = self.checker.unit
-        if self.checker.is_out_of_time or any(one.is_cure for one in attempts):
+        if self.checker.is_out_of_time:
             return None
-        return dialect_advice(self.checker.compiler, unit, Site(unit.text, unit.language, error))
+        unit, has_cure = self.checker.unit, any(one.is_cure for one in attempts)
+        site = Site(unit.text, unit.language, error)
+        return dialect_advice(self.checker.compiler, unit, site, has_cure=has_cure)
 
     def _has_offer(self, ranked: Sequence[_Weighed]) -> bool:
         least = self._options.min_confidence
@@ -149,6 +147,15 @@ class Repairer:
         answer = _Weighed(attempt, max([chance, *(one.confidence for one in alike)]), passes)
         ranked = [answer, *(one for one in ranked if one not in alike)]
         return sorted(ranked, key=lambda one: (not one.passes, -one.confidence)), None
+
+
+def _guesses(saved: str, ranked: Sequence[_Weighed]) -> tuple[Guess, ...]:
+    return tuple(
+        Guess(
+            restore_layout(saved, one.code), tuple(move.step for move in one.moves), chance, passes
+        )
+        for one, chance, passes in ranked
+    )
 
 
 def _is_run(task: Task) -> bool:

@@ -5,12 +5,12 @@ promising program that is still broken.
 """
 
 import heapq
-import itertools
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain, count, pairwise
 from typing import NamedTuple
 
 from ..compiler import CompilerFailedError
@@ -32,6 +32,7 @@ _STILL_BROKEN_COST, _UNREAD_PROGRAM_COST, _SEEN_ERROR_COST = 1.0, 2.0, 4.0
 _SAME_LINE_COST, _NO_ADVANCE_COST = 1.0, 3.0
 # A C++ compile is slow, so there the search follows an advance before it tries the rivals.
 _ADVANCE_REWARD = {"c": 0.0, "cpp": 2.5}
+_PAST_CURES_COST, _CURE_MARGIN = 3.0, 0.25
 _STATES_PER_ROUND, _MOST_RULE_CANDIDATES = 2, 60
 _EFFORT_PER_ROUND = {"c": 200, "cpp": 16}
 _IDLE_SPACE = re.compile(r"""(?<![\w'"])\s+|\s+(?![\w'"])""")
@@ -71,6 +72,13 @@ class _State:
     cost: float
     error: ParsedDiagnostic | None = None
     times_deferred: int = 0
+    has_tried_cures: bool = False
+
+    @property
+    def rounds(self) -> int:
+        """One cure, applied at one place after another, counts once."""
+        repeats = sum(a.is_cure and b.is_cure and a.rule == b.rule for a, b in pairwise(self.moves))
+        return len(self.moves) - repeats
 
 
 class Search:
@@ -82,23 +90,39 @@ class Search:
         self._checker, self._model, self._options = checker, model, options
         self._original, self._language = checker.unit.text, checker.unit.language
         self._queue: list[tuple[float, int, _State]] = []
-        self._arrivals = itertools.count()
+        self._arrivals = count()
         self._tried: set[int] = set()
         self._answered: Counter[tuple[str, int]] = Counter()
         self._most_effort = options.rounds * _EFFORT_PER_ROUND[self._language]
-        self._least_cost = math.inf
+        self._least_cost, self._is_cured = math.inf, False
         self._push(0, _State(self._original, (), 0, error))
 
     def attempts(self, margin: float) -> Iterator[Attempt]:
         """Those that cost at most `margin` more than the cheapest. A later call goes on."""
-        while self._queue and self._queue[0][0] <= self._least_cost + margin:
+        while self._queue and self._queue[0][0] <= self._bound(margin):
             if self._checker.effort >= self._most_effort or self._checker.is_out_of_time:
                 return
             priority, _, state = heapq.heappop(self._queue)
             if state.error is None:
                 yield from self._try(state)
-            elif self._is_due(state, state.error, priority):
-                self._expand(state, Site(state.code, self._language, state.error))
+            else:
+                self._answer(state, Site(state.code, self._language, state.error), priority)
+
+    def _bound(self, margin: float) -> float:
+        """Only another cure can rival a cure, unless everything is asked for."""
+        is_settled = self._is_cured and math.isfinite(margin)
+        return self._least_cost + (_CURE_MARGIN if is_settled else margin)
+
+    def _answer(self, state: _State, site: Site, priority: float) -> None:
+        """If there are cures, the other proposals wait until those have failed."""
+        rules = suggest(site) if self._options.rules else ()
+        suggested = heapq.nsmallest(_MOST_RULE_CANDIDATES, rules, key=lambda one: one.cost)
+        cures = [one for one in suggested if one.is_cure]
+        if cures and not state.has_tried_cures:
+            self._expand(state, self._rule_moves(site, cures))
+            self._push(priority + _PAST_CURES_COST, replace(state, has_tried_cures=True))
+        elif self._is_due(state, site.error, priority):
+            self._expand(state, chain(self._rule_moves(site, suggested), self._model_moves(site)))
 
     def _try(self, state: _State) -> Iterator[Attempt]:
         try:
@@ -109,8 +133,10 @@ class Search:
         if check.error:
             self._keep_if_useful(state, check.error)
         else:
-            self._least_cost = min(self._least_cost, sum(one.step.cost for one in state.moves))
-            yield Attempt(state.moves, check)
+            attempt = Attempt(state.moves, check)
+            self._least_cost = min(self._least_cost, state.cost)
+            self._is_cured |= attempt.is_cure
+            yield attempt
 
     def _push(self, priority: float, state: _State) -> None:
         heapq.heappush(self._queue, (priority, next(self._arrivals), state))
@@ -127,9 +153,9 @@ class Search:
         self._answered[key] += 1
         return True
 
-    def _expand(self, state: _State, site: Site) -> None:
+    def _expand(self, state: _State, proposed: Iterable[Move]) -> None:
         found: dict[int, Move] = {}
-        for move in self._moves(site):
+        for move in proposed:
             key = hash(_IDLE_SPACE.sub("", move.step.code))
             if key not in self._tried:
                 found[key] = _merge(found[key], move) if key in found else move
@@ -139,11 +165,12 @@ class Search:
             if total <= _MOST_COST + _MOST_COST_PER_STEP * len(moves):
                 self._push(total, _State(move.step.code, moves, total))
 
-    def _moves(self, site: Site) -> Iterator[Move]:
-        suggested = suggest(site) if self._options.rules else ()
-        for one in heapq.nsmallest(_MOST_RULE_CANDIDATES, suggested, key=lambda one: one.cost):
+    def _rule_moves(self, site: Site, suggested: Iterable[Candidate]) -> Iterator[Move]:
+        for one in suggested:
             if step := self._step(site, one, "rule"):
                 yield Move(step, one.rule, one.cost, is_cure=one.is_cure)
+
+    def _model_moves(self, site: Site) -> Iterator[Move]:
         for line, text, log_probability in self._model.propose(site):
             proposed = Candidate(*line_span(site.code, line), text, -log_probability)
             if step := self._step(site, proposed, "model"):
@@ -161,7 +188,7 @@ class Search:
 
     def _keep_if_useful(self, state: _State, error: ParsedDiagnostic) -> None:
         """Judge a change that left an error by how much further the compiler now gets."""
-        if len(state.moves) == self._options.rounds:
+        if state.rounds >= self._options.rounds:
             return
         earlier = state.moves[-2].step.code if len(state.moves) > 1 else self._original
         setback = _setback(earlier, state.moves[-1], error)

@@ -76,7 +76,9 @@ _PATTERNS = {
     Kind.MISSING: r"missing ",
     Kind.ELSE_WITHOUT_IF: r"‘else’ without",
     Kind.JUMP_PAST_INITIALIZATION: r"jump to (?:case )?label|switch jumps into scope",
-    Kind.MISPLACED_STATEMENT: r".* not within |case label |duplicate case |multiple default ",
+    Kind.MISPLACED_STATEMENT: (
+        r".* not within |case label (?!does not)|duplicate case |multiple default "
+    ),
     Kind.BAD_LABEL: r"(?:a |duplicate )?label ",
     Kind.BAD_PARAMETER: r"parameter|declaration for parameter",
     Kind.INVALID_OPERANDS: (
@@ -122,6 +124,17 @@ _PATTERNS = {
     Kind.OPERATOR_ARITY: r"‘.*operator.*’ must have (?:exactly one|either zero or one) argument",
     Kind.NEEDS_OBJECT: r"cannot call member function",
     Kind.NO_DEPENDENT_ARGUMENT: r"there are no arguments to .* that depend on",
+    Kind.NOT_OVERRIDING: r".* marked ‘override’, but",
+    Kind.ABSTRACT_CLASS: r".* abstract (?:class )?type",
+    Kind.NOT_POLYMORPHIC: r".*source type is not polymorphic",
+    Kind.CONST_ON_FUNCTION: r"(?:non-|static )member function .* cannot have cv-qualifier",
+    Kind.READ_ONLY: r"(?:assignment|increment|decrement) of .*read-only|uninitialized ‘const",
+    Kind.VOID_VALUE: r"void value not ignored",
+    Kind.AMBIGUOUS_CALL: r"call of overloaded",
+    Kind.MISSING_BOUND: r"array type has incomplete element|.* must have bounds for all dim",
+    Kind.NOT_AN_INTEGER: r"array subscript is not an integer|size of array .*has non-integ",
+    Kind.VARIABLE_ARRAY_INITIALIZED: r"variable-sized object .*may not be initialized",
+    Kind.USED_BEFORE_DEDUCTION: r"use of .* before deduction",
     Kind.DELETED_FUNCTION: r"use of deleted function",
     Kind.NOT_CAPTURED: r".* (?:is|was) not captured",
     Kind.VARIABLE_BOUND: (
@@ -132,10 +145,13 @@ _PATTERNS = {
     Kind.NEEDS_CONSTEXPR: r"‘constexpr’ needed",
     Kind.STATIC_INITIALIZED_IN_CLASS: r"(?:ISO C\+\+ forbids )?in-class initialization of",
     Kind.NEEDS_OTHER_DIALECT: r".*only (?:available|allowed) (?:with ‘?-std=|in C\d\d|from C)",
-    Kind.NOT_CONSTANT: (r".* (?:is not (?:an? )?(?:integral )?constant|in a constant expression)"),
+    Kind.NOT_CONSTANT: (
+        r".* (?:is not (?:an? )?(?:integral )?constant|in a constant expression|does not reduce to)"
+    ),
     Kind.INCOMPLETE_TYPE: r".*incomplete type",
     Kind.BAD_CONVERSION: (
-        r"(?:invalid |narrowing )?conversion .*?from ‘(?P<source>.*?)’ to .*?‘(?P<target>.*?)’"
+        r"(?:(?:invalid |narrowing )?conversion .*?from|c\w+ ?not convert(?: ‘[^’]*’ from)?)"
+        r" ‘(?P<source>[^’]*)’ to .*?‘(?P<target>.*?)’"
         r"|(?:cannot|could not) (?:convert|bind)|incompatible type|invalid initialization"
     ),
     Kind.CANDIDATE: r"candidates?(?: \d+| are)?: ",

@@ -8,25 +8,37 @@ from collections.abc import Iterator
 
 from ..site import Candidate, Site
 from . import (
+    arithmetic,
+    arrays,
     braces,
     classes,
-    conversions,
+    constness,
+    containers,
     declarations,
     definitions,
+    functions,
     headers,
     hints,
+    inheritance,
     names,
     notation,
+    pointers,
     punctuation,
     quotes,
+    scopes,
     statements,
+    streams,
+    strings,
+    templates,
 )
 
 _RULES = [
     rule
     for module in (
-        *(headers, definitions, classes, conversions, statements),
-        *(names, declarations, quotes, notation, punctuation, braces, hints),
+        *(headers, definitions, functions, classes, inheritance, templates),
+        *(constness, pointers, arrays, containers, strings, streams),
+        *(arithmetic, scopes, statements, names, declarations, quotes),
+        *(notation, punctuation, braces, hints),
     )
     for rule in module.RULES
 ]

@@ -1,106 +1,26 @@
-"""The standard cures for mistakes in a C++ class or template."""
+"""The standard cures for mistakes in the members of a C++ class."""
 
 import re
 from collections.abc import Iterator
 
 from ...compiler.kinds import Kind
+from ..edit_guard import is_respelling
 from ..site import Candidate, Site
 from .spans import (
     Span,
     arguments,
+    calls,
     class_bodies,
-    parameters_of,
+    function_around,
+    members,
     statement_end,
     statement_start,
     top_level,
     written,
 )
 
-_COMPARISONS = ("<", ">", "==", "(")
+_LABELS = ("public", "private", "protected", ":")
 _ONLY_INSIDE = ("static", "virtual", "explicit", "friend", "override")
-_OF_CONST_METHOD = (Kind.DISCARDS_CONST, Kind.NO_MATCHING_OPERATOR, Kind.NO_MATCHING_DECLARATION)
-
-
-def _declarations(site: Site, name: int) -> list[int]:
-    """The `(` of each declaration and definition of the function that is named at `name`."""
-    width = 2 if site.text(name) == "operator" else 1
-    found = []
-    for index in site.places(site.text(name)):
-        is_same = width == 1 or site.text(index + 1) == site.text(name + 1)
-        before = site.text(index - 1)
-        has_type = before in ("&", "*", ">", "::") or site.is_a(index - 1, "word")
-        opener = parameters_of(site, index)
-        if is_same and opener and has_type and before != "return" and not _is_in_body(site, index):
-            found.append(opener)
-    return found
-
-
-def _is_in_body(site: Site, index: int) -> bool:
-    return any(site.text(at - 1) in (")", "const") for at in site.enclosing_blocks(index))
-
-
-def make_method_const(site: Site) -> Iterator[Candidate]:
-    """A method that is called on a constant, as the library calls a key's `operator<`."""
-    if site.language != "cpp" or (site.error.is_in_program and site.kind not in _OF_CONST_METHOD):
-        return
-    names = site.noted_tokens()
-    if not site.error.is_in_program:
-        names += [at for at in site.places("operator") if site.text(at + 1) in _COMPARISONS]
-    for name in dict.fromkeys(names):
-        openers, texts = _declarations(site, name), {}
-        for opener in openers:
-            if site.text((closer := site.partners[opener]) + 1) in ("{", ";", "override"):
-                texts[closer] = ") const"
-        references = _const_references(site, openers)
-        for change in (texts, references, texts | references):
-            if change:
-                yield site.cure(site.replace(change, 0))
-
-
-def _const_references(site: Site, openers: list[int]) -> dict[int, str]:
-    texts = {}
-    for first, last in (span for opener in openers for span in arguments(site, opener)):
-        words = [site.text(at) for at in range(first, last + 1)]
-        if "&" in words and "const" not in words and not any("stream" in it for it in words):
-            texts[first] = f"const {words[0]}"
-    return texts
-
-
-def take_const_reference(site: Site) -> Iterator[Candidate]:
-    """A temporary or a constant is passed to a reference that the function only reads."""
-    if site.kind in (Kind.BAD_CONVERSION, Kind.DISCARDS_CONST, Kind.NO_MATCHING_CALL):
-        for noted in site.noted_tokens():
-            line = [at for at in site.line_of(noted) if site.is_a(at, "word")]
-            name = next((at for at in line if parameters_of(site, at)), None)
-            texts = _const_references(site, _declarations(site, name)) if name else {}
-            if own := {at: it for at, it in texts.items() if it == texts.get(noted)}:
-                yield site.cure(site.replace(own, 0.2))
-            if texts:
-                yield site.cure(site.replace(texts, 0.5))
-
-
-def make_public(site: Site) -> Iterator[Candidate]:
-    """Only in a class with no `public:`. Another hides its members on purpose."""
-    if site.kind is not Kind.INACCESSIBLE:
-        return
-    owner = re.findall(r"(\w+)(?:<.*>)?::", site.arguments["declared"].partition("(")[0])
-    if not owner or (body := class_bodies(site).get(owner[-1])) is None:
-        return
-    members = list(top_level(site, body + 1, site.partners[body]))
-    if any(site.text(at) in ("public", "private") for at in members):
-        return
-    methods = [statement_start(site, at) for at in members if site.text(at) == "("]
-    for cost, first in ((0, methods[0] if methods else body + 1), (0.1, body + 1)):
-        yield site.cure(site.line_above(first, "public:", cost, indent=site.indent(body)))
-
-
-def inherit_publicly(site: Site) -> Iterator[Candidate]:
-    """`class B : A`."""
-    if site.kind in (Kind.INACCESSIBLE, Kind.INACCESSIBLE_BASE):
-        for index in site.places("class"):
-            is_private = site.text(index + 3) not in ("public", "protected", "private", "virtual")
-            if site.text(index + 2) == ":" and is_private and site.is_a(index + 3, "word"):
-                yield site.cure(site.prepend(index + 3, "public ", 0.2))
 
 
 def define_static_member(site: Site) -> Iterator[Candidate]:
@@ -191,20 +111,7 @@ def make_static(site: Site) -> Iterator[Candidate]:
                     site.text(at) in it for it in site.error.quoted
                 )
                 if is_named and site.text(at + 1) == "(" and start < at:
-                    yield site.prepend(start, "static ", 1)
-
-
-def name_dependent(site: Site) -> Iterator[Candidate]:
-    """What a template must spell out: `typename` before a type, `this->` for a base's member."""
-    if site.kind is Kind.NEEDS_TYPENAME and site.is_a(site.at, "word"):
-        yield site.cure(site.prepend(site.at, "typename ", 0))
-    elif site.kind in (Kind.UNDECLARED, Kind.NO_DEPENDENT_ARGUMENT) and site.places("template"):
-        name, blocks = site.text(site.at), site.enclosing_blocks(site.at)
-        bodies = class_bodies(site).values()
-        members = (at for body in bodies for at in top_level(site, body + 1, site.partners[body]))
-        if blocks and name.isidentifier() and any(site.text(at) == name for at in members):
-            uses = [at for at in site.line_of(site.at) if site.text(at) == name]
-            yield site.cure(site.replace(dict.fromkeys(uses, f"this->{name}"), 0.2))
+                    yield site.cure(site.prepend(start, "static ", 0.3))
 
 
 def construct_plainly(site: Site) -> Iterator[Candidate]:
@@ -221,13 +128,6 @@ def construct_plainly(site: Site) -> Iterator[Candidate]:
                 yield site.cure(site.remove(index, index, 0.5))
 
 
-def befriend_operator(site: Site) -> Iterator[Candidate]:
-    """`ostream& operator<<(ostream&, const T&)` inside `T`."""
-    if site.kind is Kind.OPERATOR_ARITY:
-        start = statement_start(site, site.at)
-        yield site.cure(site.prepend(start + 2 * (site.text(start + 1) == ":"), "friend ", 0))
-
-
 def declare_class(site: Site) -> Iterator[Candidate]:
     """A class is named above its definition."""
     name = site.arguments.get("name", "")
@@ -237,9 +137,58 @@ def declare_class(site: Site) -> Iterator[Candidate]:
         yield site.cure(site.line_above(start, f"{tag} {name};", 0.2))
 
 
+def match_declaration(site: Site) -> Iterator[Candidate]:
+    """A method's definition lacks its type, or its class lacks its declaration."""
+    if site.kind not in (Kind.MISSING_TYPE, Kind.NO_MATCHING_DECLARATION):
+        return
+    for name in (at for at in calls(site) if site.text(at - 1) == "::"):
+        if (body := class_bodies(site).get(site.text(name - 2))) is None:
+            continue
+        inside = [at for at in members(site, body) if site.text(at) == site.text(name)]
+        start, closer = statement_start(site, name), site.partners[name + 1]
+        if inside and site.kind is Kind.MISSING_TYPE:
+            words = range(statement_start(site, inside[0]), inside[0])
+            kind = [at for at in words if site.text(at) not in (*_ONLY_INSIDE, *_LABELS)]
+            if kind:
+                yield site.cure(
+                    site.prepend(start, f"{written(site, Span(kind[0], kind[-1]))} ", 0)
+                )
+        elif not inside:
+            names = [site.text(at - 1) for at in members(site, body) if site.text(at) == "("]
+            closer += site.text(closer + 1) == "const"
+            kind_text = written(site, Span(start, name - 3)) + " " if start < name - 2 else ""
+            line = f"{kind_text}{written(site, Span(name, closer))};"
+            change = site.line_above(site.partners[body], line, 0.2, indent=site.indent(body + 1))
+            yield change._replace(
+                is_cure=not any(is_respelling(site.text(name), it) for it in names)
+            )
+
+
+def construct_by_default(site: Site) -> Iterator[Candidate]:
+    """The element of a map or an array needs a plain constructor. Elsewhere, arguments are due."""
+    is_element = not site.error.is_in_program or "[" in map(site.text, site.nearby())
+    if site.kind is Kind.NO_MATCHING_CALL and is_element:
+        name = site.arguments.get("name", "")
+        if (body := class_bodies(site).get(name)) is not None:
+            for at in members(site, body):
+                if site.text(at) == name and site.text(at + 1) == "(":
+                    first = at - (site.text(at - 1) == "explicit")
+                    yield site.cure(site.line_above(first, f"{name}() = default;", 0.3))
+                    return
+
+
+def initialize_member(site: Site) -> Iterator[Candidate]:
+    """`vector<int> cells(9);` in a class."""
+    if site.enclosing_blocks(site.at)[-1:] and not function_around(site, site.at):
+        for name in calls(site)[:1] if site.language == "cpp" else ():
+            start = statement_start(site, name)
+            start += 2 * (site.text(start + 1) == ":")
+            if start < name < site.at and site.text(site.partners[name + 1] + 1) == ";":
+                yield site.cure(site.append(name, f" = {written(site, Span(start, name - 1))}", 0))
+
+
 RULES = (
-    *(make_method_const, take_const_reference, make_public, inherit_publicly),
     *(define_static_member, initialize_in_class, drop_qualification, drop_what_was_declared),
-    *(qualify_definition, make_static, name_dependent, construct_plainly),
-    *(befriend_operator, declare_class),
+    *(qualify_definition, make_static, construct_plainly, declare_class),
+    *(match_declaration, construct_by_default, initialize_member),
 )

@@ -7,11 +7,13 @@ from ...compiler.kinds import Kind
 from ..site import Candidate, Site
 from .headers import after_includes
 from .names import unknown_name
+from .spans import arguments
 
 _PI = "3.14159265358979323846"
 # POSIX has these, and strict C does not.
 _CONSTANTS = {"M_PI": _PI, "M_E": "2.7182818284590452354", "M_SQRT2": "1.41421356237309504880"}
 _USUAL_MACROS = {"PI": _PI, "pb": "push_back", "mp": "make_pair", "fi": "first", "se": "second"}
+_MACRO_FUNCTIONS = {"max": "((a) > (b) ? (a) : (b))", "min": "((a) < (b) ? (a) : (b))"}
 _USUAL_TYPES = {
     **dict.fromkeys(("ll", "LL", "lli", "int64", "i64"), "long long"),
     **dict.fromkeys(("ull", "ULL", "uint64", "u64"), "unsigned long long"),
@@ -30,6 +32,9 @@ _FOREIGN = {
     "boolean": "bool",
     "String": "string",
     "__int64": "long long",
+    "scanf_s": "scanf",
+    "printf_s": "printf",
+    "stricmp": "strcasecmp",
 }
 _CLASHES = (Kind.AMBIGUOUS_NAME, Kind.REDECLARED_AS_OTHER_KIND, Kind.CONFLICTING_TYPES)
 _ALTERNATIVE_TOKENS = ("not", "and", "or", "xor", "new", "delete", "class", "union", "this")
@@ -46,6 +51,10 @@ def define_as_usual(site: Site) -> Iterator[Candidate]:
         yield site.cure(Candidate(place, place, f"#define {name} {_CONSTANTS[name]}\n", 0))
     elif name in _FOREIGN:
         yield site.cure(site.replace(dict.fromkeys(places, _FOREIGN[name]), 0.2))
+    elif name in _MACRO_FUNCTIONS and site.language == "c" and not is_variable:
+        if all(len(arguments(site, at + 1)) == 2 and site.text(at + 1) == "(" for at in places):
+            macro = f"#define {name}(a, b) {_MACRO_FUNCTIONS[name]}\n"
+            yield site.cure(Candidate(place, place, macro, 0))
     elif name in _USUAL_MACROS and not is_variable:
         yield Candidate(place, place, f"#define {name} {_USUAL_MACROS[name]}\n", 0.5)
     elif name in _USUAL_TYPES and not is_variable:

@@ -13,7 +13,9 @@ from .names import unknown_name
 _INCLUDE_LINE = re.compile(r"^[ \t]*#[ \t]*include.*\n", re.MULTILINE)
 _ABSENT = ("conio.h", "stdafx.h", "pch.h", "windows.h", "tchar.h", "intrin.h", "process.h")
 _USING_STD = re.compile(r"using\s+namespace\s+std\b")
-_ATTEMPTED_INCLUDE = re.compile(r"""\s*\#?\s*(\w+)\s*[<("']*([\w\s.,/+]+?)[>)"';\s]*(?=//|/\*|$)""")
+_ATTEMPTED_INCLUDE = re.compile(
+    r"""\s*\#?\s*(\w+)\s*[<("']*([\w\s.,/+\\]+?)[>)"';\s]*(?=//|/\*|$)"""
+)
 
 
 def include_header(site: Site) -> Iterator[Candidate]:
@@ -41,16 +43,6 @@ def include_everything(site: Site) -> Iterator[Candidate]:
         ):
             lines.append("using namespace std;\n")
         yield site.cure(Candidate(0, 0, "".join(lines), -0.1))
-
-
-def with_header(site: Site, change: Candidate, name: str) -> Candidate:
-    """The change, and the header of the C function `name` if the program lacks it."""
-    if f"<{HEADER_OF['c'][name]}>" in site.code or "bits/stdc++.h" in site.code:
-        return change
-    line, place = f"#include <{HEADER_OF[site.language][name]}>\n", after_includes(site)
-    if line.removeprefix("#include ").strip() in site.code:
-        return change
-    return site.rewrite({(place, place): line, change[:2]: change.text}, change.cost)
 
 
 def drop_include(site: Site) -> Iterator[Candidate]:

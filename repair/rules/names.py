@@ -93,7 +93,7 @@ def respell_keyword(site: Site) -> Iterator[Candidate]:
 
 
 def mend_space(site: Site) -> Iterator[Candidate]:
-    """`return0` and `size of`."""
+    """`return0`, `size of` and `1 ll`."""
     name = unknown_name(site) or ""
     known = {token.text for token in site.tokens} | KEYWORDS[site.language]
     for index in site.nearby():
@@ -102,6 +102,11 @@ def mend_space(site: Site) -> Iterator[Candidate]:
             rest = word.removeprefix(keyword)
             if rest and rest != word and (word == name or rest in known):
                 yield site.replace({index: f"{keyword} {rest}"}, 0)
+        if site.is_a(index, "number") and site.text(index + 1) in ("ll", "LL", "ull", "ULL"):
+            spaced = [at for at in site.places(site.text(index + 1)) if site.is_a(at - 1, "number")]
+            gaps = [(site.tokens[at - 1].end, site.tokens[at].start) for at in spaced]
+            if gaps := [gap for gap in gaps if "\n" not in site.code[slice(*gap)]]:
+                yield site.cure(site.rewrite(dict.fromkeys(gaps, ""), 0))
         if site.is_a(index, "word") and (joined := word + site.text(index + 1)) in known - {word}:
             yield Candidate(site.tokens[index].start, site.tokens[index + 1].end, joined, 0.5)
 

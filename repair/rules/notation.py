@@ -8,6 +8,8 @@ from rapidfuzz.distance import OSA
 from ...compiler.kinds import Kind
 from ...syntax.words import BASIC_TYPES
 from ..site import Candidate, Site
+from .rewriting import put
+from .spans import Span
 
 _IN_C = {
     "and": "&&",
@@ -16,6 +18,7 @@ _IN_C = {
     "mod": "%",
     **dict.fromkeys(("elif", "elsif", "elseif"), "else if"),
 }
+_OPERATORS = {("==", "="): "==", ("!=", "="): "!=", ("<", ">"): "!="}
 _DIRECTIVES = ("include", "define", "undef", "ifdef", "ifndef", "else", "endif", "pragma")
 _AS_STATEMENT = re.compile(
     r"(?P<head>#[ \t]*define[ \t]+\w+)\b(?P<equals>[ \t]*=)?"
@@ -58,6 +61,13 @@ def translate_words(site: Site) -> Iterator[Candidate]:
             yield site.replace(texts, 0)
 
 
+def translate_operators(site: Site) -> Iterator[Candidate]:
+    """`===`, `!==` and `<>`."""
+    for index in (site.at - 1, site.at) if site.kind is Kind.EXPECTED else ():
+        if meant := _OPERATORS.get((site.text(index), site.text(index + 1))):
+            yield put(site, Span(index, index + 1), meant, 0)
+
+
 def cast(site: Site) -> Iterator[Candidate]:
     """`int(x)` in C."""
     if site.text(site.at) in BASIC_TYPES and site.text(site.at + 1) == "(":
@@ -74,9 +84,10 @@ def define_plainly(site: Site) -> Iterator[Candidate]:
             if OSA.distance(site.text(site.at).lower(), directive) <= len(directive) // 3:
                 yield site.replace({site.at: directive}, 0)
     for found in _AS_STATEMENT.finditer(site.code):
-        is_involved = found.start() <= site.offset <= found.end()
+        is_named = found["head"].split()[-1] in map(site.text, site.nearby())
+        is_involved = is_named or found.start() <= site.offset <= found.end()
         if (found["equals"] or found["end"]) and is_involved:
             yield Candidate(found.start(), found.end(), f"{found['head']} {found['value']}", 0)
 
 
-RULES = (multiply, raise_to_power, translate_words, cast, define_plainly)
+RULES = (multiply, raise_to_power, translate_words, translate_operators, cast, define_plainly)

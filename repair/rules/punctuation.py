@@ -113,7 +113,7 @@ def compare(site: Site) -> Iterator[Candidate]:
 
 
 def retype_all(site: Site) -> Iterator[Candidate]:
-    """`for (i = 0, i < n, i++)`, `cin << a << b` and `scanf("%d%d" &a &b)`."""
+    """`for (i = 0, i < n, i++)` and `scanf("%d%d" &a &b)`."""
     nearby = site.nearby()
     for index in nearby:
         if site.text(index) == "for" and (closing := site.partners.get(index + 1)):
@@ -121,10 +121,6 @@ def retype_all(site: Site) -> Iterator[Candidate]:
             marks = [at for at in header if site.text(at) in (",", ";", ":")]
             if len(marks) == 2:
                 yield site.replace(dict.fromkeys(marks, ";"), 0)
-        for stream, wrong, right in (("cin", "<<", ">>"), ("cout", ">>", "<<")):
-            marks = [at for at in nearby if at > index and site.text(at) == wrong]
-            if site.text(index) == stream and marks:
-                yield site.replace(dict.fromkeys(marks, right), 0)
     if site.kind is Kind.INVALID_OPERANDS and site.arguments["operator"] == "&":
         bare = [at - 1 for at in nearby if site.text(at) == "&" and site.text(at - 1) not in ",("]
         if bare:

@@ -90,10 +90,6 @@ def fill_character(site: Site) -> Iterator[Candidate]:
 
 
 RULES = (
-    plain_characters,
-    close_quote,
-    quote_format,
-    place_backslash,
-    close_comment,
-    fill_character,
+    *(plain_characters, close_quote, quote_format),
+    *(place_backslash, close_comment, fill_character),
 )

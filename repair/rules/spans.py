@@ -20,6 +20,17 @@ class Span(NamedTuple):
     first: int
     last: int
 
+    @property
+    def indexes(self) -> range:
+        return range(self.first, self.last + 1)
+
+
+class Function(NamedTuple):
+    """`opener` is the `(` of its parameters, and `body` includes its braces."""
+
+    opener: int
+    body: Span
+
 
 def written(site: Site, span: Span) -> str:
     return site.code[site.tokens[span.first].start : site.tokens[span.last].end]
@@ -99,6 +110,89 @@ def class_bodies(site: Site) -> dict[str, int]:
         if is_definition and opener in site.partners:
             bodies[site.text(index + 1)] = opener
     return bodies
+
+
+def members(site: Site, body: int) -> Iterator[int]:
+    """The tokens that stand directly in the class whose `{` is at `body`."""
+    return top_level(site, body + 1, site.partners[body])
+
+
+def calls(site: Site, *names: str) -> list[int]:
+    """Where these functions, or any, are called in the error's line. The nearest comes first."""
+    found = [
+        at
+        for at in site.nearby()
+        if (site.text(at) in names if names else is_value(site, at))
+        and site.text(at + 1) == "("
+        and at + 1 in site.partners
+    ]
+    return sorted(found, key=lambda at: min(abs(at - site.at), abs(at + 1 - site.at)))
+
+
+def faulty_values(site: Site) -> list[Span]:
+    """The arguments, and the values assigned or returned, that the error may be about.
+
+    One compiler points into the value, and another at the function or variable that gets it.
+    """
+    spans = []
+    for index in site.nearby():
+        if site.text(index) == "(" and is_value(site, index - 1):
+            is_at_call = site.at in (index - 1, index)
+            spans += [it for it in arguments(site, index) if is_at_call or site.at in it.indexes]
+        elif site.text(index) in ("=", "return"):
+            ends = (at for at in top_level(site, index) if site.text(at) in (";", ","))
+            if (end := next(ends, 0)) > index + 1 and index - 1 <= site.at < end:
+                spans.append(Span(index + 1, end - 1))
+    return sorted(spans, key=lambda it: (site.at not in it.indexes, it.last - it.first))
+
+
+def is_compound(site: Site, span: Span) -> bool:
+    """Whether the span needs parentheses under a prefix or a suffix."""
+    return operand_from(site, span.first) != span
+
+
+def function_around(site: Site, index: int) -> Function | None:
+    """The outermost function whose body holds the token at `index`."""
+    for body in site.enclosing_blocks(index):
+        closer = body - 1
+        while site.text(closer) in ("const", "override", "noexcept"):
+            closer -= 1
+        if site.text(closer) == ")" and closer in site.partners:
+            end = site.partners.get(body, len(site.tokens) - 1)
+            return Function(site.partners[closer], Span(body, end))
+    return None
+
+
+def declared_at(site: Site, index: int) -> int:
+    """Where the name at `index` is declared: its first place in the function, or in the file."""
+    places = site.places(site.text(index))
+    if function := function_around(site, index):
+        first = next(at for at in places if at > function.opener)
+        before = first - 1
+        while site.text(before) in ("*", "&"):
+            before -= 1
+        if site.text(before) == ",":
+            before = statement_start(site, before)
+            is_list = first in top_level(site, before, first + 1) and site.text(before + 1) != "("
+            before = before if is_list else first - 1
+        is_type = site.is_a(before, "word") and site.text(before) not in ("return", "else", "case")
+        if is_type or (site.text(before) in (">", ">>") and site.text(before - 1) != "cin"):
+            return first
+    return places[0]
+
+
+def declarations_of(site: Site, name: int) -> list[int]:
+    """The `(` of each declaration and definition of the function that is named at `name`."""
+    width = 2 if site.text(name) == "operator" else 1
+    found = []
+    for index in site.places(site.text(name)):
+        is_same = width == 1 or site.text(index + 1) == site.text(name + 1)
+        before = site.text(index - 1)
+        has_type = before in ("&", "*", ">", "::") or site.is_a(index - 1, "word")
+        opener = parameters_of(site, index)
+        if is_same and opener and has_type and not function_around(site, index):
+            found.append(opener)
+    return found
 
 
 def parameters_of(site: Site, name: int) -> int | None:

@@ -1,30 +1,12 @@
-"""The standard cures for `main`, `switch`, lambdas and array bounds, and for text that strayed."""
+"""The standard cures for a `switch`, and for text that strayed."""
 
 from collections.abc import Iterator
 
 from ...compiler.kinds import Kind
 from ..site import Candidate, Site
-from .spans import operand_from, statement_start, top_level
+from .spans import top_level
 
 _MOST_STRAY_TOKENS = 2
-
-
-def return_int(site: Site) -> Iterator[Candidate]:
-    """`void main`, and `int main` where a macro has made `int` a wider type."""
-    if site.kind is not Kind.MAIN_NOT_INT:
-        return
-    is_redefined = any(site.text(at + 1) == "int" for at in site.places("define"))
-    meant = "signed" if is_redefined else "int"
-    for main in (at for at in site.places("main") if site.text(at + 1) == "("):
-        first = statement_start(site, main)
-        if first < main:
-            body = site.partners.get(main + 1, main) + 1
-            returns = range(body, site.partners.get(body, body))
-            changes = {(site.tokens[first].start, site.tokens[main - 1].end): meant}
-            for at in returns:
-                if site.text(at) == "return" and site.text(at + 1) == ";":
-                    changes[site.tokens[at].end, site.tokens[at].end] = " 0"
-            yield site.cure(site.rewrite(changes, 0))
 
 
 def enclose_case(site: Site) -> Iterator[Candidate]:
@@ -43,47 +25,16 @@ def enclose_case(site: Site) -> Iterator[Candidate]:
         yield site.cure(site.rewrite({(end, end): " {", closing[:2]: closing.text}, 0))
 
 
-def capture(site: Site) -> Iterator[Candidate]:
-    if site.kind is Kind.NOT_CAPTURED:
-        for body in reversed(site.enclosing_blocks(site.at)):
-            head = range(statement_start(site, body), body)
-            for index in head:
-                if site.text(index) == "[" and site.text(index + 2) in ("(", "{"):
-                    yield site.cure(site.append(index, "&", 0))
-
-
-def make_bound_constant(site: Site) -> Iterator[Candidate]:
-    """`int n = 100; int a[n];` outside a function."""
-    if site.kind not in (Kind.NOT_CONSTANT, Kind.VARIABLE_BOUND):
-        return
-    for name in dict.fromkeys(site.text(at) for at in site.nearby() if site.is_a(at, "word")):
-        index = site.places(name)[0]
-        first = statement_start(site, index)
-        if site.text(index + 1) != "=" or first == index or index >= site.nearby().stop:
-            continue
-        if site.language == "cpp":
-            yield site.cure(site.prepend(first, "const ", 0.1))
-        elif site.text(index + 3) == ";" and site.text(index - 1) == "int":
-            start, end = site.tokens[first].start, site.tokens[index + 3].end
-            yield site.cure(
-                Candidate(start, end, f"enum {{ {name} = {site.text(index + 2)} }};", 0.3)
-            )
-
-
-def read_only_variables(site: Site) -> Iterator[Candidate]:
-    """`cin >> n >> endl;`."""
-    if site.kind is Kind.NO_MATCHING_OPERATOR and site.text(site.at) == ">>":
-        span = operand_from(site, site.at + 1)
-        if span and site.text(span.last) == "endl":
-            start, end = site.tokens[site.at - 1].end, site.tokens[span.last].end
-            yield site.cure(Candidate(start, end, "", 0))
-
-
 def drop_stray_text(site: Site) -> Iterator[Candidate]:
-    """A key or two that was hit before the first directive, after the last `}`, or after a `;`."""
+    """A line of prose above the includes, or a stray key: at either end, or after a `;`."""
     tokens = site.tokens
     if site.text(1) == "#" and site.at <= 1:
         yield site.cure(Candidate(tokens[0].start, tokens[1].start, "", 0))
+    first = next(iter(site.places("include")), 1) - 1
+    is_one_line = first > 1 and site.at <= first and tokens[first - 1].line == tokens[0].line
+    is_prose = is_one_line and not {";", "{", "define"} & set(map(site.text, range(first)))
+    if is_prose and site.starts_line(first) and not tokens[0].in_directive:
+        yield site.cure(Candidate(tokens[0].start, tokens[0].start, "// ", 0.3))
     if site.kind not in (Kind.EXPECTED, Kind.UNKNOWN_TYPE, Kind.STRAY_CHARACTER, Kind.UNDECLARED):
         return
     closers = [at for at in site.places("}") if at in site.partners]
@@ -99,7 +50,4 @@ def drop_stray_text(site: Site) -> Iterator[Candidate]:
             yield site.cure(site.remove(index, index, 0.3))
 
 
-RULES = (
-    *(return_int, enclose_case, capture, make_bound_constant),
-    *(read_only_variables, drop_stray_text),
-)
+RULES = (enclose_case, drop_stray_text)
