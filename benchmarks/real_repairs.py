@@ -95,7 +95,9 @@ def _for_each(
 ) -> list[_Result]:
     options = FixOptions(toolchain=toolchain or Toolchain(), workers=1, max_seconds=_NO_HURRY)
     with Workers(options) as workers:
-        return workers.map(work, [task_for(row["code"], row["language"], (), options) for row in rows])
+        return workers.map(
+            work, [task_for(row["code"], row["language"], (), options) for row in rows]
+        )
 
 
 def _attempts(repairer: Repairer, task: Task) -> list[Found] | None:
@@ -104,10 +106,11 @@ def _attempts(repairer: Repairer, task: Task) -> list[Found] | None:
     attempts = repairer.first_attempts(repairer.search(error))
     if repairer.dialect_advice(error, attempts):
         return []
-    unit = repairer.checker.unit
     return [
-        {"code": one.code, "evidence": evidence_for(unit, one), "meaning": meaning_of(one)}
-        for one in attempts
+        {"code": one.code, "evidence": evidence, "meaning": meaning_of(one)}
+        for one, evidence in zip(
+            attempts, evidence_for(repairer.checker.unit, attempts), strict=True
+        )
     ]
 
 

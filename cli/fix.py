@@ -7,9 +7,14 @@ from typing import TYPE_CHECKING
 
 from ..schemas import Diagnostic, RepairforgeError, printable
 from . import options
+from .endpoint import add_endpoint, endpoint_from
 from .output import progress_bar, say
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ..judge.execution import ProgramTest
+    from ..llm.client import Endpoint
     from ..repair import FixOptions
     from ..repair.in_files import FileRepair
     from ..repair.results import Guess
@@ -33,7 +38,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--language", choices=("c", "cpp"), help="of files whose names do not say")
     add("--no-link", action="store_true", help="only compile: for one file of a larger program")
     add("--json", action="store_true", help="give each edit with its place and confidence")
+    add("--tests", metavar="FILE|DIR",
+        help="JSON rows, or .in and .out files; a repair that passes them wins")  # fmt: skip
     add_search(parser)
+    add_endpoint(parser)
 
 
 def add_search(parser: argparse.ArgumentParser) -> None:
@@ -55,7 +63,7 @@ def add_search(parser: argparse.ArgumentParser) -> None:
     options.add_toolchain(parser)
 
 
-def search_from(arguments: argparse.Namespace, *, link: bool = True) -> "FixOptions":
+def search_from(arguments: argparse.Namespace, *, link: bool = True, endpoint: "Endpoint | None" = None) -> "FixOptions":
     from ..repair import FixOptions
 
     if arguments.model and arguments.no_model:
@@ -68,6 +76,7 @@ def search_from(arguments: argparse.Namespace, *, link: bool = True) -> "FixOpti
         rounds=arguments.rounds,
         rules=not arguments.no_rules,
         link=link,
+        endpoint=endpoint,
         workers=arguments.workers,
         toolchain=options.toolchain_from(arguments),
     )
@@ -83,11 +92,15 @@ def columns_from(arguments: argparse.Namespace) -> dict[str, str]:
 def run(arguments: argparse.Namespace) -> int:
     from ..files.json_lines import is_json_lines
     from ..repair import fix_files
+    from ..repair.given_tests import read_tests
     from ..repair.reports import report
 
-    search = search_from(arguments, link=not arguments.no_link)
+    if arguments.tests and arguments.no_link:
+        raise RepairforgeError("--tests runs a whole program, so it cannot go with --no-link.")
+    search = search_from(arguments, link=not arguments.no_link, endpoint=endpoint_from(arguments))
+    tests = read_tests(arguments.tests) if arguments.tests else ()
     if arguments.out or any(map(is_json_lines, arguments.files)):
-        return _run_batch(arguments, search)
+        return _run_batch(arguments, search, tests)
     with progress_bar("file") as advance:
         files = fix_files(
             arguments.files,
@@ -95,6 +108,7 @@ def run(arguments: argparse.Namespace) -> int:
             write=arguments.write,
             language=arguments.language,
             encoding=arguments.encoding,
+            tests=tests,
             progress=advance if len(arguments.files) >= _FEWEST_FOR_PROGRESS else None,
         )
     for file in files:
@@ -107,7 +121,7 @@ def run(arguments: argparse.Namespace) -> int:
     return 1 if any(file.repair.remaining for file in files) else 0
 
 
-def _run_batch(arguments: argparse.Namespace, search: "FixOptions") -> int:
+def _run_batch(arguments: argparse.Namespace, search: "FixOptions", tests: "Sequence[ProgramTest]") -> int:
     from ..repair import fix_json_lines
 
     if len(arguments.files) > 1 or not arguments.out or arguments.write or arguments.language:
@@ -125,6 +139,7 @@ def _run_batch(arguments: argparse.Namespace, search: "FixOptions") -> int:
             warn=say,
             encoding=arguments.encoding,
             details=arguments.json,
+            tests=tests,
         )
     say(
         f"Wrote {sum(counts):,} rows to {arguments.out}: {counts.repaired:,} repaired, "
@@ -141,6 +156,8 @@ def _show_repair(file: "FileRepair", encoding: str, *, written: bool) -> None:
         place = f"{file.path}:{step.error.line}" if step.error.line else file.path
         say(f"{place}: {step.error.message} (mended by {_PROPOSERS[step.origin]})")
     say(f"{file.path}: {_how_sure(file.repair.guesses[0])}.")
+    if file.repair.advice:
+        say(file.repair.advice)
     _print_diff(file.diff, encoding)
     if written:
         say(f"Wrote {file.path}.")

@@ -1,10 +1,12 @@
 """What speaks for and against a repair that builds, as named numbers for `confidence` to weigh."""
 
+import operator
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import pairwise
 
-from ..compiler.concerns import CONCERN_OF_FLAG
+from ..compiler.concerns import CONCERN_OF_FLAG, Concern
 from ..compiler.diagnostics import parse
 from ..compiler.unit import Unit
 from ..judge.change_size import changed_lines
@@ -17,29 +19,65 @@ from .search import Attempt, Move
 Evidence = dict[str, float]
 # Beyond these, more of the same says little.
 _MOST_COST, _MOST_TOKENS, _LONGEST_SHAPE = 12.0, 6, 2
+_BY_LANGUAGE = ("swaps a word", "respells a word", "brings a name", "loses a word")
+
+
+def evidence_for(unit: Unit, attempts: Sequence[Attempt]) -> list[Evidence]:
+    """For each of one program's rival repairs."""
+    concerns = [_concerns(attempt) for attempt in attempts]
+    shared = reduce(operator.and_, concerns) if concerns else Counter()
+    found = [_evidence(unit, attempt) for attempt in attempts]
+    for evidence, own in zip(found, concerns, strict=True):
+        evidence |= {f"{concern} beyond a rival": 1 for concern in own - shared}
+    return found
 
 
 def harm_in(original: str, attempt: Attempt) -> Evidence:
-    """Only the warnings that a repair brings."""
+    """The warnings about a repaired program, by whether they bear on the change."""
     changes = token_changes(original, attempt.code)
     touched = {one.text for change in changes for one in (*change.dropped, *change.added)}
-    return dict.fromkeys(_of_warnings(original, attempt, touched), 1)
+    changed, evidence = changed_lines(original, attempt.code), Evidence()
+    for warning in attempt.check.warnings:
+        if concern := CONCERN_OF_FLAG.get(warning.flag or ""):
+            if any(name in touched for name in warning.quoted if name.isidentifier()):
+                evidence[f"{concern} of a changed name"] = 1
+            elif warning.line in changed:
+                evidence[f"{concern} at the change"] = 1
+    return evidence
 
 
-def evidence_for(unit: Unit, attempt: Attempt) -> Evidence:
-    original = unit.text
-    evidence: Evidence = defaultdict(float, {"repair": 1})
-    if attempt.is_cure:
-        evidence["only cures"] = 1
-    versions = [original, *(move.step.code for move in attempt.moves)]
+def _concerns(attempt: Attempt) -> Counter[Concern]:
+    flags = (warning.flag or "" for warning in attempt.check.warnings)
+    return Counter(CONCERN_OF_FLAG[flag] for flag in flags if flag in CONCERN_OF_FLAG)
+
+
+def _evidence(unit: Unit, attempt: Attempt) -> Evidence:
+    evidence: Evidence = defaultdict(float, {"repair": 1, "only cures": attempt.is_cure})
+    versions = [unit.text, *(move.step.code for move in attempt.moves)]
     for move, (old, new) in zip(attempt.moves, pairwise(versions), strict=True):
-        changes = list(token_changes(old, new))
         for name, amount in _of_proposers(move):
             evidence[name] += amount
         if not move.is_cure:
+            changes = list(token_changes(old, new))
             for name in _of_changes(move, changes, Counter(spellings(old))):
                 evidence[name] += 1
-    return evidence | harm_in(original, attempt)
+                evidence[f"{name} in C++"] += unit.language == "cpp" and name in _BY_LANGUAGE
+            evidence["echoes the program"] += _echo(old, new)
+    evidence["further step"] = sum(not move.is_cure for move in attempt.moves[1:])
+    evidence["guess in C++"] = unit.language == "cpp" and not attempt.is_cure
+    evidence |= harm_in(unit.text, attempt)
+    return {name: float(amount) for name, amount in evidence.items() if amount}
+
+
+def _echo(old: str, new: str) -> float:
+    """From -0.5 to 0.5, by how many of the new runs of tokens the author wrote elsewhere."""
+    before, after = (_runs(spellings(code)) for code in (old, new))
+    brought = after - before
+    return sum(run in before for run in brought) / len(brought) - 0.5 if brought else 0
+
+
+def _runs(texts: Sequence[str]) -> Counter[tuple[str, ...]]:
+    return Counter((*pairwise(texts), *zip(texts, texts[1:], texts[2:], strict=False)))
 
 
 def _of_proposers(move: Move) -> Iterator[tuple[str, float]]:
@@ -68,6 +106,8 @@ def _of_changes(move: Move, changes: Sequence[TokenChange], counts: Counter[str]
     elif shapes and (shape := shapes.pop()):
         yield shape
         yield f"{shape} for {error.kind}"
+    if all(token.kind == "punctuation" for token in (*dropped, *added)):
+        yield "only marks"
     yield from {name for change in changes for name in _of_words(change, counts)}
 
 
@@ -90,15 +130,8 @@ def _of_words(change: TokenChange, counts: Counter[str]) -> Iterator[str]:
         yield "brings a name"
     if any(token.kind == "number" for token in change.added):
         yield "makes up a number"
-
-
-def _of_warnings(original: str, attempt: Attempt, touched: set[str]) -> Iterator[str]:
-    changed = changed_lines(original, attempt.code)
-    for warning in attempt.check.warnings:
-        if concern := CONCERN_OF_FLAG.get(warning.flag or ""):
-            is_about_change = any(name in touched for name in warning.quoted if name.isidentifier())
-            is_near = warning.line in changed or is_about_change
-            yield f"{concern} {'at the change' if is_near else 'elsewhere'}"
+    if any(name in ("return", "break", "continue", "goto") for name in new if name not in lost):
+        yield "brings a jump"
 
 
 def _is_word(token: Token) -> bool:

@@ -3,8 +3,9 @@
 import os
 import shutil
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from ..files import Place, Warn
 from ..files.cache import Cache, cache_home
 from ..files.encoding import UTF8
 from ..files.json_lines import Row, read_rows, require_writable, write_rows
+from ..judge.execution import ProgramTest
 from ..schemas import Diagnostic, Drop, content_hash
 from .batch import Progress, Workers, batches, task_for
 from .options import FixOptions
@@ -42,13 +44,16 @@ def fix_json_lines(
     warn: Warn = lambda _: None,
     encoding: str = UTF8,
     details: bool = False,
+    tests: Sequence[ProgramTest] = (),
 ) -> BatchCounts:
     """Write each row of `source` to `out` with a field `repaired`: null if it was not.
 
     With `details` a row also gains `repair`, with the edits, the confidence and the guesses.
+    `tests` are for the rows that have none of their own.
     """
     options = options or FixOptions()
     cases = read_cases(source, columns, encoding)
+    cases = chain(list(islice(cases, 1)), cases)  # A file that cannot be read leaves nothing behind.
     total = (
         sum(1 for _ in read_rows(source, encoding)) if progress and os.path.isfile(source) else 0
     )
@@ -62,6 +67,9 @@ def fix_json_lines(
         if progress:
             progress(statuses.total() + done, total)
 
+    def task(case: BrokenProgram) -> Task:
+        return task_for(case.code, case.language, case.tests or tests, options)
+
     def rows(answers: Iterable[tuple[Row | Drop, _Answer]]) -> Iterator[Row]:
         for row, answer in answers:
             statuses[answer["repair"]["status"]] += 1
@@ -71,7 +79,8 @@ def fix_json_lines(
 
     with Cache.in_folder(unfinished, "repairs") as cache, Workers(options) as workers:
         work = _remembering(cache, options)
-        write_rows(out, rows(_answers(cases, workers, work, options, advance, warn)))
+        answers = _answers(cases, workers, work, task, advance, warn)
+        write_rows(out, rows(answers))
     shutil.rmtree(unfinished, ignore_errors=True)
     for sentence, count in advice.most_common(_MOST_ADVICE):
         if sentence:
@@ -85,13 +94,12 @@ def _answers(
     cases: Iterable[tuple[Row | Drop, BrokenProgram | str]],
     workers: Workers,
     work: Callable[[Repairer, Task], _Answer],
-    options: FixOptions,
+    task: Callable[[BrokenProgram], Task],
     progress: Progress,
     warn: Warn,
 ) -> Iterator[tuple[Row | Drop, _Answer]]:
     for window in batches(cases, _ROWS_PER_WINDOW):
-        programs = [case for _, case in window if isinstance(case, BrokenProgram)]
-        tasks = [task_for(case.code, case.language, case.tests, options) for case in programs]
+        tasks = [task(case) for _, case in window if isinstance(case, BrokenProgram)]
         answers = iter(workers.map(work, tasks, progress))
         for row, case in window:
             if isinstance(case, BrokenProgram):

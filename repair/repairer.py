@@ -111,7 +111,7 @@ class Repairer:
         return any(best.passes or best.confidence >= least for best in ranked[:1])
 
     def _ranked(self, attempts: Sequence[Attempt]) -> list[_Weighed]:
-        scores = [score(evidence_for(self.checker.unit, one)) for one in attempts]
+        scores = list(map(score, evidence_for(self.checker.unit, attempts)))
         chances = rank(scores, list(map(meaning_of, attempts)))
         return [_Weighed(attempts[index], chance) for index, chance in chances]
 

@@ -62,7 +62,9 @@ _PATTERNS = {
     Kind.AMBIGUOUS_NAME: rf"reference to {_NAME} is ambiguous",
     Kind.REDECLARED: rf"re(?:declaration|definition) of (?:\w+ )?{_DECLARED}",
     Kind.REDECLARED_AS_OTHER_KIND: rf"{_DECLARED} redeclared",
-    Kind.CONFLICTING_DECLARATION: rf"conflicting declaration (?:of C function )?{_DECLARED}",
+    Kind.CONFLICTING_DECLARATION: (
+        rf"(?:conflicting|ambiguating new) declaration (?:of (?:C function )?)?{_DECLARED}"
+    ),
     Kind.CONFLICTING_TYPES: rf"conflicting types for {_NAME}",
     Kind.STATIC_AFTER_USE: rf"static declaration of {_NAME} follows non-static",
     Kind.DUPLICATE_MEMBER: rf"duplicate member {_NAME}",

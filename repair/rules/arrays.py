@@ -75,6 +75,17 @@ def assign_compound(site: Site) -> Iterator[Candidate]:
                 )
 
 
+def brace_zero(site: Site) -> Iterator[Candidate]:
+    """`int a[5] = 0;`."""
+    for index in (
+        site.nearby() if site.kind in (Kind.OTHER, Kind.VARIABLE_ARRAY_INITIALIZED) else ()
+    ):
+        target = operand_to(site, index - 1) if site.text(index - 1) == "]" else None
+        is_zero = site.text(index) + site.text(index + 1) == "=0"
+        if is_zero and target and declared_at(site, target.first) == target.first:
+            yield site.cure(site.replace({index + 1: "{0}"}, 0))
+
+
 def clear_variable_array(site: Site) -> Iterator[Candidate]:
     """`int a[n] = {0};`."""
     if site.kind is not Kind.VARIABLE_ARRAY_INITIALIZED:
@@ -165,6 +176,7 @@ def make_bound_constant(site: Site) -> Iterator[Candidate]:
 
 
 RULES = (
-    *(copy_into_array, initialize_at_declaration, assign_compound, clear_variable_array),
-    *(bound_parameter, measure_array, write_array_as_in_c, make_bound_constant),
+    *(copy_into_array, initialize_at_declaration, assign_compound),
+    *(brace_zero, clear_variable_array, bound_parameter),
+    *(measure_array, write_array_as_in_c, make_bound_constant),
 )

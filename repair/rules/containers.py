@@ -155,6 +155,7 @@ def subscript(site: Site) -> Iterator[Candidate]:
 
 
 RULES = (
-    *(call_method, read_field, use_own_method, pass_range, read_iterator),
-    *(pop_after_reading, pass_pair, declare_container, subscript),
+    *(call_method, read_field, use_own_method),
+    *(pass_range, read_iterator, pop_after_reading),
+    *(pass_pair, declare_container, subscript),
 )

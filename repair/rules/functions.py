@@ -4,7 +4,19 @@ from collections.abc import Iterator
 
 from ...compiler.kinds import Kind
 from ..site import Candidate, Site
-from .spans import declarations_of, function_around, statement_end, statement_start, top_level
+from .rewriting import put
+from .spans import (
+    Span,
+    calls,
+    declarations_of,
+    function_around,
+    statement_end,
+    statement_start,
+    top_level,
+    written,
+)
+
+_OF_PROTOTYPE = (Kind.CONFLICTING_TYPES, Kind.UNDEFINED_REFERENCE, Kind.CONFLICTING_DECLARATION)
 
 
 def return_int(site: Site) -> Iterator[Candidate]:
@@ -80,6 +92,18 @@ def return_after_output(site: Site) -> Iterator[Candidate]:
                 yield site.cure(site.replace(texts, 0))
 
 
+def match_prototype(site: Site) -> Iterator[Candidate]:
+    """A prototype that differs from the function's one definition."""
+    if site.kind not in _OF_PROTOTYPE:
+        return
+    for name in calls(site)[:1]:
+        heads, defined = declarations_of(site, name), _definitions(site, site.text(name))
+        spans = [Span(statement_start(site, at), site.partners[at]) for at in heads]
+        is_plain = not site.enclosing_blocks(heads[0]) if heads else False
+        if is_plain and len(heads) == 2 and defined == [heads[1] - 1]:
+            yield put(site, spans[0], written(site, spans[1]), 0.3)
+
+
 def leave_main(site: Site) -> Iterator[Candidate]:
     """`continue` or `break` in `main`, left over from a loop over test cases."""
     function = function_around(site, site.at) if site.kind is Kind.MISPLACED_STATEMENT else None
@@ -101,6 +125,6 @@ def give_definition(site: Site) -> Iterator[Candidate]:
 
 
 RULES = (
-    *(return_int, rename_inner_main, return_as_declared),
-    *(return_after_output, leave_main, give_definition),
+    *(return_int, rename_inner_main, return_as_declared, return_after_output),
+    *(match_prototype, leave_main, give_definition),
 )

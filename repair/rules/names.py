@@ -93,7 +93,7 @@ def respell_keyword(site: Site) -> Iterator[Candidate]:
 
 
 def mend_space(site: Site) -> Iterator[Candidate]:
-    """`return0`, `size of` and `1 ll`."""
+    """`return0`, `size of`, `is prime` and `1 ll`."""
     name = unknown_name(site) or ""
     known = {token.text for token in site.tokens} | KEYWORDS[site.language]
     for index in site.nearby():
@@ -107,6 +107,9 @@ def mend_space(site: Site) -> Iterator[Candidate]:
             gaps = [(site.tokens[at - 1].end, site.tokens[at].start) for at in spaced]
             if gaps := [gap for gap in gaps if "\n" not in site.code[slice(*gap)]]:
                 yield site.cure(site.rewrite(dict.fromkeys(gaps, ""), 0))
+        if f"{word}_{site.text(index + 1)}" in known:
+            gap = (site.tokens[index].end, site.tokens[index + 1].start)
+            yield site.cure(Candidate(*gap, "_", 0))
         if site.is_a(index, "word") and (joined := word + site.text(index + 1)) in known - {word}:
             yield Candidate(site.tokens[index].start, site.tokens[index + 1].end, joined, 0.5)
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from rapidfuzz.distance import OSA
 
 from ...compiler.kinds import Kind
-from ...syntax.words import BASIC_TYPES
+from ...syntax.words import BASIC_TYPES, C_KEYWORDS
 from ..site import Candidate, Site
-from .rewriting import put
-from .spans import Span
+from .rewriting import put, with_header
+from .spans import Span, statement_start, written
 
 _IN_C = {
     "and": "&&",
@@ -27,10 +27,12 @@ _AS_STATEMENT = re.compile(
 
 
 def multiply(site: Site) -> Iterator[Candidate]:
-    """`2n` and `n(n + 1)`."""
+    """`2n`, `4ac` and `n(n + 1)`."""
     if site.kind is Kind.INVALID_SUFFIX:
         if product := re.fullmatch(r"([\d.]+)([A-Za-z_]\w*)", site.text(site.at)):
-            yield site.replace({site.at: f"{product[1]}*{product[2]}"}, 0.5)
+            is_product = not site.places(product[2]) and all(map(site.places, product[2]))
+            factors = product[2] if is_product else [product[2]]
+            yield site.replace({site.at: "*".join((product[1], *factors))}, 0.5 * (not is_product))
     elif site.kind is Kind.NOT_CALLABLE:
         for index in site.nearby():
             is_factor = site.is_a(index, "word", "number") or site.text(index) in (")", "]")
@@ -50,7 +52,7 @@ def raise_to_power(site: Site) -> Iterator[Candidate]:
             texts[base], texts[index] = f"pow({site.text(base)}", ","
             texts[index + 1] = f"{site.text(index + 1)})"
     if texts:
-        yield site.replace(texts, 0.5)
+        yield with_header(site, site.cure(site.replace(texts, 0.2)), "pow")
 
 
 def translate_words(site: Site) -> Iterator[Candidate]:
@@ -66,6 +68,17 @@ def translate_operators(site: Site) -> Iterator[Candidate]:
     for index in (site.at - 1, site.at) if site.kind is Kind.EXPECTED else ():
         if meant := _OPERATORS.get((site.text(index), site.text(index + 1))):
             yield put(site, Span(index, index + 1), meant, 0)
+
+
+def assign_leftward(site: Site) -> Iterator[Candidate]:
+    """`n % 5 = rest;`."""
+    is_last = site.is_a(site.at + 1, "word") and site.text(site.at + 2) == ";"
+    if site.kind is Kind.NOT_ASSIGNABLE and site.text(site.at) == "=" and is_last:
+        value = Span(statement_start(site, site.at), site.at - 1)
+        if value.first < value.last and site.text(value.first) not in C_KEYWORDS:
+            equals = site.code[site.tokens[value.last].end : site.tokens[site.at + 1].start]
+            text = site.text(site.at + 1) + equals + written(site, value)
+            yield put(site, Span(value.first, site.at + 1), text, 0)._replace(is_cure=False)
 
 
 def cast(site: Site) -> Iterator[Candidate]:
@@ -90,4 +103,7 @@ def define_plainly(site: Site) -> Iterator[Candidate]:
             yield Candidate(found.start(), found.end(), f"{found['head']} {found['value']}", 0)
 
 
-RULES = (multiply, raise_to_power, translate_words, translate_operators, cast, define_plainly)
+RULES = (
+    *(multiply, raise_to_power, translate_words, translate_operators),
+    *(assign_leftward, cast, define_plainly),
+)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...compiler.kinds import Kind
 from ..site import Candidate, Site
+from .spans import is_value
 
 _MISTYPED_FOR = {
     ",": ";",
@@ -28,6 +29,7 @@ _OF_SYNTAX = (
 )
 _NEVER_CODE = set("`@\\$")
 _CONDITIONS = ("if", "while", "switch")
+_COMPARISONS = ("==", "!=", "<", ">", "<=", ">=", "&&", "||")
 _COST_PER_TOKEN_AWAY = 0.15
 
 
@@ -59,6 +61,23 @@ def insert_mark(site: Site) -> Iterator[Candidate]:
             for closer in ")]":
                 if closer in site.error.quoted:
                     yield site.append(index, closer, 2 + _away(site, index))
+
+
+def close_before_comparison(site: Site) -> Iterator[Candidate]:
+    """`a[i < n` and `abs(x == y`. A subscript or an argument is seldom a comparison."""
+    nearby = site.nearby()
+    for opener, closer in ("()", "[]") if site.kind is Kind.EXPECTED else ():
+        texts = list(map(site.text, nearby))
+        if texts.count(opener) != texts.count(closer) + 1:
+            continue
+        unclosed: list[int] = []
+        for index in nearby:
+            if site.text(index) == opener:
+                unclosed.append(index)
+            elif site.text(index) == closer:
+                del unclosed[-1:]
+            elif site.text(index) in _COMPARISONS and unclosed and is_value(site, unclosed[-1] - 1):
+                yield site.append(index - 1, closer, 0)
 
 
 def end_previous_line(site: Site) -> Iterator[Candidate]:
@@ -146,6 +165,6 @@ def _ends(site: Site, index: int) -> bool:
 
 
 RULES = (
-    *(insert_mark, end_previous_line, remove_mark, retype_mark),
-    *(compare, retype_all, bracket_condition),
+    *(insert_mark, close_before_comparison, end_previous_line, remove_mark),
+    *(retype_mark, compare, retype_all, bracket_condition),
 )

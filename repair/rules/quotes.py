@@ -22,6 +22,9 @@ _PASTED = re.compile(
       | [^\0-\x7f]""",
     re.VERBOSE,
 )
+_ONLY_TEXT = re.compile(r'\b(?:printf|puts)\s*\(\s*"(.*)"\s*\)\s*;')
+_BACKSLASH_COMMENT = re.compile(r"\\\*(.+?)\*[\\/]|\\\\(?!n\b)")
+_BEFORE_LETTER = ("==", "!=", "<=", ">=", "<", ">", "=", "case", "{", ",")
 
 
 def plain_characters(site: Site) -> Iterator[Candidate]:
@@ -51,6 +54,37 @@ def close_quote(site: Site) -> Iterator[Candidate]:
             yield Candidate(start + place, start + place, lone.text, cost)
         for opening in re.finditer(r"[(=]\s*", line[: lone.start]):
             yield Candidate(start + opening.end(), start + opening.end(), lone.text, 1.5)
+
+
+def escape_quotes(site: Site) -> Iterator[Candidate]:
+    """`puts("say "hello"");`."""
+    start, end = line_span(site.code, site.error.line or 1)
+    if found := _ONLY_TEXT.search(site.code, start, end):
+        escaped = re.sub(r'(\\.)|"', lambda mark: mark[1] or '\\"', found[1])
+        if escaped != found[1] and "%" not in escaped:
+            yield Candidate(*found.span(1), escaped, 0.3)
+
+
+def quote_letter(site: Site) -> Iterator[Candidate]:
+    """`c == a` and `{j, u, m}`, where the letters are declared nowhere."""
+    if site.kind is Kind.UNDECLARED and site.places("char", "string"):
+        letters = [
+            at
+            for at in site.nearby()
+            if re.fullmatch("[A-Za-z]", site.text(at))
+            and all(one in site.nearby() for one in site.places(site.text(at)))
+            and site.text(at - 1) in _BEFORE_LETTER
+            and site.text(at + 1) in (")", ";", ",", "}", ":", "&&", "||")
+        ]
+        if site.at in letters:
+            quoted = {at: f"'{site.text(at)}'" for at in letters}
+            yield site.replace(quoted, 0.5 if len(letters) > 1 else 1.5)
+
+
+def turn_slashes(site: Site) -> Iterator[Candidate]:
+    """A comment that is written with backslashes."""
+    if site.text(site.at) == "\\" and (found := _BACKSLASH_COMMENT.match(site.code, site.offset)):
+        yield site.cure(Candidate(*found.span(), f"/*{found[1]}*/" if found[1] else "//", 0))
 
 
 def quote_format(site: Site) -> Iterator[Candidate]:
@@ -90,6 +124,7 @@ def fill_character(site: Site) -> Iterator[Candidate]:
 
 
 RULES = (
-    *(plain_characters, close_quote, quote_format),
+    *(plain_characters, close_quote, escape_quotes),
+    *(quote_letter, turn_slashes, quote_format),
     *(place_backslash, close_comment, fill_character),
 )
