@@ -63,7 +63,9 @@ def add_search(parser: argparse.ArgumentParser) -> None:
     options.add_toolchain(parser)
 
 
-def search_from(arguments: argparse.Namespace, *, link: bool = True, endpoint: "Endpoint | None" = None) -> "FixOptions":
+def search_from(
+    arguments: argparse.Namespace, *, link: bool = True, endpoint: "Endpoint | None" = None
+) -> "FixOptions":
     from ..repair import FixOptions
 
     if arguments.model and arguments.no_model:
@@ -121,7 +123,9 @@ def run(arguments: argparse.Namespace) -> int:
     return 1 if any(file.repair.remaining for file in files) else 0
 
 
-def _run_batch(arguments: argparse.Namespace, search: "FixOptions", tests: "Sequence[ProgramTest]") -> int:
+def _run_batch(
+    arguments: argparse.Namespace, search: "FixOptions", tests: "Sequence[ProgramTest]"
+) -> int:
     from ..repair import fix_json_lines
 
     if len(arguments.files) > 1 or not arguments.out or arguments.write or arguments.language:

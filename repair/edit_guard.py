@@ -45,6 +45,8 @@ def careful_change(site: Site, candidate: Candidate) -> ChangeSize | None:
         return None
     if _letters(before) == _letters(after):
         # Moving a quote can change many tokens while it keeps every word.
+        is_quoted = any(before.count(mark) != after.count(mark) for mark in "\"'")
+        change = change._replace(lost=min(change.lost, 2)) if is_quoted else change
         return change if change.added <= MOST_ADDED else None
     keeps_words = dropped.total() <= brought.total() or _drops_duplicate(site, dropped)
     return change if change.is_careful and keeps_words and _keeps_literals(old, after) else None

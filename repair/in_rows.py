@@ -53,7 +53,9 @@ def fix_json_lines(
     """
     options = options or FixOptions()
     cases = read_cases(source, columns, encoding)
-    cases = chain(list(islice(cases, 1)), cases)  # A file that cannot be read leaves nothing behind.
+    cases = chain(
+        list(islice(cases, 1)), cases
+    )  # A file that cannot be read leaves nothing behind.
     total = (
         sum(1 for _ in read_rows(source, encoding)) if progress and os.path.isfile(source) else 0
     )

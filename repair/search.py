@@ -34,6 +34,7 @@ _SAME_LINE_COST, _NO_ADVANCE_COST = 1.0, 3.0
 _ADVANCE_REWARD = {"c": 0.0, "cpp": 2.5}
 _PAST_CURES_COST, _CURE_MARGIN = 3.0, 0.25
 _STATES_PER_ROUND, _MOST_RULE_CANDIDATES = 2, 60
+_MOST_GUARDED_CHARACTERS, _FEWEST_GUARDED = 12_000, 4
 _EFFORT_PER_ROUND = {"c": 200, "cpp": 16}
 _IDLE_SPACE = re.compile(r"""(?<![\w'"])\s+|\s+(?![\w'"])""")
 
@@ -117,6 +118,9 @@ class Search:
         """If there are cures, the other proposals wait until those have failed."""
         rules = suggest(site) if self._options.rules else ()
         suggested = heapq.nsmallest(_MOST_RULE_CANDIDATES, rules, key=lambda one: one.cost)
+        # The guard reads a whole line for each candidate.
+        start, end = line_span(site.code, site.error.line or 1)
+        suggested = suggested[: max(_MOST_GUARDED_CHARACTERS // (end - start + 1), _FEWEST_GUARDED)]
         cures = [one for one in suggested if one.is_cure]
         if cures and not state.has_tried_cures:
             self._expand(state, self._rule_moves(site, cures))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...compiler.kinds import Kind
 from ..site import Candidate, Site
-from .spans import is_value
+from .spans import class_bodies, is_value, statement_start
 
 _MISTYPED_FOR = {
     ",": ";",
@@ -61,6 +61,20 @@ def insert_mark(site: Site) -> Iterator[Candidate]:
             for closer in ")]":
                 if closer in site.error.quoted:
                     yield site.append(index, closer, 2 + _away(site, index))
+
+
+def separate_items(site: Site) -> Iterator[Candidate]:
+    """`{1, 2 3}`, and a definition of a type without its `;`."""
+    if site.kind is not Kind.EXPECTED:
+        return
+    are_items = all(site.is_a(at, "number", "character") for at in (site.at - 1, site.at))
+    if are_items and site.text(site.at - 2) in (",", "{") and site.text(site.at + 1) in (",", "}"):
+        yield site.cure(site.append(site.at - 1, ",", 0))
+    for closer in (site.partners[body] for body in class_bodies(site).values()):
+        if 0 <= site.at - closer <= 2 and site.starts_line(closer + 1):
+            is_typedef = site.text(statement_start(site, site.partners[closer])) == "typedef"
+            if not is_typedef and site.text(closer + 2) not in (";", ",", "[", "="):
+                yield site.cure(site.append(closer, ";", 0))
 
 
 def close_before_comparison(site: Site) -> Iterator[Candidate]:
@@ -165,6 +179,6 @@ def _ends(site: Site, index: int) -> bool:
 
 
 RULES = (
-    *(insert_mark, close_before_comparison, end_previous_line, remove_mark),
+    *(insert_mark, separate_items, close_before_comparison, end_previous_line, remove_mark),
     *(retype_mark, compare, retype_all, bracket_condition),
 )

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import islice
 
 from ...compiler.kinds import Kind
 from ...syntax import lex
@@ -45,7 +46,7 @@ def close_quote(site: Site) -> Iterator[Candidate]:
     """`printf("%d, n);` and `scanf(%d", &n);`."""
     start, end = line_span(site.code, site.error.line or 1)
     line = site.code[start:end]
-    for lone in (token for token in lex(line) if token.text in ('"', "'")):
+    for lone in islice((token for token in lex(line) if token.text in ('"', "'")), 1):
         last_conversion = line.rfind("%")
         for rank, stop in enumerate(re.finditer(r"[,);]", line[lone.end :])):
             place = lone.end + stop.start()

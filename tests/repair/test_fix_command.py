@@ -151,3 +151,11 @@ def test_text_that_did_not_change_keeps_its_bytes(text, marked):
 
 def test_a_new_line_ends_as_most_lines_do():
     assert restore_layout("a\r\nb\nc\r\nd", "a\nb\nc\nd\ne\n") == "a\r\nb\nc\r\nd\r\ne"
+
+
+@pytest.mark.parametrize(("encoding", "flags"), [("gbk", ()), ("utf-16", ("--encoding", "utf-16"))])
+def test_write_keeps_bytes_that_are_not_utf8(fix, tmp_path, encoding, flags):
+    broken, good = (text.replace("é", "中文").encode(encoding) for text in (BROKEN, GOOD))
+    (tmp_path / "a.c").write_bytes(broken)
+    assert fix("a.c", "--write", *flags).status == 0
+    assert (tmp_path / "a.c").read_bytes() == good
