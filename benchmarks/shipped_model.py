@@ -12,6 +12,7 @@ import sys
 from concurrent.futures import Executor, Future
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import torch
 from repairforge.files.folder import Folder
@@ -51,7 +52,7 @@ def make_corpora(data: Path, work: Path) -> dict[Path, float]:
     """Each corpus, with its share of the training rows."""
     if not (work / "tracer-train.jsonl").exists():
         split_real(data, work)
-    _repair_real_programs(work)
+    repair_real_programs(work)
     tracer, deepfix = _fixes(work, "tracer-train"), _fixes(work, "deepfix-pairs")
     c, cpp = distinct_programs(work / "accepted-c-train.jsonl"), distinct_programs(data / _CPP)
     with pool() as workers:
@@ -101,14 +102,15 @@ def _pairs(work: Path, name: str) -> Path:
     return work / name
 
 
-def _repair_real_programs(work: Path) -> None:
+def repair_real_programs(work: Path, limit: int | None = None) -> None:
     """DeepFix's programs come without fixes, so the rules' careful repairs stand in."""
     if (work / "deepfix-pairs.jsonl").exists():
         return
     rows = read_rows(work / "deepfix-train.jsonl")
+    rows = Random(0).sample(rows, limit) if limit else rows
     codes = [row["code"] for row in rows]
-    repairs = [one.repaired for one in fix_programs(codes, None, FixOptions(beam=0))]
-    judged = zip(rows, repairs, judge_repairs(codes, repairs), strict=True)
+    repairs = [one.repaired for one in fix_programs(codes, None, FixOptions(beam=0, workers=1))]
+    judged = zip(rows, repairs, judge_repairs(codes, repairs, workers=1), strict=True)
     kept = (row | {"fixed": fixed} for row, fixed, verdict in judged if verdict.careful)
     write_rows(work / "deepfix-pairs.jsonl", kept)
 

@@ -12,7 +12,7 @@ import torch
 from repairforge.compiler import Toolchain
 from repairforge.train.checkpoint import Model
 from repairforge.train.data.mixture import Mixture
-from repairforge.train.data.stream import COLUMNS, Stream, encode_rows
+from repairforge.train.data.stream import Stream, columns_for, encode_rows
 from repairforge.train.encoding.batches import Arrays, collate
 from repairforge.train.model.lstm import LstmEncoder
 from repairforge.train.processes import Processes, join_processes
@@ -29,10 +29,10 @@ _STEPS = {"cpu": {"paper": 4, "small": 16}, "cuda": {"paper": 64, "small": 64}}
 class Padded:
     """Every sequence is padded to the longest in its batch."""
 
-    def __init__(self, starts: Tensor, lengths: Tensor) -> None:
-        steps = torch.arange(int(lengths.max()), device=lengths.device)
-        self._is_real = steps < lengths.reshape(-1, 1)
-        self._rows = (starts.reshape(-1, 1) + steps) * self._is_real
+    def __init__(self, starts: Tensor, lengths: Tensor, device: torch.device) -> None:
+        steps = torch.arange(int(lengths.max()), device=device)
+        self._is_real = steps < lengths.to(device).reshape(-1, 1)
+        self._rows = (starts.to(device).reshape(-1, 1) + steps) * self._is_real
 
     def run(self, lstm: nn.LSTM, states: Tensor) -> Tensor:
         table = states.flatten(0, -2)
@@ -49,7 +49,9 @@ def compare(name: str, mixture: Mixture, processes: Processes) -> str:
         Model.new(preset.model, mixture.vocabulary(preset.model)),
         preset.training.batch_size,
     )
-    examples = encode_rows(model.codec, mixture.training[0].sample(steps * size, COLUMNS))
+    examples = encode_rows(
+        model.codec, mixture.training[0].sample(steps * size, columns_for(model.codec))
+    )
     rates = []
     for order in (examples, Random(0).sample(examples, len(examples))):
         batches = [collate(order[at : at + size]) for at in range(0, len(order), size)]

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, distributed, nn
 
 from ..sandbox import available_cores
-from ..schemas import RepairforgeError
+from .devices import choose_device
 
 _MOST_WORKERS = 16
 
@@ -36,6 +36,13 @@ class Processes:
         is_fit = self.device.type == "cuda" and torch.cuda.is_bf16_supported(False)
         return torch.autocast(self.device.type, torch.bfloat16, enabled=is_fit)
 
+    def seed(self, seed: int, step: int) -> None:
+        """Dropout then depends on the step and the rank, and a resumed run needs no saved state."""
+        mixed = hash((seed, step, self.rank))
+        torch.default_generator.manual_seed(mixed)
+        if self.device.type == "cuda":
+            torch.cuda.default_generators[self.device.index].manual_seed(mixed)
+
     def wrap(self, network: nn.Module) -> nn.Module:
         return nn.parallel.DistributedDataParallel(network) if self.count > 1 else network
 
@@ -53,19 +60,11 @@ class Processes:
 @contextmanager
 def join_processes(device: str | None) -> Iterator[Processes]:
     """`device` is `cpu`, `cuda`, or None for a GPU if there is one."""
-    has_gpu = device != "cpu" and torch.cuda.is_available()
-    if device not in (None, "cpu") and not (device == "cuda" and has_gpu):
-        raise RepairforgeError(f"PyTorch has no {device} device here. Use --device cpu.")
-    chosen = torch.device("cpu")
-    if has_gpu:
-        chosen = torch.device("cuda", int(os.getenv("LOCAL_RANK", "0")))
-        torch.cuda.set_device(chosen)
-        # cuDNN plans its attention anew for each shape, and batches come in hundreds of shapes.
-        torch.backends.cuda.enable_cudnn_sdp(False)
+    chosen = choose_device(device)
     if int(os.getenv("WORLD_SIZE", "1")) == 1:
         yield Processes(chosen)
         return
-    distributed.init_process_group("nccl" if has_gpu else "gloo")
+    distributed.init_process_group("nccl" if chosen.type == "cuda" else "gloo")
     try:
         yield Processes(chosen, distributed.get_rank(), distributed.get_world_size())
     finally:

@@ -16,6 +16,7 @@ from ..schemas import RepairforgeError, content_hash
 from .checkpoint import CONFIG, WEIGHTS, Model, read_config
 from .data.mixture import Mixture
 from .data.stream import Stream
+from .growth import grow, require_growth
 from .loop import EVENTS, METRICS, Metrics, Progress, run_loop
 from .predict import SHIPPED
 from .processes import join_processes
@@ -28,7 +29,10 @@ _FINE_TUNING = {"steps": 300, "batch_size": 32, "learning_rate": 2e-4, "anneal":
 
 @dataclass(frozen=True, kw_only=True)
 class RunOptions:
-    """How a run is carried out. `weights` gives each corpus's share; by default its size does."""
+    """How a run is carried out. `weights` gives each corpus's share; by default its size does.
+
+    `cache_bytes` bounds the disk that keeps the shards of remote corpora.
+    """
 
     weights: Sequence[float] | None = None
     device: str | None = None
@@ -36,6 +40,7 @@ class RunOptions:
     save_every: int = 250
     validation_rows: int = 1000
     overwrite: bool = False
+    cache_bytes: int = 4 << 30
     toolchain: Toolchain = field(default_factory=Toolchain)
     progress: Progress = lambda step, steps, note: None
     notify: Callable[[str], None] = lambda message: None
@@ -69,11 +74,18 @@ def finetune(
     if folder == Folder.at(out):
         raise RepairforgeError(f"{folder} is the model to start from. Choose another --out.")
     model = Model.load(folder)
-    if fixed := changes.keys() & vars(model.codec.settings).keys():
-        raise RepairforgeError(f"{min(fixed)} belongs to the model, and only pretrain can set it.")
-    chosen = Preset(model.codec.settings, TrainingSettings()).changed(**_FINE_TUNING | changes)
+    before = model.codec.settings
+    chosen = Preset(before, TrainingSettings()).changed(**_FINE_TUNING | changes)
+    require_growth(before, chosen.model)
+
+    def begin(mixture: Mixture) -> Model:
+        words = model.codec.vocabulary
+        if chosen.model.words > before.words:
+            words = mixture.vocabulary(chosen.model, words)
+        return grow(model, chosen.model, words)
+
     parent = content_hash(folder.read(WEIGHTS).hex())
-    return _train(corpora, out, chosen, parent, lambda _: model, options or RunOptions())
+    return _train(corpora, out, chosen, parent, begin, options or RunOptions())
 
 
 def _train(
@@ -91,7 +103,15 @@ def _train(
         processes = stack.enter_context(join_processes(options.device))
         scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="repairforge-"))
         notify = options.notify if processes.is_first else lambda message: None
-        mixture = Mixture.open(corpora, options.weights, scratch, options.toolchain, notify)
+        mixture = Mixture.open(
+            corpora,
+            options.weights,
+            scratch,
+            options.toolchain,
+            notify,
+            seed=settings.seed,
+            cache_bytes=options.cache_bytes,
+        )
         run = asdict(settings) | mixture.describe()
         run |= {"parent": parent, "processes": processes.count}
         torch.manual_seed(settings.seed)

@@ -50,6 +50,8 @@ class ModelSettings:
     graph: Graph = "full"
     edits: bool = False
     hints: bool = False
+    scopes: bool = False
+    notes: bool = False
     pseudocode: bool = False
     words: int = 5000
     window: int = 2048
@@ -60,6 +62,8 @@ class ModelSettings:
             raise RepairforgeError(
                 "width must be a multiple of twice the heads, and position_width must be even."
             )
+        if self.scopes and not self.hints:
+            raise RepairforgeError("scopes is one of the hints, so it needs hints=true.")
 
 
 @dataclass(frozen=True, kw_only=True)

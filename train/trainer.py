@@ -30,9 +30,7 @@ class Trainer:
         self._shared = processes.wrap(model.network)
 
     def train(self, arrays: Arrays) -> Tensor:
-        # Dropout then depends on the step alone, and not on where the run last started.
-        seed = hash((self.settings.seed, self.step, self.processes.rank))
-        torch.default_generator.manual_seed(seed)
+        self.processes.seed(self.settings.seed, self.step)
         for group in self._optimizer.param_groups:
             group["lr"] = self.settings.rate_at(self.step)
         with self.processes.mixed_precision():

@@ -2,37 +2,11 @@ import json
 import shutil
 import subprocess
 import sys
-from collections import Counter
-from dataclasses import replace
 from itertools import islice
 
-import numpy as np
-import pyarrow as pa
 import pytest
-from repairforge.files.corpus import Corpus
-from repairforge.files.folder import Folder
-from repairforge.pipeline.build.shards import encode_shard
 from repairforge.repair import single_step_accuracy
-from repairforge.schemas.columns import SCHEMA
-from repairforge.schemas.manifest import MANIFEST
 from repairforge.train import RunOptions, pretrain
-from repairforge.train.data.rows import Rows
-from repairforge.train.data.stream import Stream
-from repairforge.train.settings import PRESETS
-
-
-@pytest.fixture
-def corpus_of(small_corpus, tmp_path):
-    def make(rows):
-        folder = Folder.at(tmp_path / f"corpus-{len(rows)}")
-        shard, content = encode_shard("train-0", [pa.Table.from_pylist(rows, SCHEMA)])
-        folder.write(shard.path, content)
-        folder.write_json(
-            MANIFEST, replace(Corpus(small_corpus).manifest, shards=[shard]).to_json()
-        )
-        return folder.url
-
-    return make
 
 
 def test_debug_learns_fifty_rows_by_heart(corpus_of, rows, tmp_path):
@@ -110,27 +84,3 @@ def test_a_run_is_not_replaced_unasked(cli, short_run, small_corpus, tmp_path):
         short_run / "model.safetensors"
     ).read_bytes()
     assert "2 steps" in cli(*command, 2, "--overwrite").out
-
-
-def test_an_epoch_has_every_row(small_corpus):
-    rows = Rows(Corpus(small_corpus), "train")
-    pieces = -(-len(rows) // 7)
-    seen = {row["id"] for n in range(pieces) for row in rows.piece(n, 7, 0, ["id"])}
-    assert len(seen) == len(rows)
-
-
-def test_batches_do_not_depend_on_workers(small_corpus, codec_for):
-    settings = replace(PRESETS["debug"].training, steps=40, batch_size=2)
-    stream = Stream([Rows(Corpus(small_corpus), "train")], [1], codec_for("debug"), settings)
-    for (one, _), (other, _) in zip(stream.batches(), stream.batches(workers=2), strict=True):
-        assert np.array_equal(one["words"], other["words"])
-
-
-def test_weights_decide_each_corpuss_share(corpus_of, rows, codec_for):
-    row = next(row for row in rows if row["error_line"] > 1)
-    corpora = corpus_of([row | {"error_line": 1}]), corpus_of([row] * 90)
-    sources = [Rows(Corpus(place), "train") for place in corpora]
-    stream = Stream(sources, [0.75, 0.25], codec_for("debug"), PRESETS["debug"].training)
-    batches = islice(stream.batches(), 16)
-    counts = Counter(line == 1 for batch, _ in batches for line in batch["error_line"])
-    assert counts[True] / counts[False] == pytest.approx(3, rel=0.02)

@@ -13,10 +13,13 @@ from ...pipeline.build.pairs import corpus_from_pairs
 from ...schemas import RepairforgeError, content_hash
 from ..encoding.batches import Arrays, collate
 from ..encoding.examples import Codec
-from ..encoding.vocabulary import Vocabulary
+from ..encoding.notes import notes_in
+from ..encoding.queries import NOTES_COLUMN
+from ..encoding.vocabulary import MARKS, Vocabulary
 from ..settings import ModelSettings
 from .rows import Rows
-from .stream import COLUMNS, encode_rows
+from .shard_cache import CachedCorpus
+from .stream import columns_for, encode_rows
 
 _ROWS_FOR_VOCABULARY, _PLACES_FOR_VOCABULARY = 10_000, 128
 
@@ -35,6 +38,9 @@ class Mixture:
         scratch: str,
         toolchain: Toolchain,
         notify: Callable[[str], None],
+        *,
+        seed: int = 0,
+        cache_bytes: int = 0,
     ) -> "Mixture":
         """A place that is a file holds real pairs, which become a corpus under `scratch`."""
         if not places:
@@ -46,7 +52,7 @@ class Mixture:
                 f"--weights takes {len(places)} numbers here, one for each corpus: "
                 "none below 0, and not all 0."
             )
-        corpora = []
+        corpora: list[Corpus] = []
         for index, place in enumerate(places):
             if (folder := Folder.at(place)).filesystem.isfile(folder.path()):
                 made = os.path.join(scratch, str(index))
@@ -54,8 +60,8 @@ class Mixture:
                 notify(f"{folder}: " + ", ".join(f"{n:,} {fate}" for fate, n in counts.items()))
                 corpora.append(Corpus(made))
             else:
-                corpora.append(Corpus(place))
-        training = [Rows(corpus, "train") for corpus in corpora]
+                corpora.append(CachedCorpus(place, cache_bytes))
+        training = [Rows(corpus, "train", seed) for corpus in corpora]
         for place, rows in zip(places, training, strict=True):
             if not rows:
                 raise RepairforgeError(
@@ -77,24 +83,31 @@ class Mixture:
         ]
         return {"corpora": described, "weights": list(self.shares)}
 
-    def vocabulary(self, settings: ModelSettings) -> Vocabulary:
+    def vocabulary(self, settings: ModelSettings, known: Vocabulary | None = None) -> Vocabulary:
+        """The words of `known` keep their numbers."""
         programs: dict[str, None] = {}
         messages: list[str] = []
         pseudocode: list[str] = []
+        columns = ("correct_code", "language", "error_message", "pseudocode")
+        columns += (NOTES_COLUMN,) * settings.notes
         for rows in self.training:
-            columns = ("correct_code", "error_message", "pseudocode")
             for row in rows.sample(_ROWS_FOR_VOCABULARY, columns, _PLACES_FOR_VOCABULARY):
                 programs[row["correct_code"]] = None
                 messages.append(row["error_message"])
+                notes = notes_in(row.get(NOTES_COLUMN), row["language"])
+                messages += (note.message for note in notes if note.line)
                 pseudocode += row["pseudocode"] or () if settings.pseudocode else ()
-        return Vocabulary.count(programs, messages, dict.fromkeys(pseudocode), settings.words)
+        first = known.words if known else MARKS
+        told = dict.fromkeys(pseudocode)
+        return Vocabulary.count(programs, messages, told, settings.words, first)
 
     def validation(self, codec: Codec, count: int, batch_size: int) -> list[Arrays]:
         """Batches of about `count` validation rows, from each corpus by its share."""
+        columns = columns_for(codec)
         rows = [
             row
             for corpus, share in zip(self.corpora, self.shares, strict=True)
-            for row in Rows(corpus, "validation").sample(math.ceil(count * share), COLUMNS)
+            for row in Rows(corpus, "validation").sample(math.ceil(count * share), columns)
         ]
         examples = encode_rows(codec, rows)
         return [collate(examples[at:][:batch_size]) for at in range(0, len(examples), batch_size)]

@@ -1,70 +1,124 @@
-"""Random access to one split of a corpus, holding no more than a shard at a time."""
+"""One split of a corpus as an endless shuffled table, which reads each shard once in each pass.
 
-import math
+A pass takes the shards in a new order, a block of them at a time, and shuffles each block's rows.
+Where a row falls depends only on the seed, so reading can start anywhere.
+"""
+
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import accumulate
 from random import Random
-from typing import Any
+from typing import Any, Self
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from ...files.corpus import Corpus
-from ...schemas import RepairforgeError
-from ...schemas.columns import SCHEMA
 from ...schemas.manifest import Shard
 
 Row = dict[str, Any]
+Block = tuple[Shard, ...]
+# A shard holds programs that are much alike, so a block has several however large they are.
+_FEWEST_SHARDS, _BLOCK_ROWS, _BLOCK_BYTES = 4, 1 << 17, 1 << 24
 
 
 class Rows:
-    """The split's shards as one table, which starts again after its last row."""
-
-    def __init__(self, corpus: Corpus, split: str) -> None:
-        self._corpus = corpus
-        self._shards = [shard for shard in corpus.shards(split) if shard.rows > 0]
-        self._starts = [0, *accumulate(shard.rows for shard in self._shards)]
+    def __init__(self, corpus: Corpus, split: str, seed: int = 0) -> None:
+        self.corpus, self.seed, self._shards = corpus, seed, corpus.shards(split)
+        self._count = sum(shard.rows for shard in self._shards)
 
     def __len__(self) -> int:
-        return self._starts[-1]
+        return self._count
 
-    def piece(self, number: int, size: int, seed: int, columns: Sequence[str]) -> list[Row]:
-        """Run number `number` of `size` rows. Each epoch has every run once, in a new order."""
-        pieces = -(-len(self) // size)
-        epoch, index = divmod(number, pieces)
-        # Stepping by a number that is coprime to the count is a shuffle that needs no memory.
-        rng = Random(f"{seed} {epoch}")
-        step = rng.randint(pieces // 4, pieces // 2)
-        while math.gcd(step, pieces) != 1:
-            step += 1
-        first = rng.randrange(len(self)) + index * step % pieces * size
-        return list(self._read(first, size, columns))
+    def blocks(self, pass_number: int) -> list[Block]:
+        blocks: list[list[Shard]] = []
+        rows = size = 0
+        for shard in self._shuffled(pass_number):
+            is_full = rows >= _BLOCK_ROWS or size >= _BLOCK_BYTES
+            if not blocks or (is_full and len(blocks[-1]) >= _FEWEST_SHARDS):
+                blocks.append([])
+                rows = size = 0
+            blocks[-1].append(shard)
+            rows, size = rows + shard.rows, size + shard.bytes
+        return [tuple(sorted(block, key=lambda shard: shard.path)) for block in blocks]
 
     def sample(self, count: int, columns: Sequence[str], places: int = 64) -> Iterator[Row]:
-        """At most `count` different rows, from places spread evenly over the split."""
-        count = min(count, len(self))
-        places = min(places, count, len(self._shards))
-        for place in range(places):
-            first, end = (len(self) * at // places for at in (place, place + 1))
-            share = count * (place + 1) // places - count * place // places
-            yield from self._read(first, min(share, end - first), columns)
+        """About `count` different rows, from the `places` or more shards that are read first."""
+        shards, rows = [], 0
+        for shard in self._shuffled(0):
+            if len(shards) >= places and rows >= count:
+                break
+            shards.append(shard)
+            rows += shard.rows
+        share, seen = min(count / (rows or 1), 1), 0
+        for shard in shards:
+            if wanted := round((seen + shard.rows) * share) - round(seen * share):
+                yield from self.corpus.read(shard, columns).slice(0, wanted).to_pylist()
+            seen += shard.rows
 
-    def _read(self, first: int, count: int, columns: Sequence[str]) -> Iterator[Row]:
-        while count:
-            first %= len(self)
-            index = bisect_right(self._starts, first) - 1
-            rows = self._slice(self._shards[index], first - self._starts[index], count, columns)
-            yield from rows
-            first, count = first + len(rows), count - len(rows)
+    def _shuffled(self, pass_number: int) -> list[Shard]:
+        """Each language's shards are spread evenly through the order."""
+        rng, languages = Random(f"{self.seed} {pass_number}"), defaultdict(list)
+        for shard in rng.sample(self._shards, len(self._shards)):
+            languages[shard.path.rpartition("-")[0]].append(shard)
+        places = {
+            shard: (index + rng.random()) / len(shards)
+            for shards in languages.values()
+            for index, shard in enumerate(shards)
+        }
+        return sorted(places, key=places.__getitem__)
 
-    def _slice(self, shard: Shard, first: int, count: int, columns: Sequence[str]) -> list[Row]:
-        """Up to `count` rows, from the one row group that holds row `first`."""
-        file = pq.ParquetFile(pa.BufferReader(self._corpus.verified_bytes(shard)))
-        if file.schema_arrow != SCHEMA or file.metadata.num_rows != shard.rows:
-            raise RepairforgeError(f"{shard.path} has other columns or rows than it promises.")
-        group = 0
-        while first >= (size := file.metadata.row_group(group).num_rows):
-            group, first = group + 1, first - size
-        table = file.read_row_group(group, columns, use_threads=False)
-        return list(table.slice(first, count).to_pylist())
+
+class RowReader:
+    """Holds one block, while a thread reads the next of the same pass. Close it."""
+
+    def __init__(self, rows: Rows, columns: Sequence[str]) -> None:
+        self._rows, self._columns = rows, columns
+        self._thread = ThreadPoolExecutor(1, "shards")
+        self._held: dict[Block, Future[list[pa.RecordBatch]]] = {}
+        self._pass_number, self._block_number = -1, -1
+        self._blocks: list[Block] = []
+        self._starts: list[int] = []
+        self._order = np.empty(0, np.int64)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._thread.shutdown(wait=False, cancel_futures=True)
+
+    def take(self, first: int, end: int) -> Iterator[pa.RecordBatch]:
+        """The rows from `first` up to `end`, counted through all passes."""
+        while first < end:
+            offset = self._seek(first)
+            chosen = self._order[offset : offset + end - first]
+            first += len(chosen)
+            for part in self._held[self._blocks[self._block_number]].result():
+                yield part.take(chosen[(chosen >= 0) & (chosen < len(part))])
+                chosen = chosen - len(part)
+
+    def _seek(self, row: int) -> int:
+        """Go to the block that has `row`, and give its place there."""
+        pass_number, place = divmod(row, len(self._rows))
+        if pass_number != self._pass_number:
+            self._pass_number, self._block_number = pass_number, -1
+            self._blocks = self._rows.blocks(pass_number)
+            sizes = (sum(shard.rows for shard in block) for block in self._blocks)
+            self._starts = [0, *accumulate(sizes)]
+        number = bisect_right(self._starts, place) - 1
+        if number != self._block_number:
+            self._block_number = number
+            self._held = {
+                block: self._held.get(block) or self._thread.submit(self._read, block)
+                for block in self._blocks[number : number + 2]
+            }
+            rng = np.random.default_rng((self._rows.seed, pass_number, number))
+            self._order = rng.permutation(self._starts[number + 1] - self._starts[number])
+        return place - self._starts[number]
+
+    def _read(self, block: Block) -> list[pa.RecordBatch]:
+        """One batch, unless a column's text passes Arrow's limit of 2 GB."""
+        tables = [self._rows.corpus.read(shard, self._columns) for shard in block]
+        return list(pa.concat_tables(tables).combine_chunks().to_batches())

@@ -1,27 +1,33 @@
 """Corpora as a stream of batches.
 
-The stream is cut into chunks. A chunk is read from many shards, sorted by length and split into
-batches, and it depends only on its number. So any number of workers gives the same batches, and
-a run resumes at any step without replaying those before it.
+The stream is cut into chunks. This process takes each chunk's rows, and a worker encodes them,
+sorts them by length and splits them into batches. A chunk depends only on its number. So any
+number of workers gives the same batches, and a run resumes without replaying earlier steps.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 import torch
 from torch.utils.data import DataLoader, Dataset
 
 from ...schemas import RepairforgeError
 from ..encoding.batches import Arrays, collate
 from ..encoding.examples import Codec, Example
-from ..encoding.reading import QUERY_COLUMNS, Query
+from ..encoding.queries import NOTES_COLUMN, QUERY_COLUMNS, Query
 from ..settings import TrainingSettings
-from .rows import Row, Rows
+from .rows import Row, RowReader, Rows
 
-COLUMNS = (*QUERY_COLUMNS, "target_line", "target_text")
-_BATCHES_PER_CHUNK, _PIECES_PER_CHUNK, _SMALLEST_PIECE = 16, 16, 16
+_BATCHES_PER_CHUNK = 16
+
+
+class Task(NamedTuple):
+    number: int
+    rows: list[pa.RecordBatch]
 
 
 class Chunk(NamedTuple):
@@ -30,7 +36,7 @@ class Chunk(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Stream(Dataset[Chunk | RepairforgeError]):
+class Stream:
     """`shares` gives each of `sources` its share of the rows, and sums to 1."""
 
     sources: Sequence[Rows]
@@ -44,32 +50,47 @@ class Stream(Dataset[Chunk | RepairforgeError]):
         """One process's batches from step `start`, each with the rows that were read for it."""
         first, skip = divmod(start, _BATCHES_PER_CHUNK)
         last = -(-self.settings.steps // _BATCHES_PER_CHUNK)
-        loader = DataLoader(
-            self,
-            batch_size=None,
-            sampler=range(first * processes + rank, last * processes, processes),
-            num_workers=workers,
-            collate_fn=_unchanged,
-            generator=torch.Generator(),
-        )
-        for chunk in loader:
-            if isinstance(chunk, RepairforgeError):
-                raise chunk
-            yield from ((one, chunk.rows / _BATCHES_PER_CHUNK) for one in chunk.batches[skip:])
-            skip = 0
+        numbers = range(first * processes + rank, last * processes, processes)
+        with closing(self._tasks(numbers)) as tasks:
+            loader = DataLoader(
+                _Chunks(self.codec, self.settings),
+                batch_size=None,
+                sampler=tasks,
+                num_workers=workers,
+                collate_fn=_unchanged,
+                generator=torch.Generator(),
+            )
+            for chunk in loader:
+                if isinstance(chunk, RepairforgeError):
+                    raise chunk
+                rows = chunk.rows / _BATCHES_PER_CHUNK
+                yield from ((one, rows) for one in chunk.batches[skip:])
+                skip = 0
 
-    def __getitem__(self, number: int) -> Chunk | RepairforgeError:
-        try:
-            return self._chunk(number)
-        except RepairforgeError as error:
-            return error  # Raised in a worker, it would reach the user inside a traceback.
+    def _tasks(self, numbers: range) -> Generator[Task, None, None]:
+        size, columns = self.settings.batch_size * _BATCHES_PER_CHUNK, columns_for(self.codec)
+        with ExitStack() as stack:
+            readers = [stack.enter_context(RowReader(rows, columns)) for rows in self.sources]
+            for number in numbers:
+                rows: list[pa.RecordBatch] = []
+                for reader, share in zip(readers, self.shares, strict=True):
+                    first, end = (round(at * size * share) for at in (number, number + 1))
+                    rows += reader.take(first, end)
+                yield Task(number, rows)
 
-    def _chunk(self, number: int) -> Chunk:
-        rng = np.random.default_rng((self.settings.seed, number))
-        rows = list(self._rows(number))
+
+@dataclass(frozen=True)
+class _Chunks(Dataset[Chunk | RepairforgeError]):
+    codec: Codec
+    settings: TrainingSettings
+
+    def __getitem__(self, task: Task) -> Chunk | RepairforgeError:
+        rng = np.random.default_rng((self.settings.seed, task.number))
+        rows = [row for part in task.rows for row in part.to_pylist()]
         examples = encode_rows(self.codec, rows, self.settings.hide_names, rng)
         if not examples:
-            raise RepairforgeError(
+            # Raised in a worker, it would reach the user inside a traceback.
+            return RepairforgeError(
                 f"None of {len(rows)} rows has a repair that the model can write. "
                 "Check the corpus with `repairforge audit`."
             )
@@ -78,13 +99,10 @@ class Stream(Dataset[Chunk | RepairforgeError]):
         groups = (examples[cuts[at] : max(cuts[at + 1], cuts[at] + 1)] for at in order)
         return Chunk(list(map(collate, groups)), len(rows))
 
-    def _rows(self, number: int) -> Iterator[Row]:
-        for source, share in zip(self.sources, self.shares, strict=True):
-            quota = share * self.settings.batch_size * _BATCHES_PER_CHUNK
-            pieces = min(max(int(quota / _SMALLEST_PIECE), 1), _PIECES_PER_CHUNK)
-            size = max(round(quota / pieces), 1)
-            for piece in range(number * pieces, (number + 1) * pieces) if share else ():
-                yield from source.piece(piece, size, self.settings.seed, COLUMNS)
+
+def columns_for(codec: Codec) -> tuple[str, ...]:
+    notes = (NOTES_COLUMN,) * codec.settings.notes
+    return (*QUERY_COLUMNS, *notes, "target_line", "target_text")
 
 
 def encode_rows(

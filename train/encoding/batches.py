@@ -7,7 +7,7 @@ from torch import Tensor
 
 from .arrays import PADDING, Arrays, collate
 
-__all__ = ["PADDING", "Arrays", "Batch", "collate"]
+__all__ = ["PADDING", "Arrays", "Batch", "collate", "send"]
 
 
 @dataclass(frozen=True)
@@ -24,10 +24,16 @@ class Batch:
     error_line: Tensor  # B
     target_line: Tensor  # B
     actions: Tensor  # B, S; PADDING past the end
+    host_lengths: Tensor  # `line_lengths` on the CPU, which reads them without waiting for a GPU
 
     @classmethod
     def on(cls, device: torch.device, arrays: Arrays) -> "Batch":
-        moved = {name: torch.from_numpy(array) for name, array in arrays.items()}
-        return cls(
-            **{name: one.to(device, non_blocking=True).long() for name, one in moved.items()}
-        )
+        tensors = {name: torch.from_numpy(array) for name, array in arrays.items()}
+        moved = {name: send(one, device).long() for name, one in tensors.items()}
+        return cls(**moved, host_lengths=tensors["line_lengths"].long())
+
+
+def send(tensor: Tensor, device: torch.device) -> Tensor:
+    """From the CPU to `device`. Only a copy from pinned memory is sure not to wait for a GPU."""
+    pinned = tensor.pin_memory() if device.type == "cuda" else tensor
+    return pinned.to(device, non_blocking=True)

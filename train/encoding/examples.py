@@ -19,8 +19,8 @@ from .tokens import LINE_END, bare_lines, split_line
 from .vocabulary import END, NAME, OTHER, STAND_INS, Vocabulary
 
 COPY, CUT, RESUME = range(POINTERS := 3)
-# In training, so that one model serves with pseudocode and without.
-_PSEUDOCODE_HIDDEN = 0.25
+# In training, so that one model serves with pseudocode or notes, and without.
+_PSEUDOCODE_HIDDEN, _NOTES_HIDDEN = 0.25, 0.15
 
 
 @dataclass
@@ -55,6 +55,8 @@ class Codec:
             not self.settings.pseudocode or (rng and rng.random() < _PSEUDOCODE_HIDDEN)
         ):
             query = query._replace(pseudocode=())
+        if query.notes and (not self.settings.notes or (rng and rng.random() < _NOTES_HIDDEN)):
+            query = query._replace(notes=())
         tokenized = tokenize(query, self.settings.window, with_message=self.settings.message)
         if tokenized is None:
             return None
@@ -70,7 +72,8 @@ class Codec:
         if self.settings.hints:
             is_literal = (kinds != NAME) & (kinds != OTHER)
             words = np.where(is_literal | (nearest < 0), kinds, nearest)
-            hints = find_hints(tokenized, query.language, is_name, nearest != exact)[visible]
+            misspelt = nearest != exact
+            hints = find_hints(self.settings, tokenized, query.language, is_name, misspelt)[visible]
         else:
             words, hints = np.where(exact < 0, kinds, exact), np.zeros((len(visible), 0), np.int64)
         present, first = np.unique(symbols, return_index=True)

@@ -1,6 +1,7 @@
 """The compiler's notes that a model reads: those that point into the program."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from ...compiler.diagnostics import Kind, ParsedDiagnostic, parse, read_error
 from ...schemas import Diagnostic, Language
@@ -30,11 +31,18 @@ def notes_in(output: str | None, language: Language) -> Sequence[Diagnostic]:
 
 def choose_notes(
     code: str, language: Language, error: Diagnostic, notes: Sequence[Diagnostic]
-) -> list[ParsedDiagnostic]:
-    placed = [note for note in dict.fromkeys(notes) if note.line]
+) -> tuple[Diagnostic, list[ParsedDiagnostic]]:
+    """The error and the notes to read. An error inside a macro moves to where that was used."""
+    placed = [parse(note, language) for note in dict.fromkeys(notes) if note.line]
     if not placed or not needs_notes(code, language, error):
-        return []
-    return [parse(note, language) for note in placed[:_MOST_NOTES]]
+        return error, []
+    uses = list(takewhile(lambda note: note.kind == Kind.MACRO_EXPANSION, placed))
+    if uses and _is_in_macro(code, error.line):
+        use = uses[-1]
+        definition = parse(Diagnostic(error.line, error.column, use.message), language)
+        error, placed = Diagnostic(use.line, use.column, error.message), placed[len(uses) :]
+        placed.insert(0, definition)
+    return error, placed[:_MOST_NOTES]
 
 
 def _is_in_macro(code: str, line: int | None) -> bool:

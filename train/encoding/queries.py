@@ -9,18 +9,26 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...compiler.diagnostics import CLOSING_QUOTE, OPENING_QUOTE, standard_wording
-from ...schemas import Language
+from ...compiler.diagnostics import (
+    CLOSING_QUOTE,
+    OPENING_QUOTE,
+    Kind,
+    ParsedDiagnostic,
+    standard_wording,
+)
+from ...schemas import Diagnostic, Language
+from .notes import choose_notes, notes_in
 from .tokens import LINE_END, bare_lines, characters_in, spans, split_line, split_pieces
 
 Array = NDArray[np.int64]
 _LONGEST_MESSAGE, _LONGEST_PSEUDOCODE = 48, 40
+_LONGEST_NOTE, _LONGEST_NOTES = 20, 36
 
 
 class Query(NamedTuple):
     """A program with `\\n` line ends, and its first error. The column counts bytes from 1.
 
-    `pseudocode`, if there is any, has an entry for each line.
+    `pseudocode`, if there is any, has an entry for each line. `notes` are the error's own.
     """
 
     code: str
@@ -29,14 +37,23 @@ class Query(NamedTuple):
     error_column: int | None
     error_message: str
     pseudocode: Sequence[str] | None = ()
+    notes: Sequence[Diagnostic] = ()
 
     @classmethod
     def of(cls, row: Mapping[str, Any]) -> "Query":
         """The question that a row of a corpus asks."""
-        return cls(*(row[name] for name in QUERY_COLUMNS))
+        notes = notes_in(row.get(NOTES_COLUMN), row["language"])
+        return cls._make((*(row[name] for name in QUERY_COLUMNS), notes))
 
 
-QUERY_COLUMNS = ("broken_code", *Query._fields[1:])
+QUERY_COLUMNS, NOTES_COLUMN = ("broken_code", *Query._fields[1:-1]), "compiler_output"
+
+
+class Pointer(NamedTuple):
+    """A note's kind, and the index of the token that it points at."""
+
+    kind: Kind
+    token: int
 
 
 @dataclass(frozen=True)
@@ -47,6 +64,7 @@ class Tokenized:
     `line_numbers` is its number in the program, and `starts` is its first token's index.
     `code_lines` is the program without comments. `error` is the index of the token at the error.
     `visible` has the indexes that the model sees: in a long program, those around the error.
+    `note_text` is the part of line 0 that the notes say.
     """
 
     code_lines: list[str]
@@ -59,6 +77,8 @@ class Tokenized:
     is_code: NDArray[np.bool_]
     error: int | None
     visible: Array
+    note_text: slice
+    pointers: list[Pointer]
 
 
 def tokenize(query: Query, window: int, *, with_message: bool = True) -> Tokenized | None:
@@ -68,25 +88,32 @@ def tokenize(query: Query, window: int, *, with_message: bool = True) -> Tokeniz
     numbers = [0, *(number for number, tokens in enumerate(split, 1) if tokens)]
     if len(numbers) == 1:
         return None
-    line = max(1, bisect_right(numbers, query.error_line) - 1)
-    in_line = _token_at(query, numbers[line], code_lines[numbers[line] - 1])
+    reported = Diagnostic(query.error_line, query.error_column, query.error_message)
+    line, in_line = _place(reported, query.code, code_lines, numbers)
     onward = chain(split[numbers[line] - 1][in_line:], *split[numbers[line] :])
     wording = standard_wording(query.error_message, query.language, next(onward, ""))
     message = split_pieces(wording)[:_LONGEST_MESSAGE] if with_message else []
+    notes: list[ParsedDiagnostic] = []
+    if query.notes and with_message:
+        reported, notes = choose_notes(query.code, query.language, reported, query.notes)
+        line, in_line = _place(reported, query.code, code_lines, numbers)
+    said = [token for note in notes for token in _note_tokens(note)][:_LONGEST_NOTES]
+    said = said[: max(window // 2 - len(message), 0)]
+    note_text = slice(len(message), len(message) + len(said))
+    quoted, message = _in_quotes(message) + _in_quotes(said), message + said
     rows = [(*tokens, LINE_END) for tokens in (message, *filter(None, split))]
     code_lengths = np.fromiter(map(len, rows), np.int64)
     if query.pseudocode:
-        notes = dict(enumerate(query.pseudocode, 1))
-        rows = [
-            row + _pseudocode_tokens(notes.get(n)) for n, row in zip(numbers, rows, strict=True)
-        ]
+        told = dict(enumerate(query.pseudocode, 1))
+        rows = [row + _pseudocode_tokens(told.get(n)) for n, row in zip(numbers, rows, strict=True)]
     tokens = list(chain.from_iterable(rows))
     ids = {token: index for index, token in enumerate(dict.fromkeys(tokens))}
     lengths = np.fromiter(map(len, rows), np.int64)
     starts = np.concatenate(([0], lengths.cumsum()))
     error = int(starts[line]) + in_line
     is_argument = np.zeros(len(tokens), np.bool_)
-    is_argument[: len(message)] = _in_quotes(message)
+    is_argument[: len(message)] = quoted
+    pointed = ((note.kind, *_place(note, query.code, code_lines, numbers)) for note in notes)
     lines = np.arange(len(rows)).repeat(lengths)
     return Tokenized(
         code_lines=code_lines,
@@ -99,6 +126,8 @@ def tokenize(query: Query, window: int, *, with_message: bool = True) -> Tokeniz
         is_code=(lines > 0) & (np.arange(len(lines)) < (starts[:-1] + code_lengths)[lines]),
         error=error if with_message else None,
         visible=_window(len(rows[0]), len(tokens), error, window),
+        note_text=note_text,
+        pointers=[Pointer(kind, int(starts[row]) + at) for kind, row, at in pointed],
     )
 
 
@@ -106,14 +135,23 @@ def _pseudocode_tokens(pseudocode: str | None) -> tuple[str, ...]:
     return split_line(pseudocode)[:_LONGEST_PSEUDOCODE] if pseudocode else ()
 
 
-def _token_at(query: Query, number: int, text: str) -> int:
-    """The token of line `number` that the error's column lies in, or else comes before."""
-    if number != query.error_line:
-        return len(split_line(text)) if number < query.error_line else 0
-    column = max(0, (query.error_column or 1) - 1)
-    if not query.code.isascii():
-        column = characters_in(query.code.split("\n", number)[number - 1], column)
-    return sum(end <= column for _, end in spans(text))
+def _note_tokens(note: ParsedDiagnostic) -> list[str]:
+    tokens = [";", *split_pieces(note.wording)][:_LONGEST_NOTE]
+    is_cut_in_quotes = tokens.count(OPENING_QUOTE) > tokens.count(CLOSING_QUOTE)
+    return tokens + [CLOSING_QUOTE] * is_cut_in_quotes
+
+
+def _place(at: Diagnostic, code: str, code_lines: list[str], numbers: list[int]) -> tuple[int, int]:
+    """The row of a diagnostic, and the token there that its column lies in or comes before."""
+    number = at.line or 1
+    row = max(1, bisect_right(numbers, number) - 1)
+    text = code_lines[numbers[row] - 1]
+    if numbers[row] != number:
+        return row, len(split_line(text)) if numbers[row] < number else 0
+    column = max(0, (at.column or 1) - 1)
+    if not code.isascii():
+        column = characters_in(code.split("\n", number)[number - 1], column)
+    return row, sum(end <= column for _, end in spans(text))
 
 
 def _in_quotes(message: list[str]) -> list[bool]:

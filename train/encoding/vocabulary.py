@@ -16,13 +16,13 @@ from ...compiler.diagnostics import (
 from ...syntax.words import BASIC_TYPES, C_KEYWORDS, CPP_KEYWORDS
 from .tokens import LINE_END, bare_lines, is_number, is_quoted, is_word, split_line, split_pieces
 
-_MARKS = ("<start>", "<end>", "<name>", "<integer>", "<real>", "<string>", "<character>", "<other>")
-START, END, NAME, INTEGER, REAL, STRING, CHARACTER, OTHER = range(len(_MARKS))
+MARKS = ("<start>", "<end>", "<name>", "<integer>", "<real>", "<string>", "<character>", "<other>")
+START, END, NAME, INTEGER, REAL, STRING, CHARACTER, OTHER = range(len(MARKS))
 # What is written when a repair needs a literal that the program does not hold.
 STAND_INS = {INTEGER: "0", REAL: "0.0", STRING: '""', CHARACTER: "' '"}
 _KEYWORDS = BASIC_TYPES | C_KEYWORDS | CPP_KEYWORDS
 _QUOTES = (OPENING_QUOTE, CLOSING_QUOTE, "\u201c", "\u201d")
-_ALWAYS = (*_MARKS, LINE_END, *string.punctuation, *_QUOTES, *sorted(_KEYWORDS))
+_ALWAYS = (*MARKS, LINE_END, *string.punctuation, *_QUOTES, *sorted(_KEYWORDS))
 _LONGEST_NAME = 40
 
 
@@ -56,9 +56,14 @@ class Vocabulary:
 
     @classmethod
     def count(
-        cls, programs: Iterable[str], messages: Iterable[str], pseudocode: Iterable[str], size: int
+        cls,
+        programs: Iterable[str],
+        messages: Iterable[str],
+        pseudocode: Iterable[str],
+        size: int,
+        first: Sequence[str] = MARKS,
     ) -> "Vocabulary":
-        """The words of the compiler and the pseudocode, and then those of the most programs."""
+        """`first`, the words of the compiler and the pseudocode, and those of most programs."""
         told = Counter(chain.from_iterable(map(split_line, pseudocode)))
         said = Counter(chain.from_iterable(map(_message_words, messages)))
         used: Counter[str] = Counter()
@@ -66,9 +71,9 @@ class Vocabulary:
             used.update(dict.fromkeys(chain.from_iterable(map(split_line, bare_lines(code))), 1))
         common = [word for word, count in used.most_common() if count > 1]
         prose = (word for word, _ in (*said.most_common(size // 4), *told.most_common(size // 6)))
-        chosen = chain(_ALWAYS, prose, common)
+        chosen = chain(first, _ALWAYS, prose, common)
         words = list(dict.fromkeys(chosen))[:size]
-        return cls([*_MARKS, *sorted(words[len(_MARKS) :], key=lambda word: -used[word])])
+        return cls([*first, *sorted(words[len(first) :], key=lambda word: -used[word])])
 
     def _entry(self, token: str) -> Entry:
         exact, kind = self._ids.get(token, -1), _kind_of(token)

@@ -1,10 +1,12 @@
 """Parts that both encoders use."""
 
+from contextlib import AbstractContextManager, nullcontext
+
 import torch
 from torch import Tensor, nn
 
 from ..encoding.batches import Batch
-from ..encoding.hints import HINT_VALUES
+from ..encoding.hints import hint_values
 from ..settings import ModelSettings
 
 
@@ -14,7 +16,8 @@ class Embedding(nn.Module):
     def __init__(self, settings: ModelSettings, words: int) -> None:
         super().__init__()
         self.words = nn.Embedding(words, settings.width)
-        self.hints = nn.Linear(HINT_VALUES, settings.width, bias=False) if settings.hints else None
+        self.values = hint_values(settings)
+        self.hints = nn.Linear(self.values, settings.width, bias=False) if settings.hints else None
         nn.init.normal_(self.words.weight, std=0.5)
         if self.hints:
             nn.init.normal_(self.hints.weight, std=0.2)
@@ -23,13 +26,19 @@ class Embedding(nn.Module):
         states: Tensor = self.words(batch.words)
         if self.hints:
             # One product is far faster to differentiate than a dozen look-ups in small tables.
-            marks = states.new_zeros(*batch.words.shape, HINT_VALUES).scatter_(2, batch.hints, 1)
+            marks = states.new_zeros(*batch.words.shape, self.values).scatter_(2, batch.hints, 1)
             states = states + self.hints(marks)
         return states
 
 
 def feedforward(inputs: int, hidden: int, outputs: int) -> nn.Module:
     return nn.Sequential(nn.Linear(inputs, hidden), nn.ReLU(), nn.Linear(hidden, outputs))
+
+
+def full_precision(device: torch.device) -> AbstractContextManager[object]:
+    """For LSTMs: under autocast cuDNN's run in float16, where small gradients become zero."""
+    has_autocast = torch.amp.is_autocast_available(device.type)
+    return torch.autocast(device.type, enabled=False) if has_autocast else nullcontext()
 
 
 def sinusoids(positions: Tensor, width: int) -> Tensor:

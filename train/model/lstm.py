@@ -28,12 +28,12 @@ class LstmEncoder(nn.Module):
 
     def forward(self, states: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
         """A state for each token, and one for each line of code."""
-        lengths = batch.line_lengths
-        examples = torch.arange(len(lengths), device=lengths.device)[:, None]
+        lengths, device = batch.host_lengths, states.device
+        examples = torch.arange(len(lengths))[:, None]
         starts = lengths.cumsum(1) - lengths
         rows = starts + examples * states.shape[1]
-        message = self.arrange(rows[:, :1], lengths[:, :1])
-        code = self.arrange(rows[:, 1:], lengths[:, 1:])
+        message = self.arrange(rows[:, :1], lengths[:, :1], device)
+        code = self.arrange(rows[:, 1:], lengths[:, 1:], device)
 
         states = self._with_offsets(self.first(self.dropout(states), message, code), batch)
         graph = self.settings.graph
@@ -43,10 +43,11 @@ class LstmEncoder(nn.Module):
         states = self._join(states, self.second(self.dropout(states), message, code))
 
         forward, backward = states.chunk(2, -1)
-        last = starts + lengths - 1
-        finals = torch.cat((pick(forward, last), pick(backward, starts.minimum(last))), -1)
+        last = batch.line_lengths.cumsum(1) - 1
+        first = (last + 1 - batch.line_lengths).minimum(last)
+        finals = torch.cat((pick(forward, last), pick(backward, first)), -1)
         lines = torch.cat((finals[:, 1:], finals[:, :1].expand_as(finals[:, 1:])), -1)
-        programs = self.arrange(examples * lines.shape[1], (lengths[:, 1:] > 0).sum(1))
+        programs = self.arrange(examples * lines.shape[1], (lengths[:, 1:] > 0).sum(1), device)
         lines = self._join(finals[:, 1:], programs.run(self.third, self.dropout(lines)))
         return self.dropout(states), self.dropout(lines)
 

@@ -9,7 +9,7 @@ from ..encoding.batches import PADDING, Batch
 from ..encoding.vocabulary import START
 from ..settings import ModelSettings
 from .decoder import Decoder, Memory
-from .layers import Embedding, feedforward
+from .layers import Embedding, feedforward, full_precision
 from .lstm import LstmEncoder
 from .transformer import TransformerEncoder
 
@@ -43,7 +43,9 @@ class Network(nn.Module):
         wanted, is_padding = batch.actions.clamp(min=0), batch.actions == PADDING
         previous = nn.functional.pad(wanted[:, :-1], (1, 0), value=START)
         lines = batch.target_line[:, None].expand_as(wanted)
-        states, _ = self.decoder.lstm(self.decoder.inputs(memory, lines, previous))
+        inputs = self.decoder.inputs(memory, lines, previous)
+        with full_precision(inputs.device):
+            states, _ = self.decoder.lstm(inputs.float())
         actions = self.decoder(memory, lines, states)
         chances = actions.gather(2, wanted[..., None])[..., 0].masked_fill(is_padding, 1)
         loss = -blame.gather(1, lines[:, :1] - 1)[:, 0] - (chances + 1e-12).log().sum(1)

@@ -6,6 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import PackedSequence
 
+from ..encoding.batches import send
+from .layers import full_precision
+
 # Sequences share a bucket while the longest is at most this many times the shortest.
 _BUCKET_RATIO = 1.7
 _FEWEST_IN_BUCKET = 16
@@ -18,23 +21,28 @@ class Sequences(Protocol):
         """The outputs, in the places of their inputs (..., D), and zeros elsewhere."""
 
 
-def arrange(starts: Tensor, lengths: Tensor) -> Sequences:
-    """The sequences with these first rows and lengths, laid out to suit their device."""
+def arrange(starts: Tensor, lengths: Tensor, device: torch.device) -> Sequences:
+    """The sequences with these first rows and lengths, laid out to suit `device`.
+
+    Both are on the CPU, because a layout that was worked out on a GPU would have to wait for it.
+    """
     lengths, order = lengths.flatten().sort(descending=True, stable=True)
-    return (Packed if lengths.is_cuda else Bucketed)(starts.flatten()[order], lengths)
+    starts = starts.flatten()[order]
+    return Bucketed(starts, lengths) if device.type == "cpu" else Packed(starts, lengths, device)
 
 
 class Packed:
     """cuDNN takes sequences of any lengths in one call. The longest come first."""
 
-    def __init__(self, starts: Tensor, lengths: Tensor) -> None:
-        steps = torch.arange(int(lengths[0]), device=lengths.device)[:, None]
+    def __init__(self, starts: Tensor, lengths: Tensor, device: torch.device) -> None:
+        steps = torch.arange(int(lengths[0]))[:, None]
         is_real = steps < lengths
-        self._rows, self._sizes = (starts + steps)[is_real], is_real.sum(1).cpu()
+        self._rows, self._sizes = send((starts + steps)[is_real], device), is_real.sum(1)
 
     def run(self, lstm: nn.LSTM, states: Tensor) -> Tensor:
         inputs = states.flatten(0, -2).index_select(0, self._rows)
-        outputs: Tensor = lstm(PackedSequence(inputs, self._sizes))[0].data
+        with full_precision(inputs.device):
+            outputs: Tensor = lstm(PackedSequence(inputs.float(), self._sizes))[0].data
         placed = outputs.new_zeros(states.shape[:-1].numel(), outputs.shape[1])
         return placed.index_copy(0, self._rows, outputs).view(*states.shape[:-1], -1)
 

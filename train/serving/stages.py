@@ -36,9 +36,8 @@ class _Stage(nn.Module):
 class _Encode(_Stage):
     def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
         """The log-probability that each line is to blame, and the decoder's memory."""
-        memory, blame = self.network.encode(
-            _batch(**dict(zip(ENCODER_INPUTS, inputs, strict=True)))
-        )
+        given = dict(zip(ENCODER_INPUTS, inputs, strict=True))
+        memory, blame = self.network.encode(_batch(**given, host_lengths=given["line_lengths"]))
         return blame, memory.tokens, memory.keys, memory.lines
 
 
@@ -81,7 +80,7 @@ class TorchRuntime:
 class _Padded:
     """Sequences in the one layout that becomes an ONNX LSTM for any number and length of them."""
 
-    def __init__(self, starts: Tensor, lengths: Tensor) -> None:
+    def __init__(self, starts: Tensor, lengths: Tensor, device: torch.device) -> None:
         self._lengths = lengths.flatten()
         steps = torch.arange(self._lengths.max())[:, None]  # type: ignore[call-overload]
         self._is_real = steps < self._lengths
