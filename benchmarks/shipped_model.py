@@ -109,7 +109,10 @@ def repair_real_programs(work: Path, limit: int | None = None) -> None:
     rows = read_rows(work / "deepfix-train.jsonl")
     rows = Random(0).sample(rows, limit) if limit else rows
     codes = [row["code"] for row in rows]
-    repairs = [one.repaired for one in fix_programs(codes, None, FixOptions(beam=0, workers=1))]
+    repairs = [
+        one.repaired
+        for one in fix_programs(codes, None, FixOptions(beam=0, workers=1, min_confidence=0))
+    ]
     judged = zip(rows, repairs, judge_repairs(codes, repairs, workers=1), strict=True)
     kept = (row | {"fixed": fixed} for row, fixed, verdict in judged if verdict.careful)
     write_rows(work / "deepfix-pairs.jsonl", kept)
