@@ -16,7 +16,7 @@ from pathlib import Path
 from repairforge.compiler import Compiler, CompilerFailedError
 from repairforge.compiler.prelude import find_prelude
 from repairforge.files.folder import Folder
-from repairforge.perturb import load_mix
+from repairforge.perturb import Mix, load_mix
 from repairforge.pipeline.build.filters import filter_program, split_of, token_key
 from repairforge.pipeline.build.labeller import Checked
 from repairforge.pipeline.build.labels import check_program, corrupt_program, label_variants
@@ -66,7 +66,7 @@ def make_corpus(
     programs: Iterable[Program],
     workers: ProcessPoolExecutor,
     *,
-    mix: str,
+    mix: str | Mix,
     variants: int,
     seed: int = 0,
     split: tuple[int, int, int] = (97, 3, 0),
@@ -76,7 +76,8 @@ def make_corpus(
     folder = Folder.at(out)
     if folder.exists(MANIFEST):
         return out
-    settings = Settings(mix=load_mix(mix), variants=variants, seed=seed, split=split)
+    mix = load_mix(mix) if isinstance(mix, str) else mix
+    settings = Settings(mix=mix, variants=variants, seed=seed, split=split)
     # Programs with the same headers share a compiler's server.
     ordered = sorted(programs, key=lambda one: (one.flags or (), find_prelude(one.code).header))
     build = functools.partial(_build, settings, notes=notes)
