@@ -8,6 +8,7 @@ number of workers gives the same batches, and a run resumes without replaying ea
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,8 @@ from ..settings import TrainingSettings
 from .rows import Row, RowReader, Rows
 
 _BATCHES_PER_CHUNK = 16
+# With more, the arrays outgrow the processor's cache.
+_ENCODED_TOGETHER = 64
 
 
 class Task(NamedTuple):
@@ -109,12 +112,12 @@ def encode_rows(
     codec: Codec, rows: Iterable[Row], hide: float = 0, rng: np.random.Generator | None = None
 ) -> list[Example]:
     """The rows whose repair the model can write, shortest first."""
-    examples = []
-    for row in rows:
-        query = Query.of(row)
-        example = codec.encode(query, hide, rng)
-        if example and codec.label(example, query.code, row["target_line"], row["target_text"]):
-            examples.append(example)
+    examples, waiting = [], iter(rows)
+    while group := list(islice(waiting, _ENCODED_TOGETHER)):
+        encoded = codec.encode_all(list(map(Query.of, group)), hide, rng)
+        for row, one in zip(group, encoded, strict=True):
+            if one and codec.label(one, row["broken_code"], row["target_line"], row["target_text"]):
+                examples.append(one)
     return sorted(examples, key=lambda example: len(example.words))
 
 

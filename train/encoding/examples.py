@@ -5,16 +5,20 @@ An action below the vocabulary's size writes that word. Above it, each visible t
 the tokens up to it. A model without `edits` writes the whole line, and only ever copies.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress, pairwise, starmap
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ...schemas import replace_line
+from ...schemas import Language, replace_line
 from ..settings import ModelSettings
 from .edits import TokenEdit, find_changes, repaired_tokens
 from .hints import find_hints
 from .queries import Array, Query, Tokenized, tokenize
+from .table import TokenTable, owners_of, starts_of
 from .tokens import LINE_END, bare_lines, split_line
 from .vocabulary import END, NAME, OTHER, STAND_INS, Vocabulary
 
@@ -36,7 +40,7 @@ class Example:
     writes: Array
     lines: Array
     cliques: Array
-    hints: Array
+    hints: NDArray[Any]
     error_line: int
     target_line: int = 0
     actions: Sequence[int] = ()
@@ -50,47 +54,63 @@ class Codec:
     def encode(
         self, query: Query, hide: float = 0, rng: np.random.Generator | None = None
     ) -> Example | None:
+        return self.encode_all([query], hide, rng)[0]
+
+    def encode_all(
+        self, queries: Sequence[Query], hide: float = 0, rng: np.random.Generator | None = None
+    ) -> list[Example | None]:
         """`hide` is the share of names to treat as unknown, so that copying is learned."""
+        programs = [self._tokenize(query, rng) for query in queries]
+        languages = [query.language for query in compress(queries, programs)]
+        if not languages:
+            return [None] * len(queries)
+        examples = self._examples(TokenTable(list(filter(None, programs))), languages, hide, rng)
+        return [one and next(examples) for one in programs]
+
+    def _tokenize(self, query: Query, rng: np.random.Generator | None) -> Tokenized | None:
         if query.pseudocode and (
             not self.settings.pseudocode or (rng and rng.random() < _PSEUDOCODE_HIDDEN)
         ):
             query = query._replace(pseudocode=())
         if query.notes and (not self.settings.notes or (rng and rng.random() < _NOTES_HIDDEN)):
             query = query._replace(notes=())
-        tokenized = tokenize(query, self.settings.window, with_message=self.settings.message)
-        if tokenized is None:
-            return None
-        entries = zip(*map(self.vocabulary.entry, tokenized.spellings), strict=True)
-        exact, kinds, nearest, is_name = np.array(list(entries))
+        return tokenize(query, self.settings.window, with_message=self.settings.message)
+
+    def _examples(
+        self,
+        table: TokenTable,
+        languages: Sequence[Language],
+        hide: float,
+        rng: np.random.Generator | None,
+    ) -> Iterator[Example]:
+        exact, kinds, nearest, is_name = table.by_symbol(self.vocabulary.entry).T.copy()
         # The words of the message and the pseudocode are no names.
-        is_name &= np.bincount(tokenized.symbols, tokenized.is_code | tokenized.is_argument) > 0
+        is_name &= table.symbols_among(table.is_code | table.is_argument)
         if rng and hide:
             hidden = (rng.random(len(exact)) < hide) & (is_name > 0)
             exact[hidden] = nearest[hidden] = -1
-        visible = tokenized.visible
-        symbols, lines = tokenized.symbols[visible], tokenized.lines[visible]
         if self.settings.hints:
             is_literal = (kinds != NAME) & (kinds != OTHER)
             words = np.where(is_literal | (nearest < 0), kinds, nearest)
-            misspelt = nearest != exact
-            hints = find_hints(self.settings, tokenized, query.language, is_name, misspelt)[visible]
+            hints = find_hints(self.settings, table, languages, is_name, nearest != exact)
         else:
-            words, hints = np.where(exact < 0, kinds, exact), np.zeros((len(visible), 0), np.int64)
-        present, first = np.unique(symbols, return_index=True)
-        writes = exact.copy()
-        writes[present] = np.where(exact[present] < 0, self._point(first, COPY), exact[present])
-        skipped = _skipped_lines(tokenized)
-        return Example(
-            tokenized=tokenized,
-            words=words[symbols],
-            writes=writes[symbols],
-            lines=np.maximum(lines - skipped, 0),
-            cliques=_cliques(tokenized, is_name)[visible],
-            hints=hints,
-            error_line=0
-            if tokenized.error is None
-            else int(tokenized.lines[tokenized.error]) - skipped,
-        )
+            words = np.where(exact < 0, kinds, exact)
+            hints = np.zeros((len(table.symbols), 0), np.uint8)
+        starts = starts_of([len(one.visible) for one in table.programs])
+        owners = owners_of(starts)
+        visible = np.concatenate([one.visible for one in table.programs])
+        visible += table.first_tokens[owners]
+        first_seen = table.first_places(visible) - starts[owners_of(table.first_symbols)]
+        writes = np.where(exact < 0, self._point(first_seen, COPY), exact)
+        skipped = np.array(list(map(_skipped_lines, table.programs)))
+        symbols = table.symbols[visible]
+        lines = np.maximum(table.own_lines[visible] - skipped[owners], 0)
+        cliques = _cliques(table, is_name)[visible]
+        columns = (words[symbols], writes[symbols], lines, cliques, hints[visible])
+        parts = starmap(slice, pairwise(starts.tolist()))
+        for one, part, above in zip(table.programs, parts, skipped.tolist(), strict=True):
+            error_line = 0 if one.error is None else int(one.lines[one.error]) - above
+            yield Example(one, *(column[part] for column in columns), error_line=error_line)
 
     def label(self, example: Example, code: str, line: int, text: str) -> bool:
         """Add the repair. False if it changes no token, is too long or lies out of sight."""
@@ -109,6 +129,8 @@ class Codec:
         example.target_line = tokenized.line_numbers.index(line) - _skipped_lines(tokenized)
         places = (example.lines == example.target_line).nonzero()[0]
         if example.target_line < 1 or len(places) <= len(old) or tuple(new) == old:
+            return False
+        if new.count(LINE_END) > 1:
             return False
         actions = []
         for start, end, tokens in find_changes(old, new) if self.settings.edits else [(0, 0, new)]:
@@ -157,12 +179,12 @@ def _skipped_lines(tokenized: Tokenized) -> int:
     return int(tokenized.lines[tokenized.visible[tokenized.starts[1]]]) - 1
 
 
-def _cliques(tokenized: Tokenized, is_name: Array) -> Array:
+def _cliques(table: TokenTable, is_name: Array) -> Array:
     """The nodes are the message's arguments, their uses in the code, and all identifiers."""
-    is_node = is_name > 0
-    is_node[tokenized.symbols[tokenized.is_argument]] = True
-    may_join = (tokenized.lines > 0) | tokenized.is_argument
-    return np.asarray((tokenized.symbols + 1) * (is_node[tokenized.symbols] & may_join))
+    is_node = (is_name > 0) | table.symbols_among(table.is_argument)
+    may_join = (table.own_lines > 0) | table.is_argument
+    own_symbols = table.symbols - table.first_symbols[table.owners]
+    return np.asarray((own_symbols + 1) * (is_node[table.symbols] & may_join))
 
 
 def _parse(steps: Sequence[tuple[int, int, str]]) -> list[TokenEdit]:

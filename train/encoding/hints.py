@@ -1,17 +1,21 @@
 """Facts about each token that are cheap to count and slow to learn."""
 
+from collections.abc import Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, compress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...compiler.diagnostics import Kind
 from ...schemas import Language
 from ..settings import ModelSettings
-from .queries import Array, Tokenized
+from .queries import Array
+from .table import TokenTable, owners_of, running_sums
+from .tokens import indent_width
 from .vocabulary import slips
 
-_SLOTS = 48
+_SLOTS, _DEEPEST = 48, 1 << 31
 # How many values each hint takes.
 _SIZES = {
     "region": 8,
@@ -47,119 +51,128 @@ def hint_values(settings: ModelSettings) -> int:
 
 def find_hints(
     settings: ModelSettings,
-    tokenized: Tokenized,
-    language: Language,
+    table: TokenTable,
+    languages: Sequence[Language],
     is_name: Array,
     misspelt: Array,
-) -> Array:
+) -> NDArray[np.uint8]:
     """A row for each token, of values below `hint_values`. The last two inputs are by symbol."""
-    symbols, lines, starts = tokenized.symbols, tokenized.lines, tokenized.starts
-    in_code = lines > 0
-    parentheses, braces = _depths(tokenized, _PARENTHESES), _depths(tokenized, _BRACES)
-    parentheses -= np.concatenate(([0], parentheses))[starts[lines]]
+    symbols, lines, owners = table.symbols, table.lines, table.owners
+    in_code, line_ends = table.own_lines > 0, table.starts[1:] - 1
+    parentheses = _depths(table, _PARENTHESES, table.starts)
+    braces = _depths(table, _BRACES, table.first_tokens)
+    is_cpp = np.array([language == "cpp" for language in languages])[owners]
     hints = {
-        "region": 2 * in_code + tokenized.is_argument + tokenized.is_code + 4 * (language == "cpp"),
+        "region": 2 * in_code + table.is_argument + table.is_code + 4 * is_cpp,
         "misspelt": misspelt[symbols],
-        "likeness": _likeness(tokenized, is_name)[symbols],
-        "uses": _uses(tokenized) * is_name[symbols],
-        "slot": ((is_name.cumsum() % _SLOTS + 1) * is_name)[symbols],
+        "likeness": _likeness(table, is_name)[symbols],
+        "uses": _uses(table) * is_name[symbols],
+        "slot": ((running_sums(is_name, table.first_symbols) % _SLOTS + 1) * is_name)[symbols],
         "parentheses": _within(parentheses, -2, 5),
-        "parentheses_at_line_end": _within(parentheses[starts[1:] - 1], -2, 2)[lines],
+        "parentheses_at_line_end": _within(parentheses[line_ends], -2, 2)[lines],
         "braces": _within(braces, -1, 6),
-        "braces_at_end": _within(braces[-1:], -2, 2),
-        "indent": _indents(tokenized, braces)[lines],
+        "braces_at_end": _within(braces[table.first_tokens[1:] - 1], -2, 2)[owners],
+        "indent": _indents(table, braces[line_ends].clip(0))[lines],
     }
-    if (error := tokenized.error) is not None:
-        hints["tokens_from_error"] = _within(np.arange(len(lines)) - error, -8, 8) * in_code
-        hints["lines_from_error"] = _within(lines - lines[error], -10, 10) * in_code
+    if settings.message:
+        errors = table.first_tokens[:-1] + [one.error or 0 for one in table.programs]
+        from_error = np.arange(len(lines)) - errors[owners]
+        hints["tokens_from_error"] = _within(from_error, -8, 8) * in_code
+        hints["lines_from_error"] = _within(lines - lines[errors][owners], -10, 10) * in_code
         if settings.scopes:
-            hints["scopes"] = _scopes(tokenized, error, is_name, braces, parentheses)
-    if tokenized.pointers:
-        hints["notes"] = _notes(tokenized)
+            hints["scopes"] = _scopes(table, from_error < 0, is_name, braces, parentheses)
+        if settings.notes:
+            hints["notes"] = _notes(table)
     offsets = hint_offsets(settings)
-    table = np.empty((len(offsets), len(lines)), np.int64)
-    for row, (name, values) in enumerate(offsets.items()):
-        table[row] = hints.get(name, 0) + values.start
-    return table.T
+    columns = np.empty((len(offsets), len(lines)), np.uint8)
+    for index, (name, values) in enumerate(offsets.items()):
+        columns[index] = hints.get(name, 0) + values.start
+    return columns.T
+
+
+def _within(values: Array, least: int, most: int) -> Array:
+    return np.asarray(values.clip(least, most) - least)
+
+
+def _depths(table: TokenTable, steps: dict[str, int], starts: Array) -> Array:
+    moves = table.by_symbol(lambda spelling: steps.get(spelling, 0))[table.symbols]
+    return running_sums(moves * table.is_code, starts)
+
+
+def _uses(table: TokenTable) -> Array:
+    """How often the code uses each token's symbol, and whether this is the first time."""
+    places = table.is_code.nonzero()[0]
+    counts = np.bincount(table.symbols[places], minlength=table.first_symbols[-1])
+    uses = 2 * np.minimum(counts, 4)[table.symbols]
+    uses[places[table.first_places(places)[counts > 0]]] += 1
+    return np.asarray(uses)
+
+
+def _likeness(table: TokenTable, is_name: Array) -> Array:
+    """By symbol: 3 if the message quotes it; 2 or 1 if a case or a slip from the quoted name."""
+    likeness, are_names = np.zeros(len(is_name), np.int64), is_name.tolist()
+    for one, first in zip(table.programs, table.first_symbols.tolist(), strict=False):
+        message, spellings = slice(one.note_text.start), one.spellings
+        quoted = one.symbols[message][one.is_argument[message]].tolist()
+        if blamed := next((spellings[at] for at in quoted if are_names[first + at]), None):
+            near, lower = slips(blamed), blamed.lower()
+            names = compress(enumerate(spellings, first), are_names[first : first + len(spellings)])
+            for symbol, name in names:
+                if not near.isdisjoint(slips(name)):
+                    likeness[symbol] = 1 + (name.lower() == lower)
+        for symbol in quoted:
+            likeness[first + symbol] = 3
+    return likeness
+
+
+def _indents(table: TokenTable, depths: Array) -> Array:
+    """Each line's indent against the line before and the line that opened its block; 0 if flat.
+
+    `depths` has how many blocks are open at the end of each line.
+    """
+    texts = (one.code_lines[at - 1] for one in table.programs for at in one.line_numbers)
+    widths = np.fromiter(map(indent_width, texts), np.int64)
+    messages = table.first_lines[:-1]
+    widths[messages] = 0
+    # The nearest line above that ends in fewer blocks, found for all lines at once in long jumps.
+    outside, seeking = np.arange(-1, len(depths) - 1), depths.nonzero()[0]
+    while len(seeking := seeking[depths[outside[seeking]] >= depths[seeking]]):
+        outside[seeking] = outside[outside[seeking]]
+    previous, opener = np.roll(widths, 1), np.roll(widths[outside + 1] * (depths > 0), 1)
+    values = 5 + 3 * np.sign(widths - previous) + np.sign(widths - opener)
+    values[messages] = 0
+    is_indented = np.maximum.reduceat(widths, messages) > 0
+    return np.asarray(values * is_indented[owners_of(table.first_lines)])
 
 
 def _scopes(
-    tokenized: Tokenized, error: int, is_name: Array, braces: Array, parentheses: Array
+    table: TokenTable,
+    is_before: NDArray[np.bool_],
+    is_name: Array,
+    braces: Array,
+    parentheses: Array,
 ) -> Array:
     """Whether a token's block is still open at the error; for a name, whether any use's is.
 
     What stands in parentheses, as a parameter does, counts as part of the block that follows.
     """
-    closed_to = np.where(braces[1 : error + 1] < braces[:error], braces[1 : error + 1], 1 << 20)
-    lowest = np.minimum.accumulate(closed_to[::-1])[::-1]
-    is_open = np.zeros(len(braces), np.bool_)
-    is_open[:error] = lowest >= braces[:error] + (parentheses[:error] > 0)
-    is_open &= tokenized.is_code
-    by_symbol = np.array(is_name)
-    by_symbol[tokenized.symbols[is_open]] *= 2
-    return np.asarray(2 * by_symbol[tokenized.symbols] + is_open)
+    following = np.roll(braces, -1)
+    closed_to = np.where(is_before & (following < braces), following, _DEEPEST)
+    # Each program is lifted above the one before it, so that no minimum runs on into that.
+    lift = table.owners * 2 * _DEEPEST
+    lowest = np.minimum.accumulate((closed_to + lift)[::-1])[::-1] - lift
+    is_open = (lowest >= braces + (parentheses > 0)) & is_before & table.is_code
+    by_symbol = is_name * (1 + table.symbols_among(is_open))
+    return np.asarray(2 * by_symbol[table.symbols] + is_open)
 
 
-def _notes(tokenized: Tokenized) -> Array:
+def _notes(table: TokenTable) -> Array:
     """1 in a note's text. In a line that it points at, its kind, and one more at its token."""
-    values = np.zeros(len(tokenized.lines), np.int64)
-    values[tokenized.note_text] = 1
-    for kind, token in reversed(tokenized.pointers):
-        values[tokenized.lines == tokenized.lines[token]] = 2 + 2 * _NOTE_KINDS.get(kind, 0)
-        values[token] += 1
+    values = np.zeros(len(table.lines), np.int64)
+    for one, first in zip(table.programs, table.first_tokens.tolist(), strict=False):
+        for kind, token in reversed(one.pointers):
+            own, line = values[first:], one.lines[token]
+            own[one.note_text] = 1
+            own[one.starts[line] : one.starts[line + 1]] = 2 + 2 * _NOTE_KINDS.get(kind, 0)
+            own[token] += 1
     return values
-
-
-def _within(values: Array, least: int, most: int) -> Array:
-    return np.minimum(np.maximum(values, least), most) - least
-
-
-def _depths(tokenized: Tokenized, steps: dict[str, int]) -> Array:
-    moves = np.array([steps.get(spelling, 0) for spelling in tokenized.spellings])[
-        tokenized.symbols
-    ]
-    return np.asarray((moves * tokenized.is_code).cumsum())
-
-
-def _uses(tokenized: Tokenized) -> Array:
-    """How often the code uses each token's symbol, and whether this is the first time."""
-    places, size = tokenized.is_code.nonzero()[0], len(tokenized.spellings)
-    code = tokenized.symbols[places]
-    uses = 2 * np.minimum(np.bincount(code, minlength=size), 4)[tokenized.symbols]
-    uses[places[np.unique(code, return_index=True)[1]]] += 1
-    return np.asarray(uses)
-
-
-def _likeness(tokenized: Tokenized, is_name: Array) -> Array:
-    """By symbol: 3 if the message quotes it; 2 or 1 if a case or a slip from the quoted name."""
-    message = slice(tokenized.note_text.start)
-    quoted = tokenized.symbols[message][tokenized.is_argument[message]]
-    likeness = np.zeros(len(is_name), np.int64)
-    if blamed := next((tokenized.spellings[one] for one in quoted if is_name[one]), None):
-        near, lower = slips(blamed), blamed.lower()
-        for symbol in is_name.nonzero()[0].tolist():
-            if not near.isdisjoint(slips(name := tokenized.spellings[symbol])):
-                likeness[symbol] = 1 + (name.lower() == lower)
-    likeness[quoted] = 3
-    return likeness
-
-
-def _indents(tokenized: Tokenized, braces: Array) -> Array:
-    """Each line's indent against the line before and the line that opened its block; 0 if flat."""
-    texts = [
-        tokenized.code_lines[number - 1].expandtabs(4) for number in tokenized.line_numbers[1:]
-    ]
-    widths = [len(text) - len(text.lstrip()) for text in texts]
-    if not any(widths):
-        return np.zeros(len(tokenized.line_numbers), np.int64)
-    values, previous = [0], 0
-    openers: list[int] = []
-    for width, depth in zip(widths, braces[tokenized.starts[2:] - 1].tolist(), strict=True):
-        opener = openers[-1] if openers else 0
-        values.append(
-            5 + 3 * ((width > previous) - (width < previous)) + (width > opener) - (width < opener)
-        )
-        del openers[max(depth, 0) :]
-        openers += [width] * (depth - len(openers))
-        previous = width
-    return np.array(values)

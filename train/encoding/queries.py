@@ -1,9 +1,10 @@
 """A program and its first error as one row of tokens: the message, then each line with code."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,10 +19,19 @@ from ...compiler.diagnostics import (
 )
 from ...schemas import Diagnostic, Language
 from .notes import choose_notes, notes_in
-from .tokens import LINE_END, bare_lines, characters_in, spans, split_line, split_pieces
+from .tokens import (
+    LINE_END,
+    bare_lines,
+    characters_in,
+    spans,
+    split_line,
+    split_lines,
+    split_pieces,
+)
 
 Array = NDArray[np.int64]
 _LONGEST_MESSAGE, _LONGEST_PSEUDOCODE = 48, 40
+_LINE_END = (LINE_END,)
 _LONGEST_NOTE, _LONGEST_NOTES = 20, 36
 
 
@@ -84,8 +94,8 @@ class Tokenized:
 def tokenize(query: Query, window: int, *, with_message: bool = True) -> Tokenized | None:
     """None for a program with no tokens."""
     code_lines = bare_lines(query.code)
-    split = list(map(split_line, code_lines))
-    numbers = [0, *(number for number, tokens in enumerate(split, 1) if tokens)]
+    split = split_lines(code_lines)
+    numbers = [0, *compress(count(1), split)]
     if len(numbers) == 1:
         return None
     reported = Diagnostic(query.error_line, query.error_column, query.error_message)
@@ -101,31 +111,35 @@ def tokenize(query: Query, window: int, *, with_message: bool = True) -> Tokeniz
     said = said[: max(window // 2 - len(message), 0)]
     note_text = slice(len(message), len(message) + len(said))
     quoted, message = _in_quotes(message) + _in_quotes(said), message + said
-    rows = [(*tokens, LINE_END) for tokens in (message, *filter(None, split))]
-    code_lengths = np.fromiter(map(len, rows), np.int64)
+    rows = [tokens + _LINE_END for tokens in (tuple(message), *filter(None, split))]
+    lengths = code_lengths = np.fromiter(map(len, rows), np.int64)
     if query.pseudocode:
         told = dict(enumerate(query.pseudocode, 1))
         rows = [row + _pseudocode_tokens(told.get(n)) for n, row in zip(numbers, rows, strict=True)]
-    tokens = list(chain.from_iterable(rows))
-    ids = {token: index for index, token in enumerate(dict.fromkeys(tokens))}
-    lengths = np.fromiter(map(len, rows), np.int64)
-    starts = np.concatenate(([0], lengths.cumsum()))
+        lengths = np.fromiter(map(len, rows), np.int64)
+    starts = np.zeros(len(rows) + 1, np.int64)
+    total = int(lengths.cumsum(out=starts[1:])[-1])
+    ids: dict[str, int] = defaultdict(count().__next__)
+    symbols = np.fromiter(map(ids.__getitem__, chain.from_iterable(rows)), np.int64, total)
     error = int(starts[line]) + in_line
-    is_argument = np.zeros(len(tokens), np.bool_)
+    is_argument = np.zeros(total, np.bool_)
     is_argument[: len(message)] = quoted
     pointed = ((note.kind, *_place(note, query.code, code_lines, numbers)) for note in notes)
     lines = np.arange(len(rows)).repeat(lengths)
+    is_code = lines > 0
+    if query.pseudocode:
+        is_code &= np.arange(total) < (starts[:-1] + code_lengths)[lines]
     return Tokenized(
         code_lines=code_lines,
         spellings=list(ids),
-        symbols=np.fromiter(map(ids.__getitem__, tokens), np.int64, len(tokens)),
+        symbols=symbols,
         lines=lines,
         line_numbers=numbers,
         starts=starts,
         is_argument=is_argument,
-        is_code=(lines > 0) & (np.arange(len(lines)) < (starts[:-1] + code_lengths)[lines]),
+        is_code=is_code,
         error=error if with_message else None,
-        visible=_window(len(rows[0]), len(tokens), error, window),
+        visible=_window(len(rows[0]), total, error, window),
         note_text=note_text,
         pointers=[Pointer(kind, int(starts[row]) + at) for kind, row, at in pointed],
     )
@@ -164,6 +178,8 @@ def _in_quotes(message: list[str]) -> list[bool]:
 
 
 def _window(message: int, total: int, error: int, size: int) -> Array:
+    if total <= size:
+        return np.arange(total)
     room = size - message
     # A cause lies before its error far more often than after it.
     first = max(message, min(error - room * 7 // 8, total - room))

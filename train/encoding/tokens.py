@@ -34,6 +34,16 @@ def split_line(line: str) -> tuple[str, ...]:
     return _split_cached(line) if len(line) <= _LONGEST_CACHED else _split(line)
 
 
+def split_lines(lines: list[str]) -> list[tuple[str, ...]]:
+    """As `split_line` for each, and faster."""
+    are_short = max(map(len, lines)) <= _LONGEST_CACHED
+    return list(map(_split_cached if are_short else split_line, lines))
+
+
+def indent_width(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
+
+
 def split_pieces(text: str) -> list[str]:
     """Tokens, with each literal in pieces."""
     return _PIECES.findall(text)
