@@ -102,12 +102,15 @@ def _with_notes(row: Example, checked: Checked) -> Example:
     error = Diagnostic(row.error_line, row.error_column, row.error_message)
     if not needs_notes(row.broken_code, row.language, error):
         return row
-    unit = checked.unit.with_text(row.broken_code)
+    # A second error stops the compiler before it instantiates templates, which is most of its work.
+    unit = checked.unit.with_text(row.broken_code + "\n)\n")
     try:
         detailed = _compiler().first_error(unit, fast=checked.fast, detailed=True)
     except CompilerFailedError:
         return row
-    return replace(row, compiler_output=detailed.output[:_MOST_OUTPUT]) if detailed else row
+    if not detailed or detailed != error:
+        return row
+    return replace(row, compiler_output=detailed.output[:_MOST_OUTPUT])
 
 
 _compiler = functools.cache(Compiler)

@@ -14,6 +14,7 @@ from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from ...files.corpus import Corpus
 from ...schemas.manifest import Shard
@@ -96,7 +97,7 @@ class RowReader:
             chosen = self._order[offset : offset + end - first]
             first += len(chosen)
             for part in self._held[self._blocks[self._block_number]].result():
-                yield part.take(chosen[(chosen >= 0) & (chosen < len(part))])
+                yield part.take(_as_arrow(chosen[(chosen >= 0) & (chosen < len(part))]))
                 chosen = chosen - len(part)
 
     def _seek(self, row: int) -> int:
@@ -122,3 +123,8 @@ class RowReader:
         """One batch, unless a column's text passes Arrow's limit of 2 GB."""
         tables = [self._rows.corpus.read(shard, self._columns) for shard in block]
         return list(pa.concat_tables(tables).combine_chunks().to_batches())
+
+
+def _as_arrow(numbers: NDArray[np.int64]) -> pa.Array:
+    """`pa.array` would import pandas, which takes as long as encoding thousands of rows."""
+    return pa.Array.from_buffers(pa.int64(), len(numbers), [None, pa.py_buffer(numbers)])

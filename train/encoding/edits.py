@@ -56,6 +56,8 @@ def find_changes(old: Sequence[str], new: Sequence[str]) -> list[TokenEdit]:
     head = _shared(old, new)
     tail = _shared(old[head:][::-1], new[head:][::-1])
     old, new = old[head : len(old) - tail], new[head : len(new) - tail]
+    if set(old).isdisjoint(new):  # Most repairs, and far quicker.
+        return [TokenEdit(head, head + len(old), new)] if old or new else []
     return [
         TokenEdit(head + start, head + end, new[first:last])
         for tag, start, end, first, last in SequenceMatcher(None, old, new, False).get_opcodes()

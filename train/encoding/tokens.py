@@ -41,7 +41,8 @@ def split_lines(lines: list[str]) -> list[tuple[str, ...]]:
 
 
 def indent_width(line: str) -> int:
-    return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
+    line = line.expandtabs(4)
+    return len(line) - len(line.lstrip())
 
 
 def split_pieces(text: str) -> list[str]:
