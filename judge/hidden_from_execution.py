@@ -172,7 +172,7 @@ class SeenChange:
 
     def _is_authors(self, node: Node) -> bool:
         kept = [self._tokens[at] for at in range(node.start, node.end) if at not in self._added]
-        return bool(set(meaningful(kept)) - {"break", "return", "0", "__assert_fail"})
+        return bool(set(meaningful(kept)) - {"break", "return", "0", "__assert_ends"})
 
 
 def _is_rewording(change: Difference) -> bool:

@@ -17,7 +17,7 @@ from .statements import Node, parse_program
 # may show in it, and no difference may be lost on the grounds that it is undefined behaviour.
 _COMPARABLE = (
     *("-O1", "-g0", "-w", "-fwrapv", "-fno-strict-aliasing", "-fno-delete-null-pointer-checks"),
-    *("-U_FORTIFY_SOURCE", "-D__assert_fail(text,file,line,function)=__assert_fail(file)"),
+    *("-U_FORTIFY_SOURCE", "-D__assert_fail(text,file,line,function)=__assert_ends(file)"),
     *('-D__DATE__="date"', '-D__TIME__="time"'),
 )
 _ONE_LINE_NUMBER = "-D__LINE__=32749"

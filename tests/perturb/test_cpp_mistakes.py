@@ -56,7 +56,7 @@ STATEMENTS = [
     ("runtime_constant.replace", "const int k = n;", "const", "constexpr", "constant expression"),
     ("string_for_character.delete", "puts(s.c_str());", ".c_str()", "", "cannot convert"),
     ("string_for_character.replace", "n = s[0] == 'a';", "'a'", '"a"', "pointer and integer"),
-    ("unbraced_block.delete", "if (n) { n++; m++; } else m--;", "{ n++; m++; }", "n++; m++;", "else"),
+    ("unbraced_block.delete", "if (n) { n++; m++; } else ;", "{ n++; m++; }", "n++; m++;", "else"),
     ("unclosed_comment.delete", "n++; // one more", "//", "/", "expected primary-expression"),
     ("undeclared_variable.delete", "vector<int> w; w.clear();", "vector<int> w; ", "", "‘w’"),
     ("use_before_definition.replace", "int k = 1; int j = k;", "int k = 1; int j = k;",

@@ -2,8 +2,6 @@
 
 import json
 import math
-import runpy
-import threading
 from pathlib import Path
 
 import pytest
@@ -17,7 +15,6 @@ from repairforge.repair.repairer import Repairer
 from repairforge.repair.site import error_offset
 from repairforge.schemas import Diagnostic
 
-ChatServer = runpy.run_path(Path(__file__).parents[1] / "verify" / "conftest.py")["ChatServer"]
 SUM = """#include <stdio.h>
 int main() {
     int a, b; // two numbers
@@ -42,15 +39,8 @@ def fix(cli, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def endpoint(monkeypatch):
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
-    server = ChatServer([])
-    server.flags = ("--endpoint", server.url, "--llm", "tiny", "--no-llm-cache")
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    yield server
-    server.shutdown()
-    server.server_close()
+def endpoint(serve_chat):
+    return serve_chat()
 
 
 def test_a_guess_is_shown_and_not_applied(fix):
