@@ -10,26 +10,109 @@ import argparse
 import functools
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from random import Random
 
+import torch
 from repairforge.compiler import Compiler, Toolchain
 from repairforge.compiler.prelude import find_prelude
+from repairforge.files.folder import Folder
 from repairforge.perturb import Mix, load_mix
 from repairforge.perturb.mix import Weights
 from repairforge.pipeline.sources import ReadOptions
 from repairforge.pipeline.sources.projects import find_projects
 from repairforge.pipeline.sources.projects.cuts import CutRequest, cut_file
+from repairforge.repair.batch import batches
 from repairforge.schemas import Program
+from repairforge.schemas.manifest import MANIFEST
+from repairforge.train import finetune
+from repairforge.train.checkpoint import Model, read_config
+from repairforge.train.description import SHIPPED
+from repairforge.train.serving.stages import export_graphs
 
-from .training_data import make_corpus
+from .shipped_model import (
+    COURSES,
+    fixed_programs,
+    pairs_corpus,
+    repair_real_programs,
+    run_options,
+    start_translator_corpora,
+)
+from .split_real import split_real
+from .training_data import distinct_programs, flattened, make_corpus, pool
 
 _ALL_HEADERS = "#include <bits/stdc++.h>\n"
 _FEWEST_WITH_OWN_HEADERS = 12
 _HEADER_MISTAKES = ("dropped_include", "narrow_header")
 _FILES_PER_PROJECT, _CUTS_PER_FILE, _LONGEST_CUT = 12, 10, 8000
+_DEEPFIX_PROGRAMS, _TRANSLATOR_SLICES = 1200, 3
+SLICE_MIXES, PROGRAMS_PER_SLICE, CPP_VARIANTS = ("contest", "llm", "contest", "llm"), 350, 20
+_NEW_INPUTS = {"notes": True, "scopes": True, "words": 1400}
+_TRAINING = {"learning_rate": 2e-3, "weight_decay": 0.01, "hide_names": 0.15}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("data", type=Path, help="the folder of public data")
+    add("work", type=Path)
+    add("--solutions", type=Path, required=True, help="C++ programs, in any form that corpus reads")
+    add("--projects", type=Path, nargs="+", required=True, help="their compile_commands.json")
+    add("--out", type=Path, default=SHIPPED)
+    add("--steps", type=int, default=6000)
+    arguments = parser.parse_args()
+    data, work = arguments.data, arguments.work
+    if not (work / "tracer-train.jsonl").exists():
+        split_real(data, work)
+    with pool() as workers:
+        shares = _cpp_corpora(work, arguments.solutions, arguments.projects, workers)
+        shares |= _reminders(data, work, workers)
+    run, options = work / "run-cpp", run_options(list(shares.values()))
+    settings = {"steps": arguments.steps, **_NEW_INPUTS, **_TRAINING}
+    finetune(work / "run", list(shares), run, options, **settings)
+    _export(run, arguments.out)
+
+
+def _cpp_corpora(
+    work: Path, solutions: Path, projects: Sequence[Path], workers: ProcessPoolExecutor
+) -> dict[Path, float]:
+    """Each corpus, with its share of the training rows."""
+    make = functools.partial(make_corpus, workers=workers, variants=CPP_VARIANTS, notes=True)
+    shares: dict[Path, float] = {
+        make(work / f"cpp-{number}", programs, mix=with_fewer_header_mistakes(mix)): 9.5
+        for number, (mix, programs) in enumerate(zip(SLICE_MIXES, slices(solutions), strict=False))
+    }
+    functions: list[Program] = []
+    if not (work / "projects" / MANIFEST).exists():
+        functions = [one for found in workers.map(project_programs, projects) for one in found]
+    return shares | {make(work / "projects", functions, mix=with_fewer_header_mistakes("broad")): 7}
+
+
+def _reminders(data: Path, work: Path, workers: ProcessPoolExecutor) -> dict[Path, float]:
+    """Smaller corpora of the first half's kinds, so that the model does not forget them."""
+    repaired = workers.submit(repair_real_programs, work, _DEEPFIX_PROGRAMS)
+    translated = start_translator_corpora(data, work, workers, _TRANSLATOR_SLICES)
+    real = workers.submit(pairs_corpus, work, "tracer-train")
+    c = distinct_programs(work / "accepted-c-train.jsonl")
+    make = functools.partial(make_corpus, workers=workers, seed=1, notes=True)
+    repaired.result()
+    tracer, deepfix = (fixed_programs(work, name) for name in ("tracer-train", "deepfix-pairs"))
+    return {
+        make(work / "again-courses", c[:2000], mix=COURSES, variants=6): 11,
+        make(work / "again-contest", c[2000:3000], mix="contest", variants=6): 4,
+        make(work / "again-flat", map(flattened, c[3000:4000]), mix="broad", variants=6): 5,
+        make(work / "again-deepfix", deepfix, mix=COURSES, variants=20): 15,
+        make(work / "again-tracer", tracer, mix=COURSES, variants=12): 7,
+        real.result(): 1,
+        **{one.result(): 12 / _TRANSLATOR_SLICES for one in translated},
+    }
+
+
+def slices(solutions: Path) -> list[list[Program]]:
+    programs = with_common_headers(distinct_programs(solutions))
+    return list(batches(programs, PROGRAMS_PER_SLICE))
 
 
 def with_common_headers(programs: Sequence[Program]) -> list[Program]:
@@ -62,8 +145,13 @@ def with_fewer_header_mistakes(name: str) -> Mix:
     return replace(mix, weights=scaled(mix.weights), cpp_weights=scaled(mix.cpp_weights))
 
 
-def project_programs(database: Path, compiler: Compiler) -> Iterator[Program]:
+def project_programs(database: Path) -> list[Program]:
     """Functions from the project's larger files."""
+    with Compiler() as compiler:
+        return list(_functions(database, compiler))
+
+
+def _functions(database: Path, compiler: Compiler) -> Iterator[Program]:
     [project] = find_projects([database], Toolchain(), 60).projects
     files = [one for one in project.files if 3000 < one.path.stat().st_size < 120_000]
     for file in Random(0).sample(files, min(len(files), _FILES_PER_PROJECT)):
@@ -81,3 +169,15 @@ def project_programs(database: Path, compiler: Compiler) -> Iterator[Program]:
         for share in cut_file(request, compiler).shares:
             if isinstance(share.record, Program):
                 yield replace(share.record, headers=project.bounds.headers)
+
+
+def _export(run: Path, out: Path) -> None:
+    """Half precision halves the file."""
+    model, folder = Model.load(Folder.at(run)), Folder.at(out)
+    model.write_config(folder, read_config(Folder.at(run))["run"])
+    model.write_weights(folder, torch.float16)
+    export_graphs(folder)
+
+
+if __name__ == "__main__":
+    main()

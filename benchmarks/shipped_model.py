@@ -1,8 +1,9 @@
-"""Trains the model in train/shipped, from the public data alone.
+"""The first half of the shipped model's training, from the public data alone.
 
     python -m benchmarks.shipped_model DATA WORK
 
-It makes the corpora in WORK, trains on them and exports the weights. The same command resumes.
+It makes the corpora in WORK, and trains WORK/run on them. The same command resumes.
+`benchmarks.shipped_cpp` goes on from there.
 """
 
 import argparse
@@ -14,8 +15,6 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-import torch
-from repairforge.files.folder import Folder
 from repairforge.pipeline.build.pairs import corpus_from_pairs
 from repairforge.repair import FixOptions, fix_programs, judge_repairs
 from repairforge.schemas import Program
@@ -23,29 +22,25 @@ from repairforge.schemas.manifest import MANIFEST
 from repairforge.synthesis.corpus.writing import translator_corpus
 from repairforge.synthesis.inputs.spoc import read_spoc
 from repairforge.train import RunOptions, pretrain
-from repairforge.train.checkpoint import Model, read_config
-from repairforge.train.predict import SHIPPED
 
 from .split_real import read_rows, split_real, write_rows
 from .spoc_split import table_of
 from .training_data import distinct_programs, flattened, make_corpus, pool
 
 _CPP, _SLICES = "accepted-cpp.jsonl.gz", 6
-_COURSES = str(Path(__file__).with_name("courses.toml"))
+COURSES = str(Path(__file__).with_name("courses.toml"))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of public data")
     parser.add_argument("work", type=Path)
-    parser.add_argument("--out", type=Path, default=SHIPPED)
     parser.add_argument("--preset", default="small")
     parser.add_argument("--steps", type=int, default=10_000)
     arguments = parser.parse_args()
     shares, run = make_corpora(arguments.data, arguments.work), arguments.work / "run"
-    options = _options(list(shares.values()))
+    options = run_options(list(shares.values()))
     pretrain(list(shares), run, arguments.preset, options, steps=arguments.steps, pseudocode=True)
-    _export(run, arguments.out)
 
 
 def make_corpora(data: Path, work: Path) -> dict[Path, float]:
@@ -53,17 +48,17 @@ def make_corpora(data: Path, work: Path) -> dict[Path, float]:
     if not (work / "tracer-train.jsonl").exists():
         split_real(data, work)
     repair_real_programs(work)
-    tracer, deepfix = _fixes(work, "tracer-train"), _fixes(work, "deepfix-pairs")
+    tracer, deepfix = fixed_programs(work, "tracer-train"), fixed_programs(work, "deepfix-pairs")
     c, cpp = distinct_programs(work / "accepted-c-train.jsonl"), distinct_programs(data / _CPP)
     with pool() as workers:
-        translated = _start_translator_corpora(data, work, workers)
-        real = workers.submit(_pairs, work, "tracer-train")
+        translated = start_translator_corpora(data, work, workers)
+        real = workers.submit(pairs_corpus, work, "tracer-train")
         make = functools.partial(make_corpus, workers=workers)
         return {
-            make(work / "c-students", c, mix=_COURSES, variants=8): 20,
+            make(work / "c-students", c, mix=COURSES, variants=8): 20,
             make(work / "c-paper", c, mix="paper", variants=3): 7,
             make(work / "c-flat", map(flattened, c), mix="broad", variants=5): 11,
-            make(work / "deepfix", deepfix, mix=_COURSES, variants=25): 18,
+            make(work / "deepfix", deepfix, mix=COURSES, variants=25): 18,
             make(work / "tracer", tracer, mix="broad", variants=30): 9,
             make(work / "cpp-broad", cpp, mix="broad", variants=5): 10,
             make(work / "cpp-paper", cpp, mix="paper", variants=3): 6,
@@ -72,10 +67,12 @@ def make_corpora(data: Path, work: Path) -> dict[Path, float]:
         }
 
 
-def _start_translator_corpora(data: Path, work: Path, workers: Executor) -> list[Future[Path]]:
+def start_translator_corpora(
+    data: Path, work: Path, workers: Executor, slices: int = _SLICES
+) -> list[Future[Path]]:
     """SPoC's training part, in slices, so that it takes no longer than the other corpora."""
     subprocess.run([sys.executable, "-m", "benchmarks.spoc_split", data, work], check=True)
-    return [workers.submit(_translator_slice, work, number) for number in range(_SLICES)]
+    return [workers.submit(_translator_slice, work, number) for number in range(slices)]
 
 
 def _translator_slice(work: Path, number: int) -> Path:
@@ -89,14 +86,14 @@ def _translator_slice(work: Path, number: int) -> Path:
     return out
 
 
-def _fixes(work: Path, pairs: str) -> list[Program]:
+def fixed_programs(work: Path, pairs: str) -> list[Program]:
     """The fixed programs of `pairs`, to corrupt: none are more like the real ones."""
     rows = read_rows(work / f"{pairs}.jsonl")
     write_rows(work / f"{pairs}-fixes.jsonl", (row | {"code": row["fixed"]} for row in rows))
     return distinct_programs(work / f"{pairs}-fixes.jsonl")
 
 
-def _pairs(work: Path, name: str) -> Path:
+def pairs_corpus(work: Path, name: str) -> Path:
     if not (work / name / MANIFEST).exists():
         corpus_from_pairs(work / f"{name}.jsonl", work / name)
     return work / name
@@ -118,21 +115,14 @@ def repair_real_programs(work: Path, limit: int | None = None) -> None:
     write_rows(work / "deepfix-pairs.jsonl", kept)
 
 
-def _options(weights: list[float]) -> RunOptions:
+def run_options(weights: list[float]) -> RunOptions:
     def progress(step: int, steps: int, note: str) -> None:
-        if step % 1000 == 0 or step == steps:
+        if step % 500 == 0 or step == steps:
             print(f"{step:,}/{steps:,}: {note}", file=sys.stderr)
 
     notify = functools.partial(print, file=sys.stderr)
-    options = RunOptions(weights=weights, save_every=1000, validation_rows=3000)
+    options = RunOptions(weights=weights, workers=0, save_every=500, validation_rows=1000)
     return replace(options, progress=progress, notify=notify)
-
-
-def _export(run: Path, out: Path) -> None:
-    """Half precision halves the file."""
-    model, folder = Model.load(Folder.at(run)), Folder.at(out)
-    model.write_config(folder, read_config(Folder.at(run))["run"])
-    model.write_weights(folder, torch.float16)
 
 
 if __name__ == "__main__":

@@ -87,12 +87,16 @@ def main() -> None:
     parser.add_argument("--models", nargs="+", required=True)
     parser.add_argument("--language", choices=("c", "cpp"))
     arguments = parser.parse_args()
-    predictors = [Predictor.load(None if run == "shipped" else run) for run in arguments.models]
+    print_comparison(arguments.files, arguments.models, arguments.language)
+
+
+def print_comparison(files: Sequence[Path], models: Sequence[str], language: str | None) -> None:
+    predictors = [Predictor.load(None if run == "shipped" else run) for run in models]
     print("| Programs | Model | First error goes | Compiles | Exact |\n" + "|---" * 5 + "|")
-    for file in arguments.files:
-        rows = [row for row in read_rows(file) if arguments.language in (None, row["language"])]
+    for file in files:
+        rows = [row for row in read_rows(file) if language in (None, row["language"])]
         found = list(outcomes(rows, predictors))
-        for index, name in enumerate(arguments.models):
+        for index, name in enumerate(models):
             rates = (
                 Rate.of(each[index].clears_first_error for _, each in found),
                 Rate.of(each[index].compiles for _, each in found),
