@@ -4,11 +4,14 @@ VENV ?= .venv
 OUT ?= out/corpus
 RUN ?= out/run
 BIN := $(VENV)/bin
+TEMP_LOCATION ?= $(OUT)-temp
+# The workers' architecture, which need not be this machine's.
+PLATFORM ?= linux/amd64
+ENGINE ?= $(if $(shell docker info >/dev/null 2>&1 && echo yes),docker,buildah)
 
 # Values reach the shell as variables, so that spaces and quotes in a path stay text.
-export SOURCE OUT RUN REPO IMAGE BASE PROJECT REGION TEMP_LOCATION
-TEMP_LOCATION ?= $(OUT)-temp
-ENGINE ?= $(if $(shell docker info >/dev/null 2>&1 && echo yes),docker,buildah)
+# This comes after the defaults, because `export` would define each name as empty.
+export SOURCE OUT RUN REPO IMAGE BASE PLATFORM PROJECT REGION TEMP_LOCATION
 
 ifeq ($(RUNNER),dataflow)
 $(foreach name,PROJECT REGION IMAGE,$(if $($(name)),,$(error RUNNER=dataflow needs $(name)=...)))
@@ -60,7 +63,7 @@ bench: $(VENV)/installed-bench
 
 image:
 	$(if $(IMAGE),,$(error make image needs IMAGE=name))
-	$(ENGINE) build $(ARGS) $(if $(BASE),--build-arg BASE="$$BASE") --tag "$$IMAGE" .
+	$(ENGINE) build --platform "$$PLATFORM" $(ARGS) $(if $(BASE),--build-arg BASE="$$BASE") --tag "$$IMAGE" .
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "repairforge needs Python 3.11 or later. Name one with PYTHON=...")'

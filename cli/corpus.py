@@ -92,7 +92,7 @@ def run(arguments: argparse.Namespace) -> int:
             planning_progress=planning,
         )
     if manifest is None:
-        print("Dry run: both jobs are valid. Nothing was read, written or submitted.")
+        print("Dry run: the jobs are valid. Nothing was read, written or submitted.")
     else:
         summarize(manifest, arguments.out)
     return 0

@@ -24,6 +24,20 @@ def test_the_build_context_holds_every_folder_of_the_package():
 
 
 @pytest.mark.parametrize(
+    ("given", "platform"), [([], "linux/amd64"), (["PLATFORM=linux/arm64"], "linux/arm64")]
+)
+def test_the_image_is_for_the_workers_architecture(given, platform):
+    command = ["make", "-s", "image", "IMAGE=name", "ENGINE=echo", "ARGS=", *given]
+    said = subprocess.check_output(command, cwd=ROOT, text=True)
+    assert f"build --platform {platform} --tag name ." in said
+
+
+def test_dataflow_gets_a_temporary_folder_beside_the_output():
+    command = ["make", "-s", "--eval=show: ; echo $$TEMP_LOCATION", "show", "OUT=gs://bucket/out"]
+    assert "gs://bucket/out-temp" in subprocess.check_output(command, cwd=ROOT, text=True).split()
+
+
+@pytest.mark.parametrize(
     ("arguments", "started"),
     [
         (

@@ -5,10 +5,11 @@ Workers do what takes time for each record, and the ledger what Beam would do wi
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import IO, NamedTuple, TypeVar
 
+from ...files.folder import Folder
 from ...schemas import Drop, Program
 from ...syntax import spellings
 from ..sources.listing import Listing
@@ -33,6 +34,8 @@ from .workspace import Workspace, record_line
 PlanningProgress = Callable[[str, int, int], None]
 _Item = TypeVar("_Item")
 _BATCH_BYTES = 1 << 18
+_READING, _HASHING = "Plan 1/4, reading", "Plan 2/4, hashing"
+_COMPARING, _STORING = "Plan 3/4, comparing", "Plan 4/4, storing"
 
 
 def plan_units(
@@ -55,7 +58,7 @@ def plan_units(
 
 
 class _Read(NamedTuple):
-    """A batch of a part's records. `size` is that of the part if this is its end, and else 0."""
+    """A batch of a part's records. A part's batches have sizes that add up to its own."""
 
     lines: list[bytes]
     drops: list[PlacedDrop]
@@ -80,26 +83,26 @@ class _Planner:
         """Returns the numbers of records and of programs."""
         parts = [part for listing in sources for part in listing.parts]
         records, programs, done, total = 0, 0, 0, sum(part.size for part in parts)
-        self.progress("Reading", done, total)
+        self.progress(_READING, done, total)
         for batch in self.workers.map(partial(_read, self.settings), parts):
             self.ledger.add_texts(batch.lines)
             self.ledger.add_drops(batch.drops)
             records, programs = records + batch.records, programs + len(batch.lines)
-            self.progress("Reading", done := done + batch.size, total)
+            self.progress(_READING, done := done + batch.size, total)
         return records, programs
 
     def hash(self, programs: int, *, with_sketches: bool) -> None:
-        self.progress("Hashing", done := 0, programs)
+        self.progress(_HASHING, done := 0, programs)
         batches = _batches(self.ledger.texts(), lambda text: len(text[1]))
         for hashed in self.workers.map(partial(_hash, self.settings, with_sketches), batches):
             self.ledger.add_programs(hashed.programs)
             self.ledger.add_sketches(hashed.sketches)
             self.ledger.add_drops(hashed.drops)
             done += len(hashed.programs) + len(hashed.drops)
-            self.progress("Hashing", done, programs)
+            self.progress(_HASHING, done, programs)
 
     def compare(self, exclude: Sequence[Listing]) -> None:
-        self.progress("Comparing", 0, BANDS)
+        self.progress(_COMPARING, 0, BANDS)
         parts = [part for listing in exclude for part in listing.parts]
         for batch in self.workers.map(partial(_sketch_benchmarks, self.settings), parts):
             self.ledger.add_benchmarks(batch)
@@ -107,25 +110,46 @@ class _Planner:
             chunks = chunks_to_compare(self.ledger.entries(band))
             for matches in self.workers.map(partial(_compare, self.settings), chunks):
                 self.ledger.add_matches(matches)
-            self.progress("Comparing", band + 1, BANDS)
+            self.progress(_COMPARING, band + 1, BANDS)
 
     def store(self, workspace: Workspace) -> None:
         self.ledger.add_drops(_placed(copy, self.settings) for copy in self.ledger.copies())
         sizes = self.ledger.family_sizes()
         done, total = 0, sum(sizes.values())
-        self.progress("Storing", done, total)
+        self.progress(_STORING, done, total)
         units = self.ledger.units(count_units(sizes, self.settings))
         for stored in self.workers.map(partial(_store, workspace), units):
-            self.progress("Storing", done := done + stored, total)
+            self.progress(_STORING, done := done + stored, total)
 
 
 def _read(settings: Settings, part: Part) -> Iterator[_Read]:
-    found = ((record, record_line(record)) for record in read_part(part, settings.reading))
+    folder, reported = _WatchedFolder(part.folder.url), 0
+    # Any other part is small enough to be reported at its end.
+    is_whole_file = len(part.names) == 1 and part.span is None
+    records = read_part(replace(part, folder=folder) if is_whole_file else part, settings.reading)
+    found = ((record, record_line(record)) for record in records)
     for batch in _batches(found, lambda pair: len(pair[1])):
         lines = [line for record, line in batch if isinstance(record, Program)]
         drops = [_placed(record, settings) for record, _ in batch if isinstance(record, Drop)]
-        yield _Read(lines, drops, sum(is_record(record) for record, _ in batch), 0)
-    yield _Read([], [], 0, part.size)
+        # A reader runs ahead of its records, so the last byte waits for the part's end.
+        advance = max(0, min(folder.position(), part.size - 1) - reported)
+        reported += advance
+        yield _Read(lines, drops, sum(is_record(record) for record, _ in batch), advance)
+    yield _Read([], [], 0, part.size - reported)
+
+
+@dataclass(frozen=True)
+class _WatchedFolder(Folder):
+    """Knows how far the file that it opened last has been read."""
+
+    _latest: list[IO[bytes]] = field(default_factory=list, compare=False)
+
+    def open(self, name: str) -> IO[bytes]:
+        self._latest[:] = [super().open(name)]
+        return self._latest[0]
+
+    def position(self) -> int:
+        return sum(stream.tell() for stream in self._latest if not stream.closed)
 
 
 def _hash(

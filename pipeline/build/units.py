@@ -92,10 +92,6 @@ def count_units(sizes: Mapping[str, int], settings: Settings) -> Layout:
     return layout
 
 
-def unit_of(record: Program | Drop, layout: Layout, settings: Settings) -> str:
-    return unit_at(*place_of(record, settings), layout)
-
-
 def place_of(record: Program | Drop, settings: Settings) -> tuple[str, int]:
     """Its family, and a point that spreads a family evenly over its units."""
     digest = content_hash(record.id if isinstance(record, Drop) else record.code)

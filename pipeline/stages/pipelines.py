@@ -7,7 +7,7 @@ import apache_beam as beam
 
 from ..build.settings import Settings
 from ..build.similarity import exclusion_options
-from ..build.units import count_units, family_of, unit_of
+from ..build.units import count_units, place_of, unit_at
 from ..build.workspace import Workspace, record_line
 from ..sources.listing import Listing
 from ..sources.parts import is_record
@@ -16,6 +16,7 @@ from .planning import DropDuplicates, DropNearDuplicates, FilterPrograms, ReadLi
 from .probe import Probe, examine_worker
 
 _RECORDS = "records"
+_SLICES = 64
 
 
 def add_probe(pipeline: beam.Pipeline, probe: Probe) -> None:
@@ -39,16 +40,21 @@ def add_plan(
             exclude=pipeline | "ReadExcluded" >> reader if exclude else None,
             within_input=settings.near_duplicates,
         )
-    units = (
-        records
-        | "Family" >> beam.Map(lambda record: (family_of(record, settings), 1))
+    placed = records | "Place" >> beam.Map(lambda record: (place_of(record, settings), record))
+    layouts = (
+        placed
+        | "Family" >> beam.MapTuple(lambda place, _: (place[0], 1))
         | "SizeFamilies" >> beam.CombinePerKey(sum)
         | "Together" >> beam.Map(lambda size: (None, size))
         | "GatherSizes" >> beam.GroupByKey()
-        | "CountUnits" >> beam.Map(lambda sizes: count_units(dict(sizes[1]), settings))
+        | "CountUnits" >> beam.FlatMap(_layout_for_each_slice, settings)
     )
-    assigned = records | "AssignUnits" >> beam.Map(
-        _assign, beam.pvalue.AsSingleton(units), settings
+    # A join, because Dask computes a side input as a second graph, which can deadlock with this.
+    assigned = (
+        (placed | "Slice" >> beam.Map(_keyed_by_slice), layouts)
+        | "WithLayout" >> beam.Flatten()
+        | "GroupBySlice" >> beam.GroupByKey()
+        | "AssignUnits" >> beam.FlatMap(_assign)
     )
     # Counted apart from the outcomes, so that their sum can be checked against it.
     counted = (
@@ -82,8 +88,23 @@ class _Build(WithCompiler):
         yield unit
 
 
-def _assign(record: Any, units: dict[str, int], settings: Settings) -> tuple[str, Any]:
-    return unit_of(record, units, settings), record
+def _layout_for_each_slice(sizes: Any, settings: Settings) -> Iterator[tuple[int, Any]]:
+    layout = count_units(dict(sizes[1]), settings)
+    return ((number, layout) for number in range(_SLICES))
+
+
+def _keyed_by_slice(placed: Any) -> tuple[int, Any]:
+    (_, point), _ = placed
+    return point % _SLICES, placed
+
+
+def _assign(group: tuple[int, Iterable[Any]]) -> Iterator[tuple[str, Any]]:
+    """The slice is read twice, not held."""
+    layout = next(member for member in group[1] if isinstance(member, dict))
+    for member in group[1]:
+        if not isinstance(member, dict):
+            (family, point), record = member
+            yield unit_at(family, point, layout), record
 
 
 def _untyped(pair: tuple[str, int]) -> tuple[str, Any]:

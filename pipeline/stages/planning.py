@@ -1,4 +1,7 @@
-"""The stages that need no compiler. Each takes and gives one stream of `Program` and `Drop`."""
+"""The stages that need no compiler. Each takes and gives one stream of `Program` and `Drop`.
+
+Drops go through the shuffles too: Dask mixes tagged outputs, and each `Flatten` adds partitions.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -6,12 +9,15 @@ from typing import Any
 import apache_beam as beam
 
 from ...files import Place
-from ...schemas import Drop, Program
+from ...schemas import Drop, Program, content_hash
 from ..build.filters import drop, drop_duplicates, filter_program, token_key
 from ..build.similarity import band_entries, find_matches, program_key
 from ..sources.listing import Listing, list_sources
 from ..sources.options import ReadOptions
 from ..sources.parts import read_part
+
+# Starts the key of a drop. A program's key is hexadecimal.
+_DROP = "-"
 
 
 class ReadListings(beam.PTransform):
@@ -49,14 +55,12 @@ class DropDuplicates(beam.PTransform):
     """Keeps one of the programs that have the same tokens."""
 
     def expand(self, records: beam.PCollection) -> beam.PCollection:
-        programs, drops = _separate(records)
-        judged = (
-            programs
-            | "KeyByTokens" >> beam.Map(lambda program: (token_key(program), program))
+        return (
+            records
+            | "KeyByTokens" >> beam.Map(_keyed, token_key)
             | beam.GroupByKey()
-            | "KeepOne" >> beam.FlatMap(lambda group: drop_duplicates(group[1]))
+            | "KeepOne" >> beam.FlatMap(_keep_one)
         )
-        return (judged, drops) | beam.Flatten()
 
 
 class DropNearDuplicates(beam.PTransform):
@@ -73,8 +77,7 @@ class DropNearDuplicates(beam.PTransform):
         self._similarity, self._exclude, self._within_input = similarity, exclude, within_input
 
     def expand(self, records: beam.PCollection) -> beam.PCollection:
-        programs, drops = _separate(records)
-        entries = programs | "Sign" >> beam.FlatMap(_sign, self._similarity, False)
+        entries = records | "Sign" >> beam.FlatMap(_sign, self._similarity, False)
         if self._exclude is not None:
             benchmarks = self._exclude | "SignOthers" >> beam.FlatMap(_sign, self._similarity, True)
             entries = (entries, benchmarks) | "AllSignatures" >> beam.Flatten()
@@ -83,24 +86,13 @@ class DropNearDuplicates(beam.PTransform):
             | "GroupByBand" >> beam.GroupByKey()
             | "Compare" >> beam.FlatMap(_compare, self._similarity, self._within_input)
         )
-        keyed = programs | "KeyByText" >> beam.Map(_keyed_by_text)
-        judged = (
+        keyed = records | "KeyByText" >> beam.Map(_keyed, program_key)
+        return (
             (keyed, matches)
             | "WithMatches" >> beam.Flatten()
             | "GroupByProgram" >> beam.GroupByKey()
             | "Judge" >> beam.FlatMap(_judge)
         )
-        return (judged, drops) | beam.Flatten()
-
-
-def _is_program(record: Any) -> bool:
-    return isinstance(record, Program)
-
-
-def _separate(records: beam.PCollection) -> tuple[beam.PCollection, beam.PCollection]:
-    """Two filters, because Dask's runner mixes tagged outputs."""
-    programs = records | "Programs" >> beam.Filter(_is_program)
-    return programs, records | "Drops" >> beam.Filter(lambda record: not _is_program(record))
 
 
 def _filter(record: Any, max_lines: int) -> Any:
@@ -112,8 +104,14 @@ def _sign(record: Any, similarity: float, is_benchmark: bool) -> Iterator[tuple[
         yield from band_entries(record, similarity, is_benchmark=is_benchmark)
 
 
-def _keyed_by_text(program: Any) -> tuple[str, Any]:
-    return program_key(program), program
+def _keyed(record: Any, key_of: Any) -> tuple[str, Any]:
+    return key_of(record) if isinstance(record, Program) else _DROP + content_hash(
+        record.id
+    ), record
+
+
+def _keep_one(group: tuple[str, Iterable[Any]]) -> Iterable[Any]:
+    return group[1] if group[0].startswith(_DROP) else drop_duplicates(group[1])
 
 
 def _compare(
@@ -123,7 +121,6 @@ def _compare(
 
 
 def _judge(group: tuple[str, Iterable[Any]]) -> Iterator[Program | Drop]:
-    members = list(group[1])
-    match = min((member for member in members if not _is_program(member)), default=None)
-    for program in filter(_is_program, members):
-        yield drop(program, match[0], f"like {match[1]}") if match else program
+    match = min((member for member in group[1] if isinstance(member, tuple)), default=None)
+    for record in (member for member in group[1] if not isinstance(member, tuple)):
+        yield drop(record, match[0], f"like {match[1]}") if match else record

@@ -1,5 +1,7 @@
 """Finds out whether a cluster's workers can do the job, before the job is paid for."""
 
+import hashlib
+import importlib
 import socket
 import sys
 import uuid
@@ -7,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import apache_beam as beam
@@ -18,6 +21,7 @@ from ..sources.listing import Listing
 from .compilers import compiler_versions
 
 _REQUEST = "request"
+_PACKAGES_THAT_MAKE_ROWS = ("schemas", "syntax", "compiler", "perturb", "pipeline.build")
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,9 @@ class Probe:
         first_parts = [part for listing in listings for part in listing.parts[:1]]
         inputs = [(part.folder, part.names[0]) for part in first_parts if not part.embedded]
         return cls(_versions(), toolchain, inputs, out, f".probe-{uuid.uuid4().hex}")
+
+    def describe_versions(self) -> str:
+        return ", ".join(f"{name} {number}" for name, number in self.versions.items())
 
     @contextmanager
     def posted(self) -> Iterator[None]:
@@ -84,8 +91,18 @@ def _versions() -> dict[str, str]:
     return {
         "Python": f"{sys.version_info.major}.{sys.version_info.minor}",
         "Beam": beam.__version__,
-        "repairforge": version("repairforge"),
+        "repairforge": f"{version('repairforge')} (code {_code_digest()})",
     }
+
+
+def _code_digest() -> str:
+    """An image of an older checkout has the same version number, and makes other rows."""
+    digest = hashlib.sha256()
+    for package in _PACKAGES_THAT_MAKE_ROWS:
+        folder = Path(importlib.import_module(f"repairforge.{package}").__path__[0])
+        for file in sorted(folder.rglob("*.py")):
+            digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:8]
 
 
 def _require_versions(launchers: Mapping[str, str]) -> None:

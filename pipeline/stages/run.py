@@ -91,7 +91,7 @@ def build_corpus(
             return done
         if workspace.plan() is None:
             if found.projects:
-                cutting = partial(planning_progress, "cutting files")
+                cutting = partial(planning_progress, "Cutting files")
                 listed += cut_projects(found.projects, listed, workspace, settings, local, cutting)
             plan(listed, excluded, workspace, settings)
             workspace.seal_plan()

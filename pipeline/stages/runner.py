@@ -11,20 +11,20 @@ from typing import Any
 import apache_beam as beam
 from apache_beam.options.pipeline_options import GoogleCloudOptions, PipelineOptions
 
-# The one use of a class that Beam calls internal. A test names the versions it is known in.
-from apache_beam.options.pipeline_options_validator import PipelineOptionsValidator
-
 from ...schemas import RepairforgeError
 from ..build.settings import Settings
 from ..build.workspace import Workspace
 from ..sources.listing import Listing, list_sources
+from .dask_cluster import DaskCluster, runner_flag
 from .pipelines import add_build, add_plan, add_probe
-from .probe import Probe, examine_worker
+from .probe import Probe
 from .quiet import without_beams_warnings
 
 _EXTRAS = {"dataflow": ("gcp", "google.cloud.storage"), "dask": ("dask", "distributed")}
-_DASK_RUNNER = "apache_beam.runners.dask.dask_runner.DaskRunner"
+_BUCKET_PATH = re.compile(r"gs://[a-z0-9][-_a-z0-9.]+[a-z0-9]/[^\r\n]*")
 _ONE_DATAFLOW_WORKER = ("--num_workers=1", "--max_num_workers=1")
+# More tasks even out the end of a build, but each starts its own compilers.
+_BUILD_TASKS_PER_THREAD = 4
 
 
 class Runner:
@@ -45,10 +45,10 @@ class Runner:
                 importlib.import_module(module)
             except ImportError:
                 raise RepairforgeError.missing_extra(f"The {self.name} runner", extra) from None
-        if self.name == "dask":  # Beam does not know it by its short name.
-            importlib.import_module(_DASK_RUNNER.rpartition(".")[0])
-            self._flags.append(f"--runner={_DASK_RUNNER}")
+        if self.name == "dask":
+            self._flags.append(runner_flag())
         self._options = self._checked_options()
+        self._dask = DaskCluster(self._options) if self.name == "dask" else None
         self.is_dry_run = self.name != "local" and bool(self._options.get("dry_run"))
         if self.name != "local":
             _new_pipeline(PipelineOptions(self._flags))  # Beam validates the options here.
@@ -59,7 +59,7 @@ class Runner:
         """Raise unless the workers can do the job. Returns the versions of their compilers."""
         probe = Probe.of(settings.toolchain, listings, workspace.folder)
         with probe.posted():
-            if not self._examine_dask_workers(probe):
+            if not (self._dask and self._dask.examine_workers(probe)):
                 self._run_probe(probe)
             return probe.agreed_compilers()
 
@@ -70,10 +70,12 @@ class Runner:
         workspace: Workspace,
         settings: Settings,
     ) -> None:
-        self._run("plan", lambda job: add_plan(job, sources, exclude, workspace, settings))
+        flags = self._dask.spreading_flags(1) if self._dask else []
+        self._run("plan", lambda job: add_plan(job, sources, exclude, workspace, settings), *flags)
 
     def build(self, units: Sequence[str], workspace: Workspace, settings: Settings) -> None:
-        self._run("build", lambda job: add_build(job, units, workspace, settings))
+        flags = self._dask.spreading_flags(_BUILD_TASKS_PER_THREAD) if self._dask else []
+        self._run("build", lambda job: add_build(job, units, workspace, settings), *flags)
 
     def check_jobs(self, workspace: Workspace, settings: Settings) -> None:
         """Build each job over stand-in input, so that a dry run needs no network."""
@@ -84,27 +86,16 @@ class Runner:
 
     def _run_probe(self, probe: Probe) -> None:
         flags = _ONE_DATAFLOW_WORKER if self.name == "dataflow" else ()
-        self._run("probe", lambda job: add_probe(job, probe), *flags)
-
-    def _examine_dask_workers(self, probe: Probe) -> bool:
-        """A Beam job reaches one worker, but Dask can ask each. False if there is none to ask."""
-        given = {name: self._options.get(name) for name in ("address", "scheduler_file")}
-        if self.name != "dask" or not any(given.values()):
-            return False
-        import distributed
-
-        timeout = {"timeout": self._options["timeout"]} if self._options.get("timeout") else {}
-        with distributed.Client(set_as_default=False, **given, **timeout) as client:
-            faults = client.run(examine_worker, probe, on_error="return")
-        for address, fault in sorted(faults.items()):
-            if isinstance(fault, RepairforgeError):
-                raise fault
-            if fault:
-                raise RepairforgeError(
-                    f"The worker {address} cannot run the probe: {fault}.\n"
-                    "Give it the launcher's versions of Python, Beam and repairforge."
-                )
-        return bool(faults)
+        try:
+            self._run("probe", lambda job: add_probe(job, probe), *flags)
+        except RepairforgeError:
+            raise
+        except Exception as error:  # A worker of other versions fails before it reaches the probe.
+            cause = str(error).strip().rpartition("\n")[2] or type(error).__name__
+            raise RepairforgeError(
+                f"The job that probes a worker failed: {cause}\n"
+                f"The workers need the launcher's {probe.describe_versions()}."
+            ) from None
 
     def _run(self, name: str, add_stages: Callable[[beam.Pipeline], None], *flags: str) -> None:
         options = PipelineOptions([*self._flags, *flags])
@@ -114,8 +105,12 @@ class Runner:
         add_stages(pipeline)
         with _finding_the_users_error():
             result = pipeline.run()
-            if not self.is_dry_run:
-                result.wait_until_finish()
+            try:
+                if not self.is_dry_run:
+                    result.wait_until_finish()
+            finally:
+                if self._dask:
+                    self._dask.disconnect(result)
 
     def _checked_options(self) -> dict[str, Any]:
         """Beam passes over an option that it does not know, which would hide a typing mistake."""
@@ -130,10 +125,9 @@ class Runner:
 
 
 def _new_pipeline(options: PipelineOptions) -> beam.Pipeline:
-    validator = PipelineOptionsValidator(options, None)
     cloud = options.view_as(GoogleCloudOptions)
     # Given no usable one, Beam would go and make a bucket, even in a dry run.
-    if cloud.project and validator.validate_gcs_path(cloud, "temp_location"):
+    if cloud.project and not _BUCKET_PATH.fullmatch(cloud.temp_location or ""):
         raise RepairforgeError("Dataflow needs --temp_location=gs://BUCKET/FOLDER.")
     try:
         return beam.Pipeline(options=options)

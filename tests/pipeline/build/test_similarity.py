@@ -6,6 +6,7 @@ from random import Random
 
 from repairforge.pipeline.build import similarity
 from repairforge.pipeline.build.filters import token_key
+from repairforge.pipeline.build.minhash import minhashes
 from repairforge.pipeline.build.similarity import band_entries, find_matches
 from repairforge.pipeline.sources import read_programs
 from repairforge.schemas import Program
@@ -77,6 +78,16 @@ def test_a_crowded_bucket_gives_the_released_matches_however_it_is_divided(monke
     assert hashlib.sha256(repr(sorted(matches)).encode()).hexdigest()[:16] == "c08a0a557839433c"
     monkeypatch.setattr(similarity, "_ENTRIES_PER_CHUNK", 40)
     assert set(find_matches(entries, 0.8, within_input=True)) == matches
+
+
+def test_a_programs_hashes_do_not_depend_on_the_rest_of_its_batch():
+    rng = Random(0)
+    words = ["a", "b", "int", ";", '"é x"', *map(str, range(300))]
+    programs = [
+        rng.choices(words[: rng.choice([2, 5, 305])], k=rng.choice([0, 1, 4, 5, 6, 40, 1500]))
+        for _ in range(300)
+    ]
+    assert minhashes(programs).tolist() == [minhashes([one])[0].tolist() for one in programs]
 
 
 def test_real_programs(shared_data):

@@ -8,6 +8,9 @@ from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
+from repairforge.compiler import Toolchain
+from repairforge.pipeline.corpus import Settings
+from repairforge.pipeline.stages import build_corpus
 
 
 @pytest.fixture(scope="module")
@@ -126,3 +129,15 @@ def test_two_runs_cannot_write_one_folder(cli, job, tmp_path):
 
     with pytest.raises(FileNotFoundError, match="unfinished"):
         datasets.load_dataset(str(out), cache_dir=tmp_path / "cache")
+
+
+def test_turning_the_sandbox_off_keeps_the_plan(c_records, write_jsonl, tmp_path):
+    def stop(*_):
+        raise InterruptedError
+
+    sources, out = [write_jsonl(tmp_path / "p.jsonl", c_records[:1])], tmp_path / "out"
+    with pytest.raises(InterruptedError):
+        build_corpus(sources, out, Settings(variants=4), workers=1, progress=stop)
+    unconfined = Settings(variants=4, toolchain=Toolchain(sandbox=False))
+    manifest = build_corpus(sources, out, unconfined, workers=1, planning_progress=stop)
+    assert (manifest.rows > 0, manifest.settings["sandbox"]) == (True, False)
