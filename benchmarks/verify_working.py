@@ -1,8 +1,8 @@
 """What `verify` says about working code, and how its time grows with the length of a file.
 
-    python -m benchmarks.verify_working [--part report] [--files 300]
+    python -m benchmarks.verify_working [--part report] [--files 300] [--packages DIR]
 
-The code is this interpreter's standard library and its installed packages.
+The code is this interpreter's standard library, and its installed packages or those in a folder.
 """
 
 import argparse
@@ -78,12 +78,16 @@ def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--part", choices=PARTS, default="report")
     parser.add_argument("--files", type=int, default=300, help="half from each source")
+    parser.add_argument("--packages", type=Path, help="made by pip install --target; all are used")
     arguments = parser.parse_args(argv)
-    folders = {"Standard library": "stdlib", "Installed packages": "purelib"}
-    tallies = [
-        tally(working_files(Path(sysconfig.get_path(key)), arguments.part)[: arguments.files // 2])
-        for key in folders.values()
-    ]
+    part, packages = arguments.part, arguments.packages
+    folders = {
+        "Standard library": working_files(Path(sysconfig.get_path("stdlib")), part),
+        "Installed packages": working_files(packages, "all")
+        if packages
+        else working_files(Path(sysconfig.get_path("purelib")), part),
+    }
+    tallies = [tally(files[: arguments.files // 2]) for files in folders.values()]
     figures = ["files", "lines", "files with nothing printed", "broken", "likely", "unknown"]
     rows: list[list[object]] = [
         [figure, *(one[figure] for one in tallies)] for figure in [*figures, "inference failures"]
