@@ -4,11 +4,11 @@ import ast
 from collections.abc import Iterable
 
 from .certainty import origins
-from .classes import Classes
+from .classes import Classes, is_familiar
 from .conditions import conditions_of
 from .findings import INFERENCE_FAILED, Suspect, Verdict, label
 from .inference import InferenceError, Inferred, Types
-from .modules import missing_submodule, module_named
+from .modules import imports_within, missing_submodule, module_named
 from .names import undefined_names
 from .program import Program
 from .spelling import SLIP, closest
@@ -55,7 +55,7 @@ class Attributes:
             # Any other module may have imported it.
             verdict: Verdict = "likely" if len(self._program.imported_paths) > 1 else "broken"
             return Suspect(node, verdict, f"importing `{name}` does not import `{child}`")
-        if node.attr in module.attributes:
+        if node.attr in module.attributes or imports_within(self._program, child):
             return Suspect(node, "sound")
         if node.attr.startswith("_") or node.attr in self._program.stored_attributes:
             return Suspect(node, "unknown")  # Tools add their own, such as `sys._MEIPASS`.
@@ -87,6 +87,10 @@ class Attributes:
             return "unknown"
         if (found := origins(self._program, node.value)) is None:
             return "unknown"
+        # Nothing checks a function's result against its annotation, and real ones go stale.
+        is_promised = any(isinstance(one, ast.FunctionDef) for one in found)
+        if is_promised and is_familiar(self._program, node.attr):
+            return "likely"
         is_self = any(isinstance(one, ast.arg) and one.arg == "self" for one in found)
         if not is_self or all(map(self._classes.is_instantiated, inferred.names)):
             return "broken"

@@ -19,6 +19,7 @@ _LITERALS = (
 _PASSING = frozenset({
     "abs", "cast", "choice", "copy", "deepcopy", "eval", "get", "getattr", "getenv", "iter", "max",
     "min", "next", "pop", "popleft", "reduce", "setdefault", "sum", "super", "type",
+    "aclosing", "closing", "enter_context", "nullcontext",
 })  # fmt: skip
 _MOST_STEPS = 200
 

@@ -11,7 +11,8 @@ from collections import defaultdict
 from .program import Program
 from .stdlib import stdlib_index
 
-EVERYDAY_TYPES = (str, bytes, int, float, list, tuple, dict, set, io.TextIOWrapper)
+_EVERYDAY_TYPES = (str, bytes, int, float, list, tuple, dict, set, io.TextIOWrapper)
+_EVERYDAY_MEMBERS = frozenset(name for kind in _EVERYDAY_TYPES for name in dir(kind))
 # Arithmetic changes one into another, and an annotation of one allows the others.
 _STAND_INS = {"int": (float,), "float": (int,), "bytes": (bytearray,)}
 # These take any attribute, and have no `__getattr__` that would say so.
@@ -97,13 +98,19 @@ class Classes:
         return lineage
 
 
+def is_familiar(program: Program, attribute: str) -> bool:
+    """Whether an everyday type has it, or something that the program defines."""
+    return attribute in _EVERYDAY_MEMBERS or program.defines_attribute(attribute)
+
+
 def _standard_class_may_have(kind: str, attribute: str) -> bool:
     module, _, name = kind.rpartition(".")
-    if attribute.startswith("_") or any(
-        hasattr(one, attribute) for one in _STAND_INS.get(kind, ())
-    ):
+    # A private type may be one of the stubs' protocols, such as `_SupportsClose`.
+    if attribute.startswith("_") or name.startswith("_"):
         return True
-    if any(one.__name__ == name for one in EVERYDAY_TYPES):
+    if any(hasattr(one, attribute) for one in _STAND_INS.get(kind, ())):
+        return True
+    if any(one.__name__ == name for one in _EVERYDAY_TYPES):
         return False
     index = stdlib_index()
     return (

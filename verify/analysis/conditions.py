@@ -23,6 +23,7 @@ _ENVIRONMENT_TEXT = re.compile(
 _PYTHON_2_METHOD = re.compile(
     r"__(?:[ri]?div|unicode|nonzero|long|cmp|coerce|hex|oct|(?:get|set|del)slice)__"
 )
+_SKIPS_A_TEST = re.compile(r"skip|xfail|expectedFailure")
 _CAPITAL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _SILENCED = re.compile(
     r"#.*(?:noqa\b(?!:)|F82[12]|type: *ignore|undefined-variable|no-member|E0602|E1101)", re.I
@@ -130,8 +131,10 @@ class Conditions:
         """Its name or a decorator says so, or it is used only behind guards."""
         if _names_environment(definition.name) or _PYTHON_2_METHOD.fullmatch(definition.name):
             return True
-        if any(map(self._is_about_environment, definition.decorator_list)):
-            return True
+        for decorator in definition.decorator_list:
+            is_skip = _SKIPS_A_TEST.match(_identifier(getattr(decorator, "func", decorator)))
+            if is_skip or self._is_about_environment(decorator):
+                return True
         uses = self._uses.get(definition.name, [])
         return 0 < len(uses) <= _MOST_USES and all(map(self.is_guarded, uses))
 

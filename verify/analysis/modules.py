@@ -28,6 +28,15 @@ def missing_submodule(program: Program, node: ast.Attribute) -> str | None:
     return None if has_sibling else f"{package}.{node.attr}"
 
 
+def imports_within(program: Program, module: str) -> bool:
+    """Whether `import` names the module or one inside it. The index leaves some modules out."""
+    return any(
+        f"{alias.name}.".startswith(f"{module}.") and not alias.asname
+        for alias in program.bindings.get(module.partition(".")[0], ())
+        if isinstance(alias, ast.alias)
+    )
+
+
 def _bound_module(program: Program, alias: ast.alias) -> str:
     is_whole = alias.asname or isinstance(program.parents[alias], ast.ImportFrom)
     return program.imported_path(alias) if is_whole else alias.name.partition(".")[0]

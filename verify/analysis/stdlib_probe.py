@@ -57,10 +57,11 @@ def _describe(value: Any) -> dict[str, Any]:
     is_class = inspect.isclass(value)
     # `typing.Counter` and `collections.Counter` are one thing to a reader.
     origin = typing.get_origin(value) or value
+    members = {*dir(value), *dir(type(value))}  # `dir` leaves out what a metaclass adds.
     about = {
         "identity": id(origin),
         "is_alias": origin is not value,
-        "attributes": [name for name in dir(value) if not name.startswith("__")],
+        "attributes": sorted(name for name in members if not name.startswith("__")),
         "is_callable": callable(value) and getattr(value, "_inst", True) is not False,
         "is_coroutine": inspect.iscoroutinefunction(value),
         "is_subscriptable": hasattr(value, "__class_getitem__" if is_class else "__getitem__"),

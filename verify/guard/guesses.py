@@ -8,14 +8,12 @@ import ast
 from collections import Counter
 from typing import NamedTuple
 
-from ..analysis.classes import EVERYDAY_TYPES
+from ..analysis.classes import is_familiar
 from ..analysis.findings import Suspect, label
 from ..analysis.program import Program
 from ..analysis.spelling import SLIP, closest
 from .graft import Graft, Hunk, RefusedError
 from .logical_lines import LogicalLine
-
-_EVERYDAY_MEMBERS = frozenset(name for kind in EVERYDAY_TYPES for name in dir(kind))
 
 
 class _Terms(NamedTuple):
@@ -36,7 +34,7 @@ def require_grounds(graft: Graft, hunk: Hunk, doubts: list[Suspect], *, is_alone
     keys = {repr(name) for name in by_name}  # `row.name` may become `row["name"]`.
     for name, doubt in by_name.items():
         is_key = repr(name) in gained.constants
-        if _is_familiar(program, name) and not (doubt.evidence or is_key):
+        if is_familiar(program, name) and not (doubt.evidence or is_key):
             raise RefusedError(
                 f"it replaces `{label(doubt.node)}`, which nothing shows to be wrong"
             )
@@ -53,12 +51,8 @@ def require_grounds(graft: Graft, hunk: Hunk, doubts: list[Suspect], *, is_alone
     for name in gained.attributes:
         is_suggested = any(f"`{name}`" in one.evidence for one in doubts)
         is_respelling = closest(name, by_name.keys(), 1, SLIP)
-        if not (_is_familiar(program, name) or is_suggested or is_respelling):
+        if not (is_familiar(program, name) or is_suggested or is_respelling):
             raise RefusedError(f"nothing shows that `{name}` is more right than {listed}")
-
-
-def _is_familiar(program: Program, attribute: str) -> bool:
-    return attribute in _EVERYDAY_MEMBERS or program.defines_attribute(attribute)
 
 
 def _is_variable(program: Program, name: str) -> bool:
