@@ -2,7 +2,7 @@
 
 Each repair that builds has a score, a weighted sum of its evidence. They compete, in a softmax,
 with each other and with "none of these", whose score is 0. Repairs with the same object code pool
-their chances. The weights are set by hand, and are not calibrated.
+their chances. `benchmarks.confidence` fits the weights on real programs.
 """
 
 import functools
