@@ -11,6 +11,7 @@ import json
 import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -106,7 +107,7 @@ def _measure(name: str, programs: Sequence[Searched], work: Path) -> Curve:
         )
     for label, (right, wrong) in points.items():
         print(f"| {name}, {len(offers)} | {label} | {right} | {wrong} |", flush=True)
-    for low, high in zip(_BINS, _BINS[1:], strict=False):
+    for low, high in pairwise(_BINS):
         rate = Rate.of(one.is_right for one in offers if low <= one.confidence < high)
         print(f"  confidence from {low}: {rate.hits} of {rate.total} are right")
     return Curve(name, [right_and_wrong(offers, least) for least in _THRESHOLDS], points)

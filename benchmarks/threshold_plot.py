@@ -27,7 +27,8 @@ def draw(curves: Sequence[Curve]) -> str:
     )
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
-        'font-family="sans-serif" font-size="12">\n<rect width="100%" height="100%" fill="white"/>\n'
+        'font-family="sans-serif" font-size="12">\n'
+        '<rect width="100%" height="100%" fill="white"/>\n'
         + "\n".join(panels)
         + "\n</svg>\n"
     )
@@ -40,7 +41,8 @@ def _panel(curve: Curve) -> Iterator[str]:
     yield _text(_WIDTH / 2, _HEIGHT + 38, "wrong repairs", "middle")
     for percent in range(0, 101, 20):
         y = _HEIGHT * (1 - percent / 100)
-        yield f'<path d="M0 {y:.0f}H{_WIDTH}" stroke="#ddd"/>{_text(-6, y + 4, f"{percent}%", "end")}'
+        yield f'<path d="M0 {y:.0f}H{_WIDTH}" stroke="#ddd"/>'
+        yield _text(-6, y + 4, f"{percent}%", "end")
     for percent in range(0, round(100 * _MOST_WRONG) + 1, 5):
         yield _text(_WIDTH * percent / 100 / _MOST_WRONG, _HEIGHT + 18, f"{percent}%", "middle")
     points = " ".join("{:.0f},{:.0f}".format(*_place(*one)) for one in curve.thresholds)
