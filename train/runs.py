@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field
+from importlib.util import find_spec
 from typing import Any
 
 import torch
@@ -19,7 +20,9 @@ from .data.stream import Stream
 from .growth import grow, require_growth
 from .loop import EVENTS, METRICS, Metrics, Progress, run_loop
 from .predict import SHIPPED
-from .processes import join_processes
+from .processes import Processes, join_processes
+from .serving.onnx_runtime import DECODER, ENCODER
+from .serving.stages import export_graphs
 from .settings import Preset, TrainingSettings, load_preset
 from .trainer import STATE, Trainer
 
@@ -127,6 +130,7 @@ def _train(
             trainer.restore(folder)
             if trainer.step >= settings.steps:
                 Model.load(folder)
+                _export(folder, processes)
                 return dict(folder.read_json(METRICS))
             notify(f"Resuming after step {trainer.step:,}.")
         size = sum(weight.numel() for weight in model.network.parameters())
@@ -138,7 +142,15 @@ def _train(
             processes=processes.count,
         )
         validation = mixture.validation(model.codec, options.validation_rows, settings.batch_size)
-        return run_loop(trainer, batches, validation, folder, options.save_every, options.progress)
+        last = run_loop(trainer, batches, validation, folder, options.save_every, options.progress)
+        _export(folder, processes)
+        return last
+
+
+def _export(folder: Folder, processes: Processes) -> None:
+    """So that `fix` can serve the run without torch. An older environment may lack onnx."""
+    if processes.is_first and find_spec("onnx") and not folder.exists(DECODER):
+        export_graphs(folder)
 
 
 def _is_begun(folder: Folder, run: dict[str, Any], *, overwrite: bool) -> bool:
@@ -149,7 +161,7 @@ def _is_begun(folder: Folder, run: dict[str, Any], *, overwrite: bool) -> bool:
         return False
     config = read_config(folder)
     if overwrite or not (folder.exists(STATE) or folder.exists(WEIGHTS)):
-        for name in (STATE, WEIGHTS, METRICS, EVENTS):
+        for name in (STATE, WEIGHTS, METRICS, EVENTS, ENCODER, DECODER):
             folder.remove(name)
         return False
     parts = [config.get("run"), config.get("model")]

@@ -64,13 +64,13 @@ class Decoder(nn.Module):
         words = states @ self.actions.weight[: self.words].T * width**-0.5 * 2 + self.bias
 
         queries = self.point(states).unflatten(-1, (self.pointers, width)).flatten(1, 2)
-        scores = (queries @ memory.tokens.mT).float().unflatten(1, (-1, self.pointers))
+        scores = (queries @ memory.tokens.transpose(1, 2)).float().unflatten(1, (-1, self.pointers))
         allowed = torch.stack((anywhere.expand_as(in_line), in_line, in_line)[: self.pointers], 2)
         places = (scores * width**-0.5).masked_fill(~allowed, _NEVER).softmax(-1)
         places = places * gate[..., 1:, None]
 
         # Writing a word and copying any of its occurrences are one action.
         copies, others = places[:, :, 0], places[:, :, 1:]
-        others = nn.functional.pad(others.mT, (1, POINTERS - self.pointers)).flatten(2)
+        others = nn.functional.pad(others.transpose(2, 3), (1, POINTERS - self.pointers)).flatten(2)
         actions = torch.cat((words.float().softmax(-1) * gate[..., :1], others), -1)
         return actions.scatter_add(2, batch.writes[:, None].expand_as(copies), copies)

@@ -24,11 +24,11 @@ def find_edges(batch: Batch, graph: Graph) -> Edges:
         return Edges(places, is_token[:, :, None] & is_token[:, None])
     cliques, in_code = batch.cliques.gather(1, batch.nodes), batch.lines.gather(1, batch.nodes) > 0
     joined = (cliques[:, :, None] == cliques[:, None]) & (cliques[:, None] > 0)
-    joined &= batch.nodes[:, :, None] != batch.nodes[:, None]
+    joined = joined & (batch.nodes[:, :, None] != batch.nodes[:, None])  # ONNX has no `&=`.
     if graph == "code":
-        joined &= in_code[:, :, None] & in_code[:, None]
+        joined = joined & in_code[:, :, None] & in_code[:, None]
     elif graph == "feedback":
-        joined &= in_code[:, :, None] != in_code[:, None]
+        joined = joined & (in_code[:, :, None] != in_code[:, None])
     return Edges(batch.nodes, joined)
 
 

@@ -52,7 +52,7 @@ class LstmEncoder(nn.Module):
         return self.dropout(states), self.dropout(lines)
 
     def _with_offsets(self, states: Tensor, batch: Batch) -> Tensor:
-        offsets = (batch.error_line[:, None] - batch.lines) * self.settings.message
+        offsets = (batch.error_line[:, None] - batch.lines) * int(self.settings.message)
         encoded = sinusoids(offsets, self.settings.position_width).to(states.dtype)
         placed = self.position(torch.cat((self.dropout(states), encoded), -1)).relu()
         return torch.where(batch.lines[..., None] > 0, self._join(states, placed), states)
@@ -60,7 +60,7 @@ class LstmEncoder(nn.Module):
     def _join(self, before: Tensor, after: Tensor) -> Tensor:
         if not self.settings.residual:
             return after
-        return nn.functional.layer_norm(before + after, after.shape[-1:])
+        return nn.functional.layer_norm(before + after, (self.settings.width,))
 
 
 class _LineLstms(nn.Module):

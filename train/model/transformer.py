@@ -32,7 +32,7 @@ class TransformerEncoder(nn.Module):
         for index, block in enumerate(self.blocks):
             states = block(states, turns, is_token[:, None])
             if index < len(self.graph):
-                normal = nn.functional.layer_norm(states, states.shape[-1:])
+                normal = nn.functional.layer_norm(states, (self.settings.width,))
                 states = states + self.graph[index](normal, edges)
         states = self.norm(states)
 
