@@ -38,7 +38,7 @@ def test_the_shipped_graphs_are_those_of_the_shipped_weights():
 def test_each_kind_of_network_can_be_exported(codec_for, tmp_path, preset, changes):
     codec, folder = codec_for(preset, **changes), Folder.at(tmp_path)
     model = Model.new(codec.settings, codec.vocabulary)
-    model.network.decoder.bias.data[END] = 3  # Random weights would never end a repair.
+    model.network.decoder.bias.data[END] = 8  # Random weights would never end a repair.
     model.write_config(folder, {})
     model.write_weights(folder)
     export_graphs(folder)
