@@ -45,8 +45,8 @@ def compare(name: str, source: Path, arguments: argparse.Namespace) -> str:
 def inputs(arguments: argparse.Namespace, folder: Path) -> Iterator[tuple[str, Path]]:
     """A project whole, and of any other source a sample of each language."""
     shared = sorted(_DATA.glob("*.jsonl.gz"), reverse=True)
-    default = [file for file in shared if _name_of(file) in _SHARED] or [None]
-    for source in arguments.sources or default:
+    default = [file for file in shared if _name_of(file) in _SHARED]
+    for source in arguments.sources or default or [None]:
         if source and (source.name == _DATABASE or (source / _DATABASE).exists()):
             yield str(source), source
             continue

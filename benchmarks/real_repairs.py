@@ -70,7 +70,7 @@ def search(rows: list[Row], work: Path) -> list[Searched]:
         def find(repairer: Repairer, task: Task) -> list[Found] | None:
             question = ("search", _version(), task.unit.text)
             found = kept.answer(question, lambda: _attempts(repairer, task))
-            return found and label(repairer, task, found)  # type: ignore[no-any-return]
+            return found and label(repairer, task, found)
 
         label = _labelling(rows, kept)
         found = _for_each(rows, find)

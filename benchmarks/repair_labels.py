@@ -6,7 +6,7 @@ from functools import cached_property
 from random import Random
 
 from repairforge.compiler import CompilerFailedError
-from repairforge.compiler.linker import EXECUTABLE
+from repairforge.compiler.driver import EXECUTABLE
 from repairforge.judge.equivalence import has_same_tokens
 from repairforge.judge.object_code import ObjectCode
 from repairforge.repair.checker import Checker

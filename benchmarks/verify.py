@@ -35,8 +35,8 @@ def tally(samples: list[Solution], runs: list[VerifyOptions | None]) -> Tally:
         codes = [sample.code for sample in samples]
         if options:
             with progress_bar("sample") as advance:
-                samples = [Sample(sample.code, sample.context) for sample in samples]
-                results = verify_samples(samples, options, advance)
+                given = [Sample(sample.code, sample.context) for sample in samples]
+                results = verify_samples(given, options, advance)
             codes = [result.repaired for result in results]
             counts["refused"] += sum(len(result.refusals) for result in results)
             counts["unanswered"] += sum(bool(result.faults) for result in results)

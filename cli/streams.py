@@ -36,9 +36,9 @@ def discard_unwritable() -> None:
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def _bytes_or_escapes(error: UnicodeError) -> tuple[str | bytes, int]:
+def _bytes_or_escapes(error: Any) -> tuple[str | bytes, int]:
     """A file's undecodable bytes go out as they came, so that a printed diff applies to it."""
     try:
         return codecs.lookup_error("surrogateescape")(error)
     except UnicodeError:  # A character that the terminal's encoding lacks.
-        return codecs.backslashreplace_errors(error)
+        return codecs.lookup_error("backslashreplace")(error)

@@ -24,7 +24,7 @@ MAX_UNPACKED_BYTES = 8 << 30
 _ORDINARY_RATIO = 25
 # Unpacking 8 GiB takes minutes, so a file that is packed as no real data is gets less.
 _MOST_RATIO, _ALWAYS_ALLOWED = 200, 256 << 20
-_CODECS: dict[str, Callable[[IO[bytes], str], Any]] = {
+_CODECS: dict[str, Callable[..., Any]] = {
     # With no name and no time in the header, the same rows give the same bytes.
     ".gz": lambda stream, mode: gzip.GzipFile("", mode, 6, stream, mtime=0),
     ".bz2": bz2.open,

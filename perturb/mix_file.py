@@ -51,11 +51,13 @@ def format_mix(mix: Mix, comments: Sequence[str] = ()) -> str:
     document.update(format_version=FORMAT_VERSION, name=mix.name)
     if mix.fair:
         document["fair"] = tomlkit.item(True).comment("No give-aways and no guesses.")
-    edits = tomlkit.table().comment("How often a variant has so many edits.")
+    edits = tomlkit.table()
+    edits.comment("How often a variant has so many edits.")
     edits.update({str(count): weight for count, weight in mix.edits.items()})
     document["edits"] = edits
     for key, weights in mix.tables.items():
-        table = tomlkit.table().comment(_ABOUT_TABLES[key])
+        table = tomlkit.table()
+        table.comment(_ABOUT_TABLES[key])
         for module, actions in weights.items():
             line = tomlkit.inline_table()
             line.update(actions)

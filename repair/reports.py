@@ -18,7 +18,7 @@ def status_of(repair: Repair) -> str:
 def report(original: str, repair: Repair) -> dict[str, Any]:
     """Edits have places in `original`. `guesses` are the repairs that are not offered."""
     guesses = [_guess(original, guess) for guess in repair.guesses[: MOST_GUESSES + 1]]
-    nothing = {"confidence": None, "passes": None, "edits": [], "steps": []}
+    nothing: dict[str, Any] = {"confidence": None, "passes": None, "edits": [], "steps": []}
     offered = guesses.pop(0) if repair.steps else nothing
     error = repair.steps[0].error if repair.steps else repair.remaining
     return {

@@ -29,6 +29,6 @@ class AddedConst(Module):
             is_wrong = is_read_in or (is_changed and is_given)
             if is_wrong and not one.is_const and text(one.type.start - 2) != "for":
                 yield changes.prepend(self.source, one.type.start, "const ")
-        for one in self.layout.definitions.functions:
-            if one.is_in_class and one.result and self.layout.within(one.body, *_ASSIGNS):
-                yield changes.append(self.source, one.parameters[-1], " const")
+        for member in self.layout.definitions.functions:
+            if member.is_in_class and member.result and self.layout.within(member.body, *_ASSIGNS):
+                yield changes.append(self.source, member.parameters[-1], " const")

@@ -10,7 +10,7 @@ _SINGLE = "\N{LEFT SINGLE QUOTATION MARK}\N{RIGHT SINGLE QUOTATION MARK}"
 
 
 def _curled(text: str, rng: Random) -> str:
-    left, right = _DOUBLE if text.endswith('"') else _SINGLE
+    left, right = tuple(_DOUBLE if text.endswith('"') else _SINGLE)
     return rng.choice((left, left, right)) + text[1:-1] + right
 
 

@@ -7,6 +7,7 @@ soon as it has opened them, so a killed run leaves none.
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -130,7 +131,7 @@ class Ledger:
         return dict(self._database.execute(_FAMILY_SIZES))
 
     def units(self, layout: Layout) -> Iterator[tuple[str, list[bytes]]]:
-        self._database.create_function("unit_at", 2, lambda *place: unit_at(*place, layout))
+        self._database.create_function("unit_at", 2, partial(unit_at, layout=layout))
         for unit, rows in groupby(self._database.execute(_LINES_BY_UNIT), itemgetter(0)):
             yield unit, [line for _, line in rows]
 

@@ -90,7 +90,7 @@ def _mixed(values: NDArray[Any]) -> NDArray[Any]:
     """MurmurHash3's finalizer, because CRCs of similar texts are linearly related."""
     for shift, factor in ((16, 0x85EBCA6B), (13, 0xC2B2AE35)):
         values = (values ^ values >> shift) * np.uint32(factor)
-    return values ^ values >> 16
+    return np.asarray(values ^ values >> 16)
 
 
 @functools.cache

@@ -119,7 +119,8 @@ def _find_header(top: list[str], file: str, options: ReadOptions) -> tuple[int, 
     """
     if top and looks_like_utf16(top[0]):
         raise NoProgramsError(f"{file}: {utf16_advice()}.")
-    headers, first_cells = [], None
+    headers: list[tuple[int, int, str, list[str]]] = []
+    first_cells = None
     for number, line in enumerate(top, 1):
         line = line.removeprefix("\ufeff")
         ways = [(mark, next(csv.reader([line], delimiter=mark), [])) for mark in _SEPARATORS]

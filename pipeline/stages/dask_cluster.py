@@ -35,7 +35,8 @@ class DaskCluster:
         import distributed
 
         timeout = {"timeout": self._options["timeout"]} if self._options.get("timeout") else {}
-        with distributed.Client(set_as_default=False, **given, **timeout) as client:
+        connect: Any = distributed.Client  # It has no annotations.
+        with connect(set_as_default=False, **given, **timeout) as client:
             faults = client.run(examine_worker, probe, on_error="return")
             self._threads = sum(client.nthreads().values()) or self._threads
         for address, fault in sorted(faults.items()):

@@ -153,5 +153,6 @@ def _finding_the_users_error() -> Iterator[None]:
 
 def _names_of_subclasses(base: type) -> Iterator[str]:
     yield base.__name__
-    for subclass in base.__subclasses__():
+    subclasses: list[type] = base.__subclasses__()
+    for subclass in subclasses:
         yield from _names_of_subclasses(subclass)

@@ -85,7 +85,7 @@ def make_index_whole(site: Site) -> Iterator[Candidate]:
     is_floating = "double" in site.arguments.get("index", site.arguments.get("source", ""))
     if site.kind is not Kind.NOT_AN_INTEGER and not is_floating:
         return
-    texts = {}
+    texts: dict[int, str] = {}
     for opener in (at for at in site.nearby() if site.text(at) == "[" and at in site.partners):
         inside = Span(opener + 1, site.partners[opener] - 1)
         if re.search(rf"\b(\d+[eE]\d|({'|'.join(_GIVE_DOUBLES)})\b)", written(site, inside)):

@@ -102,7 +102,8 @@ def point_for_reference(site: Site) -> Iterator[Candidate]:
         for position, span in enumerate(arguments(site, opener))
         if "&" in map(site.text, span.indexes)
     ]
-    heads, texts = declarations_of(site, opener - 1) if opener else [], {}
+    heads = declarations_of(site, opener - 1) if opener else []
+    texts: dict[int, str] = {}
     for name in site.places(site.text(opener - 1)) if heads else ():
         given = arguments(site, name + 1)
         for span in (given[position] for position in positions if position < len(given)):

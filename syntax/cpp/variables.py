@@ -7,7 +7,7 @@ from typing import Literal
 from ..outline import Declaration
 from ..words import SPECIFIERS
 from .aliases import Alias
-from .definitions import ACCESS_LABELS, Definitions
+from .definitions import ACCESS_LABELS, Definitions, Function, Lambda
 from .reader import MARKS, Reader
 
 Place = Literal["global", "member", "parameter", "local"]
@@ -90,7 +90,7 @@ def find_variables(
 def _starts(reader: Reader, definitions: Definitions) -> Iterator[tuple[int, Place, int]]:
     """Where a declaration may begin, what it would declare, and where that name's scope ends."""
     text, last = reader.text, len(reader.tokens) - 1
-    callables = [*definitions.functions, *definitions.lambdas]
+    callables: list[Function | Lambda] = [*definitions.functions, *definitions.lambdas]
     bodies = {one.parameters.start: one.body for one in callables if one.parameters}
     places: dict[int, Place] = {one.body.start: "local" for one in callables if one.body}
     places |= {one.body.start: "member" for one in definitions.records}

@@ -88,7 +88,7 @@ class Mixture:
         programs: dict[str, None] = {}
         messages: list[str] = []
         pseudocode: list[str] = []
-        columns = ("correct_code", "language", "error_message", "pseudocode")
+        columns: tuple[str, ...] = ("correct_code", "language", "error_message", "pseudocode")
         columns += (NOTES_COLUMN,) * settings.notes
         for rows in self.training:
             for row in rows.sample(_ROWS_FOR_VOCABULARY, columns, _PLACES_FOR_VOCABULARY):

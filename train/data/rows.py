@@ -47,7 +47,8 @@ class Rows:
 
     def sample(self, count: int, columns: Sequence[str], places: int = 64) -> Iterator[Row]:
         """About `count` different rows, from the `places` or more shards that are read first."""
-        shards, rows = [], 0
+        shards: list[Shard] = []
+        rows = 0
         for shard in self._shuffled(0):
             if len(shards) >= places and rows >= count:
                 break

@@ -65,7 +65,7 @@ class Codec:
         if not languages:
             return [None] * len(queries)
         examples = self._examples(TokenTable(list(filter(None, programs))), languages, hide, rng)
-        return [one and next(examples) for one in programs]
+        return [next(examples) if one else None for one in programs]
 
     def _tokenize(self, query: Query, rng: np.random.Generator | None) -> Tokenized | None:
         if query.pseudocode and (
@@ -106,11 +106,19 @@ class Codec:
         symbols = table.symbols[visible]
         lines = np.maximum(table.own_lines[visible] - skipped[owners], 0)
         cliques = _cliques(table, is_name)[visible]
-        columns = (words[symbols], writes[symbols], lines, cliques, hints[visible])
+        columns: dict[str, Any] = {
+            "words": words[symbols],
+            "writes": writes[symbols],
+            "lines": lines,
+            "cliques": cliques,
+            "hints": hints[visible],
+        }
         parts = starmap(slice, pairwise(starts.tolist()))
         for one, part, above in zip(table.programs, parts, skipped.tolist(), strict=True):
             error_line = 0 if one.error is None else int(one.lines[one.error]) - above
-            yield Example(one, *(column[part] for column in columns), error_line=error_line)
+            yield Example(
+                one, **{name: it[part] for name, it in columns.items()}, error_line=error_line
+            )
 
     def label(self, example: Example, code: str, line: int, text: str) -> bool:
         """Add the repair. False if it changes no token, is too long or lies out of sight."""

@@ -46,7 +46,7 @@ def hint_offsets(settings: ModelSettings) -> dict[str, slice]:
 
 
 def hint_values(settings: ModelSettings) -> int:
-    return max(values.stop for values in hint_offsets(settings).values())
+    return int(max(values.stop for values in hint_offsets(settings).values()))
 
 
 def find_hints(
@@ -75,7 +75,7 @@ def find_hints(
         "indent": _indents(table, braces[line_ends].clip(0))[lines],
     }
     if settings.message:
-        errors = table.first_tokens[:-1] + [one.error or 0 for one in table.programs]
+        errors = table.first_tokens[:-1] + np.array([one.error or 0 for one in table.programs])
         from_error = np.arange(len(lines)) - errors[owners]
         hints["tokens_from_error"] = _within(from_error, -8, 8) * in_code
         hints["lines_from_error"] = _within(lines - lines[errors][owners], -10, 10) * in_code

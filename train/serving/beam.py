@@ -75,4 +75,4 @@ def _extend(
 
 def _best(scores: NDArray[Any], count: int) -> NDArray[np.intp]:
     places = np.argpartition(-scores, min(count, len(scores)) - 1)[:count]
-    return places[np.isfinite(scores[places])]
+    return places.compress(np.isfinite(scores[places]))

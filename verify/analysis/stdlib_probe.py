@@ -77,7 +77,7 @@ def _describe(value: Any) -> dict[str, Any]:
 
 
 def _descendants(kind: type) -> set[type]:
-    children = set(type.__subclasses__(kind))
+    children: set[type] = set(type.__subclasses__(kind))
     return children.union(*map(_descendants, children))
 
 
