@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from contextlib import suppress
+from typing import Any
 
 _BYTES_OR_ESCAPES = "repairforge-bytes-or-escapes"
 
