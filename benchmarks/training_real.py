@@ -44,8 +44,8 @@ class Attempts:
         if code not in self._queries:
             error = self._compiler.first_error(self._unit.with_text(code), detailed=True)
             self._queries[code] = error and Query(
-                code, self._unit.language, error.line or 1, *error[1:], notes=error.notes
-            )
+                code, self._unit.language, error.line or 1, *error[1:]
+            ).with_notes(error.notes)
         return self._queries[code]
 
     def outcome(self, predictor: Predictor) -> Outcome:

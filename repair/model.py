@@ -34,15 +34,8 @@ class Model:
 
         # A `#line` directive can put an error anywhere.
         line = max(1, min(site.error.line, site.code.removesuffix("\n").count("\n") + 1))
-        query = Query(
-            site.code,
-            site.language,
-            line,
-            site.error.column,
-            site.error.message,
-            notes=site.error.notes,
-        )
-        return predictor.propose([query], self._beam)[0]
+        query = Query(site.code, site.language, line, site.error.column, site.error.message)
+        return predictor.propose([query.with_notes(site.error.notes)], self._beam)[0]
 
     def _load(self) -> "Predictor":
         with self._loading:

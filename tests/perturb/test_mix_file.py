@@ -12,7 +12,7 @@ from repairforge.perturb.registry import BUILT_IN
 from repairforge.schemas import RepairforgeError
 from repairforge.syntax import Source
 
-DOCS = (Path(__file__).parents[2] / "docs" / "mixes.md").read_text(encoding="utf-8")
+DOCS = (Path(__file__).parents[2] / "docs" / "modules.md").read_text(encoding="utf-8")
 OWN_MODULE, OWN_RUN = re.findall(r"```python\n(.*?)```", DOCS, re.DOTALL)[:2]
 WEIGHTS = "[weights]\nsyntax = 1\n"
 

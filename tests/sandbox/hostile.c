@@ -50,7 +50,7 @@ int main(int count, char **arguments) {
     if (is("truncate")) open(given[2], O_RDONLY | O_TRUNC);
     if (is("create") && creat(given[2], 0600) + open(given[2], O_CREAT | O_WRONLY, 0600) > -2)
         puts("created");
-    if (is("fork") && fork() == 0) puts("forked");
+    if (is("fork") && fork() > 0 && wait(NULL) > 0) puts("forked");
     if (is("execute")) execv(given[2], nothing);
     if (is("exit")) return atoi(given[2]);
     if (is("kill")) raise(SIGKILL);

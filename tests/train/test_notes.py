@@ -21,7 +21,7 @@ def ask():
 
         def query(code, language="cpp"):
             error = compiler.first_error(compiler.toolchain.unit(code, language), detailed=True)
-            return Query(code, language, *error, notes=error.notes)
+            return Query(code, language, *error).with_notes(error.notes)
 
         yield query
 
@@ -60,7 +60,7 @@ def test_an_error_in_a_macro_is_read_where_the_macro_is_used(codec_for, ask, lan
 
 def test_a_model_without_notes_sees_none(codec_for, ask):
     query, codec = ask(IN_MACRO), codec_for("small")
-    assert np.array_equal(codec.encode(query).hints, codec.encode(query._replace(notes=())).hints)
+    assert np.array_equal(codec.encode(query).hints, codec.encode(query.with_notes(())).hints)
 
 
 def test_names_are_marked_by_whether_they_are_in_scope(codec_for, ask):
@@ -72,7 +72,7 @@ def test_names_are_marked_by_whether_they_are_in_scope(codec_for, ask):
 
 def test_new_inputs_change_no_answer_until_they_are_trained(ask):
     model = Model.load(Folder.at(Path(__file__).parents[1] / "data" / "model-format-1"))
-    query = ask(TOO_FEW.replace("(1);", "(1, 2)"))._replace(notes=())
+    query = ask(TOO_FEW.replace("(1);", "(1, 2)")).with_notes(())
     settings = replace(model.codec.settings, notes=True, scopes=True)
     grown = grow(model, settings, model.codec.vocabulary)
     before, after = (Predictor(one).propose([query], 4)[0] for one in (model, grown))

@@ -71,9 +71,9 @@ class Codec:
         if query.pseudocode and (
             not self.settings.pseudocode or (rng and rng.random() < _PSEUDOCODE_HIDDEN)
         ):
-            query = query._replace(pseudocode=())
+            query = query._replace(pseudocode=()).with_notes(query.notes)
         if query.notes and (not self.settings.notes or (rng and rng.random() < _NOTES_HIDDEN)):
-            query = query._replace(notes=())
+            query = query.with_notes(())
         return tokenize(query, self.settings.window, with_message=self.settings.message)
 
     def _examples(

@@ -38,7 +38,7 @@ _LONGEST_NOTE, _LONGEST_NOTES = 20, 36
 class Query(NamedTuple):
     """A program with `\\n` line ends, and its first error. The column counts bytes from 1.
 
-    `pseudocode`, if there is any, has an entry for each line. `notes` are the error's own.
+    `pseudocode`, if there is any, has an entry for each line.
     """
 
     code: str
@@ -47,16 +47,29 @@ class Query(NamedTuple):
     error_column: int | None
     error_message: str
     pseudocode: Sequence[str] | None = ()
-    notes: Sequence[Diagnostic] = ()
 
     @classmethod
     def of(cls, row: Mapping[str, Any]) -> "Query":
         """The question that a row of a corpus asks."""
         notes = notes_in(row.get(NOTES_COLUMN), row["language"])
-        return cls._make((*(row[name] for name in QUERY_COLUMNS), notes))
+        return cls(*(row[name] for name in QUERY_COLUMNS)).with_notes(notes)
+
+    @property
+    def notes(self) -> Sequence[Diagnostic]:
+        """The error's own. They are no field, because programs unpack a query into six."""
+        return getattr(self, "_notes", ())
+
+    def with_notes(self, notes: Sequence[Diagnostic]) -> "Query":
+        noted = _NotedQuery(*self)
+        noted._notes = notes
+        return noted
 
 
-QUERY_COLUMNS, NOTES_COLUMN = ("broken_code", *Query._fields[1:-1]), "compiler_output"
+class _NotedQuery(Query):
+    _notes: Sequence[Diagnostic]
+
+
+QUERY_COLUMNS, NOTES_COLUMN = ("broken_code", *Query._fields[1:]), "compiler_output"
 
 
 class Pointer(NamedTuple):

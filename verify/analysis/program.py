@@ -172,10 +172,10 @@ class Program:
 
     def defines_attribute(self, name: str) -> bool:
         """Whether the program itself gives anything an attribute of this name."""
-        return name in self.stored_attributes or name in self._class_members
+        return name in self.stored_attributes or name in self.class_members
 
     @cached_property
-    def _class_members(self) -> set[str]:
+    def class_members(self) -> set[str]:
         return {
             name
             for name, nodes in self.bindings.items()
