@@ -34,8 +34,9 @@ def test_a_shipped_mix_survives_being_written(load, name):
     assert load(format_mix(mix, ["a comment\nname = 'other'"])) == mix
 
 
-def test_students_leaves_out_no_mistake():
-    weights = load_mix("students").describe()["weights"]
+@pytest.mark.parametrize("name", ["broad", "contest", "llm"])
+def test_a_mix_of_every_module_leaves_out_no_mistake(name):
+    weights = load_mix(name).describe()["weights"]
     assert set(BUILT_IN) - set(weights) == {"delimiter", "token_dropout"}
     assert all(weight > 0 for actions in weights.values() for weight in actions.values())
 
