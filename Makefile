@@ -59,6 +59,7 @@ lint: $(VENV)/installed-test $(VENV)/installed-lint
 
 bench: $(VENV)/installed-bench
 	@set -f; $(BIN)/python -m benchmarks.corpus $$SOURCE $(ARGS)
+	@$(BIN)/python -m benchmarks.judge
 	@$(BIN)/python -m benchmarks.training
 
 image:
