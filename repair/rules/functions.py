@@ -16,7 +16,10 @@ from .spans import (
     written,
 )
 
-_OF_PROTOTYPE = (Kind.CONFLICTING_TYPES, Kind.UNDEFINED_REFERENCE, Kind.CONFLICTING_DECLARATION)
+_OF_PROTOTYPE = (
+    *(Kind.CONFLICTING_TYPES, Kind.UNDEFINED_REFERENCE, Kind.CONFLICTING_DECLARATION),
+    *(Kind.TOO_FEW_ARGUMENTS, Kind.TOO_MANY_ARGUMENTS),
+)
 
 
 def return_int(site: Site) -> Iterator[Candidate]:
@@ -98,10 +101,14 @@ def match_prototype(site: Site) -> Iterator[Candidate]:
         return
     for name in calls(site)[:1]:
         heads, defined = declarations_of(site, name), _definitions(site, site.text(name))
-        spans = [Span(statement_start(site, at), site.partners[at]) for at in heads]
-        is_plain = not site.enclosing_blocks(heads[0]) if heads else False
-        if is_plain and len(heads) == 2 and defined == [heads[1] - 1]:
-            yield put(site, spans[0], written(site, spans[1]), 0.3)
+        prototypes = [at for at in heads if at - 1 not in defined]
+        if len(heads) != 2 or len(prototypes) != 1 or site.text(defined[0] - 1) == "::":
+            continue
+        prototype, definition = (
+            Span(statement_start(site, at), site.partners[at])
+            for at in (prototypes[0], defined[0] + 1)
+        )
+        yield put(site, prototype, written(site, definition), 0.3)
 
 
 def leave_main(site: Site) -> Iterator[Candidate]:
