@@ -35,13 +35,14 @@ def test_the_shipped_graphs_are_those_of_the_shipped_weights():
     ("preset", "changes"),
     [("paper", {"width": 16}), ("debug", {"graph": "none"}), ("large", {"width": 48, "layers": 1})],
 )
-def test_each_kind_of_network_can_be_exported(codec_for, tmp_path, preset, changes):
+def test_each_kind_of_network_can_be_exported(codec_for, tmp_path, capfd, preset, changes):
     codec, folder = codec_for(preset, **changes), Folder.at(tmp_path)
     model = Model.new(codec.settings, codec.vocabulary)
     model.network.decoder.bias.data[END] = 8  # Random weights would never end a repair.
     model.write_config(folder, {})
     model.write_weights(folder)
     export_graphs(folder)
+    assert capfd.readouterr().err == ""
     runtimes = OnnxRuntime.of(folder), TorchRuntime(model.network)
     for query in QUERIES:
         served, direct = (beam_search(one, codec.encode(query), 6, 4) for one in runtimes)

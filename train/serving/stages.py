@@ -2,7 +2,10 @@
 
 import copy
 import io
+import os
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -24,7 +27,7 @@ from .beam import DECODER_INPUTS, DECODER_OUTPUTS, ENCODER_INPUTS, ENCODER_OUTPU
 from .onnx_runtime import DECODER, ENCODER, FINGERPRINT
 
 _TRACED_QUERY = Query("int a;\nint b = a\nint c;\n", "c", 2, 10, "a")
-_OPSET = 17
+_OPSET, _STDERR = 17, 2
 
 
 class _Stage(nn.Module):
@@ -118,7 +121,7 @@ def _trace(stage: _Stage, inputs: Arrays, outputs: tuple[str, ...], stamp: str) 
     import onnx
 
     traced = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"), _without_stderr():
         torch.onnx.export(
             stage.eval(),
             tuple(torch.tensor(array) for array in inputs.values()),
@@ -132,3 +135,16 @@ def _trace(stage: _Stage, inputs: Arrays, outputs: tuple[str, ...], stamp: str) 
     graph = onnx.load_from_string(traced.getvalue())
     onnx.helper.set_model_props(graph, {FINGERPRINT: stamp})
     return bytes(graph.SerializeToString())
+
+
+@contextmanager
+def _without_stderr() -> Iterator[None]:
+    """torch's C++ prints a harmless warning for each packed sequence, past Python's filters."""
+    kept = os.dup(_STDERR)
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), _STDERR)
+        yield
+    finally:
+        os.dup2(kept, _STDERR)
+        os.close(kept)
