@@ -48,6 +48,7 @@ def is_equivalent(inspector: Inspector, code: str, repaired: Unit, fixed: Unit) 
     return (
         has_same_code
         and not _drops_statements(new, known)
+        and not _loses_a_value(inspector, repaired, fixed)
         and keeps_declarations(code, new, known, theirs)
         and keeps_unreached(new, known, inspector.reach(fixed, known, from_main=False).unreached)
     )
@@ -103,6 +104,21 @@ def _differ_only_in_declarations_places(new: SeenProgram, known: SeenProgram) ->
     """Such a change moves variables about on the stack, which object code would show."""
     ours, theirs = (with_declarations_first(one.tokens, one.tree) for one in (new, known))
     return new.directives == known.directives and ours == theirs
+
+
+def _loses_a_value(inspector: Inspector, repaired: Unit, fixed: Unit) -> bool:
+    """Where a variable may be unset, gcc assumes a value for it and folds away what others hold.
+
+    So a literal that stands in place of another must give the same code without the optimiser.
+    """
+    ours, theirs = (
+        Counter(one.text for one in code_tokens(unit.text) if one.kind in ("number", "character"))
+        for unit in (repaired, fixed)
+    )
+    if not (ours - theirs and theirs - ours):
+        return False
+    new, known = (inspector.object_code(unit, "-O0") for unit in (repaired, fixed))
+    return new is None or known is None or new.digest != known.digest
 
 
 def _drops_statements(new: SeenProgram, known: SeenProgram) -> bool:

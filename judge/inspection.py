@@ -68,9 +68,9 @@ class Inspector:
         self._macros = functools.lru_cache(16)(self._find_macros)
         self._own_flags = functools.cache(self._find_own_flags)
 
-    def _object_code(self, unit: Unit) -> ObjectCode | None:
+    def _object_code(self, unit: Unit, *flags: str) -> ObjectCode | None:
         """None if it does not compile. Raises `CompilerFailedError`."""
-        unit = self._comparable(unit)
+        unit = self._comparable(unit).with_flags(*flags)
         made = self._compiler.assembly(unit.with_flags(_ONE_LINE_NUMBER))
         if not isinstance(made, bytes) and "__LINE__" in unit.text:  # It may make names of them.
             made = self._compiler.assembly(unit)

@@ -62,6 +62,15 @@ def test_a_repair_that_is_not_equivalent_can_still_be_right_by_its_tests(judge):
     assert (failing.careful, failing.passes, failing.is_wrong) == (True, False, True)
 
 
+@pytest.mark.parametrize(("literal", "is_same"), [("52", True), ("4", False)])
+def test_an_unset_variable_hides_no_change_of_a_literal(judge, literal, is_same):
+    fixed = """int is_digit(char c) { int is; if (c < '0') is = 0; return is != 0; }
+int main(void) { return is_digit('4'); }
+"""
+    program = BrokenProgram("", fixed.replace("'4'", "'4"), "c", fixed)
+    assert judge.trial(program, fixed.replace("'4'", literal)).equivalent == is_same
+
+
 def test_what_cannot_be_known_is_none(judge):
     assert judge.judge(BrokenProgram("", BROKEN, "cpp"), FIXED) == (True, True, None, None, None)
 
