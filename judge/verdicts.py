@@ -3,8 +3,7 @@
 import functools
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Generic, NamedTuple, Self, TypeVar
 
 from ..compiler import Compiler, CompilerFailedError, Toolchain, Unit
 from ..compiler.flags import parse_command
@@ -17,6 +16,8 @@ from .execution import run_tests
 from .inspection import Inspector
 from .linking import Linker
 from .programs import BrokenProgram
+
+_Found = TypeVar("_Found")
 
 
 class Judgement(NamedTuple):
@@ -92,6 +93,17 @@ class Judge:
         return tools, unit
 
 
+class _KeptVerdict(Generic[_Found]):
+    """As `cached_property`, which in Python 3.11 makes all threads wait on one lock."""
+
+    def __init__(self, find: Callable[["Trial"], _Found]) -> None:
+        self._find, self.__doc__ = find, find.__doc__
+
+    def __get__(self, trial: "Trial", owner: type) -> _Found:
+        found = vars(trial)[self._find.__name__] = self._find(trial)
+        return found
+
+
 def _false_without_a_verdict(find: Callable[["Trial"], bool]) -> Callable[["Trial"], bool]:
     """A repair that hangs, floods or crashes the compiler has failed, and is not tried again."""
 
@@ -119,14 +131,14 @@ class Trial:
         self._fixed = unit.with_text(normalize_text(program.fixed or "")) if has_fix else None
         self.is_standing = bool(repaired) and not refusal(self._repaired.text)
 
-    @cached_property
+    @_KeptVerdict
     @_false_without_a_verdict
     def compiles(self) -> bool:
         """By the row's own command. It must link only if the correct program does."""
         built = self._tools.linker.outcome(self._repaired)
         return built == "links" or (built == "compiles" and not self._must_link())
 
-    @cached_property
+    @_KeptVerdict
     @_false_without_a_verdict
     def careful(self) -> bool:
         if not self.compiles:
@@ -142,7 +154,7 @@ class Trial:
         ours, theirs = self._repaired.text, self._fixed.text
         return self.compiles and judged_tokens(ours) == judged_tokens(theirs)
 
-    @cached_property
+    @_KeptVerdict
     def equivalent(self) -> bool | None:
         """None also if the fix itself does not compile here."""
         if self._fixed is None:
@@ -151,7 +163,7 @@ class Trial:
             return self.compiles
         return self._means_the_same() if self._fix_compiles(self._fixed) else None
 
-    @cached_property
+    @_KeptVerdict
     def passes(self) -> bool | None:
         return self.compiles and self._passes_tests() if self._program.tests else None
 

@@ -1,7 +1,11 @@
 """What is equivalent to a known fix, what only compiles, and what passes."""
 
+import threading
+
 import pytest
 from repairforge.judge.execution import ProgramTest
+from repairforge.judge.linking import Linker
+from repairforge.judge.panel import Panel
 from repairforge.judge.programs import BrokenProgram
 from repairforge.judge.verdicts import Judge
 
@@ -69,6 +73,19 @@ int main(void) { return is_digit('4'); }
 """
     program = BrokenProgram("", fixed.replace("'4'", "'4"), "c", fixed)
     assert judge.trial(program, fixed.replace("'4'", literal)).equivalent == is_same
+
+
+def test_two_threads_judge_at_the_same_time(monkeypatch):
+    both, build = threading.Barrier(2, timeout=30), Linker._outcome
+
+    def build_together(linker, unit):
+        both.wait()
+        return build(linker, unit)
+
+    monkeypatch.setattr(Linker, "_outcome", build_together)
+    repairs = [(BrokenProgram("", "", "c"), f"int main(void) {{ return {n}; }}") for n in (0, 1)]
+    with Panel(workers=2) as panel:
+        assert panel.ask(lambda judge, *one: judge.trial(*one).compiles, repairs) == [True, True]
 
 
 def test_what_cannot_be_known_is_none(judge):

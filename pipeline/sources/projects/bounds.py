@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
+from ....compiler.diagnostics import CLOSING_QUOTE, OPENING_QUOTE
 from ....files.scratch import scratch_root
 from ....syntax.languages import language_of_file
 
@@ -15,7 +16,7 @@ HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp", 
 MOST_FILE_BYTES = 16 << 20
 _SYSTEM_HEADERS = re.compile(r"/usr/(local/)?include(/.*)?|/usr/lib(64)?/(.*/)?include(/.*)?")
 _SEARCHED_ANYWAY = re.compile(r"/usr/(local/)?include(/\w+-linux-\w+)?")
-_ABSOLUTE_PATH = re.compile(r"(?<![\w./])/[\w.][^\s:'\"‘’]*")
+_ABSOLUTE_PATH = re.compile(rf"(?<![\w./])/[\w.][^\s:'\"{OPENING_QUOTE}{CLOSING_QUOTE}]*")
 _AT_START, _AT_END = r"(^-[a-zA-Z]+|(?<![\w./]))", r"(?![\w.+-])"
 
 
