@@ -49,13 +49,15 @@ def meaning_of(attempt: Attempt) -> int:
 
 
 def rank(scores: Sequence[float], meanings: Sequence[int]) -> list[tuple[int, float]]:
-    """The index of the best repair of each meaning, and that meaning's chance. Likeliest first."""
+    """The index of each meaning's first repair, and that meaning's chance. Likeliest first.
+
+    The search finds the most natural spelling of a meaning first.
+    """
     odds = [math.exp(min(one, _HIGHEST_SCORE)) for one in scores]
     alike = defaultdict(list)
     for index, meaning in enumerate(meanings):
         alike[meaning].append(index)
     chances = [
-        (max(group, key=scores.__getitem__), sum(odds[at] for at in group) / (1 + sum(odds)))
-        for group in alike.values()
+        (group[0], sum(odds[at] for at in group) / (1 + sum(odds))) for group in alike.values()
     ]
     return sorted(chances, key=lambda pair: -pair[1])

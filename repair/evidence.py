@@ -19,16 +19,23 @@ from .search import Attempt, Move
 Evidence = dict[str, float]
 # Beyond these, more of the same says little.
 _MOST_COST, _MOST_TOKENS, _LONGEST_SHAPE = 12.0, 6, 2
+_OF_SLIPS = {"respells a word", "only marks"}
 _BY_LANGUAGE = ("swaps a word", "respells a word", "brings a name", "loses a word")
 
 
-def evidence_for(unit: Unit, attempts: Sequence[Attempt]) -> list[Evidence]:
+def evidence_for(
+    unit: Unit, attempts: Sequence[Attempt], *, has_model: bool = True
+) -> list[Evidence]:
     """For each of one program's rival repairs."""
     concerns = [_concerns(attempt) for attempt in attempts]
     shared = reduce(operator.and_, concerns) if concerns else Counter()
     found = [_evidence(unit, attempt) for attempt in attempts]
     for evidence, own in zip(found, concerns, strict=True):
         evidence |= {f"{concern} beyond a rival": 1 for concern in own - shared}
+        is_slip = "swaps a word" not in evidence and evidence.keys() & _OF_SLIPS
+        if not has_model and is_slip and (by_rule := evidence.get("by rule")):
+            # About a slip, a model that was not asked is as likely to have agreed as not.
+            evidence |= {"by rule": by_rule / 2, "by both": by_rule / 2}
     return found
 
 

@@ -111,7 +111,8 @@ class Repairer:
         return any(best.passes or best.confidence >= least for best in ranked[:1])
 
     def _ranked(self, attempts: Sequence[Attempt]) -> list[_Weighed]:
-        scores = list(map(score, evidence_for(self.checker.unit, attempts)))
+        evidence = evidence_for(self.checker.unit, attempts, has_model=self._options.beam > 0)
+        scores = list(map(score, evidence))
         chances = rank(scores, list(map(meaning_of, attempts)))
         return [_Weighed(attempts[index], chance) for index, chance in chances]
 
