@@ -40,6 +40,10 @@ def is_ours(thing):
     return getattr(thing, "__module__", "").startswith("repairforge")
 
 
+def is_our_method(member):
+    return inspect.isroutine(member) and callable(member) and is_ours(member)
+
+
 def describe(thing):
     if not callable(thing) or not is_ours(thing):
         return {}
@@ -51,7 +55,7 @@ def describe(thing):
         names = {name for base in thing.__mro__ if is_ours(base) for name in vars(base)}
         members = {name: getattr(thing, name) for name in sorted(names) if name[0] != "_"}
         described["members"] = {
-            name: parameters(member) if inspect.isroutine(member) and is_ours(member) else None
+            name: parameters(member) if is_our_method(member) else None
             for name, member in members.items()
         }
     return described

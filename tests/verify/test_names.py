@@ -49,7 +49,7 @@ def test_a_name_that_resolves_is_not_asked_about(code):
         ("n = 1\ndef f():\n    n += 1\nf()", "n"),
         ("x = 1\ndel x\nx", "x"),
         ("from math import *\nsqrt(tau_squared)", "tau_squared"),
-        ("def f(x: Missing): ...", "Missing"),
+        ("def f(x: Missing): ...\nf.__annotations__", "Missing"),  # Python 3.14 waits until then.
         ("try:\n    helper()\nexcept:\n    raise", "helper"),
         ("é = 1\nf'{é} {nothing}'", "nothing"),
         ("match 1:\n    case Point(): pass", "Point"),
