@@ -52,9 +52,13 @@ class Compiler:
         self, unit: Unit, *, fast: bool = True, detailed: bool = False
     ) -> ParsedDiagnostic | None:
         """None if `unit` compiles. A `detailed` error has its notes and fix-it hints."""
-        driver = self.driver(unit.language)
-        unit = unit.with_flags(*(driver.traits.detail_flags if detailed else (_FIRST_ERROR,)))
-        return self._translate(unit, _CHECK, fast=fast).error
+        traits = self.driver(unit.language).traits
+        if not detailed:
+            error = self._translate(unit.with_flags(_FIRST_ERROR), _CHECK, fast=fast).error
+            reworded = traits.reworded_when_fatal
+            if not (error and reworded and reworded.search(error.message)):
+                return error
+        return self._translate(unit.with_flags(*traits.detail_flags), _CHECK, fast=fast).error
 
     def full_output(self, unit: Unit, *, fast: bool = True) -> str:
         """All that a plain compile prints, up to 16,384 characters."""

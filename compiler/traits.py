@@ -21,3 +21,5 @@ class Traits:
     killed: re.Pattern[str]
     out_of_memory: re.Pattern[str]
     unimplemented: re.Pattern[str]
+    # Messages that -Wfatal-errors words otherwise than a plain compile does.
+    reworded_when_fatal: re.Pattern[str] | None = None

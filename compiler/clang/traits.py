@@ -19,4 +19,5 @@ CLANG = Traits(
     killed=re.compile("unable to execute command|command failed due to signal"),
     out_of_memory=re.compile("out of memory|Allocation failed|bad_alloc"),
     unimplemented=re.compile(r" error: (cannot compile this .* yet)"),
+    reworded_when_fatal=re.compile(r" \[-W[^\]]*\]$"),  # It leaves out the `-Werror,`.
 )

@@ -82,3 +82,12 @@ def test_a_recorded_command_parses_back():
 def test_a_strangers_command_is_refused(start):
     with pytest.raises(RepairforgeError, match="Refusing"):
         parse_command(f"{start} -x c -", "c")
+
+
+@pytest.mark.parametrize("fast", [True, False])
+def test_a_promoted_warning_is_worded_as_a_plain_compile_words_it(any_compiler, fast):
+    unit = any_compiler.toolchain.unit("int main(void) { return prinf(1); }\n", "c")
+    unit = unit.with_flags("-Werror=implicit-function-declaration")
+    plain = any_compiler.driver("c").compile(unit).error
+    assert "prinf" in plain.message
+    assert any_compiler.first_error(unit, fast=fast) == plain
