@@ -125,8 +125,8 @@ def _fault(row: Row, first_error: Callable[[str], Diagnostic | None]) -> str | N
     claimed = Diagnostic(row["error_line"], row["error_column"], row["error_message"])
     if (error := first_error(broken)) != claimed:
         return f"the first error is {_shown(error)}, not {_shown(claimed)}"
-    if row["error_class"] != error_class(claimed.message):
-        return f"error_class should be {error_class(claimed.message)!r}"
+    if row["error_class"] != (expected := error_class(claimed.message, row["language"])):
+        return f"error_class should be {expected!r}"
     if error := first_error(row["correct_code"]):
         return f"correct_code fails with {_shown(error)}"
     repaired = replace_line(broken, line, text)

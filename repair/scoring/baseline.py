@@ -27,7 +27,9 @@ def delete_lines(judge: Judge, program: BrokenProgram, rounds: int) -> Baseline:
     link = program.link and program.command is None
     try:
         error = _first_error(compiler, unit.with_text(code), link=link)
-        found = Baseline(error_class(error.message) if error else "(no error)", error)
+        found = Baseline(
+            error_class(error.message, program.language) if error else "(no error)", error
+        )
         for _ in range(rounds):
             if not error or not error.line or error.line > code.count("\n") + 1:
                 break

@@ -56,6 +56,16 @@ def test_a_falsified_label_is_caught(cli, corpus, change):
     assert (result.status, "false label" in result.out) == (1, True)
 
 
+@pytest.mark.skipif(not shutil.which("clang++"), reason="clang is not installed")
+def test_clangs_labels_in_cpp_are_true(cli, tmp_path):
+    source, out = tmp_path / "a.cpp", tmp_path / "clang"
+    source.write_text("int main() {\n  int total = 1, n = 2;\n  return total + n;\n}\n")
+    clang = ("--cc", "clang", "--cxx", "clang++")
+    assert cli("corpus", source, "--out", out, "--variants", "12", *clang).status == 0
+    assert "_ was not declared in this scope" in {row["error_class"] for row in Corpus(out).rows()}
+    assert cli("audit", out, *clang).status == 0
+
+
 def test_another_compiler_is_not_called_a_false_label(cli, corpus):
     forge(corpus, lambda row: {"compiler": "gcc (GCC) 4.9.0"})
     result = cli("audit", corpus)
