@@ -12,7 +12,7 @@ from pathlib import Path
 
 from repairforge.compiler import Compiler
 from repairforge.files.corpus import Corpus
-from repairforge.pipeline.calibrate.trials import class_of
+from repairforge.pipeline.corpus.calibrate.trials import class_of
 from repairforge.pipeline.corpus.error_mix import read_real_errors
 from repairforge.pipeline.corpus.likeness import compare
 

@@ -22,8 +22,8 @@ from repairforge.files.folder import Folder
 from repairforge.perturb import Mix, load_mix
 from repairforge.perturb.mix import Weights
 from repairforge.pipeline.sources import ReadOptions
-from repairforge.pipeline.sources.projects import find_projects
 from repairforge.pipeline.sources.projects.cuts import CutRequest, cut_file
+from repairforge.pipeline.sources.projects.finding import find_projects
 from repairforge.repair.batch import batches
 from repairforge.schemas import Program
 from repairforge.schemas.manifest import MANIFEST

@@ -17,10 +17,10 @@ from random import Random
 
 from repairforge.pipeline.build.pairs import corpus_from_pairs
 from repairforge.repair import FixOptions, fix_programs, judge_repairs
+from repairforge.repair.synthesis.corpus.writing import translator_corpus
+from repairforge.repair.synthesis.inputs.spoc import read_spoc
 from repairforge.schemas import Program
 from repairforge.schemas.manifest import MANIFEST
-from repairforge.synthesis.corpus.writing import translator_corpus
-from repairforge.synthesis.inputs.spoc import read_spoc
 from repairforge.train import RunOptions, pretrain
 
 from .split_real import read_rows, split_real, write_rows

@@ -15,16 +15,16 @@ import numpy as np
 from repairforge.pipeline.sources.layouts import SPOC_PRELUDE
 from repairforge.repair import single_step_accuracy
 from repairforge.repair.rows import write_rows
-from repairforge.synthesis import (
+from repairforge.repair.synthesis import (
     RunOptions,
     SearchOptions,
     SynthesisScores,
     score_synthesis,
     synthesize,
 )
-from repairforge.synthesis.corpus.writing import translator_corpus
-from repairforge.synthesis.inputs.spoc import read_spoc
-from repairforge.synthesis.scores import read_results
+from repairforge.repair.synthesis.corpus.writing import translator_corpus
+from repairforge.repair.synthesis.inputs.spoc import read_spoc
+from repairforge.repair.synthesis.scores import read_results
 
 SEARCHES: dict[str, dict[str, Any]] = {
     "plain": {"strategy": "plain"},

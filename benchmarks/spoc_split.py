@@ -11,9 +11,9 @@ import json
 from pathlib import Path
 
 from repairforge.pipeline.sources.layouts import SPOC_COLUMNS
+from repairforge.repair.synthesis.inputs.candidates import records
+from repairforge.repair.synthesis.inputs.spoc import Annotated, read_spoc
 from repairforge.schemas import content_hash
-from repairforge.synthesis.inputs.candidates import records
-from repairforge.synthesis.inputs.spoc import Annotated, read_spoc
 
 _DEV_PROGRAMS = 150
 

@@ -10,7 +10,7 @@ from . import options
 from .output import progress_bar, say
 
 if TYPE_CHECKING:
-    from ..pipeline.calibrate.calibration import Calibration
+    from ..pipeline.corpus.calibrate.calibration import Calibration
 
 NAME = "calibrate"
 _MOST_LISTED = 15
@@ -38,8 +38,8 @@ def run(arguments: argparse.Namespace) -> int:
     from ..files.folder import Folder
     from ..perturb import format_mix, load_mix
     from ..perturb.mix_file import name_for
-    from ..pipeline.calibrate.calibration import calibrate_mix
-    from ..pipeline.calibrate.samples import ENOUGH_ERRORS
+    from ..pipeline.corpus.calibrate.calibration import calibrate_mix
+    from ..pipeline.corpus.calibrate.samples import ENOUGH_ERRORS
 
     parent, file = os.path.split(arguments.out)
     folder = Folder.at(parent or ".")

@@ -15,7 +15,7 @@ from .synthesize import add_time_limit, listed
 
 if TYPE_CHECKING:
     from ..repair import Assessment, Figures, SingleStep
-    from ..synthesis import Success, SynthesisScores
+    from ..repair.synthesis import Success, SynthesisScores
 
 NAME = "evaluate"
 _WIDEST_CLASS = 44
@@ -52,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from ..repair.scoring.problems import is_corpus
-    from ..synthesis.scores import looks_like_results
+    from ..repair.synthesis.scores import looks_like_results
 
     if arguments.testcases:
         return _run_on_results(arguments)
@@ -135,7 +135,7 @@ def _sample(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def _run_on_results(arguments: argparse.Namespace) -> int:
-    from ..synthesis import RunOptions, score_synthesis
+    from ..repair.synthesis import RunOptions, score_synthesis
 
     for name in (*_OF_WHOLE_REPAIRS, "model", "limit", "language"):
         if getattr(arguments, name):

@@ -9,7 +9,7 @@ from . import options
 from .output import progress_bar, say
 
 if TYPE_CHECKING:
-    from ..synthesis import SearchOptions
+    from ..repair.synthesis import SearchOptions
 
 NAME = "synthesize"
 
@@ -46,7 +46,7 @@ def add_time_limit(parser: argparse._ActionsContainer) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..synthesis import synthesize
+    from ..repair.synthesis import synthesize
 
     files = (arguments.table, arguments.candidates, arguments.testcases, arguments.out)
     with progress_bar("program") as advance:
@@ -70,7 +70,7 @@ def listed(fates: list[tuple[str, int]]) -> str:
 
 
 def _search_from(arguments: argparse.Namespace) -> "SearchOptions":
-    from ..synthesis import SearchOptions
+    from ..repair.synthesis import SearchOptions
 
     without = [name for name in ("no_repair", "mark_down", "no_model") if getattr(arguments, name)]
     if arguments.model and without:

@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..synthesis.corpus.writing import translator_corpus
+    from ..repair.synthesis.corpus.writing import translator_corpus
 
     with progress_bar("program") as advance:
         manifest = translator_corpus(

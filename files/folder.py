@@ -1,5 +1,6 @@
 """A folder on a disk, in a bucket or on the Hub."""
 
+import hashlib
 import io
 import json
 import os
@@ -16,7 +17,7 @@ import fsspec
 
 from ..schemas.errors import RepairforgeError
 from . import Place
-from .atomic import replacing
+from .atomic import open_new, replacing
 from .scratch import scratch_root
 
 _HUB_ADVICE = "Check that it is hf://datasets/OWNER/NAME. A private data set needs `hf auth login`."
@@ -90,6 +91,11 @@ class Folder:
     def read(self, name: str) -> bytes:
         return cast(bytes, self.filesystem.cat_file(self.path(name)))
 
+    def digest(self, name: str) -> str:
+        """The file's SHA-256, in hex."""
+        with self.open(name) as stream:
+            return hashlib.file_digest(cast(io.BufferedReader, stream), "sha256").hexdigest()
+
     def read_json(self, name: str) -> Any:
         try:
             return json.loads(self.read(name))
@@ -134,11 +140,12 @@ class Folder:
             ) as file:
                 yield file
             return
-        with tempfile.NamedTemporaryFile(dir=scratch_root()) as file:
-            yield file
-            file.flush()
+        with tempfile.TemporaryDirectory(dir=scratch_root()) as staged:
+            copy = Path(staged, posixpath.basename(name))
+            with open_new(copy) as file:
+                yield file
             try:
-                self.filesystem.put_file(file.name, self.path(name))  # An object appears at once.
+                self.filesystem.put_file(str(copy), self.path(name))  # An object appears at once.
             except (FileNotFoundError, PermissionError) as error:
                 raise RepairforgeError(
                     f"{self} cannot be written: {error}.\n{_BUCKET_ADVICE}"

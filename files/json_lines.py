@@ -5,7 +5,6 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager
 from typing import IO, Any
 
 from ..schemas import Drop, RepairforgeError
@@ -13,6 +12,7 @@ from . import Place
 from .compression import compressing, decompressed, format_suffix, naming_damage
 from .encoding import UTF8, looks_like_utf16, utf16_advice
 from .folder import Folder
+from .outputs import Outputs
 
 Row = dict[str, Any]
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
@@ -106,10 +106,12 @@ def is_document(head: str, file: str) -> bool:
     return first.startswith("[") or (first.startswith("{") and not first.endswith("}"))
 
 
-def write_rows(place: Place, rows: Iterable[Mapping[str, Any]]) -> int:
+def write_rows(
+    place: Place, rows: Iterable[Mapping[str, Any]], outputs: Outputs | None = None
+) -> int:
     """Write a file whole or not at all, compressed as its name says, and count its rows."""
-    count = 0
-    with _output(place) as stream, compressing(stream, os.fspath(place)) as content:
+    count, outputs = 0, outputs or Outputs("rows")
+    with outputs.writing(place) as stream, compressing(stream, os.fspath(place)) as content:
         for row in rows:
             content.write(json_line(row))
             count += 1
@@ -123,25 +125,7 @@ def json_line(row: Mapping[str, Any]) -> bytes:
 
 def require_writable(place: Place) -> None:
     """Fail before the work, not after it."""
-    folder, name = Folder.holding(place)
-    if folder.is_local and os.path.isdir(folder.path(name)):
-        raise RepairforgeError(f"{place} is a folder. Name a file, such as repaired.jsonl.")
-    if not _is_device(place):
-        trial = f".{name}.{os.getpid()}"
-        folder.write(trial, b"")
-        folder.remove(trial)
-
-
-def _output(place: Place) -> AbstractContextManager[IO[bytes]]:
-    folder, name = Folder.holding(place)
-    # A rename would replace /dev/stdout itself.
-    return open(place, "wb") if _is_device(place) else folder.writing(name)
-
-
-def _is_device(place: Place) -> bool:
-    return os.fspath(place) == "/dev/stdout" or (
-        os.path.exists(place) and not os.path.isfile(place)
-    )
+    Outputs("rows").claim(place)
 
 
 def _next_lines(text: IO[str], longest: int) -> str:

@@ -7,10 +7,10 @@ from typing import Any
 
 from ..compiler import Toolchain
 from ..llm.answers import Completion, text_of
+from ..project.context_references import headers_in
 from ..schemas import Language, RepairforgeError
 from ..syntax import spellings
 from ..syntax.languages import guess_language
-from .contexts import headers_in
 from .panel import Panel, read_repair
 from .programs import ROW_COLUMNS, BrokenProgram
 from .verdicts import Judge

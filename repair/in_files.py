@@ -9,7 +9,7 @@ from ..files import Place
 from ..files.encoding import UTF8
 from ..files.program_text import read_program, rewrite_program, unified_diff
 from ..judge.execution import ProgramTest
-from ..pipeline.sources.projects import unit_of_file
+from ..project.single_file import unit_of_file
 from ..schemas import Language, RepairforgeError
 from ..syntax.languages import language_of_file
 from .batch import Progress, fix_tasks, task_for

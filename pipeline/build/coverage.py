@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...files.folder import Folder
+from ...project.database import IGNORED_FLAG
 from ...schemas import Drop
 from ...schemas.manifest import WORK
-from ..sources.projects.database import IGNORED_FLAG
 
 CUTS, CONTEXTS, NOTES = f"{WORK}/cuts", f"{WORK}/contexts.json", "flags.jsonl"
 KEPT = "kept"

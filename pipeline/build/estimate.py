@@ -10,12 +10,13 @@ from typing import NamedTuple
 from ...compiler import Compiler
 from ...compiler.prelude import find_prelude
 from ...files import Place
+from ...project.project import Project
 from ...schemas import Program, RepairforgeError
 from ...schemas.manifest import Shard
 from ..sources.listing import Listing
 from ..sources.parts import is_record, read_part
-from ..sources.projects import Project, find_projects
 from ..sources.projects.cuts import cut_file
+from ..sources.projects.finding import find_projects
 from .filters import filter_program, token_key
 from .projects import cutting_tasks
 from .settings import Settings

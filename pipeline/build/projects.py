@@ -11,16 +11,16 @@ from pathlib import PurePosixPath
 
 from ...compiler import Compiler
 from ...files.context import pack_context
+from ...project.bounds import MOST_FILE_BYTES
+from ...project.database import IGNORED_FLAG
+from ...project.headers import searched_folders
+from ...project.project import Project, SourceFile
 from ...schemas import Drop, Program, content_hash
 from ...schemas.manifest import context_path
 from ...syntax import blank_comments
 from ..sources.listing import Listing
 from ..sources.parts import Part, is_record, read_part
-from ..sources.projects import Project, SourceFile
-from ..sources.projects.bounds import MOST_FILE_BYTES
 from ..sources.projects.cuts import CutFile, CutRequest, cut_file
-from ..sources.projects.database import IGNORED_FLAG
-from ..sources.projects.headers import searched_folders
 from ..sources.records import to_program
 from .coverage import CONTEXTS, CUTS, NOTES, FileSummary, read_summary, text_path
 from .project_splits import assign_splits, is_split_by_file

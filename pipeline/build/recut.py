@@ -9,9 +9,9 @@ from dataclasses import replace
 from ...compiler import Compiler, CompilerFailedError, Unit
 from ...compiler.diagnostics import ParsedDiagnostic
 from ...files.folder import Folder
+from ...project.bounds import EntryRefusedError
 from ...schemas import Drop, Program
 from ...syntax.cutting import Function
-from ..sources.projects.bounds import EntryRefusedError
 from ..sources.projects.checking import CutChecker, does_not_compile, preprocess_for_cutting
 from .coverage import text_path
 from .filters import drop

@@ -20,7 +20,7 @@ from ..build.similarity import exclusion_options
 from ..build.workers import Workers
 from ..build.workspace import Workspace
 from ..sources.listing import describe_headers, list_sources
-from ..sources.projects import find_projects
+from ..sources.projects.finding import find_projects
 from .compilers import compiler_versions
 from .quiet import without_beams_warnings
 

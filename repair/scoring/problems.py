@@ -9,10 +9,10 @@ from ...files import Place, Warn, json_lines
 from ...files.corpus import Corpus
 from ...files.folder import Folder
 from ...files.json_lines import Row, is_json_lines
-from ...judge.contexts import headers_in
 from ...judge.programs import ROW_COLUMNS, BrokenProgram
 from ...llm.client import Message
 from ...pipeline.corpus.export.writing import EXPORT_MARK
+from ...project.context_references import headers_in
 from ...schemas import Language, RepairforgeError
 from ...schemas.manifest import MANIFEST, WORK
 from ..rows import id_text, read_broken_programs

@@ -14,8 +14,8 @@ from jinja2 import Template
 from ....files import Warn
 from ....files.corpus import Corpus
 from ....files.folder import Folder
-from ....judge.contexts import context_reference, remove_other_contexts
 from ....judge.programs import ROW_COLUMNS
+from ....project.context_references import context_reference, remove_other_contexts
 from ....schemas import SPLITS, RepairforgeError, content_hash
 from .formats import (
     FORMATS,

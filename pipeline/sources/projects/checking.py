@@ -6,8 +6,8 @@ from functools import cached_property
 from ....compiler import Compiler, Unit
 from ....compiler.diagnostics import ParsedDiagnostic
 from ....compiler.prelude import find_prelude
+from ....project.bounds import EntryRefusedError
 from ....syntax.cutting import Cut, Cutter, Function, Keep, MarkedFile
-from .bounds import EntryRefusedError
 
 
 def preprocess_for_cutting(unit: Unit, compiler: Compiler) -> tuple[Cutter, str] | ParsedDiagnostic:

@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 from ....compiler import Compiler, CompilerFailedError, Unit
 from ....compiler.diagnostics import ParsedDiagnostic
+from ....project.bounds import MOST_FILE_BYTES, Bounds, EntryRefusedError
+from ....project.headers import needed_headers, refuse_forbidden_header
+from ....project.project import SourceFile
+from ....project.support import with_known_flags
 from ....schemas import Drop, Program
 from ....syntax import blank_comments
 from ....syntax.cutting import Cut, Function, Keep
 from ..options import ReadOptions
 from ..records import Record, program_text, to_program
-from .bounds import MOST_FILE_BYTES, Bounds, EntryRefusedError
 from .checking import CutChecker, does_not_compile, first_error, preprocess_for_cutting
-from .headers import needed_headers, refuse_forbidden_header
-from .project import SourceFile
-from .support import with_known_flags
 
 NO_FUNCTIONS = "no_functions"
 _SPDX = re.compile(r"SPDX-License-Identifier:[ \t]*([\w.+:()][\w.+:() \t-]{0,200})")

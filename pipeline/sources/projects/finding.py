@@ -10,14 +10,14 @@ from pathlib import Path
 from ....compiler import Toolchain
 from ....files import Place
 from ....files.folder import Folder
+from ....project.bounds import HEADER_SUFFIXES, real_path
+from ....project.database import read_database
+from ....project.folders import read_folder
+from ....project.project import DATABASE, Project, walk
+from ....project.roots import root_of
 from ....schemas import RepairforgeError
 from ..listing import Listing, list_sources
 from ..options import ReadOptions
-from .bounds import HEADER_SUFFIXES, real_path
-from .database import read_database
-from .folders import read_folder
-from .project import DATABASE, Project, walk
-from .roots import root_of
 
 # A data set of millions of programs is not searched to its end for a header.
 _MOST_FILES_TO_SEARCH = 100_000

@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 from repairforge.compiler import Toolchain
-from repairforge.pipeline.sources.projects import find_projects, unit_of_file
+from repairforge.pipeline.sources.projects.finding import find_projects
+from repairforge.project.single_file import unit_of_file
 from repairforge.schemas import RepairforgeError
 
 

@@ -1,0 +1,179 @@
+"""Sorts the words of a build's command: kept, dropped, or a reason to refuse it."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile
+from pathlib import Path
+
+from ..compiler.flags import (
+    FILE_OPTIONS,
+    FOLDER_OPTIONS,
+    header_path,
+    is_compiler_name,
+    is_harmless,
+)
+from ..schemas import Language
+from ..syntax.languages import language_of_file
+from .bounds import Bounds, EntryRefusedError
+
+_LAUNCHER = re.compile(r"(.*/)?(s?ccache|distcc|icecc|buildcache|env)|\w+=.*")
+_TAKES_GCCS_FLAGS = re.compile(r"mpi(cc|cxx|c\+\+)|em(cc|\+\+)|icp?[cx]")
+_SHELL_OPERATORS = frozenset(("&&", "||", ";", "|", "&"))
+_LOADS_CODE = re.compile(
+    r"""-f(pass-)?plugin.* | -(add-)?plugin.* | -load | -iplugindir.* | -B.* | --?specs(=.*)?
+      | -wrapper | --config(=.*)? | -fmodule-mapper.* | -ccc-gcc-name""",
+    re.VERBOSE,
+)
+_ABOUT_OUTPUT = re.compile(
+    r"""-[cSEsvwH] | -[oMglLxz].* | -W.* | --?pedantic(-errors)? | -pipe | -pg | --coverage
+      | -shared.* | -static.* | -rdynamic | -(no-)?pie | -save-temps.* | --param.*
+      | -X(linker | assembler).* | -Q.* | -include-pch.* | -emit-.* | --serialize-diagnostics.*
+      | -f(no-)?(syntax-only | visibility | diagnostics | color | message | stack | lto | fat-lto
+          | omit | function-sec | data-sec | profile | test-cov | sanitize | pch | inline | unroll
+          | (file | debug | macro)-prefix | tree | plt | semantic | (asynchronous-)?unwind | use-ld
+          | cf-prot | max-errors | error-limit | strict-(overflow | enums) | delete-null | ident
+          | dump).* | -mllvm.*""",
+    re.VERBOSE,
+)
+# Other warning flags are dropped, so that no row's error is a warning under -Werror.
+_ALLOWS_MORE = re.compile(
+    r"""-Wno-(error=)?((c\+\+11-)?narrowing | register | implicit(-int | -function-declaration)?
+      | int-conversion | incompatible-(function-)?pointer-types | return-mismatch)""",
+    re.VERBOSE,
+)
+_VALUE_FOLLOWS = frozenset(
+    (
+        *(*FOLDER_OPTIONS, *FILE_OPTIONS, "-D", "-U", "-x", "-o", "-MF", "-MT", "-MQ", "-MJ", "-L"),
+        *("-l", "-z", "-arch", "-target", "-isysroot", "--sysroot", "--param", "-include-pch"),
+        *("-Xlinker", "-Xassembler", "-mllvm", "--serialize-diagnostics", "-iprefix", "-F"),
+        *("-iwithprefix", "-iwithprefixbefore", "-framework", "-dumpbase", "-dumpdir"),
+    )
+)
+_LONG_FORMS = {
+    "--include": "-include",
+    "--imacros": "-imacros",
+    "--include-directory": "-I",
+    "--define-macro": "-D",
+    "--undefine-macro": "-U",
+    "--language": "-x",
+    "--output": "-o",
+}
+_LANGUAGES: dict[str, Language] = {"c": "c", "c++": "cpp"}
+_MOST_RESPONSE_FILES, _MOST_RESPONSE_BYTES = 32, 1 << 20
+
+
+def split_words(text: str, what: str) -> list[str]:
+    try:
+        return shlex.split(text)
+    except ValueError as error:
+        raise EntryRefusedError(
+            f"{what} cannot be split into words: {error}", "malformed"
+        ) from None
+
+
+class Command:
+    """One entry's command, which ran in `directory`. Nothing in it is ever run."""
+
+    def __init__(self, words: Sequence[str], directory: Path, file: Path, bounds: Bounds) -> None:
+        self._directory, self._bounds, self._response_files = directory, bounds, 0
+        self.notes: list[str] = []
+        compiler, *arguments = list(dropwhile(_LAUNCHER.fullmatch, words)) or [""]
+        if compiler.startswith("-"):  # ccache was called by a compiler's name.
+            compiler, arguments = "cc", [compiler, *arguments]
+        options = list(_joined(self._unwrapped(arguments)))
+        self.language = _language(file, compiler, options)
+        self._check_compiler(compiler)
+        self.flags = [flag for option in options if (flag := self._kept(option))]
+
+    def _check_compiler(self, compiler: str) -> None:
+        folder, name = os.path.split(compiler)
+        if not (is_compiler_name(name) or _TAKES_GCCS_FLAGS.fullmatch(name)):
+            raise EntryRefusedError(f"it runs {name!r}, which is not gcc, clang or the like")
+        if folder not in ("", "/bin", "/usr/bin", *os.get_exec_path()):
+            self.notes.append(f"its own {name} was not run: --cc and --cxx choose the compiler")
+
+    def _unwrapped(self, words: Sequence[str]) -> Iterator[str]:
+        """The words, with response files read and the preprocessor's options passed straight."""
+        for word in map(self._bounds.with_present_root, words):
+            if word in _SHELL_OPERATORS:
+                raise EntryRefusedError(f"it runs another command after {word!r}")
+            if word.startswith("@"):
+                yield from self._unwrapped(self._response(self._directory / word[1:]))
+            elif word.startswith("-Wp,"):
+                yield from self._unwrapped(word.split(",")[1:])
+            elif word not in ("-Xclang", "-Xpreprocessor"):
+                option, has_value, value = word.partition("=")
+                if option in _LONG_FORMS:
+                    yield from (_LONG_FORMS[option], value)[: 1 + bool(has_value)]
+                else:
+                    yield word.removeprefix("-") if option == "--std" else word
+
+    def _response(self, path: Path) -> list[str]:
+        self._response_files += 1
+        if self._response_files > _MOST_RESPONSE_FILES:
+            raise EntryRefusedError(f"it names over {_MOST_RESPONSE_FILES} response files")
+        content = self._bounds.read(path, "response file", _MOST_RESPONSE_BYTES)
+        text = content.decode("utf-8-sig", "replace").replace("\0", "")
+        return split_words(text, "its response file")
+
+    def _kept(self, option: str) -> str | None:
+        if _LOADS_CODE.fullmatch(option):
+            name = "-B" if option.startswith("-B") else option.partition("=")[0]
+            raise EntryRefusedError(f"its flag {name} would load a plugin or run another program")
+        if _ALLOWS_MORE.fullmatch(option):
+            return option
+        if _ABOUT_OUTPUT.fullmatch(option):
+            return None
+        for name in (*FOLDER_OPTIONS, *FILE_OPTIONS):
+            if option.startswith(name) and (value := option.removeprefix(name)) not in ("", "-"):
+                find = self._folder if name in FOLDER_OPTIONS else self._forced_header
+                flag = f"{name}{find(value)}"
+                return flag if header_path(flag) else None
+        if is_harmless(option):
+            return self._bounds.with_relative_paths(option)
+        self.notes.append(f"the flag {re.split('[=/]', option)[0][:60]} was left out")
+        return None
+
+    def _folder(self, value: str) -> str:
+        folder = self._directory / value
+        shown = self._bounds.path_in_project(folder)
+        if not os.path.isdir(folder):
+            self.notes.append(f"the header folder {shown} is missing")
+        elif (stored := self._bounds.header_folder(folder)) is not None:
+            return stored
+        else:
+            self.notes.append(
+                f"the header folder {shown} is outside the project, and was left out; "
+                "if you trust it, allow it with --include"
+            )
+        return ""
+
+    def _forced_header(self, value: str) -> str:
+        path = self._directory / value
+        if not os.path.lexists(path) and header_path(f"-include{value}"):
+            return value  # The compiler looks for it as for any header.
+        if self._bounds.header_folder(path.parent) == "":
+            return path.name
+        return self._bounds.require_file(path, "forced header")
+
+
+def _joined(words: Iterator[str]) -> Iterator[str]:
+    """Each option as one word. Files are left out."""
+    for word in words:
+        if word in _VALUE_FOLLOWS:
+            is_joinable = word in (*FOLDER_OPTIONS, *FILE_OPTIONS, "-D", "-U", "-x")
+            value = next(words, "")
+            yield word + value if is_joinable else word
+        elif word.startswith("-") and word not in ("-", "--"):
+            yield word
+
+
+def _language(file: Path, compiler: str, options: Sequence[str]) -> Language:
+    named = next((one[2:] for one in reversed(options) if one.startswith("-x")), "none")
+    language = language_of_file(file.name) if named == "none" else _LANGUAGES.get(named)
+    if language is None:
+        raise EntryRefusedError("it is not a C or C++ source file", "other_language")
+    is_cpp_by_name = file.suffix == ".C" or "++" in os.path.basename(compiler)
+    return "cpp" if named == "none" and is_cpp_by_name else language

@@ -1,0 +1,63 @@
+"""A project, as far as it is known before any compiler runs."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..schemas import Drop, Language
+from .bounds import Bounds, is_code
+
+DATABASE = "compile_commands.json"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SourceFile:
+    """`name` is its path in the project. Of its `commands`, the first that compiles it is used.
+
+    If `is_whole`, it is short enough to be one program.
+    """
+
+    name: str
+    path: Path
+    commands: list[tuple[Language, tuple[str, ...]]]
+    is_whole: bool = False
+
+    @property
+    def size(self) -> int:
+        return self.path.stat().st_size if os.path.isfile(self.path) else 0
+
+
+@dataclass(kw_only=True)
+class Project:
+    """`refused` are entries that give no file, and `notes` say what was ignored in the others.
+
+    Unless it `is_whole_folder`, it is a few files among programs that stand alone.
+    """
+
+    name: str
+    bounds: Bounds
+    argument: str = ""
+    is_whole_folder: bool = True
+    files: list[SourceFile] = field(default_factory=list)
+    refused: list[Drop] = field(default_factory=list)
+    notes: list[Drop] = field(default_factory=list)
+
+    def describe(self) -> dict[str, str]:
+        """As `Listing.describe`. The digest changes with any flag, source file or header."""
+        digest = hashlib.sha256(repr([(one.name, one.commands) for one in self.files]).encode())
+        folders = self.bounds.folders.values()
+        found = (path for folder in folders for path in walk(folder) if is_code(path.name))
+        for path in dict.fromkeys((*(one.path for one in self.files), *found)):
+            if self.bounds.may_store(path) and path.is_file():
+                with path.open("rb") as stream:
+                    digest.update(hashlib.file_digest(stream, "sha256").digest())
+        return {"name": self.name, "argument": self.argument, "digest": digest.hexdigest()[:32]}
+
+
+def walk(folder: Path) -> Iterator[Path]:
+    """Its files in order, nearer ones first. Hidden and linked folders are not entered."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
