@@ -1,7 +1,5 @@
 """A program as its author saved it: byte-order mark, line ends and all."""
 
-import difflib
-import json
 import re
 from collections import Counter
 
@@ -11,6 +9,7 @@ from ..schemas import RepairforgeError, normalize_text
 from . import Place
 from .atomic import rewrite
 from .encoding import UTF8, looks_like_utf16, nul_advice, utf16_advice
+from .patch import file_patch
 
 MOST_BYTES = 1 << 20
 _BOM = "\ufeff"
@@ -87,20 +86,4 @@ def restore_layout(original: str, repaired: str) -> str:
 
 
 def unified_diff(name: str, original: str, repaired: str, *, git_style: bool = False) -> str:
-    """A diff that `patch -p0` applies byte for byte, or with `git_style` names, `git apply`."""
-    old, new = (f"a/{name}", f"b/{name}") if git_style else (name, name)
-    lines = difflib.unified_diff(_lines(original), _lines(repaired), _label(old), _label(new))
-    return "".join(
-        line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
-    )
-
-
-def _label(name: str) -> str:
-    if re.search(r'[\t\n\r"\\]', name):
-        return json.dumps(name, ensure_ascii=False)
-    return f"{name}\t" if " " in name else name  # Else `patch` would end the name at the space.
-
-
-def _lines(text: str) -> list[str]:
-    """As `patch` sees them: `str.splitlines` would also split at form feeds."""
-    return re.findall(r"[^\n]*\n|[^\n]+", text)
+    return file_patch(name, original, repaired, prefixed=git_style)

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 from ..files import Progress
 from ..files.atomic import rewrite
-from ..files.program_text import MOST_BYTES, unified_diff
+from ..files.patch import file_patch
+from ..files.program_text import MOST_BYTES
 from ..pipeline.sources.columns import find_column, map_columns, plain
 from ..pipeline.sources.options import ReadOptions
 from ..repair.rows import Place, Row, Warn, field_of, read_rows, require_writable, write_rows
@@ -28,7 +29,7 @@ class FileVerification(NamedTuple):
 
     @property
     def diff(self) -> str:
-        return unified_diff(self.path, self.original, self.verification.repaired)
+        return file_patch(self.path, self.original, self.verification.repaired, prefixed=False)
 
 
 def verify_files(
