@@ -13,12 +13,11 @@ if TYPE_CHECKING:
 
 def add_endpoint(parser: argparse.ArgumentParser, *, short_names: bool = False) -> None:
     """`short_names` is for a command with no --model, --seed, --timeout or --cache of its own."""
-    prefix = "" if short_names else "llm-"
-    model_flags = ("--model", "--llm") if short_names else ("--llm",)
-    parser.set_defaults(llm_flag=model_flags[0])
+    prefix, model_flag = ("", "--model") if short_names else ("llm-", "--llm")
+    parser.set_defaults(llm_flag=model_flag)
     add = parser.add_argument_group("language model").add_argument
     add("--endpoint", metavar="URL", help="an OpenAI-compatible API; without it no code is sent")
-    add(*model_flags, dest="llm", metavar="NAME", help="the model, as the endpoint names it")
+    add(model_flag, dest="llm", metavar="NAME", help="the model, as the endpoint names it")
     add("--key-variable", default="OPENAI_API_KEY", metavar="NAME",
         help="the environment variable with the key (default: OPENAI_API_KEY)")  # fmt: skip
     add("--temperature", type=number(0), default=0.0, help="(default: 0)")
@@ -27,9 +26,9 @@ def add_endpoint(parser: argparse.ArgumentParser, *, short_names: bool = False) 
     add(f"--{prefix}timeout", dest="llm_timeout", type=seconds, default=120, metavar="SECONDS",
         help="for one reply (default: 120)")  # fmt: skip
     add(f"--{prefix}cache", dest="llm_cache", type=Path, metavar="DIR",
-        help="for replies (default: under ~/.cache)")  # fmt: skip
+        help="for the replies of an unfinished run (default: under ~/.cache)")  # fmt: skip
     add(f"--no-{prefix}cache", dest="no_llm_cache", action="store_true",
-        help="neither reuse nor store replies")  # fmt: skip
+        help="neither resume a run nor save replies for that")  # fmt: skip
 
 
 def endpoint_from(arguments: argparse.Namespace) -> "Endpoint | None":

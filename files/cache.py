@@ -52,14 +52,25 @@ class Cache:
 
     @classmethod
     def in_folder(cls, folder: str | os.PathLike[str], name: str) -> Self:
-        """The file's name is not the user's choice, so a damaged one is safe to start afresh."""
         Path(folder).mkdir(mode=0o700, parents=True, exist_ok=True)  # It may hold private code.
-        file = Path(folder, f"{name}-{_FORMAT:x}.sqlite")
+        return cls.recovering(cls.file_in(Path(folder), name))
+
+    @staticmethod
+    def file_in(folder: Path, name: str) -> Path:
+        """A file name that no release with another format shares."""
+        return folder / f"{name}-{_FORMAT:x}.sqlite"
+
+    @classmethod
+    def recovering(cls, file: Path | None) -> Self:
+        """Empties a damaged file. That is safe only for a name from `file_in`, never a user's."""
         try:
             return cls(file)
         except _DamagedError:
-            file.unlink(missing_ok=True)
+            os.truncate(file or "", 0)
             return cls(file)
+
+    def __len__(self) -> int:
+        return int(self._execute("SELECT count(*) FROM answers"))
 
     def __enter__(self) -> Self:
         return self

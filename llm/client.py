@@ -2,12 +2,12 @@
 
 import json
 import os
-import re
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Self
 from urllib.parse import urlsplit
 
 import requests
@@ -15,8 +15,10 @@ import tenacity
 from urllib3.exceptions import InvalidHeader, NewConnectionError, ReadTimeoutError
 from urllib3.util import Retry
 
-from ..files.cache import Cache, cache_home
-from ..schemas import RepairforgeError, normalize_text
+from ..files.cache import cache_home
+from ..schemas import RepairforgeError
+from .replies import Failure, MalformedReplyError, Reply, read_completion
+from .saved_replies import SavedReplies
 
 Message = dict[str, str]
 
@@ -32,11 +34,6 @@ _FALLBACKS = {
     "temperature": None,
     "seed": None,
 }
-_SETTING = re.compile(rf"\b(?:{'|'.join(_FALLBACKS)})\b")
-_NOT_SUPPORTED = re.compile(
-    r"unsupported|unknown|unrecognized|unexpected|not (?:support|permitted|allowed)|n't support",
-    re.IGNORECASE,
-)
 
 
 def default_cache() -> Path:
@@ -45,7 +42,10 @@ def default_cache() -> Path:
 
 @dataclass(frozen=True, kw_only=True)
 class Endpoint:
-    """`key_variable` names the environment variable that holds the key."""
+    """`key_variable` names the environment variable that holds the key.
+
+    `cache` is the folder for the replies of unfinished runs. With None, no run can resume.
+    """
 
     url: str
     model: str
@@ -74,17 +74,16 @@ class Endpoint:
         return parts._replace(path=path + _ROUTE).geturl()
 
 
-class Reply(NamedTuple):
-    text: str
-    cut_off: bool
-
-
 class UnansweredError(Exception):
     """One question got no reply. The next may."""
 
 
 class _RejectedError(UnansweredError):
-    pass
+    """Asking again would not help."""
+
+
+class _FlaggedError(_RejectedError):
+    """The provider's moderation refused the question."""
 
 
 class _TransientError(Exception):
@@ -96,12 +95,18 @@ class _UnreachableError(_TransientError):
 
 
 class Client:
-    """Shared by threads. A fault that would meet every question raises `RepairforgeError`.
+    """Asks the questions of one run, from any thread. Use it in a `with` block.
 
-    `model_flag` is the option that such an error tells the user to check.
+    `run` is what tells this run from others, such as the command's name and its inputs. If the
+    block ends in an exception, the replies are kept, and the next client of that run reuses them.
+
+    A fault that would meet every question raises `RepairforgeError`. `model_flag` is the option
+    that such an error tells the user to check.
     """
 
-    def __init__(self, endpoint: Endpoint, model_flag: str = "--llm") -> None:
+    def __init__(
+        self, endpoint: Endpoint, model_flag: str = "--llm", *, run: Iterable[object] = ()
+    ) -> None:
         self._endpoint, self._model_flag = endpoint, model_flag
         self._name = endpoint.address.partition("?")[0]
         self._key = os.getenv(endpoint.key_variable, "").strip()
@@ -112,29 +117,40 @@ class Client:
         self._faults_in_a_row = 0
         self._has_answered = False
         self._stopped: RepairforgeError | None = None
-        self._cache = Cache.in_folder(endpoint.cache, "replies") if endpoint.cache else None
+        self._may_gain_from_resuming = False
+        names = ("model", "max_tokens", "temperature", "seed")
+        self._settings = {name: getattr(endpoint, name) for name in names}
+        self._saved = SavedReplies(endpoint.cache, ascii((endpoint.address, self._settings, *run)))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        self._stopped = self._stopped or RepairforgeError("The run has ended.")
+        # An outage leaves a run unfinished, but a question that always fails must not, for good.
+        has_gaps = self._may_gain_from_resuming and self._saved.has_grown
+        self._saved.close(keep=bool(failure) or has_gaps)
 
     def ask(self, messages: list[Message]) -> Reply:
         """Raises `UnansweredError` if this question got no reply."""
+        request = self._settings | {"messages": messages}
         try:
-            reply = self._recall_or_ask(messages)
+            reply = self._saved.cache.answer(
+                [json.dumps(messages)], lambda: self._ask_with_retries(request)
+            )
+        except _FlaggedError:
+            raise
         except UnansweredError as error:
+            is_rejected = isinstance(error, _RejectedError)
+            self._may_gain_from_resuming |= not is_rejected
             # Once the set-up has worked, a rejection is about one question, such as a long one.
-            self._faults_in_a_row += not (self._has_answered and isinstance(error, _RejectedError))
+            self._faults_in_a_row += not (self._has_answered and is_rejected)
             if self._faults_in_a_row >= _MOST_FAULTS_IN_A_ROW:
                 raise self._keeps_failing(error) from None
             raise
-        # A cached reply counts too, or a resumed batch would meet all its old faults in a row.
+        # A saved reply counts too, or a resumed batch would meet all its old faults in a row.
         self._faults_in_a_row, self._has_answered = 0, True
-        return reply
-
-    def _recall_or_ask(self, messages: list[Message]) -> Reply:
-        names = ("model", "max_tokens", "temperature", "seed")
-        request = {name: getattr(self._endpoint, name) for name in names} | {"messages": messages}
-        if self._cache is None:
-            return self._ask_with_retries(request)
-        question = (self._endpoint.address, json.dumps(request))
-        return Reply(*self._cache.answer(question, lambda: self._ask_with_retries(request)))
+        return Reply(*reply)
 
     def _ask_with_retries(self, request: dict[str, Any]) -> Reply:
         retrying = tenacity.Retrying(
@@ -158,12 +174,21 @@ class Client:
             raise self._stopped
         body = {sent: value for name, value in request.items() if (sent := self._send_as(name))}
         response = self._post(body)
-        if response.status_code == 200:
-            return _reply_in(response)
-        if setting := _setting_refused_by(response, body):
+        try:
+            is_ok = response.status_code == 200
+            read = (
+                read_completion(response.content)
+                if is_ok
+                else Failure(response.status_code, response.text)
+            )
+        except MalformedReplyError as fault:
+            raise _TransientError(str(fault)) from None
+        if isinstance(read, Reply):
+            return read
+        if setting := read.refused_setting(body.keys() & _FALLBACKS.keys()):
             self._refused_settings.add(setting)
             return self._ask_once(request)
-        raise self._fault_of(response)
+        raise self._fault_of(read, response.headers.get("Retry-After", ""))
 
     def _send_as(self, name: str | None) -> str | None:
         return self._send_as(_FALLBACKS[name]) if name in self._refused_settings else name
@@ -192,28 +217,29 @@ class Client:
             request.headers["Authorization"] = f"Bearer {self._key}"
         return request
 
-    def _fault_of(self, response: requests.Response) -> Exception:
-        status = response.status_code
-        said = response.text.replace(self._key, "[key]") if self._key else response.text
+    def _fault_of(self, failure: Failure, retry_after: str) -> Exception:
+        status = failure.status
+        said = failure.text.replace(self._key, "[key]") if self._key else failure.text
         fault = f"HTTP {status} {' '.join(said.split())[:160]}".strip()
+        if failure.is_about_the_question:
+            return _FlaggedError(fault)
         if status in (401, 402, 403):
             return self._fatal(f"refuses ({fault})", f"Check ${self._endpoint.key_variable}.")
         if status < 400 or status in (404, 405):
             return self._fatal(f"answers {fault}", f"Check --endpoint and {self._model_flag}.")
         if status in (408, 409, 429) or status >= 500:
             # `Retry-After` holds back every thread, not only the one that was told.
-            resume = time.monotonic() + self._wait_asked_by(response)
+            resume = time.monotonic() + self._seconds_in(retry_after)
             self._quiet_until = max(self._quiet_until, resume)
             return _TransientError(fault)
         return _RejectedError(fault)
 
-    def _wait_asked_by(self, response: requests.Response) -> float:
-        asked = response.headers.get("Retry-After", "")
+    def _seconds_in(self, retry_after: str) -> float:
         try:
-            wait = float(asked)
+            wait = float(retry_after)
         except ValueError:
             try:
-                wait = Retry().parse_retry_after(asked)
+                wait = Retry().parse_retry_after(retry_after)
             except InvalidHeader:
                 return 0
         if wait > _LONGEST_WAIT:
@@ -226,22 +252,3 @@ class Client:
     def _fatal(self, what: str, cure: str) -> RepairforgeError:
         self._stopped = RepairforgeError(f"{self._name} {what}.\n{cure}")
         return self._stopped
-
-
-def _setting_refused_by(response: requests.Response, body: dict[str, Any]) -> str | None:
-    """Only the first that is named, because some servers go on to quote the whole request."""
-    if response.status_code not in (400, 422) or not _NOT_SUPPORTED.search(response.text):
-        return None
-    return next((name for name in _SETTING.findall(response.text) if name in body), None)
-
-
-def _reply_in(response: requests.Response) -> Reply:
-    try:
-        choice = json.loads(response.content)["choices"][0]
-        text = normalize_text(choice["message"].get("content") or "")
-        cut_off = choice.get("finish_reason") == "length"
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise _TransientError("the reply is not a chat completion") from None
-    if not text.strip() and not cut_off:
-        raise _TransientError("the reply is empty")
-    return Reply(text, cut_off)

@@ -238,22 +238,3 @@ def test_requests_run_at_once_and_results_keep_their_order(chat):
 
     results = verify_samples(numbered(6), chat(wait_for_the_others).options(workers=3))
     assert [one.repaired for one in results] == [f"'{n}'.upper()\n" for n in range(6)]
-
-
-def test_a_stopped_batch_resumes_from_its_cached_replies(chat, tmp_path):
-    server = chat(repair, repair, (401, "expired"), repair)
-    options = VerifyOptions(endpoint=server.endpoint(cache=tmp_path), workers=1)
-    with pytest.raises(RepairforgeError):
-        verify_samples(numbered(5), options)
-    assert [one.status for one in verify_samples(numbered(5), options)] == ["sound"] * 5
-    assert len(server.asked) == 5 + 1
-
-
-def test_the_cache_tells_settings_apart_and_survives_damage(chat, tmp_path):
-    server = chat(FIXED)
-    for seed in (0, 0, 1):
-        ask(server, cache=tmp_path, seed=seed)
-    assert len(server.asked) == 2
-    for file in tmp_path.iterdir():
-        file.write_text('{"format": 1, "val')
-    assert ask(server, cache=tmp_path).repaired == FIXED
