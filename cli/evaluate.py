@@ -14,6 +14,7 @@ from .output import progress_bar, say
 from .synthesize import add_time_limit, listed
 
 if TYPE_CHECKING:
+    from ..files.outputs import Outputs
     from ..repair import Assessment, Figures, SingleStep
     from ..repair.synthesis import Success, SynthesisScores
 
@@ -91,12 +92,10 @@ def _run_single_step(arguments: argparse.Namespace) -> int:
 
 
 def _run_on_repairs(arguments: argparse.Namespace) -> int:
-    from ..files.json_lines import require_writable, write_rows
+    from ..files.json_lines import write_rows
     from ..repair import assess_repairs
 
-    _check_outputs(arguments)
-    for out in filter(None, (arguments.verdicts, arguments.answers)):
-        require_writable(out)
+    outputs = _claim_outputs(arguments)
     with progress_bar("program") as advance:
         found = assess_repairs(
             arguments.source,
@@ -113,21 +112,29 @@ def _run_on_repairs(arguments: argparse.Namespace) -> int:
         )
     if arguments.verdicts:
         judged = zip(found.ids, found.verdicts, strict=True)
-        write_rows(arguments.verdicts, ({"id": name, **one._asdict()} for name, one in judged))
+        rows = ({"id": name, **one._asdict()} for name, one in judged)
+        write_rows(arguments.verdicts, rows, outputs["verdicts"])
     if arguments.answers:
         answered = zip(found.ids, found.answers, strict=True)
-        write_rows(arguments.answers, ({"id": name, "completion": one} for name, one in answered))
+        rows = ({"id": name, "completion": one} for name, one in answered)
+        write_rows(arguments.answers, rows, outputs["answers"])
     print(_as_json(found) if arguments.json else _as_text(found, arguments.classes))
     return 0
 
 
-def _check_outputs(arguments: argparse.Namespace) -> None:
-    taken = [os.path.realpath(one) for one in (arguments.source, arguments.predictions) if one]
-    for name in ("verdicts", "answers"):
-        if out := getattr(arguments, name):
-            if os.path.realpath(out) in taken:
-                raise RepairforgeError(f"--{name} would replace {out}. Name another file.")
-            taken.append(os.path.realpath(out))
+def _claim_outputs(arguments: argparse.Namespace) -> dict[str, "Outputs"]:
+    from ..files.outputs import Outputs
+
+    inputs = [arguments.source, arguments.predictions, arguments.model]
+    if arguments.verdicts and arguments.answers:
+        verdicts, answers = map(os.path.realpath, (arguments.verdicts, arguments.answers))
+        if verdicts == answers:
+            raise RepairforgeError("--verdicts and --answers name one file. Give each its own.")
+    outputs = {kind: Outputs(kind, inputs) for kind in ("verdicts", "answers")}
+    for kind, own in outputs.items():
+        if place := getattr(arguments, kind):
+            own.claim(place)
+    return outputs
 
 
 def _sample(arguments: argparse.Namespace) -> dict[str, Any]:

@@ -13,9 +13,12 @@ _INLINE_ASSEMBLY = re.compile(r"^\s*(?:#|//)APP$(.*?)^\s*(?:#|//)NO_APP$", re.MU
 _LINE_NOTE = re.compile(r"^#.*\n", re.MULTILINE)
 _TEXTS = (".string", ".ascii", ".asciz", ".base64")
 _WITHOUT_EFFECT = re.compile(
-    r"#|//|\.(file|ident|loc|size|type|local|hidden|(p2|b)?align|addrsig\w*"
+    r"#|//|\.(file|ident|arch|loc|size|type|local|hidden|(p2|b)?align|addrsig\w*"
     r"|cfi_(?!lsda|personality)\w+)$"
 )
+_ARM64 = re.compile(r"^\t(?:\.arch arm|(?:adrp|bl?)\t|[a-z]+\t[xwds]\d+, [xwds#\[])", re.MULTILINE)
+_ARM64_TAKES_ADDRESS = re.compile(r"bl?|b\.?[a-z]{2}(?<!bic|bfi|blr|bsl|bit|bif)|[ct]bn?z|adrp?")
+_ARM64_WORD = re.compile(r"(?<![\w.$\x80-\xff])(?:(:\w+:[^\s,\]]+)|[A-Za-z_][\w.]*)")
 _ENTRY_SECTIONS = (".init_array", ".ctors", ".fini_array", ".dtors", ".preinit_array")
 
 
@@ -118,6 +121,7 @@ class ObjectCode:
 
     def _read(self) -> None:
         section, current = ".text", dict[str, _Part]()
+        is_arm64 = bool(_ARM64.search(self._text))
         for line in self._text.split("\n"):
             if label := _LABEL.fullmatch(line):
                 name, part = label[1], current.get(section)
@@ -134,6 +138,8 @@ class ObjectCode:
                 continue
             if word not in _TEXTS:
                 text = _REMARK.sub("", text)
+            if is_arm64 and not word.startswith("."):
+                text = _with_marked_registers(word, text)
             if word in (".text", ".data", ".bss"):
                 section = word
             elif word == ".section":
@@ -154,6 +160,18 @@ class ObjectCode:
         self._parts.append(part := _Part(name, section))
         self._homes[name] = part
         return part
+
+
+def _with_marked_registers(instruction: str, operands: str) -> str:
+    """arm64 writes a register as it writes a symbol, so give each the `%` that it has on x86.
+
+    A symbol is the last operand of a branch or an `adrp`, or follows a relocation such as `:lo12:`.
+    """
+    address = ""
+    if _ARM64_TAKES_ADDRESS.fullmatch(instruction):
+        operands, _, address = operands.rpartition(" ")
+    marked = _ARM64_WORD.sub(lambda word: word[1] or f"%{word[0]}", operands)
+    return re.sub(r":(\w+):", r"%\1 ", f"{marked} {address}")
 
 
 def _add(part: _Part, word: str, text: str) -> None:

@@ -8,6 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from ..compiler import Toolchain, Unit
 from ..compiler.flags import header_folders, parse_command
 from ..llm.answers import read_answer
+from ..project.context_references import headers_in
 from ..schemas import Language, RepairforgeError, normalize_text, replace_line
 from .execution import ProgramTest
 
@@ -43,6 +44,14 @@ class BrokenProgram(NamedTuple):
             headers=headers,
             first_repair=(row["target_line"], row["target_text"]),
         )
+
+    @classmethod
+    def of_exported(cls, row: Mapping[str, Any], export: str | None = None) -> "BrokenProgram":
+        """`row` is of an `rl` export, which lies in the folder `export` if that is known."""
+        program = cls.of_row(row, headers_in(str(row.get("context") or ""), export))
+        # A prompt that asks for every mistake is not answered by mending the first.
+        asks_for_a_line = (row.get("target") or "line") == "line"
+        return program if asks_for_a_line else program._replace(first_repair=None)
 
     def unit(self, toolchain: Toolchain) -> Unit:
         """An empty one, with the flags and headers that the program is compiled with."""

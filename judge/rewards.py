@@ -7,7 +7,6 @@ from typing import Any
 
 from ..compiler import Toolchain
 from ..llm.answers import Completion, text_of
-from ..project.context_references import headers_in
 from ..schemas import Language, RepairforgeError
 from ..syntax import spellings
 from ..syntax.languages import guess_language
@@ -92,13 +91,7 @@ def _programs(columns: Mapping[str, Any], count: int) -> list[BrokenProgram]:
         if isinstance(columns[name], str) or len(columns[name]) != count:
             raise RepairforgeError(f"{name} must be a list with one value for each completion.")
     rows = ({name: columns[name][at] for name in names} for at in range(count))
-    return [_program(row) for row in rows]
-
-
-def _program(row: Mapping[str, Any]) -> BrokenProgram:
-    program = BrokenProgram.of_row(row, headers_in(row.get("context") or ""))
-    # A prompt that asks for every mistake is not answered by mending the first.
-    return program if row.get("target", "line") == "line" else program._replace(first_repair=None)
+    return [BrokenProgram.of_exported(row) for row in rows]
 
 
 @functools.lru_cache(maxsize=4)

@@ -1,44 +1,38 @@
-"""How an exported row names the headers that it needs: it holds their archive, or its address."""
+"""How an exported row names the headers that it needs: by their archive's checksum."""
 
 import base64
 import binascii
 import functools
+import glob
 import hashlib
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 
 from ..files.cache import cache_home
 from ..files.context import unpack_context
 from ..files.folder import Folder
 from ..schemas import RepairforgeError
 
+# Rows of export format 1 hold a small archive themselves.
 _INLINE = "data:application/gzip;base64,"
-_MOST_INLINE_BYTES = 1 << 16
+_MOST_FOLDERS_DOWN = 3
 _MOVED_TO = "REPAIRFORGE_EXPORT"
 _NAME = re.compile(r"context/[0-9a-f]{64}\.tar\.gz")
 
 
-def context_reference(archive: bytes, export: Folder) -> str:
-    """A row's `context`. Each row repeats it, so a large archive is written into `export` instead.
+def context_reference(archive: bytes) -> str:
+    """A row's `context`: the name that the archive has in its export.
 
     A reward sees only rows, and cannot know where their export lies. The user's cache gets a copy.
     """
-    if len(archive) <= _MOST_INLINE_BYTES:
-        return _INLINE + base64.b64encode(archive).decode()
-    export.write(name := _name(archive), archive)
+    name = _name(archive)
     with suppress(OSError, RuntimeError, RepairforgeError):
         cache_home().mkdir(mode=0o700, parents=True, exist_ok=True)
         Folder.at(cache_home()).write(name, archive)
     return name
-
-
-def remove_other_contexts(export: Folder, references: Iterable[str]) -> None:
-    """Those that an earlier export left."""
-    stored = {f"context/{file}" for file in export.entries("context")}
-    for name in filter(_NAME.fullmatch, stored.difference(references)):
-        export.remove(name)
 
 
 @functools.lru_cache(maxsize=256)
@@ -59,7 +53,8 @@ def _name(archive: bytes) -> str:
 
 
 def _stored(name: str, export: str | None) -> bytes:
-    for place in filter(None, (export, os.getenv(_MOVED_TO), ".", str(cache_home()))):
+    named = filter(None, (export, os.getenv(_MOVED_TO), str(cache_home())))
+    for place in chain(named, _exports_near_here(name)):
         if (folder := Folder.at(place)).exists(name):
             if _name(archive := folder.read(name)) != name:
                 raise RepairforgeError(f"{folder}/{name} is damaged. Export the corpus again.")
@@ -68,3 +63,10 @@ def _stored(name: str, export: str | None) -> bytes:
         f"The rows need the headers in their export's {name}.\n"
         f"Set {_MOVED_TO} to the export's folder."
     )
+
+
+def _exports_near_here(name: str) -> Iterator[str]:
+    """An export that was moved is most often in or below the folder where training runs."""
+    for depth in range(_MOST_FOLDERS_DOWN + 1):
+        for found in glob.iglob("./" + "*/" * depth + name):
+            yield found.removesuffix(name)

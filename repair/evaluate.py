@@ -83,6 +83,11 @@ def assess_repairs(
     if not problems:
         raise RepairforgeError(f"{source} holds no {language or 'C or C++'} programs to evaluate.")
     programs = [one.program._replace(link=options.link) for one in problems]
+    if endpoint and target != "line":  # The model is asked to mend every error.
+        programs = [
+            program if problem.prompt else program._replace(first_repair=None)
+            for program, problem in zip(programs, problems, strict=True)
+        ]
     ids, steps = [one.id for one in programs], _Steps(len(programs), progress)
     answers = read_predictions(predictions, ids, every_id, encoding, warn) if predictions else None
 

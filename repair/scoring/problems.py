@@ -11,8 +11,7 @@ from ...files.folder import Folder
 from ...files.json_lines import Row, is_json_lines
 from ...judge.programs import ROW_COLUMNS, BrokenProgram
 from ...llm.client import Message
-from ...pipeline.corpus.export.writing import EXPORT_MARK
-from ...project.context_references import headers_in
+from ...pipeline.corpus.export.folder import read_record
 from ...schemas import Language, RepairforgeError
 from ...schemas.manifest import MANIFEST, WORK
 from ..rows import id_text, read_broken_programs
@@ -37,7 +36,7 @@ def read_problems(
     """`split` applies to a corpus, and to an export's folder."""
     if is_corpus(source):
         return _of_corpus(source, split)
-    if not is_json_lines(source) and (folder := Folder.at(source)).exists(EXPORT_MARK):
+    if not is_json_lines(source) and read_record(folder := Folder.at(source)):
         if not folder.exists(f"{split}.jsonl"):
             raise no_rows(source, split)
         return _of_export(f"{folder.url}/{split}.jsonl", encoding)
@@ -81,8 +80,7 @@ def _of_export(file: Place, encoding: str) -> Iterator[Problem]:
                 "Evaluate on such an export, or on the corpus."
             )
         named = row | {"id": id_text(row.get("id", number))}
-        headers = headers_in(str(row.get("context") or ""), export)
-        yield Problem(BrokenProgram.of_row(named, headers), row.get("prompt"))
+        yield Problem(BrokenProgram.of_exported(named, export), row.get("prompt"))
 
 
 def _is_whole(row: Row) -> bool:

@@ -1,68 +1,95 @@
-"""Real steps of TRL's trainers on the exports, with a tiny random model. They need `.[llm]`."""
+"""Real steps of TRL's trainers on the exports, with a tiny model in place of the published one."""
+
+import re
+from pathlib import Path
 
 import pytest
+import tokenizers
+import transformers
+import trl
 from datasets import load_dataset
 from repairforge.pipeline.corpus import export_corpus
 from repairforge.repair import corpus_reward
 
-trl = pytest.importorskip("trl")
-transformers = pytest.importorskip("transformers")
-tokenizers = pytest.importorskip("tokenizers")
-
+ROOT = Path(__file__).parents[2]
 TEMPLATE = (
     "{% for turn in messages %}{{ turn.role }}<start>{{ turn.content }}<end>{% endfor %}"
     "{% if add_generation_prompt %}assistant<start>{% endif %}"
 )
+PROGRAM = "int main(void) {\n    int n = 2;\n    return n * n;\n}\n"
+QUIET = {"report_to": "none", "save_strategy": "no", "logging_steps": 1, "disable_tqdm": True}
 
 
 @pytest.fixture(scope="module")
-def tokenizer(samples):
-    pairs = tokenizers.ByteLevelBPETokenizer()
+def corpus(cli, write_jsonl, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trl")
+    source = write_jsonl(folder / "one.jsonl", [{"id": "a", "language": "c", "code": PROGRAM}])
+    made = cli("corpus", source, "--out", folder / "corpus", "--split", "100/0/0", "--workers", 1)
+    assert made.status == 0, made.err
+    return folder / "corpus"
+
+
+@pytest.fixture(scope="module")
+def model(samples, tmp_path_factory):
+    folder, pairs = tmp_path_factory.mktemp("model"), tokenizers.ByteLevelBPETokenizer()
     pairs.train_from_iterator(samples.values(), 600, special_tokens=["<start>", "<end>"])
-    return transformers.PreTrainedTokenizerFast(
+    tokenizer = transformers.PreTrainedTokenizerFast(
         tokenizer_object=pairs._tokenizer,
         eos_token="<end>",
         pad_token="<end>",
         chat_template=TEMPLATE,
     )
+    shape = transformers.LlamaConfig(
+        vocab_size=len(tokenizer), hidden_size=32, intermediate_size=32,
+        num_hidden_layers=1, num_attention_heads=2,
+    )  # fmt: skip
+    transformers.set_seed(0)
+    transformers.LlamaForCausalLM(shape).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return str(folder)
 
 
 @pytest.fixture
-def prepare(small_corpus, tokenizer, tmp_path):
-    def arguments(format, config, **more):
-        export_corpus(small_corpus, tmp_path / "data", format=format, max_per_program=1)
-        data = load_dataset(str(tmp_path / "data"), split="train", cache_dir=tmp_path / "cache")
-        shape = transformers.LlamaConfig(
-            vocab_size=len(tokenizer), hidden_size=16, intermediate_size=16,
-            num_hidden_layers=1, num_attention_heads=2,
-        )  # fmt: skip
-        settings = config(
-            output_dir=str(tmp_path / "run"), max_steps=2, per_device_train_batch_size=2,
-            use_cpu=True, bf16=False, report_to="none", save_strategy="no", logging_steps=1, **more,
-        )  # fmt: skip
-        model = transformers.LlamaForCausalLM(shape)
-        return {
-            "model": model,
-            "args": settings,
-            "train_dataset": data,
-            "processing_class": tokenizer,
-        }
+def exported(corpus, tmp_path, monkeypatch):
+    """Exports one row, which a tiny model can learn, into a folder below the working one."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("datasets.config.HF_DATASETS_CACHE", tmp_path / "cache")
 
-    return arguments
+    def export(name, format):
+        export_corpus(corpus, name, format=format, max_per_program=1)
+        return load_dataset(name)["train"]
+
+    return export
+
+
+@pytest.mark.parametrize("page", ["docs/language-models.md"])
+def test_the_example_runs_without_a_gpu_and_has_rewards_to_learn_from(page, model, exported):
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    example = next(block for block in blocks if "SFTTrainer" in block)
+    exported("sft", "chat-completion")
+    exported("rl", "rl-chat")
+    smaller = {
+        r"HuggingFaceTB/[\w-]+": model,
+        r"max_steps=\d+, learning_rate=[\de-]+": "max_steps=60, learning_rate=2e-2, **QUIET",
+        r"max_steps=\d+, max_completion": "max_steps=1, **QUIET, max_completion",
+    }
+    for pattern, replacement in smaller.items():
+        example, count = re.subn(pattern, replacement, example)
+        assert count == 1, pattern
+    exec(example, names := {"QUIET": QUIET})
+    assert names["trainer"].state.log_history[0]["rewards/corpus_reward/mean"] > 0
 
 
 @pytest.mark.parametrize("format", ["prompt-completion", "chat-completion"])
-def test_fine_tuning_learns_only_the_answer(prepare, format, tokenizer):
-    trainer = trl.SFTTrainer(**prepare(format, trl.SFTConfig))
+def test_fine_tuning_learns_only_the_answer(model, exported, format):
+    settings = trl.SFTConfig("run", bf16=False, **QUIET)
+    trainer = trl.SFTTrainer(model, args=settings, train_dataset=exported("data", format))
     labels = trainer.data_collator([trainer.train_dataset[0]])["labels"][0]
-    learned = tokenizer.decode(labels[labels >= 0])
-    assert learned.partition(":")[0].isdigit()
-    assert trainer.train().training_loss > 0
+    assert trainer.processing_class.decode(labels[labels >= 0]).partition(":")[0].isdigit()
 
 
-@pytest.mark.parametrize("format", ["rl", "rl-chat"])
-def test_reinforcement_calls_the_reward_with_no_glue(prepare, format):
-    arguments = prepare(format, trl.GRPOConfig, num_generations=2, max_completion_length=6)
-    trainer = trl.GRPOTrainer(reward_funcs=corpus_reward, **arguments)
+def test_reinforcement_on_plain_text_calls_the_reward_with_no_glue(model, exported):
+    settings = trl.GRPOConfig("run", bf16=False, max_steps=1, max_completion_length=6, **QUIET)
+    trainer = trl.GRPOTrainer(model, corpus_reward, settings, exported("data", "rl"))
     trainer.train()
-    assert [step["rewards/corpus_reward/mean"] for step in trainer.state.log_history[:2]] == [0, 0]
+    assert trainer.state.log_history[0]["rewards/corpus_reward/mean"] == 0

@@ -158,3 +158,31 @@ def test_predictions_for_a_corpus(cli, small_corpus, tmp_path, write_jsonl):
     file = write_jsonl(tmp_path / "p.jsonl", rows)
     result = cli("evaluate", small_corpus, "--predictions", file, "--limit", 3, "--json")
     assert json.loads(result.out)["exact"]["hits"] == 3
+
+
+@pytest.mark.parametrize("option", ["--verdicts", "--answers"])
+def test_no_input_and_no_file_of_the_users_is_replaced(
+    cli, small_corpus, tmp_path, write_jsonl, option
+):
+    cli("export", small_corpus, "--format", "rl", "--out", tmp_path / "rl")
+    row = next(Corpus(small_corpus).rows("test"))
+    given = write_jsonl(tmp_path / "p.jsonl", [{"id": row["id"], "repaired": None}])
+    command = ("evaluate", tmp_path / "rl", "--predictions", given, "--limit", 1, option)
+    for file in (given, tmp_path / "rl" / "test.jsonl", write_jsonl(tmp_path / "mine", [{}])):
+        before = file.read_bytes()
+        assert (cli(*command, file).status, file.read_bytes()) == (1, before)
+    assert [cli(*command, tmp_path / "new.jsonl").status for _ in range(2)] == [0, 0]
+
+
+def test_mending_the_first_error_does_not_answer_for_the_whole_program(
+    cli, small_corpus, tmp_path, write_jsonl
+):
+    cli("export", small_corpus, "--format", "rl", "--target", "program", "--out", tmp_path / "rl")
+    rows = [row for row in Corpus(small_corpus).rows("test") if not row["compiles_after_fix"]][:4]
+    exported = map(json.loads, (tmp_path / "rl" / "test.jsonl").read_text().splitlines())
+    ids = {row["id"] for row in rows}
+    source = write_jsonl(tmp_path / "some.jsonl", [row for row in exported if row["id"] in ids])
+    lines = [{"id": r["id"], "completion": f"{r['target_line']}: {r['target_text']}"} for r in rows]
+    result = cli("evaluate", source, "--predictions", write_jsonl(tmp_path / "p", lines), "--json")
+    right = json.loads(result.out)["right"]
+    assert (right["hits"], right["total"] > 0) == (0, True)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -13,10 +12,10 @@ from jinja2 import Template
 
 from ....files import Warn
 from ....files.corpus import Corpus
-from ....files.folder import Folder
 from ....judge.programs import ROW_COLUMNS
-from ....project.context_references import context_reference, remove_other_contexts
+from ....project.context_references import context_reference
 from ....schemas import SPLITS, RepairforgeError, content_hash
+from .folder import ExportWriter, split_file, writing_export
 from .formats import (
     FORMATS,
     PROMPT_COLUMNS,
@@ -30,8 +29,6 @@ from .formats import (
 from .token_limit import TokenLimit, token_limit
 from .window import fit_prompt
 
-# Hidden, so that `datasets` does not take it for data.
-EXPORT_MARK, _FORMAT_VERSION = ".repairforge-export", 1
 _COLUMNS = ("id", "source", "correct_code", "target_line", "target_text", *PROMPT_COLUMNS)
 _ROWS_PER_REPORT = 1000
 
@@ -59,27 +56,25 @@ def export_corpus(
         raise RepairforgeError("--tokenizer counts for --max-tokens. Give that too.")
     limit = None if max_tokens is None else token_limit(max_tokens, tokenizer)
     loaded = load_template(Path(template) if template else None)
-    corpus, folder, counts = Corpus(place), _destination(out), Counter[str]()
-    examples = _Examples(corpus, folder, format, target, loaded, limit)
-    with tempfile.TemporaryDirectory(
-        prefix=".repairforge-", dir=folder.url if folder.is_local else None
-    ) as staging:
-        for split in filter(corpus.shards, SPLITS):
-            with open(Path(staging, split), "w", encoding="utf-8") as file:
-                for example in examples.of(_reporting(corpus, split, progress), max_per_program):
-                    file.write(json.dumps(example) + "\n")
-                    counts[split] += 1
+    corpus, counts = Corpus(place), Counter[str]()
+    with writing_export(out, (place, template, tokenizer)) as writer:
+        examples = _Examples(corpus, writer, format, target, loaded, limit)
+        splits = list(filter(corpus.shards, SPLITS))
+        for split in splits:
+            writer.claim(split_file(split))
+        for split in splits:
+            for example in examples.of(_reporting(corpus, split, progress), max_per_program):
+                writer.append(split_file(split), (json.dumps(example) + "\n").encode())
+                counts[split] += 1
         if examples.too_long and not counts:
             raise RepairforgeError(
                 f"None of the {examples.too_long:,} rows fits in {max_tokens:,} tokens. "
                 f"Raise --max-tokens{', or use --target line' * (target != 'line')}."
             )
-        mark = {"format_version": _FORMAT_VERSION, "format": format, "target": target}
-        mark |= {"max_per_program": max_per_program, "max_tokens": max_tokens}
-        mark |= {"tokenizer": tokenizer, "rows": counts, "too_long": examples.too_long}
-        folder.write_json(EXPORT_MARK, mark)
-        _install(Path(staging), folder, counts)
-        remove_other_contexts(folder, examples.contexts.values())
+        record = {"format": format, "target": target, "rows": counts}
+        record |= {"max_per_program": max_per_program, "max_tokens": max_tokens}
+        for name in writer.finish(record | {"tokenizer": tokenizer, "too_long": examples.too_long}):
+            warn(f"{name} is not part of this export, and was left as it is")
     if examples.too_long:
         warn(f"left out {examples.too_long:,} rows that do not fit in {max_tokens:,} tokens")
     return dict(counts)
@@ -88,7 +83,7 @@ def export_corpus(
 @dataclass
 class _Examples:
     corpus: Corpus
-    folder: Folder
+    writer: ExportWriter
     format: str
     target: str
     template: Template
@@ -121,9 +116,14 @@ class _Examples:
             return {}
         if (source := row["source"]) not in self.contexts:
             archive = self.corpus.context(source)
-            self.contexts[source] = context_reference(archive, self.folder) if archive else ""
+            self.contexts[source] = self._store(archive) if archive else ""
         columns = {name: row[name] for name in ROW_COLUMNS}
         return {**columns, "target": self.target, "context": self.contexts[source]}
+
+    def _store(self, archive: bytes) -> str:
+        if (name := context_reference(archive)) not in self.contexts.values():
+            self.writer.append(name, archive)
+        return name
 
 
 def _check_choices(format: str, target: str, max_per_program: int | None) -> None:
@@ -134,20 +134,6 @@ def _check_choices(format: str, target: str, max_per_program: int | None) -> Non
         raise RepairforgeError("--max-per-program must be at least 1.")
 
 
-def _destination(out: str | os.PathLike[str]) -> Folder:
-    folder = Folder.at(out)
-    if folder.url.startswith("hf://"):
-        raise RepairforgeError("Export to a disk or a bucket, then upload it with `hf upload`.")
-    for split in () if folder.exists(EXPORT_MARK) else SPLITS:
-        if folder.exists(f"{split}.jsonl"):
-            raise RepairforgeError(
-                f"{folder}/{split}.jsonl is not from an earlier export. Choose another --out."
-            )
-    if folder.is_local:
-        os.makedirs(folder.url, exist_ok=True)
-    return folder
-
-
 def _reporting(corpus: Corpus, split: str, progress: Callable[[int, int], None]) -> Iterator[Row]:
     earlier = SPLITS[: SPLITS.index(split)]
     done = sum(shard.rows for shard in corpus.shards() if shard.split in earlier)
@@ -155,12 +141,3 @@ def _reporting(corpus: Corpus, split: str, progress: Callable[[int, int], None])
         yield row
         if (done := done + 1) % _ROWS_PER_REPORT == 0 or done == corpus.manifest.rows:
             progress(done, corpus.manifest.rows)
-
-
-def _install(staging: Path, folder: Folder, counts: Counter[str]) -> None:
-    """All old files go first, so that a crash cannot leave splits of two exports side by side."""
-    for split in SPLITS:
-        folder.remove(f"{split}.jsonl")
-    for split in counts:
-        move = os.replace if folder.is_local else folder.filesystem.put_file
-        move(str(staging / split), folder.path(f"{split}.jsonl"))

@@ -135,16 +135,50 @@ def test_a_failed_export_leaves_the_earlier_one_whole(export, corpus):
     assert (failed.status, failed.rows) == (1, earlier)
 
 
-def test_a_split_of_an_earlier_export_does_not_linger(export, corpus):
+def test_a_split_of_an_earlier_export_does_not_linger(export, train_only):
     export()
-    manifest = json.loads((corpus / "manifest.json").read_text())
-    manifest["shards"] = [shard for shard in manifest["shards"] if shard["split"] == "train"]
-    (corpus / "manifest.json").write_text(json.dumps(manifest))
-    assert set(export(corpus=corpus).rows) == {"train"}
+    assert set(export(corpus=train_only).rows) == {"train"}
 
 
 def test_a_file_of_the_users_own_is_not_replaced(export, tmp_path, write_jsonl):
     write_jsonl(tmp_path / "out" / "test.jsonl", [{"mine": 1}])
     result = export()
-    assert "Choose another --out" in result.err
+    assert "is not as this command wrote it" in result.err
     assert result.rows == {"test": [{"mine": 1}]}
+
+
+@pytest.fixture
+def train_only(corpus):
+    manifest = json.loads((corpus / "manifest.json").read_text())
+    manifest["shards"] = [shard for shard in manifest["shards"] if shard["split"] == "train"]
+    (corpus / "manifest.json").write_text(json.dumps(manifest))
+    return corpus
+
+
+def test_a_file_put_beside_an_export_is_never_lost(export, train_only, tmp_path, write_jsonl):
+    export(corpus=train_only)
+    write_jsonl(tmp_path / "out" / "test.jsonl", [{"mine": 1}])
+    again = export("--format", "chat", corpus=train_only)
+    assert (again.status, again.rows["test"]) == (0, [{"mine": 1}])
+    refused = export()
+    assert (refused.status, refused.rows) == (1, again.rows)
+
+
+def test_a_split_that_was_edited_is_not_replaced(export, tmp_path, write_jsonl):
+    edited = export().rows["train"][::-1]
+    write_jsonl(tmp_path / "out" / "train.jsonl", edited)
+    result = export()
+    assert (result.status, result.rows["train"]) == (1, edited)
+
+
+def test_an_export_that_was_moved_is_replaced(cli, export, small_corpus, tmp_path):
+    export()
+    (tmp_path / "out").rename(tmp_path / "moved")
+    assert cli("export", small_corpus, "--out", tmp_path / "moved", "--format", "chat").status == 0
+    assert "messages" in (tmp_path / "moved" / "test.jsonl").read_text()
+
+
+def test_the_template_is_not_replaced(export, tmp_path):
+    (tmp_path / "out").mkdir()
+    (template := tmp_path / "out" / "train.jsonl").write_text('"{{ listing }}"')
+    assert "is an input" in export("--template", template).err
