@@ -6,7 +6,8 @@ from multiprocessing.pool import ThreadPool
 
 from ...files import Place, Progress, Warn, json_lines
 from ...llm.answers import text_of
-from ...llm.client import Client, Endpoint, Message, Reply, UnansweredError
+from ...llm.client import Client, Endpoint, Message, UnansweredError
+from ...llm.replies import Reply
 from ...pipeline.corpus.export.formats import PROMPT_COLUMNS, load_template, prompt_of
 from ...schemas import Diagnostic, Drop, RepairforgeError, normalize_text
 from ..rows import field_of, id_text
@@ -80,8 +81,8 @@ def ask_model(
     progress: Progress,
     warn: Warn,
 ) -> list[str | None]:
-    """Each reply, or None. Replies are cached, so a second run asks only for those it lacks."""
-    client = Client(endpoint)
+    """Each reply, or None. Replies are reused only to resume a run that did not finish."""
+    client = Client(endpoint, run=("evaluate", questions))
 
     def ask(messages: list[Message]) -> Reply | UnansweredError:
         try:
@@ -90,7 +91,7 @@ def ask_model(
             return fault
 
     replies = []
-    with ThreadPool(requests) as pool:  # Its threads do not hold up an interrupt.
+    with client, ThreadPool(requests) as pool:  # Its threads do not hold up an interrupt.
         for reply in pool.imap(ask, questions):
             replies.append(reply)
             progress(len(replies), len(questions))
@@ -99,8 +100,10 @@ def ask_model(
             f"{len(faults):,} programs got no reply ({faults[0]}), and count as not repaired. "
             "Run this again to ask for those."
         )
-    if cut_off := sum(isinstance(one, Reply) and one.cut_off for one in replies):
-        warn(f"{cut_off:,} replies were cut off. Raise --max-tokens.")
+    incomplete = Counter(one.why_incomplete for one in replies if isinstance(one, Reply))
+    for reason, count in incomplete.items():
+        if reason:
+            warn(f"For {count:,} programs the reply {reason}.")
     return [one.text if isinstance(one, Reply) else None for one in replies]
 
 

@@ -101,7 +101,17 @@ def test_a_broken_toolchain_raises(rl_rows):
         )
 
 
-def test_evaluate_asks_an_endpoint_once_for_each_row(cli, small_corpus, serve_chat, tmp_path):
+@pytest.fixture
+def evaluate_endpoint(cli, small_corpus, tmp_path):
+    def run(server):
+        asking = ("--endpoint", server.url, "--llm", "tiny", "--llm-cache", tmp_path)
+        return cli("evaluate", small_corpus, *asking, "--limit", 4, "--requests", 1, "--json")
+
+    return run
+
+
+@pytest.fixture
+def right_answer(small_corpus):
     rows = list(Corpus(small_corpus).rows("test"))
 
     def answer(handler):
@@ -109,8 +119,18 @@ def test_evaluate_asks_an_endpoint_once_for_each_row(cli, small_corpus, serve_ch
         row = next(row for row in rows if f"```c\n{row['broken_code']}```" in prompt)
         handler.say(f"```c\n{row['correct_code']}```")
 
-    server = serve_chat("I cannot say.", answer)
-    asking = ("--endpoint", server.url, "--llm", "tiny", "--llm-cache", tmp_path)
-    for _ in range(2):
-        figures = json.loads(cli("evaluate", small_corpus, *asking, "--limit", 4, "--json").out)
-        assert (figures["right"]["hits"], figures["unreadable"], len(server.asked)) == (3, 1, 4)
+    return answer
+
+
+def test_a_retrained_model_gets_its_own_score(evaluate_endpoint, serve_chat, right_answer):
+    server = serve_chat(*["I cannot say."] * 4, right_answer)
+    before, after = (json.loads(evaluate_endpoint(server).out) for _ in range(2))
+    assert (before["right"]["hits"], before["unreadable"], after["right"]["hits"]) == (0, 4, 4)
+
+
+def test_an_unfinished_run_resumes_and_says_so(evaluate_endpoint, serve_chat, right_answer, caplog):
+    server = serve_chat(right_answer, right_answer, (401, "no"), right_answer)
+    assert evaluate_endpoint(server).status == 1
+    resumed = evaluate_endpoint(server)
+    assert (json.loads(resumed.out)["right"]["hits"], len(server.asked)) == (4, 5)
+    assert "resum" in (resumed.err + caplog.text).lower()
