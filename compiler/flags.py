@@ -13,7 +13,7 @@ _STDIN_AS = {"c": ("-x", "c", "-"), "cpp": ("-x", "c++", "-")}
 _HARMLESS = re.compile(
     r"""-std=[\w+:]+ | -ansi | -pedantic(-errors)? | -pthread | -trigraphs | -w | -g\d? | -O\w*
       | -nostdinc(\+\+)? | -undef
-      | -[DU]\w+(\([\w,. ]*\))?(=[^\n\0]*)? | -W[\w+-]{2,}(=[\w+-]+)?
+      | -[DU]\w+(\([\w,. ]*\))?(=[^\n\0]*)? | -W[\w+-]{2,}(=[\w+-]+){0,2}
       | -m(?!llvm)[\w.-]+(=[\w.+-]+)?
       | -f(no-)?(syntax-only | permissive | openmp(-simd)? | exceptions | rtti | builtin(-\w+)?
           | common | asm | (un)?signed-(char | bitfields) | wrapv | strict-aliasing
@@ -34,6 +34,15 @@ _COMPILER_NAME = re.compile(
 def is_harmless(flag: str) -> bool:
     """Whether it names no file, loads no code and leaves the format of diagnostics alone."""
     return bool(_HARMLESS.fullmatch(flag))
+
+
+def is_warning_flag(flag: str) -> bool:
+    """Such as `-Wall`, `-Wno-shadow`, `-Werror`, `-pedantic` and `-w`."""
+    return flag.startswith(("-W", "-pedantic")) or flag == "-w"
+
+
+def makes_warnings_errors(flag: str) -> bool:
+    return flag.startswith(("-Werror", "-pedantic-errors"))
 
 
 def is_compiler_name(name: str) -> bool:

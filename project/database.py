@@ -5,6 +5,8 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import starmap
 from pathlib import Path
 from typing import Any
@@ -14,7 +16,7 @@ from ..compiler.flags import header_path
 from ..schemas import Drop, Language, RepairforgeError
 from ..syntax.languages import language_of_file
 from .arguments import Command, split_words
-from .bounds import MOST_FILE_BYTES, Bounds, EntryRefusedError, real_path
+from .bounds import HEADER_SUFFIXES, MOST_FILE_BYTES, Bounds, EntryRefusedError, real_path
 from .headers import included_names, searched_folders
 from .project import Project, SourceFile
 from .roots import build_folders, former_root, root_of
@@ -34,22 +36,29 @@ def read_database(database: Path, toolchain: Toolchain) -> Project:
     bounds.former_root = former_root(bounds, [home / source for source in sources])
     project = Project(name=root.name, bounds=bounds)
     files: dict[Path, SourceFile] = {}
+    precompiled = dict(_precompiled_headers(entries, home, bounds))
     for number, entry in enumerate(entries, 1):
         name = f"entry {number}"
         try:
             directory, path = _places(entry, home, bounds)
             name = bounds.path_in_project(path)
+            if path in precompiled.values():
+                continue
             if not os.path.isdir(directory):
                 shown = bounds.path_in_project(directory)
                 raise EntryRefusedError(f"its folder {shown} is missing", "missing_file")
-            command = Command(_words(entry), directory, path, bounds)
+            command = Command(_words(entry), directory, path, bounds, precompiled)
             bounds.require_file(path, "source")
         except EntryRefusedError as refusal:
             message = f"{name}: {bounds.without_absolute_paths(str(refusal))}"
             project.refused.append(Drop(name, refusal.reason, message))
             continue
         project.notes += (Drop(name, IGNORED_FLAG, note) for note in dict.fromkeys(command.notes))
-        file = files.setdefault(real_path(path), SourceFile(name=name, path=path, commands=[]))
+        new = SourceFile(name=name, path=path, commands=[], compiler=command.compiler)
+        file = files.setdefault(real_path(path), new)
+        file.gaps.extend(command.gaps)
+        if output := command.output or (entry["output"] if _has_text(entry, "output") else None):
+            file.objects.append(bounds.path_in_project(directory / output))
         flags = complete_flags(command.flags, command.language, path, bounds, toolchain)
         if _essence(command.language, flags) not in starmap(_essence, file.commands):
             file.commands.append((command.language, flags))
@@ -79,6 +88,20 @@ def complete_flags(
     )
 
 
+def _precompiled_headers(
+    entries: Sequence[Any], home: Path, bounds: Bounds
+) -> Iterator[tuple[Path, Path]]:
+    """Such as `build/a.p/all.h` and `pch/all.h`, from the entry that writes `all.h.gch`."""
+    for entry in filter(_has_places, entries):
+        if entry["file"].lower().endswith(HEADER_SUFFIXES):
+            directory, header = _places(entry, home, bounds)
+            with suppress(EntryRefusedError):  # It is refused again when its turn comes.
+                for word in _words(entry):
+                    if word.endswith((".gch", ".pch")):
+                        written = directory / bounds.with_present_root(word.removeprefix("-o"))
+                        yield real_path(written).with_suffix(""), header
+
+
 def _essence(language: Language, flags: Sequence[str]) -> list[str]:
     """The same for the static and the shared build of a file, which need not both be tried."""
     return [language, *(flag for flag in flags if not _ABOUT_LINKAGE.fullmatch(flag))]
@@ -98,7 +121,7 @@ def _included_sources(file: SourceFile, bounds: Bounds) -> Iterator[SourceFile]:
             if path and bounds.may_store(path):
                 beside = f"-iquote{bounds.stored_path(path.parent)}"
                 commands = [(language, flags if beside in flags else (beside, *flags))]
-                yield SourceFile(name=bounds.path_in_project(path), path=path, commands=commands)
+                yield replace(file, name=bounds.path_in_project(path), path=path, commands=commands)
 
 
 def _is_for(dialect: str, language: Language) -> bool:

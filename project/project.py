@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,19 +11,32 @@ from ..schemas import Drop, Language
 from .bounds import Bounds, is_code
 
 DATABASE = "compile_commands.json"
+# `CMakeFiles/uv.dir/src/fs.c.o`, or `libuv.so.1.p/src_fs.c.o`.
+_TARGET = re.compile(r"CMakeFiles/(?P<cmake>[^/]+)\.dir/|(?P<meson>[^/]+)\.p/[^/]+$")
 
 
 @dataclass(frozen=True, kw_only=True)
 class SourceFile:
     """`name` is its path in the project. Of its `commands`, the first that compiles it is used.
 
-    If `is_whole`, it is short enough to be one program.
+    If `is_whole`, it is short enough to be one program. `compiler` is the name of the one that the
+    build runs, and `objects` are the files that it writes. `gaps` say which parts of the commands
+    could not be read, such as a header folder outside the project.
     """
 
     name: str
     path: Path
     commands: list[tuple[Language, tuple[str, ...]]]
     is_whole: bool = False
+    compiler: str = ""
+    objects: list[str] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)
+
+    @property
+    def targets(self) -> list[str]:
+        """The libraries and programs that it is built into, where CMake or Meson names them."""
+        found = filter(None, map(_TARGET.search, self.objects))
+        return list(dict.fromkeys(one["cmake"] or one["meson"] for one in found))
 
     @property
     def size(self) -> int:

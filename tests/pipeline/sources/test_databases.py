@@ -43,7 +43,12 @@ def flags_of(project):
         ('cc -I"../inc lude" -DS=\\"a\\ b\\"', ["-Ip/inc lude", '-DS="a b"']),
         ({"arguments": ["gcc", "-D", "A", "-I", "."], "command": "no"}, ["-DA", "-Ip/build"]),
         ({"command": "cc -Ibuild", "directory": "..", "file": "src/a.c"}, ["-Ip/build"]),
-        ("cc -std=c89 -std=gnu11 -Wall -Werror -g -flto -O2", ["-std=gnu11", "-O2"]),
+        ("cc -std=c89 -std=gnu11 -Wall -w -g -flto -O2", ["-std=gnu11", "-O2"]),
+        ("cc -W -Werror -Wl,-z,now -Wfatal-errors -Wno-x1", ["-Wextra", "-Werror", "-Wno-x1"]),
+        ("cc -Wall -Werror=format=2", ["-Wall", "-Werror=format=2"]),
+        ("cc -Wall -Werror -Wno-error -Wno-narrowing", ["-Wno-narrowing"]),
+        ("cc -std=c11 -ansi --pedantic-errors", ["-std=c90", "-pedantic-errors"]),
+        ("cc -fmodules-ts -fmodule-mapper=|sh -fdeps-format=p1689r5 @a.o.modmap", []),
         ("cc -Wp,-DA,-MD,a.d -isystem .", ["-DA", "-isystemp/build"]),
         ("clang -Xclang -include -Xclang config.h", ["-includep/build/config.h"]),
         ("env CCACHE_DIR=x sccache clang-14 -funsigned-char -I/usr/include", ["-funsigned-char"]),
@@ -67,10 +72,8 @@ def test_response_files_nest_but_not_forever(root):
 @pytest.mark.parametrize(
     ("entry", "reason"),
     [
-        *((f"cc {flag}", "refused_entry") for flag in ("-fplugin=x.so", "-B.", "-specs=x", "; ls")),
-        ("cc -Xclang -load -Xclang x.so", "refused_entry"),
-        ("cc -Wp,-fplugin=x.so", "refused_entry"),
-        ("cc -wrapper sh", "refused_entry"),
+        ("cc ; ls", "refused_entry"),
+        ("clang -cc1 -triple x86_64-pc-linux-gnu", "refused_entry"),
         ("python3 cc.py", "refused_entry"),
         ({"command": "cc", "file": "../../outside.c"}, "refused_entry"),
         ({"command": "cc", "file": "gone.c"}, "missing_file"),
@@ -85,6 +88,26 @@ def test_a_refused_entry_costs_no_other(root, entry, reason):
     project = read(write(root, entry, {"command": "cc", "file": "../src/b.c"}))
     assert [one.reason for one in project.refused] == [reason]
     assert [file.name for file in project.files] == ["src/b.c"]
+
+
+@pytest.mark.parametrize(
+    "flag",
+    [
+        *("-fplugin=x.so", "-B.", "-B .", "-specs=x", "--specs x", "-Xclang -load -Xclang x.so"),
+        *("-Wp,-fplugin=x.so", "-wrapper sh", "--config x.cfg", "-fpass-plugin=x.so"),
+        *("@gone.rsp", "@/etc/passwd", "-include /etc/passwd", "-include ../gone.h"),
+    ],
+)
+def test_a_flag_that_cannot_be_used_costs_only_itself(root, flag):
+    project = read(write(root, f"cc -DA {flag} -DB"))
+    assert (flags_of(project), project.refused, len(project.notes)) == (["-DA", "-DB"], [], 1)
+
+
+def test_objects_name_their_targets(root):
+    outputs = ("src/CMakeFiles/uv.dir/a.c.o", "libuv.so.1.p/src_a.c.o", "a.o")
+    (file,) = read(write(root, *(f"cc -c -o {one}" for one in outputs))).files
+    assert file.objects == [f"build/{one}" for one in outputs]
+    assert file.targets == ["uv", "libuv.so.1"]
 
 
 def test_a_file_listed_twice_is_one_file(root):

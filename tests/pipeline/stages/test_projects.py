@@ -103,7 +103,7 @@ def test_each_bad_entry_is_named_leaks_nothing_and_costs_no_other(cli, check_out
     (private / "gcc").write_text(f"#!/bin/sh\ntouch {ran}\n")
     (private / "gcc").chmod(0o755)
     commands = {
-        "plugin.c": (f"gcc -fplugin={private}/evil.so", "would load a plugin"),
+        "plugin.c": (f"gcc -fplugin={private}/evil.so", "can load or run code"),
         "shell.c": (f"sh -c 'touch {ran}'", "which is not gcc"),
         "forced.c": (f"gcc -include {private}/key.h", "key.h is outside the project"),
         "response.c": (f"gcc @{private}/flags.rsp", "flags.rsp is outside the project"),
