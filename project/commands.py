@@ -8,7 +8,7 @@ from ..compiler import Compiler, Unit
 from ..compiler.diagnostics import Kind, ParsedDiagnostic
 from ..compiler.flags import FILE_OPTIONS, is_warning_flag, makes_warnings_errors
 from .project import SourceFile
-from .support import with_known_flags
+from .support import fit_flags
 
 # The end of a message: gcc's `[-Werror=shadow]` or `[-Werror]`, clang's `[-Werror,-Wshadow]`, or
 # `[-Wpedantic]` under -pedantic-errors.
@@ -40,7 +40,7 @@ def choose_command(
     Nothing is compiled where there is nothing to choose.
     """
     choices = [
-        Choice(*with_known_flags(Unit(text, language, flags, headers), compiler))
+        Choice(*fit_flags(Unit(text, language, flags, headers), compiler))
         for language, flags in file.commands
     ]
     if len(choices) == 1 and not any(map(_may_be_given_up, choices[0].unit.flags)):

@@ -137,7 +137,7 @@ def test_each_bad_entry_is_named_leaks_nothing_and_costs_no_other(cli, check_out
     assert SECRET.encode() not in stored + (result.out + result.err).encode()
     assert tmp_path.name.encode() not in stored
     files = {name.partition(":")[0] for name in programs_in(tmp_path / "out")}
-    assert files == {"src/shelf.c", "src/recipe.cpp", "chosen.c", "folder.c"}
+    assert files == {"src/shelf.c", "src/recipe.cpp", *commands} - {"shell.c", "link.c"}
 
 
 def test_a_folder_with_no_database_and_the_flag_that_would_keep_more(cli, check_out, tmp_path):
