@@ -14,7 +14,7 @@ from repairforge.compiler import Toolchain
 from repairforge.files.cache import Cache
 from repairforge.files.folder import Folder
 from repairforge.repair import FixOptions
-from repairforge.repair.batch import Workers, task_for
+from repairforge.repair.batch import map_tasks, repairers, task_for
 from repairforge.repair.confidence import meaning_of
 from repairforge.repair.evidence import evidence_for
 from repairforge.repair.repairer import Repairer, Task
@@ -94,10 +94,9 @@ def _for_each(
     rows: list[Row], work: Callable[[Repairer, Task], _Result], toolchain: Toolchain | None = None
 ) -> list[_Result]:
     options = FixOptions(toolchain=toolchain or Toolchain(), workers=1, max_seconds=_NO_HURRY)
-    with Workers(options) as workers:
-        return workers.map(
-            work, [task_for(row["code"], row["language"], (), options) for row in rows]
-        )
+    tasks = [task_for(row["code"], row["language"], (), options) for row in rows]
+    with repairers(options) as pool:
+        return map_tasks(pool, work, tasks)
 
 
 def _attempts(repairer: Repairer, task: Task) -> list[Found] | None:

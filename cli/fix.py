@@ -144,6 +144,7 @@ def _run_batch(
             encoding=arguments.encoding,
             details=arguments.json,
             tests=tests,
+            other_inputs=[arguments.tests] if arguments.tests else [],
         )
     say(
         f"Wrote {sum(counts):,} rows to {arguments.out}: {counts.repaired:,} repaired, "
@@ -178,7 +179,7 @@ def _print_diff(diff: str, encoding: str) -> None:
 
 
 def _show_refusal(file: "FileRepair", error: Diagnostic) -> None:
-    from ..files.program_text import unified_diff
+    from ..files.patch import file_patch
     from ..repair.reports import MOST_GUESSES
 
     repair = file.repair
@@ -191,7 +192,8 @@ def _show_refusal(file: "FileRepair", error: Diagnostic) -> None:
         say(repair.advice)
     for guess in repair.guesses[:MOST_GUESSES]:
         say(f"A guess, not applied; {_how_sure(guess)}:")
-        for line in unified_diff(file.path, file.original, guess.repaired).split("\n")[2:]:
+        patch = file_patch(file.path, file.original, guess.repaired, prefixed=False)
+        for line in patch.split("\n")[2:]:
             if line.startswith(("@", "-", "+")):
                 say(f"  {line.rstrip()[:_LONGEST_SHOWN_LINE]}")
 

@@ -1,28 +1,25 @@
 """Repairs many programs at once, on threads that each have a compiler."""
 
-import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import groupby, islice
-from queue import SimpleQueue
-from typing import Self, TypeVar
+from contextlib import ExitStack, contextmanager
+from itertools import islice
+from typing import TypeVar
 
+from ..compiler.pool import CompilerPool
 from ..compiler.prelude import find_prelude
 from ..compiler.unit import Unit
+from ..files import Progress
 from ..files.program_text import MOST_BYTES
 from ..judge.execution import ProgramTest
-from ..sandbox import available_cores
 from ..schemas import Language, normalize_text
 from ..syntax.languages import guess_language
 from .language_model import LanguageModel
 from .model import Model
-from .options import FixOptions as FixOptions
+from .options import FixOptions
 from .repairer import Repairer, Task
-from .results import Repair as Repair
+from .results import Repair
 
-Progress = Callable[[int, int], None]
-_Result = TypeVar("_Result")
-_PROGRAMS_PER_GROUP = 16
+_Item = TypeVar("_Item")
 
 
 def fix_code(
@@ -60,78 +57,46 @@ def task_for(
 def fix_tasks(
     tasks: Sequence[Task], options: FixOptions, progress: Progress | None = None
 ) -> list[Repair]:
-    with Workers(options) as workers:
-        return workers.map(Repairer.repair, tasks, progress)
+    with repairers(options, run=[task.unit.text for task in tasks]) as pool:
+        return map_tasks(pool, Repairer.repair, tasks, progress)
 
 
-class Workers:
-    """Threads whose compilers, and whose one model, last from one `map` to the next."""
+@contextmanager
+def repairers(options: FixOptions, run: Iterable[object] = ()) -> Iterator[CompilerPool[Repairer]]:
+    """A pool whose threads share one model and one client.
 
-    def __init__(self, options: FixOptions) -> None:
-        self._count = options.workers or available_cores()
-        model = Model(options.model, options.beam)
-        language_model = LanguageModel(options.endpoint) if options.endpoint else None
-        self._repairers = [Repairer(options, model, language_model) for _ in range(self._count)]
-        self._unused = SimpleQueue[Repairer]()
-        for repairer in self._repairers:
-            self._unused.put(repairer)
-        self._own, self._pool = threading.local(), ThreadPoolExecutor(self._count)
+    `run` identifies the inputs, so that only this run, if it is stopped, reuses its replies.
+    """
+    model, language_model = Model(options.model, options.beam), None
+    with ExitStack() as stack:
+        if options.endpoint:
+            from ..llm.client import Client  # Slow to import.
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        for repairer in self._repairers:
-            repairer.checker.stop()
-        self._pool.shutdown(cancel_futures=True)
-        for repairer in self._repairers:
-            repairer.close()
-
-    def map(
-        self,
-        work: Callable[[Repairer, Task], _Result],
-        tasks: Sequence[Task],
-        progress: Progress | None = None,
-    ) -> list[_Result]:
-        """The results in order. `progress` is called on the caller's thread."""
-        finished = SimpleQueue[tuple[int, _Result] | BaseException]()
-
-        def run(group: list[int]) -> None:
-            try:
-                for number in group:
-                    finished.put((number, work(self._repairer(), tasks[number])))
-            except BaseException as failure:
-                finished.put(failure)
-
-        for group in _grouped(tasks, min(_PROGRAMS_PER_GROUP, -(-len(tasks) // self._count))):
-            self._pool.submit(run, group)
-        results: dict[int, _Result] = {}
-        while len(results) < len(tasks):
-            if isinstance(one := finished.get(), BaseException):
-                raise one
-            results[one[0]] = one[1]
-            if progress:
-                progress(len(results), len(tasks))
-        return [results[number] for number in range(len(tasks))]
-
-    def _repairer(self) -> Repairer:
-        if not hasattr(self._own, "repairer"):
-            self._own.repairer = self._unused.get()
-        repairer: Repairer = self._own.repairer
-        return repairer
+            client = stack.enter_context(Client(options.endpoint, run=("fix", *run)))
+            language_model = LanguageModel(client)
+        yield stack.enter_context(
+            CompilerPool(
+                lambda: Repairer(options, model, language_model),
+                options.workers,
+                interrupt=lambda repairer: repairer.checker.stop(),
+            )
+        )
 
 
-def batches(items: Iterable[_Result], size: int) -> Iterator[list[_Result]]:
+def map_tasks(
+    pool: CompilerPool[Repairer],
+    work: Callable[[Repairer, Task], _Item],
+    tasks: Sequence[Task],
+    progress: Progress | None = None,
+) -> list[_Item]:
+    """Programs with the same flags and headers go together, to share a compiler process."""
+    return pool.map(work, tasks, progress, group_by=_flags_and_headers)
+
+
+def _flags_and_headers(task: Task) -> Unit:
+    return task.unit.with_text(find_prelude(normalize_text(task.unit.text[:MOST_BYTES])).header)
+
+
+def batches(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
     rest = iter(items)
     return iter(lambda: list(islice(rest, size)), [])
-
-
-def _grouped(tasks: Sequence[Task], size: int) -> Iterator[list[int]]:
-    """Programs with the same headers go together, because they share a compiler process."""
-
-    def headers(unit: Unit) -> Unit:
-        return unit.with_text(find_prelude(normalize_text(unit.text[:MOST_BYTES])).header)
-
-    keys = [headers(task.unit) for task in tasks]
-    for _, alike in groupby(sorted(range(len(tasks)), key=keys.__getitem__), keys.__getitem__):
-        yield from batches(alike, size)

@@ -11,6 +11,7 @@ from itertools import takewhile
 from typing import NamedTuple, Self
 
 from ..compiler import Compiler, CompilerFailedError, Toolchain
+from ..compiler.columns import line_span, place_of
 from ..compiler.concerns import CONCERN_FLAGS
 from ..compiler.diagnostics import (
     Kind,
@@ -26,7 +27,6 @@ from ..compiler.unit import Unit
 from ..judge.execution import ProgramTest, run_built
 from ..schemas import Diagnostic
 from ..syntax import code_tokens
-from .site import line_span, place_of
 
 # Starting a server costs about as much as this many plain compiles with the same headers.
 _CHECKS_BEFORE_SERVER = {"c": 3, "cpp": 1}

@@ -13,8 +13,8 @@ from ..judge.change_size import changed_lines
 from ..syntax import Token, spellings
 from ..syntax.words import BASIC_TYPES, CPP_KEYWORDS
 from .edit_guard import is_respelling
-from .edits import TokenChange, token_changes
 from .search import Attempt, Move
+from .token_changes import TokenChange, token_changes
 
 Evidence = dict[str, float]
 # Beyond these, more of the same says little.

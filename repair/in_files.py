@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..files import Place
+from ..files import Place, Progress
 from ..files.encoding import UTF8
-from ..files.program_text import read_program, rewrite_program, unified_diff
+from ..files.patch import file_patch
+from ..files.program_text import read_program, rewrite_program
 from ..judge.execution import ProgramTest
 from ..project.single_file import unit_of_file
 from ..schemas import Language, RepairforgeError
 from ..syntax.languages import language_of_file
-from .batch import Progress, fix_tasks, task_for
+from .batch import fix_tasks, task_for
 from .options import FixOptions
 from .repairer import Task
 from .results import Repair
@@ -26,7 +27,8 @@ class FileRepair(NamedTuple):
     @property
     def diff(self) -> str:
         """Empty if the file needs no repair or got none."""
-        return unified_diff(self.path, self.original, self.repair.repaired or self.original)
+        repaired = self.repair.repaired or self.original
+        return file_patch(self.path, self.original, repaired, prefixed=False)
 
 
 def fix_files(

@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING
 
 from ..compiler import CompilerFailedError
 from ..compiler.diagnostics import ParsedDiagnostic
+from ..files.diff import differences
 from ..judge.careful import is_careful
 from ..judge.inspection import Inspector
 from ..llm.answers import read_answer
 from ..syntax import Token, code_tokens, lex
 from .checker import Checker
 from .edit_guard import careful_change
-from .edits import differing_runs
 from .results import Step
 from .search import Attempt, Move
 from .site import Site
 
 if TYPE_CHECKING:
-    from ..llm.client import Endpoint, Message
+    from ..llm.client import Client, Message
 
 _MOST_QUESTIONS = 2
 # A longer program would not fit in a reply, so the model is shown the lines around the error.
@@ -41,13 +41,11 @@ _Spans = dict[tuple[int, int], str]
 class LanguageModel:
     """Threads may share one."""
 
-    def __init__(self, endpoint: "Endpoint") -> None:
-        from ..llm.client import Client  # Slow to import.
+    def __init__(self, client: "Client") -> None:
+        self._client = client
 
-        self._client = Client(endpoint)
-
-    def attempt(self, checker: Checker, error: ParsedDiagnostic) -> Attempt | str | None:
-        """A careful repair that builds, if it gives one; or a sentence, if there is no reply."""
+    def attempt(self, checker: Checker, error: ParsedDiagnostic) -> Attempt | str:
+        """A careful repair that builds, or a sentence that says why there is none."""
         from ..llm.client import UnansweredError
 
         site = Site(checker.unit.text, checker.unit.language, error)
@@ -58,8 +56,10 @@ class LanguageModel:
                     reply = self._client.ask(talk)
             except UnansweredError as fault:
                 return f"The language model gave no reply: {fault}."
-            if reply.cut_off or (answer := read_answer(site.code, reply.text)) is None:
-                break
+            if reply.why_incomplete:
+                return f"The language model's reply {reply.why_incomplete}."
+            if (answer := read_answer(site.code, reply.text)) is None:
+                return "The language model's reply holds no program."
             try:
                 judged = _judged(checker, site, answer.program)
             except CompilerFailedError:
@@ -68,7 +68,7 @@ class LanguageModel:
                 return judged
             talk.append({"role": "assistant", "content": reply.text})
             talk.append({"role": "user", "content": f"{judged}\nAnswer again, in the same form."})
-        return None
+        return "The language model gave no small change that builds."
 
 
 def _question(site: Site) -> str:
@@ -112,16 +112,16 @@ def _judged(checker: Checker, site: Site, answer: str) -> Attempt | str:
 def _token_edits(code: str, answer: str) -> Iterator[tuple[tuple[int, int], str]]:
     """Models add comments and lay code out anew. Neither is taken over."""
     old, new = code_tokens(code), code_tokens(answer)
-    for gone, come in differing_runs([one.text for one in old], [one.text for one in new]):
+    for gone, come, _, _ in differences([one.text for one in old], [one.text for one in new]):
         (start, end), (first, last) = _between(code, old, gone), _between(answer, new, come)
         text = "".join(one.text for one in lex(answer[first:last]) if one.kind != "comment")
-        after = old[gone.stop - 1].end if old[gone] else start
+        after = old[gone.stop - 1].end if gone else start
         if "\n" in code[after:end] and "\n" in text[len(text.rstrip()) :]:
             end, text = after, text.rstrip()  # The author's comment and indent stay.
         yield (start, end), text
 
 
-def _between(code: str, tokens: list[Token], run: slice) -> tuple[int, int]:
+def _between(code: str, tokens: list[Token], run: range) -> tuple[int, int]:
     """From the end of the token before the run to the start of the one after it."""
     start = tokens[run.start - 1].end if run.start else 0
     return start, tokens[run.stop].start if run.stop < len(tokens) else len(code)

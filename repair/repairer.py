@@ -58,29 +58,30 @@ class Repairer:
     def repair(self, task: Task) -> Repair:
         saved = task.unit.text
         if cause := refusal(saved, any_bytes=True):
-            return Repair(None, (), Diagnostic(None, None, cause))
+            return Repair(remaining=Diagnostic(None, None, cause))
         try:
             error = self.begin(task)
         except CompilerFailedError as failure:
             no_verdict = Diagnostic(None, None, f"the compiler gave no verdict: {failure}")
-            return Repair(None, (), no_verdict).having(is_out_of_time=self.checker.is_out_of_time)
+            return Repair(remaining=no_verdict, is_out_of_time=self.checker.is_out_of_time)
         if error is None:
-            return Repair(saved)
+            return Repair(repaired=saved)
         search = self.search(error)
         attempts = self.first_attempts(search)
         if advice := self.dialect_advice(error, attempts):
             cures = self._ranked([one for one in attempts if one.is_cure])
-            return Repair(None, (), error).having(advice=advice, guesses=_guesses(saved, cures))
+            return Repair(remaining=error, advice=advice, guesses=_guesses(saved, cures))
         ranked = self._tested(search, attempts, task) if _is_run(task) else self._ranked(attempts)
         if not self._has_offer(ranked) or ranked[0].passes is False:
             ranked, advice = self._with_language_model(ranked, error, task)
         guesses = _guesses(saved, ranked)
         if self._has_offer(ranked):
-            return Repair(*guesses[0][:2]).having(guesses=guesses, advice=advice)
+            best = guesses[0]
+            return Repair(repaired=best.repaired, steps=best.steps, guesses=guesses, advice=advice)
         if task.link and error.kind is Kind.UNDEFINED_REFERENCE:
             advice = advice or _LINK_ADVICE
-        declined = Repair(None, (), error).having(guesses=guesses, advice=advice)
-        return declined.having(is_out_of_time=self.checker.is_out_of_time)
+        is_late = self.checker.is_out_of_time
+        return Repair(remaining=error, guesses=guesses, advice=advice, is_out_of_time=is_late)
 
     def begin(self, task: Task) -> ParsedDiagnostic | None:
         """Start the program's clock, and give its first error."""

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from ..compiler.columns import place_of
+from ..files.edits import edits_between
 from ..schemas import Diagnostic, normalize_text
-from .edits import edits_between
+from ..syntax import lex
 from .results import Guess, Repair
 
 MOST_GUESSES = 3
@@ -32,13 +34,24 @@ def report(original: str, repair: Repair) -> dict[str, Any]:
 
 def _guess(original: str, guess: Guess) -> dict[str, Any]:
     confidence = round(guess.confidence, 3)
-    edits = edits_between(normalize_text(original), normalize_text(guess.repaired))
+    edits = placed_edits(normalize_text(original), normalize_text(guess.repaired))
     return {
         "confidence": confidence,
         "passes": guess.passes,
-        "edits": [edit._asdict() | {"confidence": confidence} for edit in edits],
+        "edits": [edit | {"confidence": confidence} for edit in edits],
         "steps": [{"error": _error(step.error), "origin": step.origin} for step in guess.steps],
     }
+
+
+def placed_edits(old: str, new: str) -> list[dict[str, Any]]:
+    """Token by token. Each has its line and its column in `old`; columns count bytes."""
+    tokens = ([code[token.start : token.end] for token in lex(code)] for code in (old, new))
+    placed = []
+    for edit in edits_between(*tokens):
+        line, column = place_of(old, edit.start)
+        replaced = old[edit.start : edit.end]
+        placed.append({"line": line, "column": column, "old": replaced, "new": edit.text})
+    return placed
 
 
 def _error(error: Diagnostic) -> dict[str, Any]:

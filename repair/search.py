@@ -14,6 +14,7 @@ from itertools import chain, count, pairwise
 from typing import NamedTuple
 
 from ..compiler import CompilerFailedError
+from ..compiler.columns import error_offset, line_span
 from ..compiler.diagnostics import ParsedDiagnostic
 from ..schemas import Diagnostic
 from .checker import Check, Checker, undefined_name
@@ -22,7 +23,7 @@ from .model import Model
 from .options import FixOptions
 from .results import Origin, Step
 from .rules import suggest
-from .site import Candidate, Site, error_offset, line_span
+from .site import Candidate, Site
 
 # All costs are in nats, the unit of the model's log-probabilities.
 _RULE_COST, _LOST_TOKEN_COST, _ADDED_TOKEN_COST = 1.0, 0.3, 0.1
@@ -208,7 +209,7 @@ def _merge(known: Move, new: Move) -> Move:
     if known.step.origin in (new.step.origin, "both"):
         return known  # Each proposer gives its cheapest first.
     low, high = sorted((known.step.cost, new.step.cost))
-    step = known.step._replace(origin="both", cost=low - math.log1p(math.exp(low - high)))
+    step = replace(known.step, origin="both", cost=low - math.log1p(math.exp(low - high)))
     return known._replace(step=step, model_cost=new.model_cost)
 
 

@@ -7,11 +7,11 @@ from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
+from ..compiler.columns import error_offset
 from ..compiler.diagnostics import parse
 from ..schemas import Diagnostic, Language
 from ..syntax import Token, code_tokens
 from ..syntax.brackets import partners_of
-from ..train.encoding.tokens import characters_in
 
 _FOLLOWED_BY_SPACE = {",", ";"}
 
@@ -31,27 +31,6 @@ class Candidate(NamedTuple):
 
     def apply(self, code: str) -> str:
         return code[: self.start] + self.text + code[self.end :]
-
-
-def line_span(code: str, line: int) -> tuple[int, int]:
-    """Where line `line` (from 1) starts and ends, less its line end."""
-    *before, rest = code.split("\n", max(line, 1) - 1)
-    start = sum(map(len, before)) + len(before)
-    return start, start + len(rest.partition("\n")[0])
-
-
-def place_of(code: str, offset: int) -> tuple[int, int]:
-    """The line and the column, in bytes, of the character at `offset`."""
-    before = code[code.rfind("\n", 0, offset) + 1 : offset]
-    return code.count("\n", 0, offset) + 1, len(before.encode(errors="surrogateescape")) + 1
-
-
-def error_offset(code: str, error: Diagnostic) -> int:
-    """The character that the error points at; the end if it points nowhere."""
-    if error.line is None:
-        return len(code)
-    start, end = line_span(code, error.line)
-    return start + characters_in(code[start:end], (error.column or 1) - 1)
 
 
 class Site:

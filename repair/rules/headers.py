@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from rapidfuzz.distance import OSA
 
+from ...compiler.columns import line_span
 from ...compiler.kinds import Kind
-from ..site import Candidate, Site, line_span
+from ..site import Candidate, Site
 from .library import HEADER_OF, HEADERS, STD_NAMES
 from .names import unknown_name
 

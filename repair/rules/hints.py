@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from ...compiler.columns import error_offset
 from ...compiler.diagnostics import FixIt
 from ...schemas import Diagnostic
-from ..site import Candidate, Site, error_offset
+from ..site import Candidate, Site
 
 
 def hinted_change(site: Site, fix_its: Sequence[FixIt], cost: float) -> Candidate:

@@ -5,9 +5,10 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 
+from ...compiler.columns import line_span
 from ...compiler.kinds import Kind
 from ...syntax import lex
-from ..site import Candidate, Site, line_span
+from ..site import Candidate, Site
 
 _PLAIN = str.maketrans(
     dict.fromkeys("\u201c\u201d\u201e\u2033", '"')

@@ -9,10 +9,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from repairforge.compiler import Toolchain
+from repairforge.compiler.columns import place_of
 from repairforge.repair import FixOptions, fix_programs
 from repairforge.repair.checker import Checker
 from repairforge.repair.rules import suggest
-from repairforge.repair.site import Site, place_of
+from repairforge.repair.site import Site
 from repairforge.schemas import Diagnostic
 from repairforge.syntax import code_tokens, spellings
 

@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from repairforge.compiler.columns import error_offset
 from repairforge.judge.execution import ProgramTest
 from repairforge.repair import FixOptions, fix_code, fix_json_lines
 from repairforge.repair.confidence import rank
-from repairforge.repair.edits import edits_between
 from repairforge.repair.repairer import Repairer
-from repairforge.repair.site import error_offset
+from repairforge.repair.reports import placed_edits
 from repairforge.schemas import Diagnostic
 
 SUM = """#include <stdio.h>
@@ -176,8 +176,8 @@ TEXT = st.lists(st.sampled_from(["a", "é", " ", ";", "\n", '"', "/*", "*/", "1"
 @given(TEXT, TEXT)
 def test_edits_turn_one_text_into_the_other(old, new):
     text = old
-    for edit in reversed(edits_between(old, new)):
-        start = error_offset(old, Diagnostic(edit.line, edit.column, ""))
-        assert text[start:].startswith(edit.old)
-        text = text[:start] + edit.new + text[start + len(edit.old) :]
+    for edit in reversed(placed_edits(old, new)):
+        start = error_offset(old, Diagnostic(edit["line"], edit["column"], ""))
+        assert text[start:].startswith(edit["old"])
+        text = text[:start] + edit["new"] + text[start + len(edit["old"]) :]
     assert text == new

@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from repairforge.repair import FixOptions, fix_code, fix_programs
 from repairforge.repair.edit_guard import careful_change
+from repairforge.repair.results import Repair
 from repairforge.repair.rules import suggest
 from repairforge.repair.site import Candidate, Site
 from repairforge.schemas import Diagnostic
@@ -18,7 +19,7 @@ def program(*lines):
 def test_a_program_that_links_is_left_alone_without_asking_the_model(script):
     predictor = script({})
     code = program("m = sqrt(n);")  # It lacks math.h, which is only a warning.
-    assert fix_code(code) == (code, (), None)
+    assert fix_code(code) == Repair(repaired=code)
     assert predictor.queries == []
 
 
