@@ -1,7 +1,6 @@
 """Fit a mix to your own broken programs, so that a corpus has errors like theirs."""
 
 import argparse
-import os
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -29,22 +28,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="of the problems, to measure on (default: 0.2)")  # fmt: skip
     add("--refit", action="store_true", help="after measuring, fit again on all the problems")
     add("--seed", type=options.seed, default=0)
-    add("--overwrite", action="store_true", help="replace FILE if it exists")
+    add("--overwrite", action="store_true", help="replace a FILE that calibrate wrote")
     options.add_reading(parser)
     options.add_toolchain(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     from ..files.folder import Folder
+    from ..files.outputs import Outputs
     from ..perturb import format_mix, load_mix
-    from ..perturb.mix_file import name_for
+    from ..perturb.mix_file import SHIPPED, name_for
     from ..pipeline.corpus.calibrate.calibration import calibrate_mix
     from ..pipeline.corpus.calibrate.samples import ENOUGH_ERRORS
 
-    parent, file = os.path.split(arguments.out)
-    folder = Folder.at(parent or ".")
-    if not file or folder.filesystem.isdir(folder.path(file)):
+    folder, file = Folder.holding(arguments.out)
+    if arguments.out.endswith("/"):
         raise RepairforgeError(f"--out {arguments.out} is a folder. Name a file, such as my.toml.")
+    start_file = None if arguments.start in SHIPPED else arguments.start
+    outputs = Outputs("mix", [*arguments.broken, *arguments.correct, start_file])
+    outputs.claim(arguments.out)
     if folder.exists(file) and not arguments.overwrite:
         raise RepairforgeError(f"{arguments.out} exists. Name another file, or add --overwrite.")
     start = load_mix(arguments.start)
@@ -64,7 +66,7 @@ def run(arguments: argparse.Namespace) -> int:
         )
     used = found.fitted_on + found.held_back * arguments.refit
     origin = f"Fitted by `repairforge calibrate`, from {start.name}, to {used:,} errors."
-    folder.write(file, format_mix(found.mix, [origin]).encode())
+    outputs.write(arguments.out, format_mix(found.mix, [origin]).encode())
     _summarize(found, arguments.out)
     if arguments.refit:
         print(f"The mix was then fitted again, to all {used:,}.")

@@ -2,18 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..syntax import Cursor
+from ..syntax.declarations import read_declaration
+from ..syntax.reader import Node
 from ..syntax.words import BASIC_TYPES, TAGS
-from .statements import Node
 
 TYPE_WORDS = BASIC_TYPES | TAGS | {"const", "static", "auto", "register", "extern", "std"}
-_NOT_TYPES = {"return", "co_return", "goto", "throw", "else"}
-_NOT_TYPES |= {"new", "delete", "sizeof", "using", "namespace"}
-_NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
-_ANGLES = {"<": 1, ">": -1, ">>": -2}
 _WORD = re.compile(r"""[\w$"']|\.\d""")
 _JUMP_TARGETS = frozenset(("goto", "case", "default"))
 
@@ -38,23 +36,21 @@ def is_word(token: str) -> bool:
 
 
 def declarators(tokens: Sequence[str]) -> list[Declarator]:
-    """Those of a statement such as `int a, *b = 0;`. None if it is anything else."""
-    at, words, angles = 0, 0, 0
-    while at < len(tokens) and (angles or tokens[at].isidentifier() or tokens[at] in ("::", "<")):
-        angles += _ANGLES.get(tokens[at], 0)
-        words += not angles and tokens[at].isidentifier() and "::" not in tokens[at - 1 : at]
-        at += 1
-    has_marks = tokens[at : at + 1] in (["*"], ["&"], ["&&"])
-    start = at if has_marks else at - 1
-    if words < 2 - has_marks or tokens[0] in _NOT_TYPES or tokens[-1] != ";" or angles:
+    """Those of a statement such as `int a, *b = 0;`. Any other statement has none."""
+    found = read_declaration(Cursor(tokens), 0, "local")
+    if not found or list(tokens[found.stop :]) != [";"] or not found.declarators:
         return []
-    found = []
-    for part in _split_at_commas(tokens[start:-1]):
-        name = next((at for at, one in enumerate(part) if one not in ("*", "&", "&&", "const")), -1)
-        if name < 0 or not part[name].isidentifier():
-            return []
-        found.append(Declarator(tuple(tokens[:start]), part[:name], part[name], part[name + 1 :]))
-    return found
+    written = tuple(tokens[: found.declarators[0].span.start])
+    return [
+        Declarator(
+            written,
+            tuple(tokens[one.span.start : one.name]),
+            tokens[one.name],
+            tuple(tokens[one.name + 1 : one.span.stop]),
+        )
+        for one in found.declarators
+        if one.name is not None
+    ]
 
 
 def with_declarations_first(tokens: list[str], tree: Node) -> list[object]:
@@ -98,13 +94,3 @@ def _is_private(one: Declarator, tokens: list[str], block: Node, function: Node)
     """Whether it is a number, and nothing else in its function has that name."""
     inside, around = (Counter(tokens[n.start : n.end])[one.name] for n in (block, function))
     return inside == around and BASIC_TYPES.issuperset(one.type)
-
-
-def _split_at_commas(tokens: Sequence[str]) -> Iterator[tuple[str, ...]]:
-    depth = start = 0
-    for at, token in enumerate(tokens):
-        depth += _NESTING.get(token, 0)
-        if token == "," and not depth:
-            yield tuple(tokens[start:at])
-            start = at + 1
-    yield tuple(tokens[start:])

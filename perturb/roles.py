@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
-from ..syntax.cpp import Function, Reader
-from ..syntax.cpp.variables import SORTS
+from ..syntax import Cursor
+from ..syntax.sorts import SORTS
+from ..syntax.symbols import Function, Variable
 from ..syntax.words import BASIC_TYPES
 from .layout import Layout
 
@@ -25,32 +26,16 @@ def _names(layout: Layout) -> Iterable[int]:
 
 
 def _calls(layout: Layout) -> Iterable[int]:
-    declared = {*layout.functions, *layout.variables}
+    declared = {one.index for one in layout.outline.symbols}
     return (at for at in _names(layout) if layout.source.text(at + 1) == "(" and at not in declared)
 
 
-def _uses(is_wanted: Callable[[Layout, int], bool]) -> Finder:
-    """Uses of the variables whose declarations, given by place, are wanted."""
-
-    def find(layout: Layout) -> Iterable[int]:
-        wanted = {at for at in layout.variables if is_wanted(layout, at)}
-        return (at for at, meant in layout.source.uses.items() if meant.index in wanted)
-
-    return find
+def _uses(is_wanted: Callable[[Variable], bool]) -> Finder:
+    return lambda layout: (at for at, one in layout.variable_uses.items() if is_wanted(one))
 
 
-def _is_array(layout: Layout, declared: int) -> bool:
-    return layout.source.text(declared + 1) == "["
-
-
-def _is_scalar(layout: Layout, declared: int) -> bool:
-    return not _is_array(layout, declared) and layout.source.text(declared - 1) != "*"
-
-
-def _is_real(layout: Layout, declared: int) -> bool:
-    declarator = layout.declarator_at.get(declared)
-    type_end = declarator.type.stop if declarator else declared
-    return layout.source.text(type_end - 1) in ("float", "double")
+def _declarations(is_wanted: Callable[[Variable], bool]) -> Finder:
+    return lambda layout: (at for at, one in layout.variable_at.items() if is_wanted(one))
 
 
 def _for_semicolons(layout: Layout) -> Iterable[int]:
@@ -59,7 +44,7 @@ def _for_semicolons(layout: Layout) -> Iterable[int]:
 
 
 def _after_declarators(layout: Layout, text: str) -> set[int]:
-    return layout.places.get(text, set()) & {one.span.stop for one in layout.declarators}
+    return layout.places.get(text, set()) & {one.span.stop for one in layout.declared}
 
 
 def _statement_ends(layout: Layout) -> Iterable[int]:
@@ -71,14 +56,14 @@ def _else_ifs(layout: Layout) -> Iterable[int]:
     """The last bracket of each `if (...)` whose one statement or block is followed by `else`."""
     text = layout.source.text
     for header in layout.headers("if"):
-        rest = layout.outermost(range(header.stop, len(layout.source.tokens)))
+        rest = layout.cursor.outermost(range(header.stop, len(layout.source.tokens)))
         end = next((at for at in rest if text(at) in (";", "{")), -1)
-        if text(layout.closing.get(end, end) + 1) == "else":
+        if text(layout.cursor.skip(end)) == "else":
             yield header[-1]
 
 
 def _of_sort(sort: str) -> Finder:
-    return lambda layout: (at for at, one in layout.variable_uses.items() if one.sort == sort)
+    return _uses(lambda one: one.sort == sort)
 
 
 def _own_calls(layout: Layout) -> Iterable[int]:
@@ -88,7 +73,7 @@ def _own_calls(layout: Layout) -> Iterable[int]:
 def _in_functions(
     is_wanted: Callable[[Function], bool], place: Callable[[Function], int]
 ) -> Finder:
-    return lambda layout: map(place, filter(is_wanted, layout.definitions.functions))
+    return lambda layout: map(place, filter(is_wanted, layout.outline.functions))
 
 
 def _is_method(function: Function) -> bool:
@@ -98,7 +83,7 @@ def _is_method(function: Function) -> bool:
 def _returns(*, of_void: bool) -> Finder:
     def find(layout: Layout) -> Iterable[int]:
         text = layout.source.text
-        for one in layout.definitions.functions:
+        for one in layout.outline.functions:
             is_void = text(one.result.start) == "void" and text(one.result.stop) != "*"
             if is_void == of_void:
                 yield from layout.within(one.body, "return")
@@ -115,40 +100,40 @@ ROLES: dict[str, Finder] = {
     "COMPARISON": _spelled("<", "<=", ">", ">=", "==", "!="),
     "LOGIC": _spelled("&&", "||"),
     "ARITHMETIC": _spelled("+", "-", "*", "/", "%"),
-    "VARIABLE": _uses(lambda layout, declared: True),
-    "ARRAY": _uses(_is_array),
-    "SCALAR": _uses(_is_scalar),
-    "REAL": _uses(_is_real),
+    "VARIABLE": lambda layout: layout.variable_uses,
+    "ARRAY": _of_sort("array"),
+    "SCALAR": _uses(lambda one: one.sort not in ("array", "pointer")),
+    "REAL": _of_sort("real"),
     "CALL": _calls,
-    "DECLARED": lambda layout: (one.name for one in layout.declarators),
-    "PARAMETER": lambda layout: layout.variables & {at for s in layout.parameters for at in s},
-    "FUNCTION": lambda layout: layout.functions,
+    "DECLARED": _declarations(lambda one: one.place != "parameter"),
+    "PARAMETER": _declarations(lambda one: one.place == "parameter"),
+    "FUNCTION": _in_functions(lambda one: one.name != "operator", lambda one: one.index),
     "STATEMENT_END": _statement_ends,
     "DECLARATION_END": lambda layout: _after_declarators(layout, ";") - {*_for_semicolons(layout)},
     "DECLARATION_COMMA": lambda layout: _after_declarators(layout, ","),
     "FOR_SEMICOLON": _for_semicolons,
     "HEADER_END": lambda layout: (one[-1] for one in layout.headers("if", "while", "for")),
     "HEADER_END_BEFORE_ELSE": _else_ifs,
-    "PARAMETERS_END": lambda layout: (layout.closing[name + 1] for name in layout.functions),
+    "PARAMETERS_END": _in_functions(lambda one: True, lambda one: one.parameters[-1]),
     **{f"{'AN' if sort[0] in 'aio' else 'A'}_{sort.upper()}": _of_sort(sort) for sort in SORTS},
     "A_VARIABLE": lambda layout: layout.variable_uses,
     "NEW_VARIABLE": lambda layout: layout.variable_at,
-    "MEMBER": lambda layout: (at for at, v in layout.variable_at.items() if v.place == "member"),
+    "MEMBER": _declarations(lambda one: one.place == "member"),
     "OWN_CALL": _own_calls,
     "METHOD": _in_functions(_is_method, lambda one: one.index),
     "METHOD_PARAMETERS_END": _in_functions(_is_method, lambda one: one.parameters[-1]),
-    "LAMBDA": lambda layout: (one.captures.start for one in layout.definitions.lambdas),
+    "LAMBDA": lambda layout: (one.captures.start for one in layout.outline.lambdas),
     "VALUE_RETURN": _returns(of_void=False),
     "VOID_RETURN": _returns(of_void=True),
 }
 
 # The words that stand for a run of tokens, and where a run that starts at a token ends.
-RUNS: dict[str, Callable[[Reader, int], int]] = {
-    "PARENTHESES": lambda reader, at: reader.bracket_end(at, "("),
-    "SUBSCRIPT": lambda reader, at: reader.bracket_end(at, "["),
-    "BRACES": lambda reader, at: reader.bracket_end(at, "{"),
-    "ANGLES": Reader.angles_end,
-    "WHOLE_TYPE": Reader.type_end,
-    "OPERAND": Reader.operand_end,
-    "EXPRESSION": Reader.expression_end,
+RUNS: dict[str, Callable[[Cursor, int], int]] = {
+    "PARENTHESES": lambda cursor, at: cursor.bracket_end(at, "("),
+    "SUBSCRIPT": lambda cursor, at: cursor.bracket_end(at, "["),
+    "BRACES": lambda cursor, at: cursor.bracket_end(at, "{"),
+    "ANGLES": Cursor.angles_end,
+    "WHOLE_TYPE": Cursor.type_end,
+    "OPERAND": Cursor.operand_end,
+    "EXPRESSION": Cursor.expression_end,
 }

@@ -97,7 +97,7 @@ class Sites(Layout):
     def _match(self, pattern: str, parsed: _Pattern, at: int) -> range | None:
         bounds, texts = [at], dict[str, str]()
         for word, label in zip(parsed.words, parsed.labels, strict=True):
-            end = RUNS[word](self.reader, at) if word in RUNS else at + (at in self.matching(word))
+            end = RUNS[word](self.cursor, at) if word in RUNS else at + (at in self.matching(word))
             if end == at:
                 return None
             if label:

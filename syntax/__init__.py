@@ -1,7 +1,7 @@
-"""The lossless C and C++ lexer; declarations and scopes."""
+"""The lossless C and C++ lexer, and one reader of declarations over it."""
 
+from .cursor import Cursor
 from .lexer import Token, blank_comments, code_tokens, lex, spellings
-from .outline import Declaration
 from .source import Source
 
-__all__ = ["Declaration", "Source", "Token", "blank_comments", "code_tokens", "lex", "spellings"]
+__all__ = ["Cursor", "Source", "Token", "blank_comments", "code_tokens", "lex", "spellings"]

@@ -16,9 +16,18 @@ CPP_TEMPLATES = _words(
     priority_queue list array bitset function complex optional unique_ptr shared_ptr"""
 )
 TAGS = _words("struct union enum class")
-SPECIFIERS = _words(
-    "const constexpr static extern inline virtual explicit friend mutable register volatile"
+ACCESS_LABELS = _words("public protected private")
+QUALIFIERS = _words("const volatile restrict __restrict __restrict__ __const __volatile__")
+SPECIFIERS = QUALIFIERS | _words(
+    """constexpr consteval constinit static extern inline virtual friend mutable register typedef
+    thread_local _Thread_local __thread __inline __inline__ _Noreturn _Complex"""
 )
+# These may take parentheses, and stand anywhere in a declaration.
+ANNOTATIONS = _words(
+    """__attribute__ __attribute __declspec __extension__ alignas _Alignas asm __asm __asm__
+    _Pragma explicit"""
+)
+TYPE_OPERATORS = _words("decltype typeof __typeof __typeof__ _Atomic")
 
 C_KEYWORDS = _words(
     """auto break case const continue default do else enum extern for goto if inline register
@@ -30,3 +39,14 @@ CPP_KEYWORDS = C_KEYWORDS - {"restrict"} | _words(
     reinterpret_cast static_assert static_cast template this throw true try typename using virtual
     xor"""
 )
+
+_RESERVED_IN_BOTH = BASIC_TYPES | ANNOTATIONS | TYPE_OPERATORS | {"static_assert", "_Static_assert"}
+_FREE_IN_C = CPP_KEYWORDS - C_KEYWORDS - {"static_assert"}
+# The words that cannot name anything.
+RESERVED = {
+    "c": (C_KEYWORDS | SPECIFIERS | _RESERVED_IN_BOTH) - _FREE_IN_C,
+    "cpp": CPP_KEYWORDS
+    | (SPECIFIERS - {"restrict"})
+    | _RESERVED_IN_BOTH
+    | _words("co_await co_return co_yield"),
+}

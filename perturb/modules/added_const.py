@@ -16,10 +16,10 @@ class AddedConst(Module):
 
     @one_of
     def insert(self) -> Iterator[Change]:
-        text, reader = self.source.text, self.layout.reader
+        text, cursor = self.source.text, self.layout.cursor
         for one, uses in self.layout.uses_of.items():
             is_changed = any(
-                text(reader.operand_end(at)) in _ASSIGNS
+                text(cursor.operand_end(at)) in _ASSIGNS
                 or text(at + 2) in _CHANGES
                 or (text(at - 1) == "(" and text(one.index - 1) == "&")
                 for at in uses
@@ -29,6 +29,6 @@ class AddedConst(Module):
             is_wrong = is_read_in or (is_changed and is_given)
             if is_wrong and not one.is_const and text(one.type.start - 2) != "for":
                 yield changes.prepend(self.source, one.type.start, "const ")
-        for member in self.layout.definitions.functions:
+        for member in self.layout.outline.functions:
             if member.is_in_class and member.result and self.layout.within(member.body, *_ASSIGNS):
                 yield changes.append(self.source, member.parameters[-1], " const")

@@ -20,7 +20,7 @@ class BareCondition(Module):
         joined = [
             (one, at)
             for one in headers
-            for at in layout.outermost(one[1:-1])
+            for at in layout.cursor.outermost(one[1:-1])
             if at in layout.matching("LOGIC")
         ]
         header, at = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...syntax.cpp import Function
+from ...syntax.symbols import Function
 from .. import changes
 from ..changes import Made
 from ..module import Module

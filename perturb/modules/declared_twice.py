@@ -26,7 +26,7 @@ class DeclaredTwice(Module):
         for earlier, later in pairwise(layout.uses_of):
             if earlier.scope_end == later.scope_end and earlier.name != later.name:
                 yield changes.replace(source, later.index, earlier.name)
-        defined = [one for one in layout.definitions.functions if one.body and one.result]
+        defined = [one for one in layout.outline.functions if one.body and one.result]
         for first, second in pairwise(defined):
             if second.name == "main" and len(first.parameters) == 2:
                 yield Change(

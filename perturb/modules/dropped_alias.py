@@ -1,8 +1,8 @@
 """A short name is used and never defined: `ll`, `pii`, `pb`. A run of them may go at once."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from ...syntax.cpp import Alias
 from .. import changes
 from ..changes import Change
 from ..headers import is_below_includes
@@ -13,26 +13,45 @@ from ..spelling import abbreviates
 _MOST_AT_ONCE = 3
 
 
+class _ShortName(NamedTuple):
+    """An alias or a macro. `start` and `end` bound its definition in the program's text."""
+
+    start: int
+    end: int
+    name: str
+    words: list[str]
+
+
 class DroppedAlias(Module):
     name = "dropped_alias"
     longest_repair = 6
 
     @one_of
     def delete(self) -> Iterator[Change]:
-        code, run = self.source.code, list[Alias]()
-        for alias in filter(self._can_be_guessed, self.layout.aliases):
-            follows = run and code[run[-1].end : alias.start] == "\n"
-            run = [*run, alias][-_MOST_AT_ONCE:] if follows else [alias]
-            for first in dict.fromkeys((alias, run[0])):
-                yield changes.drop_lines(code, first.start, alias.end)
+        code, run = self.source.code, list[_ShortName]()
+        for one in filter(self._can_be_guessed, sorted(self._short_names())):
+            follows = run and code[run[-1].end : one.start] == "\n"
+            run = [*run, one][-_MOST_AT_ONCE:] if follows else [one]
+            for start in dict.fromkeys((one.start, run[0].start)):
+                yield changes.drop_lines(code, start, one.end)
 
-    def _can_be_guessed(self, alias: Alias) -> bool:
-        uses = self.layout.places.get(alias.name, ())
+    def _short_names(self) -> Iterator[_ShortName]:
+        source = self.source
+        for alias in source.outline.aliases:
+            words = [source.text(at) for at in alias.meaning]
+            yield _ShortName(*source.extent(alias.statement), alias.name, words)
+        for macro in source.macros:
+            first, last = macro.directive.tokens[0], macro.directive.tokens[-1]
+            if first.line == last.line:
+                yield _ShortName(first.start, last.end, macro.name, [t.text for t in macro.body])
+
+    def _can_be_guessed(self, one: _ShortName) -> bool:
+        uses = self.layout.places.get(one.name, ())
         return (
-            any(self.source.tokens[at].start > alias.end for at in uses)
-            and alias.name not in alias.words
-            and abbreviates(alias.name, "".join(alias.words))
-            and not any(word[0].isdigit() for word in alias.words)
-            and len(alias.words) < 10
-            and is_below_includes(self.layout, alias.start)
+            any(self.source.tokens[at].start > one.end for at in uses)
+            and one.name not in one.words
+            and abbreviates(one.name, "".join(one.words))
+            and not any(word[0].isdigit() for word in one.words)
+            and len(one.words) < 10
+            and is_below_includes(self.layout, one.start)
         )

@@ -1,34 +1,27 @@
 """A variable is used and never declared."""
 
-from random import Random
+from collections.abc import Iterator
 
-from ...syntax import Source
+from ...syntax.symbols import Variable
 from .. import changes
 from ..changes import Change
-from ..layout import Declarator
 from ..module import Module
+from ..rules import one_of
 
 
 class DroppedDeclaration(Module):
     name = "dropped_declaration"
 
-    def __init__(self, source: Source) -> None:
-        super().__init__(source)
-        wanted = (one for one in self.layout.editable_declarators if one.name in self.layout.used)
-        self.sites = [one for one in wanted if self._can_be_guessed(one)]
+    @one_of
+    def delete(self) -> Iterator[Change]:
+        for one in filter(self._can_be_guessed, self.layout.editable_declared):
+            if one.is_alone and self.source.text(one.span.stop) == ";":
+                yield changes.delete(self.source, range(one.type.start, one.span.stop + 1))
+            else:
+                yield changes.delete_item(self.source, one.span)
 
-    def delete(self, rng: Random) -> Change | None:
-        if not self.sites:
-            return None
-        written, span, _ = rng.choice(self.sites)
-        if span.start == written.stop and self.source.text(span.stop) == ";":
-            return changes.delete(self.source, range(written.start, span.stop + 1))
-        return changes.delete_item(self.source, span)
-
-    def _can_be_guessed(self, one: Declarator) -> bool:
+    def _can_be_guessed(self, one: Variable) -> bool:
         """Nobody forgets a whole computation, and no repair could bring one back."""
-        text = self.source.text
-        is_plain = "=" not in map(text, one.span) or (
-            len(one.span) == 3 and text(one.name + 2) == "0"
-        )
-        return is_plain and text(one.type.start - 1) in ("", ";", "{", "}")
+        is_plain = not one.value or self.source.written(one.value) == "0"
+        begins_statement = self.source.text(one.type.start - 1) in ("", ";", "{", "}")
+        return is_plain and begins_statement and one in self.layout.uses_of

@@ -11,6 +11,6 @@ class DroppedType(Module):
     name = "dropped_type"
 
     def delete(self, rng: Random) -> Change | None:
-        firsts = [one for one in self.layout.editable_declarators if one.name == one.type.stop]
-        sites = [one.type for one in firsts if self.source.text(one.name + 1) == "="]
+        firsts = [one for one in self.layout.editable_declared if one.index == one.type.stop]
+        sites = [one.type for one in firsts if self.source.text(one.index + 1) == "="]
         return changes.delete(self.source, rng.choice(sites)) if sites else None

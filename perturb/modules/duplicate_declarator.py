@@ -11,12 +11,11 @@ class DuplicateDeclarator(Module):
     name = "duplicate_declarator"
 
     def insert(self, rng: Random) -> Change | None:
-        if not self.layout.editable_declarators:
+        if not self.layout.editable_declared:
             return None
-        site = rng.choice(self.layout.editable_declarators)
-        declared = [one for one in self.source.outline.declarations if one.role == "variable"]
-        end = next(one.scope_end for one in declared if one.index == site.name)
-        names = [one.name for one in declared if one.scope_end == end and one.index <= site.name]
+        site = rng.choice(self.layout.editable_declared)
+        earlier = self.layout.visible_at(site.index)
+        names = [site.name, *(one.name for one in earlier if one.scope_end == site.scope_end)]
         return changes.append(
             self.source, site.span[-1], changes.comma(self.source) + rng.choice(names)
         )

@@ -23,7 +23,7 @@ class IdType(Module):
         self.spans = source.keep_editable(source.outline.types)
         own = (source.written(span) for span in self.spans)
         self.types = [*_USUAL_TYPES[source.language], *(text for text in own if "\n" not in text)]
-        uses = (index for index, meant in source.uses.items() if meant.role != "member")
+        uses = (index for index in source.uses if source.text(index - 1) not in (".", "->"))
         self.uses = source.keep_editable(uses)
         self.starts = [index for index in self.uses if self._starts_statement(index)]
 

@@ -16,7 +16,7 @@ class IdTypo(Module):
 
     def __init__(self, source: Source) -> None:
         super().__init__(source)
-        declared = [one for one in source.outline.declarations if one.role != "type"]
+        declared = [one for one in source.outline.symbols if one.role != "type"]
         used = [index for index, meant in source.uses.items() if meant.role != "type"]
         self.sites = source.keep_editable([one.index for one in declared] + used)
         # Names from every scope: one from elsewhere is undeclared here, one from here may clash.

@@ -17,7 +17,7 @@ class JumpPastInitialization(Module):
         """The braces of a case that declares a variable."""
         source, layout = self.source, self.layout
         for span in layout.find("case OPERAND : @{"):
-            block = layout.bracketed(span.start)
+            block = layout.cursor.bracketed(span.start)
             if not layout.variable_at.keys().isdisjoint(block) and source.text(block.stop) != "}":
                 yield [changes.delete(source, block[0]), changes.delete(source, block[-1])]
 
@@ -26,7 +26,7 @@ class JumpPastInitialization(Module):
         """An assignment that a jump passes over is written as a declaration."""
         source, layout = self.source, self.layout
         passed = [
-            layout.bracketed(one.stop)[1:-1]
+            layout.cursor.bracketed(one.stop)[1:-1]
             for one in layout.headers("switch")
             if source.text(one.stop) == "{"
         ]
@@ -38,7 +38,7 @@ class JumpPastInitialization(Module):
                 range(jump.stop, min((at for at in labels if at > jump.start), default=0))
             )
         for span in passed:
-            for at in layout.outermost(span):
+            for at in layout.cursor.outermost(span):
                 meant = layout.variable_uses.get(at)
                 if meant and source.text(at - 1) in (";", ":", "}") and source.text(at + 1) == "=":
                     yield changes.prepend(source, at, source.written(meant.type) + " ")

@@ -21,7 +21,7 @@ class Keyword(Module):
         super().__init__(source)
         self.library = _LIBRARY[source.language]
         in_types = {index for span in source.outline.types for index in span}
-        own = {declaration.name for declaration in source.outline.declarations}
+        own = {one.name for one in source.outline.symbols}
         self.sites = [
             index
             for index in source.editable_tokens

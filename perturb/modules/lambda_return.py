@@ -20,7 +20,7 @@ class LambdaReturn(Module):
         source, layout = self.source, self.layout
         for span in layout.find("@function @ANGLES NEW_VARIABLE = LAMBDA"):
             yield changes.replace(source, span, "auto")
-        for one in layout.definitions.lambdas:
+        for one in layout.outline.lambdas:
             returns = layout.within(one.body, "return")
             for at in returns if len(returns) > 1 and one.parameters.stop == one.body.start else ():
                 if other := {"true": "1", "false": "0", "0LL": "0", "0ll": "0"}.get(

@@ -51,7 +51,7 @@ class LibraryCollision(Module):
     def _collisions(self) -> Iterator[tuple[str, str]]:
         layout = self.layout
         owners = [(one.name, one.place == "global") for one in layout.uses_of]
-        owners += [(one.name, True) for one in layout.definitions.records]
+        owners += [(one.name, True) for one in layout.outline.records]
         owners += [(name, True) for name in layout.overloads if name in _TAKEN]
         for name, is_global in dict.fromkeys(owners):
             if not (taken := _TAKEN.get(name) or _LONGER.get(name)):

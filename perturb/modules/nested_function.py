@@ -21,6 +21,6 @@ class NestedFunction(Module):
 
     @one_of
     def delete(self) -> Iterator[Change]:
-        for one, following in pairwise(self.layout.definitions.functions):
+        for one, following in pairwise(self.layout.outline.functions):
             if one.body and following.body:
                 yield changes.delete(self.source, one.body[-1])

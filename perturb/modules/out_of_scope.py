@@ -13,15 +13,15 @@ class OutOfScope(Module):
 
     def __init__(self, source: Source) -> None:
         super().__init__(source)
-        self.declared = [one for one in source.outline.declarations if one.role == "variable"]
+        self.declared = [one for one in source.outline.variables if one.place != "member"]
         first_end: dict[str, int] = {}
         for one in self.declared:
             first_end[one.name] = min(one.scope_end, first_end.get(one.name, one.scope_end))
         self.declared_again = [
             one.type
-            for one in self.layout.editable_declarators
-            if one.name == one.type.stop and source.text(one.name + 1) == "="
-            if first_end.get(source.text(one.name), one.name) < one.name
+            for one in self.layout.editable_declared
+            if one.index == one.type.stop and source.text(one.index + 1) == "="
+            if first_end.get(one.name, one.index) < one.index
         ]
 
     def delete(self, rng: Random) -> Change | None:
@@ -33,7 +33,7 @@ class OutOfScope(Module):
         if not (use := self.layout.pick("SCALAR", rng)):
             return None
         at = use.start
-        visible = {one.name for one in self.declared if one.index < at <= one.scope_end}
+        visible = {one.name for one in self.layout.visible_at(at)}
         names = [
             one.name for one in self.declared if one.scope_end < at and one.name not in visible
         ]

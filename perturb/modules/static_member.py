@@ -34,7 +34,7 @@ class StaticMember(Module):
                 yield changes.prepend(self.source, one.type.start, "static ")
             elif is_given and text(one.specifiers.start) == "const":
                 yield changes.prepend(self.source, one.specifiers.start, "static ")
-        for method in layout.definitions.functions:
+        for method in layout.outline.functions:
             if (
                 method.is_in_class
                 and method.body
@@ -42,7 +42,7 @@ class StaticMember(Module):
                 and method.result.start == method.head.start
             ):
                 yield changes.prepend(self.source, method.head.start, "static ")
-        classes = {one.name for one in layout.definitions.records}
+        classes = {one.name for one in layout.outline.records}
         for use in layout.find("@AN_OBJECT @. NAME"):
             if (owner := self.source.written(layout.variable_uses[use.start].type)) in classes:
                 yield changes.replace(self.source, use, f"{owner}::")

@@ -16,9 +16,11 @@ class TemporaryForReference(Module):
     def insert(self) -> Iterator[Change]:
         source, layout = self.source, self.layout
         mark = layout.style.marked("&")
-        for function in layout.definitions.functions:
+        for function in layout.outline.functions:
             calls = (
-                [layout.items(at + 1) for at in layout.calls_of(function)] if function.body else []
+                [layout.cursor.items(at + 1) for at in layout.calls_of(function)]
+                if function.body
+                else []
             )
             for place, one in enumerate(layout.parameters_of(function)):
                 given = (arguments[place] for arguments in calls if place < len(arguments))
@@ -32,5 +34,5 @@ class TemporaryForReference(Module):
             yield changes.retype(source, span[:1], span[1], mark)
 
     def _is_temporary(self, span: range) -> bool:
-        texts = [self.source.text(at) for at in self.layout.outermost(span)]
+        texts = [self.source.text(at) for at in self.layout.cursor.outermost(span)]
         return texts[0][0].isdigit() or not {"+", "-", "/", "%", "("}.isdisjoint(texts)

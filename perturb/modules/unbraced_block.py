@@ -15,7 +15,7 @@ class UnbracedBlock(Module):
     def delete(self) -> Iterator[Made]:
         source, layout = self.source, self.layout
         for brace in layout.find("HEADER_END @{"):
-            block = layout.bracketed(brace.start)
-            has_several = layout.reader.statement_end(block.start + 1) < block[-1]
+            block = layout.cursor.bracketed(brace.start)
+            has_several = layout.cursor.statement_end(block.start + 1) < block[-1]
             if has_several and source.text(block.stop) == "else":
                 yield [changes.delete(source, block[0]), changes.delete(source, block[-1])]

@@ -12,6 +12,6 @@ class UnfinishedStruct(Module):
 
     def delete(self, rng: Random) -> Change | None:
         bodies = self.layout.find("struct|class|union|enum NAME @{")
-        after = (self.layout.closing[body.start] + 1 for body in bodies)
+        after = (self.layout.cursor.skip(body.start) for body in bodies)
         ends = [at for at in after if self.source.text(at) == ";"]
         return changes.delete(self.source, rng.choice(ends)) if ends else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...syntax.cpp import Function
+from ...syntax.symbols import Function
 from .. import changes
 from ..changes import Change, Made
 from ..module import Module
@@ -18,7 +18,7 @@ class UseBeforeDefinition(Module):
     @one_of
     def delete(self) -> Iterator[Change]:
         source, run = self.source, list[Function]()
-        for one in filter(self._is_needed_prototype, self.layout.definitions.functions):
+        for one in filter(self._is_needed_prototype, self.layout.outline.functions):
             follows = run and run[-1].head.stop + 1 == one.head.start
             run = [*run, one][-_MOST_AT_ONCE:] if follows else [one]
             for first in dict.fromkeys((one, run[0])):
@@ -29,8 +29,8 @@ class UseBeforeDefinition(Module):
     def replace(self) -> Iterator[Made]:
         source, layout = self.source, self.layout
         for one, uses in layout.uses_of.items():
-            first = range(one.specifiers.start, layout.reader.statement_end(one.index))
-            second = range(first.stop, layout.reader.statement_end(first.stop))
+            first = range(one.specifiers.start, layout.cursor.statement_end(one.index))
+            second = range(first.stop, layout.cursor.statement_end(first.stop))
             ends = {source.text(at) for at in (first[-1], second.stop - 1)}
             declares = not layout.variable_at.keys().isdisjoint(second)
             if (

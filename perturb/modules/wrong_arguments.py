@@ -19,19 +19,14 @@ class WrongArguments(Module):
         self.calls = [name + 1 for name in names if source.text(name) not in _ANY_NUMBER]
 
     def delete(self, rng: Random) -> Change | None:
-        if not self.calls or not (arguments := self.layout.items(rng.choice(self.calls))):
+        if not self.calls or not (arguments := self.layout.cursor.items(rng.choice(self.calls))):
             return None
         return changes.delete_item(self.source, rng.choice([*arguments, arguments[-1]]))
 
     def insert(self, rng: Random) -> Change | None:
         if not self.calls:
             return None
-        closing = self.layout.closing[opening := rng.choice(self.calls)]
-        declared = self.source.outline.declarations
-        names = [
-            one.name
-            for one in declared
-            if one.role == "variable" and one.index < opening <= one.scope_end
-        ]
+        closing = self.layout.cursor.bracketed(opening := rng.choice(self.calls))[-1]
+        names = [one.name for one in self.layout.visible_at(opening)]
         comma = changes.comma(self.source) if closing > opening + 1 else ""
         return changes.prepend(self.source, closing, comma + rng.choice([*names, "0"]))

@@ -31,4 +31,4 @@ class WrongMacroCall(Module):
     def _calls(self) -> Iterator[list[range]]:
         for name in dict.fromkeys(_MACRO.findall(self.source.code)):
             for opening in self.layout.find(f"{name} @("):
-                yield self.layout.items(opening.start)
+                yield self.layout.cursor.items(opening.start)

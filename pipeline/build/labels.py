@@ -59,7 +59,7 @@ def corrupt_program(checked: Checked, mix: Mix, count: int, seed: int) -> Corrup
     return Corrupted(
         checked,
         list(islice(draw_variants(source, mix, rng), count)),
-        source.outline.method,
+        source.outline_method,
         mix.name,
     )
 

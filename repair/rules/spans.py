@@ -4,16 +4,17 @@ All places are indexes of a site's tokens, and a span includes both of its ends.
 """
 
 from collections.abc import Iterator
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from ...syntax.brackets import OPENERS
-from ...syntax.words import CPP_KEYWORDS
+from ...syntax import Cursor
+from ...syntax.outline import Outline
+from ...syntax.reader import Reader
+from ...syntax.scopes import resolve_uses
+from ...syntax.words import BASIC_TYPES
 from ..site import Site
 
 STATEMENT_ENDS = (";", "{", "}")
-_VALUES = ("word", "number", "string", "character")
-_JOINERS = (".", "->", "::")
-_NOT_VALUES = CPP_KEYWORDS - {"this", "sizeof", "true", "false", "nullptr"}
 
 
 class Span(NamedTuple):
@@ -36,55 +37,58 @@ def written(site: Site, span: Span) -> str:
     return site.code[site.tokens[span.first].start : site.tokens[span.last].end]
 
 
+class _Reading:
+    """A site's tokens under the cursor and the reader."""
+
+    def __init__(self, site: Site) -> None:
+        self.cursor = Cursor([token.text for token in site.tokens], site.language)
+        self._tokens = site.tokens
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(Reader(self._code))
+
+    @cached_property
+    def declared_at(self) -> dict[int, int]:
+        return {at: one.index for at, one in resolve_uses(self._code, self.outline).items()}
+
+    @cached_property
+    def _code(self) -> Cursor:
+        """Directives become empty statements, so that every token keeps its index."""
+        texts = [";" if token.in_directive else token.text for token in self._tokens]
+        return Cursor(texts, self.cursor.language)
+
+
+_reading = lru_cache(maxsize=16)(_Reading)
+
+
 def is_value(site: Site, index: int) -> bool:
-    return site.is_a(index, *_VALUES) and site.text(index) not in _NOT_VALUES
+    """A basic type counts, since `int(x)` is a value."""
+    return _reading(site).cursor.is_value(index) or site.text(index) in BASIC_TYPES
 
 
 def operand_from(site: Site, first: int) -> Span | None:
     """A value with its subscripts, calls and members, such as `a[i].size()`."""
-    last = site.partners.get(first, -1) if site.text(first) == "(" else first
-    if last < first or not (last > first or is_value(site, first)):
-        return None
-    while True:
-        if site.text(last + 1) in ("(", "[") and last + 1 in site.partners:
-            last = site.partners[last + 1]
-        elif site.text(last + 1) in _JOINERS and site.is_a(last + 2, "word"):
-            last += 2
-        else:
-            return Span(first, last)
+    end = _reading(site).cursor.operand_end(first)
+    return Span(first, end - 1) if end > first else None
 
 
 def operand_to(site: Site, last: int) -> Span | None:
-    first = last
-    while True:
-        if site.text(first) in (")", "]") and first in site.partners:
-            first = site.partners[first]
-            is_head = site.text(site.partners.get(first - 1, 0) - 1) in ("if", "for", "while")
-            if is_head or not (is_value(site, first - 1) or site.text(first - 1) in (")", "]")):
-                return Span(first, last)
-            first -= 1
-        elif not is_value(site, first):
-            return None
-        elif site.text(first - 1) in _JOINERS:
-            first -= 2
-        else:
-            return Span(first, last)
+    first = _reading(site).cursor.operand_start(last)
+    return None if first is None else Span(first, last)
 
 
 def top_level(site: Site, first: int, stop: int | None = None) -> Iterator[int]:
     """The tokens from `first` on, less those inside the brackets that open on the way."""
-    index, stop = first, len(site.tokens) if stop is None else stop
-    while index < stop:
-        yield index
-        is_opener = site.text(index) in OPENERS
-        index = site.partners.get(index, index + 1) if is_opener else index + 1
+    cursor, stop = _reading(site).cursor, len(site.tokens) if stop is None else stop
+    for at in cursor.outermost(range(first, stop)):
+        yield at
+        if at < (closer := cursor.skip(at) - 1) < stop:
+            yield closer
 
 
 def arguments(site: Site, opener: int) -> list[Span]:
-    closer = site.partners.get(opener, opener)
-    commas = [at for at in top_level(site, opener + 1, closer) if site.text(at) == ","]
-    spans = zip([opener, *commas], [*commas, closer], strict=True)
-    return [Span(before + 1, after - 1) for before, after in spans if after > before + 1]
+    return [Span(one[0], one[-1]) for one in _reading(site).cursor.items(opener)]
 
 
 def statement_start(site: Site, index: int) -> int:
@@ -102,14 +106,10 @@ def statement_end(site: Site, index: int) -> int | None:
 
 def class_bodies(site: Site) -> dict[str, int]:
     """The `{` of each class and struct, by its name."""
-    bodies = {}
-    for index in site.places("class", "struct"):
-        head = range(index + 2, min(index + 20, len(site.tokens)))
-        opener = next((at for at in head if site.text(at) in STATEMENT_ENDS), -1)
-        is_definition = site.text(index + 2) in ("{", ":", "final") and site.text(opener) == "{"
-        if is_definition and opener in site.partners:
-            bodies[site.text(index + 1)] = opener
-    return bodies
+    records = _reading(site).outline.records
+    return {
+        one.name: one.body.start for one in records if one.name and one.body.start in site.partners
+    }
 
 
 def members(site: Site, body: int) -> Iterator[int]:
@@ -153,46 +153,30 @@ def is_compound(site: Site, span: Span) -> bool:
 
 def function_around(site: Site, index: int) -> Function | None:
     """The outermost function whose body holds the token at `index`."""
-    for body in site.enclosing_blocks(index):
-        closer = body - 1
-        while site.text(closer) in ("const", "override", "noexcept"):
-            closer -= 1
-        if site.text(closer) == ")" and closer in site.partners:
-            end = site.partners.get(body, len(site.tokens) - 1)
-            return Function(site.partners[closer], Span(body, end))
+    outline = _reading(site).outline
+    for one in (*outline.functions, *outline.lambdas):
+        if one.parameters and index in one.body[1:]:
+            return Function(one.parameters.start, Span(one.body[0], one.body[-1]))
     return None
 
 
 def declared_at(site: Site, index: int) -> int:
-    """Where the name at `index` is declared: its first place in the function, or in the file."""
-    places = site.places(site.text(index))
-    if function := function_around(site, index):
-        first = next(at for at in places if at > function.opener)
-        before = first - 1
-        while site.text(before) in ("*", "&"):
-            before -= 1
-        if site.text(before) == ",":
-            before = statement_start(site, before)
-            is_list = first in top_level(site, before, first + 1) and site.text(before + 1) != "("
-            before = before if is_list else first - 1
-        is_type = site.is_a(before, "word") and site.text(before) not in ("return", "else", "case")
-        if is_type or (site.text(before) in (">", ">>") and site.text(before - 1) != "cin"):
-            return first
-    return places[0]
+    """Where the name at `index` is declared, or else its first place in the file."""
+    reading = _reading(site)
+    if any(one.index == index for one in reading.outline.variables):
+        return index
+    return reading.declared_at.get(index, site.places(site.text(index))[0])
 
 
 def declarations_of(site: Site, name: int) -> list[int]:
     """The `(` of each declaration and definition of the function that is named at `name`."""
-    width = 2 if site.text(name) == "operator" else 1
-    found = []
-    for index in site.places(site.text(name)):
-        is_same = width == 1 or site.text(index + 1) == site.text(name + 1)
-        before = site.text(index - 1)
-        has_type = before in ("&", "*", ">", "::") or site.is_a(index - 1, "word")
-        opener = parameters_of(site, index)
-        if is_same and opener and has_type and not function_around(site, index):
-            found.append(opener)
-    return found
+    is_operator = site.text(name) == "operator"
+    return [
+        one.parameters.start
+        for one in _reading(site).outline.functions
+        if one.name == site.text(name) and one.parameters.start in site.partners
+        if not is_operator or site.text(one.index + 1) == site.text(name + 1)
+    ]
 
 
 def parameters_of(site: Site, name: int) -> int | None:

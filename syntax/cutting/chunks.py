@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..lexer import Token, spellings
-from .directives import (
+from ..directives import (
     BRANCHING,
     CONDITIONAL,
     INCLUDING,
@@ -17,6 +16,7 @@ from .directives import (
     find_conditionals,
     tokens_and_directives,
 )
+from ..lexer import Token, spellings
 
 WORD = re.compile(r"\b[^\W\d][\w$]*")
 _PLACE, _BRANCH = "repairforge_place_", "repairforge_branch_"

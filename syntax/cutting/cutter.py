@@ -6,8 +6,8 @@ from enum import IntEnum
 from functools import cached_property
 
 from ...schemas import Language
+from ..directives import INCLUDING
 from .chunks import WORD, ExpandedFile
-from .directives import INCLUDING
 from .layout import Cut, Layout
 from .pieces import Function, Piece, Pieces, namespace_key
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...schemas import Language
-from ..words import TAGS
+from ..cursor import Cursor
+from ..declarations import Declaration
+from ..reader import Node, Reader
 from .chunks import ExpandedFile
-from .declarations import Declaration, Declarations
 
 BLANK_LINE = re.compile(r"\n[ \t]*\n")
 # Callers need the body of such a function: for its type, its value, or to inline it.
@@ -62,107 +63,135 @@ class Pieces:
         self._code, self._chunks = file.code, file.chunks
         self._chunk_of = [at for at, chunk in enumerate(file.chunks) for _ in chunk.expanded]
         self._tokens = [text for chunk in file.chunks for text in chunk.expanded]
-        self._parser = Declarations(self._tokens, language)
+        self._cursor = Cursor(self._tokens, language)
         self.pieces: list[Piece] = []
         self.functions: list[Function] = []
-        for found in self._parser.between(0, len(self._tokens)):
-            chunks = self._span(found)
-            if self.pieces and chunks.start < self.pieces[-1].chunks.stop:  # One macro gave both.
-                self.pieces[-1].chunks = range(self.pieces[-1].chunks.start, chunks.stop)
-            else:
-                self.pieces.append(Piece(chunks))
-            self._describe(found, self.pieces[-1])
-            self._look_inside(found, self.pieces[-1], in_template=False)
+        self._add_scope(Reader(self._cursor).read())
 
-    def _span(self, found: Declaration) -> range:
-        """Its chunks, with macros just before it that expand to nothing."""
-        first, chunks = self._chunk_of[found.first], self._chunks
+    def _add_scope(self, scope: Node) -> None:
+        """A namespace is not one piece: its opening, its contents and its closing come in turn."""
+        for node in scope.children:
+            if not node.is_namespace:
+                piece = self._piece_of(node.start, node.end)
+                self._describe(node, piece)
+                self._look_inside(node, piece, in_template=False)
+                continue
+            inside = node.children[0]
+            opening = self._piece_of(node.start, inside.start)
+            opening.depth += 1
+            opening.names.update(map(namespace_key, self._tokens[node.start : inside.start]))
+            self._add_scope(inside)
+            if inside.end < node.end:
+                self._piece_of(inside.end, node.end).depth -= 1
+
+    def _piece_of(self, start: int, end: int) -> Piece:
+        chunks = self._span(start, end)
+        if self.pieces and chunks.start < self.pieces[-1].chunks.stop:  # One macro gave both.
+            self.pieces[-1].chunks = range(self.pieces[-1].chunks.start, chunks.stop)
+        else:
+            self.pieces.append(Piece(chunks))
+        return self.pieces[-1]
+
+    def _span(self, start: int, end: int) -> range:
+        """The chunks of these tokens, with any macros just before them that expand to nothing."""
+        first, chunks = self._chunk_of[start], self._chunks
         while first and not (chunks[first - 1].expanded or chunks[first - 1].directive):
             if BLANK_LINE.search(self._code, chunks[first - 1].end, chunks[first].start):
                 break
             first -= 1
-        return range(first, self._chunk_of[found.last] + 1)
+        return range(first, self._chunk_of[end - 1] + 1)
 
-    def _describe(self, found: Declaration, piece: Piece) -> None:
-        tokens = self._tokens
-        outer = [tokens[index] for index in found.outer]
-        names = list(self._parser.names(found))
-        piece.defines_type |= bool(found.members)
-        if found.kind in ("opening", "closing"):
-            piece.depth += 1 if found.kind == "opening" else -1
-            piece.names.update(map(namespace_key, outer))
-        elif outer[:2] == ["using", "namespace"]:
+    def _describe(self, node: Node, piece: Piece) -> None:
+        tokens, found = self._tokens, node.declaration
+        piece.defines_type |= any(one.form == "scope" and one.children for one in node.children)
+        if tokens[node.start : node.start + 2] == ["using", "namespace"]:
             piece.is_using_directive = True
-        elif self._is_qualified(found) and not self._must_be_seen(found):
+        elif found and self._defines_member(node, found) and not self._must_be_seen(node, found):
             piece.is_member_definition = not piece.names
-        elif "template" not in outer[:2] or "<" in tokens[found.first + 1 : found.first + 3]:
-            piece.names.update(tokens[index] for index in names)
-            piece.names.update(self._inner_names(found))
-            is_specialization = any(self._parser.text(index + 1) == "<" for index in names)
-            if "operator" in outer or is_specialization:
-                braces = (index for index in found.outer if tokens[index] == "{")
-                piece.signature.update(tokens[found.first : next(braces, found.last)])
+        elif not (found and found.template and tokens[found.template[-1]] == "template"):
+            names = list(self._declared(node))
+            piece.names.update(tokens[at] for at in names)
+            piece.names.update(self._inner_names(node))
+            is_specialization = any(self._cursor.text(at + 1) == "<" for at in names)
+            if is_specialization or any(tokens[at] == "operator" for at in names):
+                outer = self._cursor.outermost(range(node.start, node.end))
+                head_end = next((at for at in outer if tokens[at] == "{"), node.end)
+                piece.signature.update(tokens[node.start : head_end])
+                piece.names.discard("operator")
 
-    def _inner_names(self, found: Declaration) -> Iterator[str]:
-        """Enumerators, and in C the tags that a struct's members give to the whole file."""
-        yield from found.enumerators
-        is_anonymous = [self._tokens[index] for index in found.outer[-2:]] == ["union", "{"]
-        for member in found.members if self._parser.language == "c" or is_anonymous else ():
-            yield from self._inner_names(member)
-            for index in self._parser.names(member):
-                if is_anonymous or self._tokens[index - 1] in TAGS:
-                    yield self._tokens[index]
-
-    def _name_start(self, found: Declaration) -> int:
-        """The place in `outer` of a function's own name, or of its `operator` or `~`."""
-        outer = [self._tokens[index] for index in found.outer]
-        if "operator" in outer:
-            return outer.index("operator")
-        place = found.outer.index(found.parameters or 0) - 1
-        return place - (outer[place - 1] == "~")
-
-    def _is_qualified(self, found: Declaration) -> bool:
-        """Whether it defines a function that a class or a namespace has declared."""
-        is_defaulted = self._tokens[found.last - 2 : found.last] == ["=", "default"]
-        is_definition = found.parameters and (found.kind == "function" or is_defaulted)
-        if not is_definition or (place := self._name_start(found)) < 1:
-            return False
-        return self._tokens[found.outer[place - 1]] == "::"
-
-    def _must_be_seen(self, found: Declaration) -> bool:
-        head = self._tokens[found.first : found.body or found.last]
-        return head[:3] == ["template", "<", ">"] or self._body_matters(found)
-
-    def _body_matters(self, found: Declaration) -> bool:
-        head = self._tokens[found.first : found.body or found.last]
-        before = self._tokens[found.first : found.parameters]
-        is_deduced = ("auto" in before and "->" not in head) or head[-1] == "auto"
-        return is_deduced or not _BODY_MATTERS.isdisjoint(head)
-
-    def _look_inside(self, found: Declaration, piece: Piece, *, in_template: bool) -> None:
-        in_template |= self._tokens[found.first] == "template"
-        for member in found.members:
-            self._look_inside(member, piece, in_template=in_template)
-        piece.omissions += filter(None, map(self._shortened_table, found.initializers))
-        if found.body is None:
+    def _declared(self, node: Node) -> Iterator[int]:
+        """The tokens that it may declare. One too many only keeps more of a file."""
+        cursor, found = self._cursor, node.declaration
+        if not found:  # Such as `using`, `concept`, or an alias of a namespace.
+            outer = cursor.outermost(range(node.start, node.end))
+            ending = (at for at in outer if cursor.text(at + 1) in ("=", ";", ",", "("))
+            yield from filter(cursor.is_name, ending)
             return
-        chunks, body = self._span(found), self._chunk_of[found.body]
+        yield from (one.name for one in found.declarators if one.name is not None)
+        is_typedef = "typedef" in map(cursor.text, found.specifiers)
+        tag = found.tag
+        if tag and tag.name is not None and (tag.body or is_typedef or not found.declarators):
+            yield tag.name
+
+    def _inner_names(self, node: Node) -> Iterator[str]:
+        """Enumerators, an anonymous union's fields, and in C the tags that fields define."""
+        tokens, found = self._tokens, node.declaration
+        if not (found and (tag := found.tag) and tag.body):
+            return
+        if tokens[tag.keyword] == "enum":
+            yield from (tokens[item.start] for item in self._cursor.items(tag.body.start))
+        is_anonymous = tag.name is None and not found.declarators
+        for member in _members(node) if self._cursor.language == "c" or is_anonymous else ():
+            yield from self._inner_names(member)
+            inner = member.declaration and member.declaration.tag
+            if is_anonymous:
+                yield from (tokens[at] for at in self._declared(member))
+            elif inner and inner.body and inner.name is not None:
+                yield tokens[inner.name]
+
+    def _defines_member(self, node: Node, found: Declaration) -> bool:
+        """Whether it defines a function that a class or a namespace has declared."""
+        first = found.declarators[0] if found.declarators else None
+        if not (first and first.parameters and first.qualifier):
+            return False
+        return node.form == "function" or self._cursor.text(first.value.start) == "default"
+
+    def _must_be_seen(self, node: Node, found: Declaration) -> bool:
+        is_specialization = self._tokens[node.start : node.start + 3] == ["template", "<", ">"]
+        return is_specialization or self._body_matters(node, found)
+
+    def _body_matters(self, node: Node, found: Declaration) -> bool:
+        head = self._tokens[node.start : found.body_start or node.end]
+        is_deduced = "auto" in map(self._cursor.text, found.type) and "->" not in head
+        return is_deduced or head[-1] == "auto" or not _BODY_MATTERS.isdisjoint(head)
+
+    def _look_inside(self, node: Node, piece: Piece, *, in_template: bool) -> None:
+        if not (found := node.declaration):
+            return
+        in_template |= bool(found.template)
+        for member in _members(node):
+            self._look_inside(member, piece, in_template=in_template)
+        tables = (one.value.start for one in found.declarators if one.value)
+        piece.omissions += filter(None, map(self._shortened_table, tables))
+        if node.form != "function" or (start := found.body_start) is None:
+            return
+        chunks, body = self._span(node.start, node.end), self._chunk_of[start]
         if body == chunks[-1]:  # A macro wrote all of it.
             return
-        self.functions.append(self._function(found, chunks))
-        is_written = self._chunks[body].tokens[0].text == self._tokens[found.body]
-        if is_written and self._chunks[chunks[-1]].is_only("}") and not self._body_matters(found):
-            needs_body = found.is_old_style or self._is_qualified(found)
-            text = " {}" if needs_body else ";"
+        self.functions.append(self._function(node, chunks))
+        is_written = self._chunks[body].tokens[0].text == self._tokens[start]
+        ends_alone = self._chunks[chunks[-1]].is_only("}")
+        if is_written and ends_alone and not self._body_matters(node, found):
+            is_old_style = self._tokens[start - 1] == ";"
+            text = " {}" if is_old_style or self._defines_member(node, found) else ";"
             piece.omissions.append(Omission(range(body, chunks.stop), text, not in_template))
 
-    def _function(self, found: Declaration, chunks: range) -> Function:
+    def _function(self, node: Node, chunks: range) -> Function:
         own = self._chunks[chunks.start : chunks.stop]
         written = frozenset().union(*(chunk.written_words for chunk in own[:4]))
-        names = [self._tokens[index] for index in self._parser.names(found)]
-        is_operator = any(self._tokens[index] == "operator" for index in found.outer)
         # One that a macro names, such as a test, goes by the macro's last argument.
-        name = "operator" if is_operator else next((one for one in names if one in written), None)
+        name = self._tokens[node.name or node.start]
+        name = name if name in written or name == "operator" else ""
         words = [token.text for token in own[0].tokens if token.kind == "word"] or ["function"]
         line, last_line = own[0].tokens[0].line, own[-1].tokens[-1].line
         size = sum(len(chunk.tokens) for chunk in own)
@@ -171,7 +200,9 @@ class Pieces:
 
     def _shortened_table(self, brace: int) -> Omission | None:
         """All but the first values of a long initializer."""
-        closing, chunks = self._parser.partner[brace], self._chunks
+        if self._tokens[brace] != "{":
+            return None
+        closing, chunks = self._cursor.bracketed(brace)[-1], self._chunks
         start, last = chunks[self._chunk_of[brace]].start, self._chunk_of[closing]
         if chunks[last].start - start < _LONGEST_TABLE or not chunks[last].is_only("}"):
             return None
@@ -181,5 +212,9 @@ class Pieces:
             ends_chunk = self._chunk_of[index + 1] > at and chunks[at].tokens[-1].text == ","
             if self._tokens[index] == "," and ends_chunk and chunks[at].end - start > _TABLE_SHOWN:
                 return Omission(range(at + 1, last), " /* ... */", is_safe=False)
-            index = self._parser.partner.get(index, index) + 1
+            index = self._cursor.skip(index)
         return None
+
+
+def _members(node: Node) -> list[Node]:
+    return [member for child in node.children if child.form == "scope" for member in child.children]

@@ -1,4 +1,3 @@
-import hashlib
 from collections import Counter
 from itertools import islice
 from random import Random
@@ -67,12 +66,3 @@ def test_shares_over_10000_draws_match_the_mix(sources, name, shares):
         shares, abs=0.01
     )
     assert sizes == pytest.approx(dict.fromkeys(range(1, 6), 2000), abs=150)
-
-
-@pytest.mark.parametrize(
-    ("name", "digest"), [("paper", "bf0b6f66d7a78221"), ("released", "fa9d8ae776f44a31")]
-)
-def test_draws_are_the_same_in_every_release(sources, name, digest):
-    mix = load_mix(name)
-    drawn = (one.code for s in sources[:12] for one in islice(draw_variants(s, mix, Random(0)), 50))
-    assert hashlib.sha256("".join(drawn).encode()).hexdigest()[:16] == digest

@@ -2,18 +2,17 @@
 
 import functools
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
-from ....syntax import code_tokens
-from ....syntax.brackets import pair_brackets
-from ....syntax.token_outline import guess_outline
-from ....syntax.words import BASIC_TYPES, CPP_KEYWORDS
+from ....syntax import Cursor, code_tokens
+from ....syntax.outline import Outline
+from ....syntax.reader import Reader
+from ....syntax.symbols import Symbol, Variable
 from .spacing import Tokens
 
-_RESERVED = CPP_KEYWORDS | BASIC_TYPES
 _NOT_BEFORE_USE = (".", "->", "::", "goto")
 _MEMBER = (".", "->")
+_BEFORE = "void f() { "
 
 
 class Declared(NamedTuple):
@@ -41,34 +40,25 @@ class Names(NamedTuple):
 @functools.lru_cache(maxsize=1 << 14)
 def names_in(text: str) -> Names:
     """Columns count characters of `text` from 0."""
+    # The line is read as a function's body. It gets a body of its own if it is only a head.
     opened = text.removeprefix("}").rjust(len(text))
-    # Give a head its body, so that a name in it can be told from one that outlasts the line.
     ending = "" if text.endswith((";", "}")) else " ; }" if text.endswith("{") else " { ; }"
-    tokens = code_tokens(f"{opened}{ending} ;")
-    words, partners = [token.text for token in tokens], pair_brackets(tokens)
-    own_types = {kind for kind, name in pairwise(words) if _is_name(kind) and _is_name(name)}
-    outline = guess_outline(tokens, own_types)
-    declared = []
-    for one in outline.declarations:
-        kind = next((span for span in reversed(outline.types) if span.stop <= one.index), range(0))
-        shape = (*words[kind.start : kind.stop], *_declarator(words, one.index, partners))
-        if {"auto", "const", "typedef", "("} & {words[0], words[kind.start - 1], *shape}:
-            shape = tuple(words)
-        if (lasts := one.scope_end == len(words) - 1) or (
-            ending and one.scope_end == len(words) - 2
-        ):
-            declared.append(Declared(one.name, tokens[one.index].start, shape, lasts))
-    used = [
-        Use(
-            word,
-            tokens[at].start,
-            tuple((s, tokens[i].start) for s, i in _steps(words, at, partners)),
-        )
-        for at, word in enumerate(words)
-        if _is_name(word)
-        and words[at - 1] not in _NOT_BEFORE_USE
-        and not any(d.name == word and d.index <= at <= d.scope_end for d in outline.declarations)
-    ]
+    tokens = code_tokens(f"{_BEFORE}{opened}{ending} ; }}")
+    cursor, last = Cursor([token.text for token in tokens]), len(tokens) - 1
+    columns = [token.start - len(_BEFORE) for token in tokens]
+    symbols = [one for one in Outline(Reader(cursor)).symbols if columns[one.index] >= 0]
+    declared = (
+        Declared(one.name, columns[one.index], _shape(cursor, one), one.scope_end == last)
+        for one in symbols
+        if one.name == cursor.text(one.index) and not one.is_in_class
+        if one.scope_end == last or (ending and one.scope_end == last - 2)
+    )
+    used = (
+        Use(word, columns[at], tuple((step, columns[i]) for step, i in _steps(cursor, at)))
+        for at, word in enumerate(cursor.texts)
+        if cursor.is_name(at) and columns[at] >= 0 and cursor.text(at - 1) not in _NOT_BEFORE_USE
+        if not any(one.name == word and one.index <= at <= one.scope_end for one in symbols)
+    )
     return Names(tuple(declared), tuple(used))
 
 
@@ -88,28 +78,24 @@ def visible_lines(line: int, indents: Sequence[int], texts: Sequence[str]) -> di
     return visible
 
 
-def _is_name(word: str) -> bool:
-    return word.isidentifier() and word not in _RESERVED
+def _shape(cursor: Cursor, symbol: Symbol) -> Tokens:
+    """A plain variable's type and marks, less array sizes. For anything else, the whole line."""
+    if isinstance(symbol, Variable) and not symbol.is_const:
+        outer = cursor.outermost(range(symbol.span.start, symbol.value.start))
+        marks = [cursor.text(at) for at in outer if at != symbol.index and cursor.text(at) != "="]
+        shape = (*map(cursor.text, symbol.type), *marks)
+        if "auto" not in shape and "(" not in (*shape, cursor.text(symbol.index + 1)):
+            return shape
+    return tuple(cursor.texts)
 
 
-def _declarator(words: list[str], name: int, partners: dict[int, int]) -> Iterator[str]:
-    """The marks round a declared name, less array sizes."""
-    before, after = name - 1, name + 1
-    while words[before] in ("*", "&", "const"):
-        yield words[before]
-        before -= 1
-    while after < len(words) and words[after] in ("[", "("):
-        yield words[after]
-        after = partners[after] + 1
-
-
-def _steps(words: list[str], name: int, partners: dict[int, int]) -> Iterator[tuple[str, int]]:
+def _steps(cursor: Cursor, name: int) -> Iterator[tuple[str, int]]:
     """`a[i].size` takes the steps `[` and `.size`."""
     at = name + 1
-    while at + 1 < len(words) and words[at] in ("[", *_MEMBER):
-        if words[at] == "[":
+    while cursor.text(at) in ("[", *_MEMBER) and cursor.text(at + 1):
+        if cursor.text(at) == "[":
             yield "[", at
-            at = partners[at] + 1
+            at = cursor.skip(at)
         else:
-            yield words[at] + words[at + 1], at + 1
+            yield cursor.text(at) + cursor.text(at + 1), at + 1
             at += 2

@@ -23,7 +23,7 @@ def dropped(programs, benchmarks=(), threshold=0.8, within_input=True):
 
 
 def copy_of(program, rng, added=""):
-    own = {one.name for one in Source(program.code, program.language).outline.declarations}
+    own = {one.name for one in Source(program.code, program.language).outline.symbols}
     code, names = (
         program.code,
         {name: f"v{rng.randrange(10**6)}" for name in sorted(own - {"main"})},

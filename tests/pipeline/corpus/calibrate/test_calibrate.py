@@ -90,6 +90,34 @@ def test_too_few_errors_write_nothing(run, tmp_path, broken, message):
     assert message in done.err
 
 
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("broken.jsonl", "is an input"),
+        ("start.toml", "is an input"),
+        ("correct.c", "is an input"),
+        ("notes.toml", "not as this command wrote it"),
+    ],
+)
+def test_overwrite_replaces_no_input_and_no_file_of_the_users(run, tmp_path, name, message):
+    (tmp_path / "correct.c").write_text("int main() { int n; n = 0; return n; }\n")
+    (tmp_path / "notes.toml").write_text("mine = true\n")
+    broken, correct = records("x++;", 9), ("--correct", tmp_path / "correct.c")
+    assert run(broken, *correct).status == 0
+    before = (tmp_path / name).read_bytes()
+    done = run(broken, *correct, "--out", tmp_path / name, "--overwrite")
+    assert (done.status, (tmp_path / name).read_bytes()) == (1, before)
+    assert message in done.err
+
+
+def test_a_mix_that_the_user_has_edited_is_kept(run, tmp_path):
+    assert run(records("x++;", 9)).status == 0
+    edited = (tmp_path / "course.toml").read_text() + "# Tuned by us.\n"
+    (tmp_path / "course.toml").write_text(edited)
+    assert run(records("x++;", 9), "--overwrite").status == 1
+    assert (tmp_path / "course.toml").read_text() == edited
+
+
 def test_correct_programs_must_compile(run, tmp_path):
     done = run(records("x++;", 9), "--correct", tmp_path / "broken.jsonl")
     assert "No correct c program" in done.err

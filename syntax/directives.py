@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from ..lexer import Token, lex
+from .lexer import Token, lex
 
 OPENING = ("if", "ifdef", "ifndef")
 BRANCHING = (*OPENING, "elif", "elifdef", "elifndef", "else")
