@@ -4,7 +4,8 @@ VENV ?= .venv
 OUT ?= out/corpus
 RUN ?= out/run
 BIN := $(VENV)/bin
-TEMP_LOCATION ?= $(OUT)-temp
+# Beside the output, and not in it, whatever slashes end its name.
+TEMP_LOCATION ?= $(patsubst %/,%,$(patsubst %//,%/,$(OUT)))-temp
 # The workers' architecture, which need not be this machine's.
 PLATFORM ?= linux/amd64
 ENGINE ?= $(if $(shell docker info >/dev/null 2>&1 && echo yes),docker,buildah)

@@ -22,6 +22,7 @@ from ..build.workspace import Workspace
 from ..sources.listing import describe_headers, list_sources
 from ..sources.projects.finding import find_projects
 from .compilers import compiler_versions
+from .job_record import require_no_recorded_job
 from .quiet import without_beams_warnings
 
 if TYPE_CHECKING:
@@ -84,6 +85,7 @@ def build_corpus(
             "include": [describe_headers(path) for path in headers],
         }
         stack.enter_context(workspace.folder.exclusive())
+        (cluster.require_only_writer if cluster else require_no_recorded_job)(workspace.folder)
         if cluster and (overwrite or not workspace.folder.exists(MANIFEST)):
             compilers = cluster.probe([*listed, *excluded], workspace, settings)
         described = settings.describe()

@@ -3,19 +3,22 @@
 import argparse
 import importlib
 import re
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import apache_beam as beam
 from apache_beam.options.pipeline_options import GoogleCloudOptions, PipelineOptions
+from apache_beam.runners.dataflow.dataflow_runner import DataflowRuntimeException
 
+from ...files.folder import Folder
 from ...schemas import RepairforgeError
 from ..build.settings import Settings
 from ..build.workspace import Workspace
 from ..sources.listing import Listing, list_sources
 from .dask_cluster import DaskCluster, runner_flag
+from .job_record import JobRecord, require_no_recorded_job
 from .pipelines import add_build, add_plan, add_probe
 from .probe import Probe
 from .quiet import without_beams_warnings
@@ -25,6 +28,10 @@ _BUCKET_PATH = re.compile(r"gs://[a-z0-9][-_a-z0-9.]+[a-z0-9]/[^\r\n]*")
 _ONE_DATAFLOW_WORKER = ("--num_workers=1", "--max_num_workers=1")
 # More tasks even out the end of a build, but each starts its own compilers.
 _BUILD_TASKS_PER_THREAD = 4
+
+
+class _JobFailedError(RepairforgeError):
+    pass
 
 
 class Runner:
@@ -53,6 +60,16 @@ class Runner:
         if self.name != "local":
             _new_pipeline(PipelineOptions(self._flags))  # Beam validates the options here.
 
+    def require_only_writer(self, out: Folder) -> None:
+        """Raise if a job of an earlier launcher can still write to `out`."""
+        if self.name != "dataflow":
+            require_no_recorded_job(out)
+        elif job := JobRecord.find(out):
+            from . import dataflow
+
+            dataflow.require_ended(job, out, PipelineOptions(self._flags))
+            JobRecord.forget(out)
+
     def probe(
         self, listings: Sequence[Listing], workspace: Workspace, settings: Settings
     ) -> list[str]:
@@ -71,11 +88,19 @@ class Runner:
         settings: Settings,
     ) -> None:
         flags = self._dask.spreading_flags(1) if self._dask else []
-        self._run("plan", lambda job: add_plan(job, sources, exclude, workspace, settings), *flags)
+        stages = partial(
+            add_plan, sources=sources, exclude=exclude, workspace=workspace, settings=settings
+        )
+        self._run("plan", stages, workspace.folder, *flags)
 
     def build(self, units: Sequence[str], workspace: Workspace, settings: Settings) -> None:
         flags = self._dask.spreading_flags(_BUILD_TASKS_PER_THREAD) if self._dask else []
-        self._run("build", lambda job: add_build(job, units, workspace, settings), *flags)
+        self._run(
+            "build",
+            lambda job: add_build(job, units, workspace, settings),
+            workspace.folder,
+            *flags,
+        )
 
     def check_jobs(self, workspace: Workspace, settings: Settings) -> None:
         """Build each job over stand-in input, so that a dry run needs no network."""
@@ -87,7 +112,11 @@ class Runner:
     def _run_probe(self, probe: Probe) -> None:
         flags = _ONE_DATAFLOW_WORKER if self.name == "dataflow" else ()
         try:
-            self._run("probe", lambda job: add_probe(job, probe), *flags)
+            self._run("probe", lambda job: add_probe(job, probe), probe.out, *flags)
+        except _JobFailedError as error:
+            raise RepairforgeError(
+                f"{error}\nIf a worker started, check that it has {probe.describe_versions()}."
+            ) from None
         except RepairforgeError:
             raise
         except Exception as error:  # A worker of other versions fails before it reaches the probe.
@@ -97,13 +126,22 @@ class Runner:
                 f"The workers need the launcher's {probe.describe_versions()}."
             ) from None
 
-    def _run(self, name: str, add_stages: Callable[[beam.Pipeline], None], *flags: str) -> None:
+    def _run(
+        self, step: str, add_stages: Callable[[beam.Pipeline], None], out: Folder, *flags: str
+    ) -> None:
         options = PipelineOptions([*self._flags, *flags])
-        cloud = options.view_as(GoogleCloudOptions)
-        cloud.job_name = f"{cloud.job_name or 'repairforge'}-{name}-{int(time.time())}"
+        if self.name == "dataflow":
+            from . import dataflow
+
+            dataflow.require_scratch_outside(out, options)
+            cloud = options.view_as(GoogleCloudOptions)
+            cloud.job_name = dataflow.job_name(cloud.job_name, out)
         pipeline = _new_pipeline(options)
         add_stages(pipeline)
         with _finding_the_users_error():
+            if self.name == "dataflow" and not self.is_dry_run:
+                dataflow.run_job(step, pipeline, out)
+                return
             result = pipeline.run()
             try:
                 if not self.is_dry_run:
@@ -148,6 +186,11 @@ def _finding_the_users_error() -> Iterator[None]:
         if found := re.search(r"(\[Errno \d+\].*?)(?: \[while running|\n|\Z)", text):
             advice = "Mend that, then run the same command to go on."
             raise RepairforgeError(f"{found[1]}\n{advice}") from None
+        if isinstance(error, DataflowRuntimeException):
+            cause = str(error).strip().rpartition("\n")[2]
+            raise _JobFailedError(
+                f"The Dataflow job {error.result.job_id()} failed: {cause}"
+            ) from None
         raise
 
 
