@@ -6,7 +6,7 @@ from .draw import draw_variants
 from .mix import Mix
 from .mix_file import format_mix, load_mix
 from .module import Module
-from .rules import deleting, rewriting
+from .rules import deleting, one_of, rewriting
 from .variant import Variant
 
 __all__ = [
@@ -19,5 +19,6 @@ __all__ = [
     "draw_variants",
     "format_mix",
     "load_mix",
+    "one_of",
     "rewriting",
 ]

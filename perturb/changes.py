@@ -1,24 +1,22 @@
 """Changes to a program's text, spaced as its author would have spaced them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from ..files.edits import Edit
 from ..syntax import Source
 
 _CLINGS_LEFT = frozenset({";", ",", ")", "]", ".", "++", "--", ":"})
 _CLINGS_RIGHT = frozenset({"(", "[", '"', "'", "!"})
 
 
-class Change(NamedTuple):
-    """Replace `code[start:end]` with `text`, which holds no line end."""
-
-    start: int
-    end: int
-    text: str
-
-
+# Modules know the one edit by this name. Its `text` may hold no line end.
+Change = Edit
 # What an action gives: one change, or several that are one mistake, or None if it does not apply.
 Made = Change | Sequence[Change] | None
+
+
+def parts_of(made: Made) -> list[Change]:
+    return [made] if isinstance(made, Change) else list(made or ())
 
 
 def delete(source: Source, tokens: int | range) -> Change:
@@ -96,17 +94,6 @@ def retype(source: Source, written: range, name: int, text: str) -> Change:
 def comma(source: Source) -> str:
     """A comma with the space, if any, that the author puts after one."""
     return ", " if 2 * source.code.count(", ") > source.code.count(",") else ","
-
-
-def apply(code: str, changes: Sequence[Change]) -> str:
-    """`code` with `changes`, which are in order and do not overlap."""
-    pieces: list[str] = []
-    position = 0
-    for start, end, text in changes:
-        pieces += (code[position:start], text)
-        position = end
-    pieces.append(code[position:])
-    return "".join(pieces)
 
 
 def _would_join(left: str, right: str) -> bool:

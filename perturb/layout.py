@@ -63,6 +63,11 @@ class Layout:
     def editable_declared(self) -> list[Variable]:
         return [one for one in self.declared if self.source.may_edit_tokens(one.span)]
 
+    @cached_property
+    def in_types(self) -> set[int]:
+        """The tokens of written types."""
+        return {at for span in self.outline.types for at in span}
+
     def visible_at(self, at: int) -> list[Variable]:
         """The variables, other than fields, that are in scope at a token."""
         earlier = (one for one in self.variable_at.values() if one.index < at <= one.scope_end)

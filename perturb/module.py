@@ -13,19 +13,20 @@ from .sites import sites_of
 class Module:
     """One kind of mistake in one program.
 
-    A subclass overrides the actions that it has, with methods or with the tables of `rules.py`. An
-    action makes one change, using no randomness but `rng`, or returns None where it does not apply.
-    It is made when it is first drawn for a program, so `__init__` is the place to find sites.
-
-    A mistake in several places is a list of changes, and is then the only one in its variant.
-    `longest_repair` is the number of lines that one change may turn into one. A fair mix takes a
-    change that `is_seen_in_comments` although it adds or drops a comment's mark.
+    A subclass overrides the actions that it has, with `rewriting`, `deleting`, `one_of` or a plain
+    method. An action makes one change, using no randomness but `rng`, or returns None where it does
+    not apply. A mistake in several places is a list of changes, and is the only one in its variant.
+    The module is made when it is first drawn for a program, so `__init__` may look for sites.
     """
 
     name: ClassVar[str]
     languages: ClassVar[tuple[Language, ...]] = ("c", "cpp")
+    # The most lines that the repair of one change may have.
     longest_repair: ClassVar[int] = 2
-    is_seen_in_comments: ClassVar[bool] = False
+    # Whether the mistake is in a comment's own marks. A fair mix rejects other changes to those.
+    changes_comments: ClassVar[bool] = False
+    # The actions that only beginners or contestants take. A fair mix skips them in a project.
+    unlikely_in_projects: ClassVar[tuple[Action, ...]] = ()
 
     def __init__(self, source: Source) -> None:
         self.source, self.layout = source, sites_of(source)

@@ -1,5 +1,6 @@
 """The words in capitals that patterns use, and the tokens that each stands for."""
 
+import re
 from collections.abc import Callable, Iterable
 
 from ..syntax import Cursor
@@ -9,6 +10,8 @@ from ..syntax.words import BASIC_TYPES
 from .layout import Layout
 
 Finder = Callable[[Layout], Iterable[int]]
+_CONSTANT = re.compile(r"[A-Z][A-Z0-9_]{3,}|k[A-Z]\w+")
+_AFTER_VALUE = frozenset((*";,:)]|+-<>?", "==", "!=", "&&", "||"))
 
 
 def _spelled(*texts: str) -> Finder:
@@ -28,6 +31,16 @@ def _names(layout: Layout) -> Iterable[int]:
 def _calls(layout: Layout) -> Iterable[int]:
     declared = {one.index for one in layout.outline.symbols}
     return (at for at in _names(layout) if layout.source.text(at + 1) == "(" and at not in declared)
+
+
+def _constants(layout: Layout) -> Iterable[int]:
+    """Uses of what is named like a constant: `MAX_PATH`, `kBlockSize`."""
+    text, declared = layout.source.text, {one.index for one in layout.outline.symbols}
+    named = (
+        at for word, places in layout.places.items() if _CONSTANT.fullmatch(word) for at in places
+    )
+    values = (at for at in named if text(at + 1) in _AFTER_VALUE and text(at) != "NULL")
+    return (at for at in values if at not in declared and at not in layout.in_types)
 
 
 def _uses(is_wanted: Callable[[Variable], bool]) -> Finder:
@@ -115,10 +128,15 @@ ROLES: dict[str, Finder] = {
     "HEADER_END": lambda layout: (one[-1] for one in layout.headers("if", "while", "for")),
     "HEADER_END_BEFORE_ELSE": _else_ifs,
     "PARAMETERS_END": _in_functions(lambda one: True, lambda one: one.parameters[-1]),
-    **{f"{'AN' if sort[0] in 'aio' else 'A'}_{sort.upper()}": _of_sort(sort) for sort in SORTS},
-    "A_VARIABLE": lambda layout: layout.variable_uses,
+    **{
+        f"{'AN' if sort[0] in 'aio' else 'A'}_{sort.upper()}": _of_sort(sort)
+        for sort in SORTS
+        if sort not in ("array", "real")
+    },
     "NEW_VARIABLE": lambda layout: layout.variable_at,
     "MEMBER": _declarations(lambda one: one.place == "member"),
+    "CONSTANT": _constants,
+    "TYPE_NAME": lambda layout: filter(layout.cursor.is_name, layout.in_types),
     "OWN_CALL": _own_calls,
     "METHOD": _in_functions(_is_method, lambda one: one.index),
     "METHOD_PARAMETERS_END": _in_functions(_is_method, lambda one: one.parameters[-1]),

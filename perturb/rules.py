@@ -1,24 +1,26 @@
-"""Ways to write an action: as a table of patterns, or as a list of all that it could do."""
+"""The two ways to write an action: a table of patterns, or a method that lists its mistakes."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
 from random import Random
 from typing import Any
 
-from ..syntax import Source
 from . import changes
 from .changes import Change, Made
+from .sites import Sites
 
 # What the marked tokens become: a text, one of several, or a function's result.
 Rewrite = str | tuple[str, ...] | Callable[[str, Random], str]
 _Action = Callable[[Any, Random], Change | None]
-_LABEL = re.compile(r"\{([a-z]+)\}|\$")
+_PLACEHOLDER = re.compile(r"\{([a-z]+)\}|\$")
 
 
 def rewriting(rules: Mapping[str, Rewrite]) -> _Action:
     """An action that draws a pattern that matches, then a match, and rewrites the marked tokens.
 
-    In a text, `$` stands for what was there.
+    In a text, `$` stands for what was there, and `{v}` for what the label `v` matched. With
+    `{"strlen ( s:NAME )": "{s}.size()"}`, `strlen(word)` becomes `word.size()`. A text that uses a
+    label has its commas and operators spaced as the author spaces them.
     """
     every = tuple(rules)
 
@@ -26,7 +28,11 @@ def rewriting(rules: Mapping[str, Rewrite]) -> _Action:
         if not (patterns := module.layout.present(every)):
             return None
         pattern = rng.choice(patterns)
-        return _rewrite(module.source, module.layout.pick(pattern, rng), rules[pattern], rng)
+        span, rewrite = module.layout.pick(pattern, rng), rules[pattern]
+        if callable(rewrite):
+            return changes.replace(module.source, span, rewrite(module.source.written(span), rng))
+        text = rewrite if isinstance(rewrite, str) else rng.choice(rewrite)
+        return _put(module.layout, span, text, module.layout.labelled(pattern, span))
 
     return action
 
@@ -36,33 +42,11 @@ def deleting(*patterns: str) -> _Action:
     return rewriting(dict.fromkeys(patterns, ""))
 
 
-def recasting(rules: Mapping[str, str | tuple[str, ...]]) -> _Action:
-    """`rewriting`, where `{v}` stands for what the label `v` matched.
-
-    Write the texts with a space after commas and round operators: they are respaced as the author
-    would have spaced them.
-    """
-    every = tuple(rules)
-
-    def action(module: Any, rng: Random) -> Change | None:
-        source, layout = module.source, module.layout
-        if not (patterns := layout.present(every)):
-            return None
-        pattern = rng.choice(patterns)
-        span, texts = layout.pick(pattern, rng), rules[pattern]
-        text = layout.style.respace(texts if isinstance(texts, str) else rng.choice(texts))
-        values = {None: source.written(span), **layout.labelled(pattern, span)}
-
-        def filled(template: str) -> str:
-            return _LABEL.sub(lambda label: values[label[1]], template)
-
-        return _put(source, span, text, filled)
-
-    return action
-
-
 def one_of(every: Callable[[Any], Iterable[Made]]) -> Callable[[Any, Random], Made]:
-    """Turns a method that yields each mistake that it could make into an action that draws one."""
+    """Turns a method that yields each mistake that it could make into an action that draws one.
+
+    The method runs once for each program. Mistakes outside the editable text are left out.
+    """
 
     def action(module: Any, rng: Random) -> Made:
         listed: list[Made] = module.layout.listed(every, lambda: every(module))
@@ -71,16 +55,16 @@ def one_of(every: Callable[[Any], Iterable[Made]]) -> Callable[[Any, Random], Ma
     return action
 
 
-def _rewrite(source: Source, span: range, rewrite: Rewrite, rng: Random) -> Change:
-    if callable(rewrite):
-        return changes.replace(source, span, rewrite(source.written(span), rng))
-    text = rewrite if isinstance(rewrite, str) else rng.choice(rewrite)
-    return _put(source, span, text, lambda part: part.replace("$", source.written(span)))
+def _put(layout: Sites, span: range, text: str, labels: Mapping[str, str]) -> Change:
+    source, values = layout.source, {None: layout.source.written(span), **labels}
 
+    def filled(template: str) -> str:
+        return _PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), template)
 
-def _put(source: Source, span: range, text: str, filled: Callable[[str], str]) -> Change:
     if not text:
         return changes.delete(source, span)
+    if any(f"{{{label}}}" in text for label in labels):
+        text = layout.style.respace(text)
     if text.startswith("$"):
         return changes.append(source, span[-1], filled(text[1:]))
     if text.endswith("$"):

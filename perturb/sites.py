@@ -12,7 +12,7 @@ from random import Random
 from typing import NamedTuple
 
 from ..syntax import Source
-from .changes import Change, Made
+from .changes import Made, parts_of
 from .layout import Layout
 from .roles import ROLES, RUNS
 
@@ -77,9 +77,9 @@ class Sites(Layout):
         return self._matching[word]
 
     def _may_make(self, made: Made) -> bool:
-        parts = [made] if isinstance(made, Change) else made or []
+        parts = parts_of(made)
         return bool(parts) and all(
-            "\n" not in text and self.source.may_edit(start, end) for start, end, text in parts
+            "\n" not in text and self.source.may_edit(start, end) for start, end, text, _ in parts
         )
 
     def _search(self, pattern: str) -> Iterable[range]:

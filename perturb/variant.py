@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from ..files.edits import apply_edits
 from ..schemas import Action, Edit
-from .changes import Change, apply
+from .changes import Change
 
 
 class Mistake(NamedTuple):
@@ -21,13 +22,13 @@ class Variant:
 
     def __init__(self, correct_code: str, mistakes: tuple[Mistake, ...]) -> None:
         self.correct_code, self.mistakes = correct_code, mistakes
-        self.code = apply(correct_code, [mistake.change for mistake in mistakes])
+        self.code = apply_edits(correct_code, [mistake.change for mistake in mistakes])
 
     def edits(self) -> tuple[Edit, ...]:
         """The mistakes, each with its place in `code`."""
         code, edits = self.code, []
         line, counted, shift = 1, 0, 0
-        for (start, end, after), module, action in self.mistakes:
+        for (start, end, after, _), module, action in self.mistakes:
             at = start + shift
             line += code.count("\n", counted, at)
             column = at - code.rfind("\n", 0, at)

@@ -28,12 +28,19 @@ class Source:
     `editable` gives the ranges of characters that edits must stay within; by default, all. A line
     can be dropped only if its range holds the line ends on both sides of it. The body of a macro
     that lies in such a range is among `tokens` too, at one of `macro_bodies`.
+
+    A file `in_project` is part of a larger program, and uses names that its headers declare.
     """
 
     def __init__(
-        self, code: str, language: Language, editable: Iterable[range] | None = None
+        self,
+        code: str,
+        language: Language,
+        editable: Iterable[range] | None = None,
+        *,
+        in_project: bool = False,
     ) -> None:
-        self.code, self.language = code, language
+        self.code, self.language, self.in_project = code, language, in_project
         self.keywords = C_KEYWORDS if language == "c" else CPP_KEYWORDS
         self.editable = None if editable is None else _merged(editable)
         items = list(tokens_and_directives(code))

@@ -11,13 +11,14 @@ from ..rules import deleting, one_of
 class AmbiguousCall(Module):
     name = "ambiguous_call"
     languages = ("cpp",)
+    unlikely_in_projects = ("delete", "insert")
 
     delete = deleting("abs ( @( WHOLE_TYPE @) NAME . size|length")
 
     @one_of
     def insert(self) -> Iterator[Change]:
         source, layout = self.source, self.layout
-        for use in layout.find("abs ( @AN_INT|A_LONG|AN_ARRAY"):
+        for use in layout.find("abs ( @AN_INT|A_LONG|ARRAY"):
             written = layout.variable_uses[use.start].type
             if source.text(written.start) in ("int", "long"):
                 yield changes.prepend(source, written.start, "unsigned ")

@@ -6,6 +6,7 @@ from ..rules import deleting, rewriting
 
 class ArraySize(Module):
     name = "array_size"
+    unlikely_in_projects = ("delete", "insert")
     delete = deleting(
         "DECLARED [ @NUMBER|NAME ] ,|;|[",
         "DECLARED|PARAMETER @[ @NUMBER|NAME @] ,|;|)",

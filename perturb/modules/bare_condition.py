@@ -10,6 +10,7 @@ from ..rules import deleting
 
 class BareCondition(Module):
     name = "bare_condition"
+    unlikely_in_projects = ("delete", "replace")
     delete = deleting("if|while|for @(")
 
     def replace(self, rng: Random) -> Change | None:

@@ -1,18 +1,26 @@
 """A label goes astray: `goto` to no label, or a `switch` on a string or a real number."""
 
+from random import Random
+
 from ..module import Module
 from ..rules import deleting, rewriting
 
 
+def _other_label(label: str, rng: Random) -> str:
+    usual = ("out", "done", "error", "fail", "cleanup")
+    return rng.choice([one for one in usual if one != label]) if label in usual else label + "1"
+
+
 class BrokenSwitch(Module):
     name = "broken_switch"
+    unlikely_in_projects = ("delete", "replace")
 
     delete = deleting("@case NUMBER|CHARACTER|NAME :", "goto NAME @;")
     replace = rewriting(
         {
-            "goto @NAME": lambda label, rng: label + "1",
+            "goto @NAME": _other_label,
             "@switch (": "if",
-            "@if ( A_STRING|A_REAL ==": "switch",
+            "@if ( A_STRING|REAL ==": "switch",
             "case @CHARACTER": lambda text, rng: f'"{text[1:-1]}"',
             "} @while PARENTHESES ;": "until",
         }

@@ -17,6 +17,7 @@ def _without_pow(text: str, rng: Random) -> str:
 
 class CaretPower(Module):
     name = "caret_power"
+    unlikely_in_projects = ("replace",)
     replace = rewriting(
         {
             "REAL * REAL": _as_power,

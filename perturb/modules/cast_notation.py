@@ -14,4 +14,5 @@ def _as_call(text: str, rng: Random) -> str:
 class CastNotation(Module):
     name = "cast_notation"
     languages = ("c",)
+    unlikely_in_projects = ("replace",)
     replace = rewriting({"( TYPE ) SCALAR": _as_call, "@( @TYPE @) (": _as_call})

@@ -9,10 +9,12 @@ from ..module import Module
 from ..rules import one_of
 
 _EXTRA = ("int n", "int k", "int mod", "int depth", "bool flag")
+_IN_PROJECT = ("int flags", "bool force", "int mode")
 
 
 class ChangedSignature(Module):
     name = "changed_signature"
+    unlikely_in_projects = ("replace",)
 
     @one_of
     def insert(self) -> Iterator[Made]:
@@ -20,7 +22,11 @@ class ChangedSignature(Module):
         source, layout = self.source, self.layout
         for same in self._called():
             names = {source.text(at) for one in same for at in (*one.parameters, *one.body)}
-            extras = [one for one in _EXTRA if one.split()[1] not in names]
+            extras = [
+                one
+                for one in (_IN_PROJECT if source.in_project else _EXTRA)
+                if one.split()[1] not in names
+            ]
             if source.language == "c":
                 extras = [one for one in extras if one.startswith("int")]
             comma = layout.style.respace(", ") if len(same[0].parameters) > 2 else ""

@@ -6,5 +6,6 @@ from ..rules import deleting, rewriting
 
 class DeclaratorComma(Module):
     name = "declarator_comma"
+    unlikely_in_projects = ("delete", "replace")
     delete = deleting("DECLARATION_COMMA")
     replace = rewriting({"DECLARATION_COMMA": (".", ".", ";")})

@@ -11,11 +11,12 @@ from ..rules import one_of
 
 class DeclaredTwice(Module):
     name = "declared_twice"
+    unlikely_in_projects = ("replace",)
 
     @one_of
     def insert(self) -> Iterator[Change]:
         source = self.source
-        for use in self.layout.find(";|{|} @A_VARIABLE ="):
+        for use in self.layout.find(";|{|} @VARIABLE ="):
             meant = self.layout.variable_uses[use.start]
             if meant.place != "global" and meant.span.start == meant.index:
                 yield changes.prepend(source, use.start, source.written(meant.type) + " ")

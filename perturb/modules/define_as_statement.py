@@ -12,6 +12,7 @@ _CONSTANT = re.compile(r"(?m)^#define[ \t]+\w+[ \t]+([\d.]+)[ \t]*$")
 
 class DefineAsStatement(Module):
     name = "define_as_statement"
+    unlikely_in_projects = ("insert",)
 
     def insert(self, rng: Random) -> Change | None:
         constants = self.layout.lines(_CONSTANT)

@@ -8,6 +8,7 @@ _DELIMITER = "(|)|{|}|[|]|,|;"
 
 class Delimiter(Module):
     name = "delimiter"
+    unlikely_in_projects = ("delete", "insert", "replace")
     delete = deleting(_DELIMITER)
     insert = rewriting({_DELIMITER: lambda text, rng: text * 2})
     replace = rewriting({";": (",", "."), ",": (";", "."), ".": (",", ";"), ") ;": ";)"})

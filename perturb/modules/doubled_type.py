@@ -1,4 +1,4 @@
-"""A type has a word too many: `long long long`, `long ll`, `void int`."""
+"""A type has a word too many: `long long long`, `long ll`, `int int`."""
 
 from ..module import Module
 from ..rules import rewriting
@@ -6,13 +6,14 @@ from ..rules import rewriting
 
 class DoubledType(Module):
     name = "doubled_type"
+    unlikely_in_projects = ("insert",)
 
     insert = rewriting(
         {
             "long @long NAME|int": "$ long",
-            "@int NEW_VARIABLE|FUNCTION": ("$ int", "$ long long long", "bool $", "void $"),
+            "@int NEW_VARIABLE|FUNCTION": ("$ int", "$ long long long"),
             "@ll|LL NAME": ("unsigned $", "long $", "$ int"),
-            "@double|bool|char|string NEW_VARIABLE": ("int $", "long long $"),
+            "@double NEW_VARIABLE": "long long $",
             "@const TYPE": "$ const",
         }
     )

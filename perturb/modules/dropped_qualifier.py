@@ -7,5 +7,6 @@ from ..rules import deleting, rewriting
 class DroppedQualifier(Module):
     name = "dropped_qualifier"
     languages = ("cpp",)
+    unlikely_in_projects = ("replace",)
     delete = deleting("@NAME @:: METHOD", "@NAME @:: NAME (|)|;|,|<", "std ::")
     replace = rewriting({"NAME @:: NAME": (":", ".")})

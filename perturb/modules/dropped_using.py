@@ -13,6 +13,7 @@ class DroppedUsing(Module):
     name = "dropped_using"
     languages = ("cpp",)
     longest_repair = 4
+    unlikely_in_projects = ("replace",)
     replace = rewriting(
         {
             "using @namespace NAME ;": (

@@ -9,6 +9,7 @@ from ..module import Module
 
 class DuplicateDeclarator(Module):
     name = "duplicate_declarator"
+    unlikely_in_projects = ("insert",)
 
     def insert(self, rng: Random) -> Change | None:
         if not self.layout.editable_declared:

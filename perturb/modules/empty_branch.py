@@ -6,5 +6,6 @@ from ..rules import deleting, rewriting
 
 class EmptyBranch(Module):
     name = "empty_branch"
+    unlikely_in_projects = ("delete", "insert")
     delete = deleting("HEADER_END @; }")
     insert = rewriting({"@; }": ("$ else", "$ if", "$ for", "$ if()", "$ int")})

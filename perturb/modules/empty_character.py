@@ -12,4 +12,5 @@ def _emptied(text: str, rng: Random) -> str:
 
 class EmptyCharacter(Module):
     name = "empty_character"
+    unlikely_in_projects = ("replace",)
     replace = rewriting({"CHARACTER": _emptied})

@@ -6,6 +6,7 @@ from ..rules import rewriting
 
 class EmptyLoop(Module):
     name = "empty_loop"
+    unlikely_in_projects = ("insert", "replace")
     insert = rewriting(
         {
             "for ( WHOLE_TYPE NEW_VARIABLE = EXPRESSION ; EXPRESSION ; EXPRESSION @)": "$;",

@@ -8,6 +8,7 @@ from ..spelling import other_case, slip
 class EmptyOverride(Module):
     name = "empty_override"
     languages = ("cpp",)
+    unlikely_in_projects = ("insert",)
     delete = deleting(") @const override", "@virtual WHOLE_TYPE METHOD")
     insert = rewriting({";|}|: WHOLE_TYPE METHOD ( @) {": "$ override"})
     replace = rewriting(

@@ -6,5 +6,6 @@ from ..rules import deleting, rewriting
 
 class EmptySubscript(Module):
     name = "empty_subscript"
+    unlikely_in_projects = ("delete", "insert")
     delete = deleting("VARIABLE [ @NAME|NUMBER ]")
     insert = rewriting({"(|, @ARRAY ,|)": "$[]"})

@@ -6,4 +6,5 @@ from ..rules import rewriting
 
 class EqualityForAssignment(Module):
     name = "equality_for_assignment"
+    unlikely_in_projects = ("replace",)
     replace = rewriting({"DECLARED @=": "=="})

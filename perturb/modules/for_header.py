@@ -10,6 +10,7 @@ from ..rules import deleting
 
 class ForHeader(Module):
     name = "for_header"
+    unlikely_in_projects = ("delete", "replace")
     delete = deleting("@FOR_SEMICOLON @NAME @++|-- )", "FOR_SEMICOLON")
 
     def replace(self, rng: Random) -> Change | None:

@@ -14,6 +14,7 @@ _TYPESET = {
 
 class ForeignCharacter(Module):
     name = "foreign_character"
+    unlikely_in_projects = ("insert", "replace")
 
     replace = rewriting(
         {
@@ -21,7 +22,7 @@ class ForeignCharacter(Module):
             "if|for|while|CALL @(": "\N{FULLWIDTH LEFT PARENTHESIS}",
             "HEADER_END": "\N{FULLWIDTH RIGHT PARENTHESIS}",
             "NAME @, NAME": "\N{FULLWIDTH COMMA}",
-            "A_VARIABLE @*|/|-|<=|>= NAME|NUMBER": lambda sign, rng: rng.choice(_TYPESET[sign]),
+            "VARIABLE @*|/|-|<=|>= NAME|NUMBER": lambda sign, rng: rng.choice(_TYPESET[sign]),
         }
     )
     insert = rewriting({"STATEMENT_END|{": ("$\N{NO-BREAK SPACE}", "$\N{ZERO WIDTH SPACE}")})

@@ -1,13 +1,14 @@
 """An idiom or a library of Java or Python: `Math.max`, `null`, `print(n)`, `for (x in v)`."""
 
 from ..module import Module
-from ..rules import recasting
+from ..rules import rewriting
 
 
 class ForeignIdiom(Module):
     name = "foreign_idiom"
     languages = ("cpp",)
-    replace = recasting(
+    unlikely_in_projects = ("replace",)
+    replace = rewriting(
         {
             "=|(|<<|return @max|min|abs|sqrt|pow (": ("Math.$", "Math::$", "math.$"),
             "INT_MAX": ("Integer.MAX_VALUE", "int.MaxValue"),
@@ -21,16 +22,16 @@ class ForeignIdiom(Module):
                 "Console.WriteLine({x})",
             ),
             "cin >> n:AN_INT ;": ("{n} = sc.nextInt();", "{n} = int(input());"),
-            "for ( WHOLE_TYPE NAME @: A_VARIABLE": " in ",
-            "for ( @WHOLE_TYPE NAME : A_VARIABLE": "",
-            "@for ( WHOLE_TYPE NAME : A_VARIABLE": "foreach",
+            "for ( WHOLE_TYPE NAME @: VARIABLE": " in ",
+            "for ( @WHOLE_TYPE NAME : VARIABLE": "",
+            "@for ( WHOLE_TYPE NAME : VARIABLE": "foreach",
             "cin >> s:A_STRING ;": ("{s} = Console.ReadLine();", "{s} = cin.readLine();"),
             "cin >> n:AN_INT|A_LONG ;": ("{n} = Input::Next();", "{n} = cin.nextInt();"),
             "string @:: npos": ".",
             "else if": "elif",
             "this @->": ".",
             "pow ( a:OPERAND , b:OPERAND )": "{a} ** {b}",
-            "x:A_VARIABLE = min ( x:A_VARIABLE , y:EXPRESSION )": "{x} <?= {y}",
+            "x:VARIABLE = min ( x:VARIABLE , y:EXPRESSION )": "{x} <?= {y}",
             "@vector @< @t:WHOLE_TYPE @> @v:NEW_VARIABLE ;": "$ = new vector<{t}>()",
             "@scanf (": "scanf_s",
         }

@@ -1,13 +1,14 @@
 """A type from Java or C#: `String`, `boolean`, `Integer`, `var`, `int[] a`."""
 
 from ..module import Module
-from ..rules import recasting
+from ..rules import rewriting
 
 
 class ForeignType(Module):
     name = "foreign_type"
     languages = ("cpp",)
-    replace = recasting(
+    unlikely_in_projects = ("replace",)
+    replace = rewriting(
         {
             "@string NAME|&|>": "String",
             "@bool NAME": ("boolean", "Boolean"),

@@ -7,6 +7,7 @@ from ..rules import rewriting
 class ForeignWord(Module):
     name = "foreign_word"
     languages = ("c",)
+    unlikely_in_projects = ("insert", "replace")
     insert = rewriting({"TYPE @PARAMETER ,|)": "&$"})
     replace = rewriting(
         {

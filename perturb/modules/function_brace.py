@@ -6,5 +6,6 @@ from ..rules import deleting, rewriting
 
 class FunctionBrace(Module):
     name = "function_brace"
+    unlikely_in_projects = ("delete", "replace")
     delete = deleting("PARAMETERS_END @{")
     replace = rewriting({"PARAMETERS_END @{": ("{}", "}", "(", "[")})

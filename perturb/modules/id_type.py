@@ -17,6 +17,7 @@ _SHARE_AT_STATEMENT_START = 0.7
 
 class IdType(Module):
     name = "id_type"
+    unlikely_in_projects = ("delete", "insert", "replace")
 
     def __init__(self, source: Source) -> None:
         super().__init__(source)

@@ -13,6 +13,7 @@ _SHARE_OF_OWN_NAMES = 0.5
 
 class IdTypo(Module):
     name = "id_typo"
+    unlikely_in_projects = ("delete", "insert", "replace")
 
     def __init__(self, source: Source) -> None:
         super().__init__(source)

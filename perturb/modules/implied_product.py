@@ -12,6 +12,7 @@ def _side_by_side(text: str, rng: Random) -> str:
 
 class ImpliedProduct(Module):
     name = "implied_product"
+    unlikely_in_projects = ("replace",)
     replace = rewriting(
         {
             "NUMBER * NAME": _side_by_side,

@@ -1,13 +1,14 @@
 """A member that would be handy and does not exist: `s.contains(x)`, `q.peek()`, `std::sum`."""
 
 from ..module import Module
-from ..rules import recasting
+from ..rules import rewriting
 
 
 class InventedMember(Module):
     name = "invented_member"
     languages = ("cpp",)
-    replace = recasting(
+    unlikely_in_projects = ("replace",)
+    replace = rewriting(
         {
             "A_SET|A_MAP . @count (": ("contains", "contains", "containsKey", "has"),
             "A_VECTOR . @size (": ("length", "Count", "len"),

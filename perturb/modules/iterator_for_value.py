@@ -1,7 +1,7 @@
 """An iterator stands for its value or its position, or the reverse: `max_element` with no `*`."""
 
 from ..module import Module
-from ..rules import deleting, recasting
+from ..rules import deleting, rewriting
 
 _FINDS = "max_element|min_element|lower_bound|upper_bound|unique|find"
 
@@ -18,7 +18,7 @@ class IteratorForValue(Module):
         ". find PARENTHESES @!= @NAME @. @end @( @)",
         "AN_ITERATOR @-> @second",
     )
-    replace = recasting(
+    replace = rewriting(
         {
             "AN_ITERATOR @->": ".",
             "@auto NEW_VARIABLE = NAME . begin|find|lower_bound|upper_bound": "int",
@@ -31,7 +31,7 @@ class IteratorForValue(Module):
                 "{v}",
                 "{v}, {v} + {v}.size()",
             ),
-            "sort|reverse ( @a:AN_ARRAY @, @a:AN_ARRAY @+ @OPERAND )": "{a}.begin(), {a}.end()",
+            "sort|reverse ( @a:ARRAY @, @a:ARRAY @+ @OPERAND )": "{a}.begin(), {a}.end()",
             "(|, NAME . begin|end @( @) ,|)": "",
         }
     )

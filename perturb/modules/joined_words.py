@@ -12,6 +12,7 @@ def _joined(text: str, rng: Random) -> str:
 
 class JoinedWords(Module):
     name = "joined_words"
+    unlikely_in_projects = ("replace",)
     replace = rewriting(
         {
             "return NUMBER|NAME": _joined,

@@ -11,6 +11,7 @@ from ..rules import one_of
 class JumpPastInitialization(Module):
     name = "jump_past_initialization"
     languages = ("cpp",)
+    unlikely_in_projects = ("insert",)
 
     @one_of
     def delete(self) -> Iterator[Made]:

@@ -16,11 +16,12 @@ _LIBRARY = {
 
 class Keyword(Module):
     name = "keyword"
+    unlikely_in_projects = ("delete", "insert", "replace")
 
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self.library = _LIBRARY[source.language]
-        in_types = {index for span in source.outline.types for index in span}
+        in_types = self.layout.in_types
         own = {one.name for one in source.outline.symbols}
         self.sites = [
             index

@@ -29,6 +29,7 @@ _MOST_LINES = 3
 
 class LibraryCollision(Module):
     name = "library_collision"
+    unlikely_in_projects = ("insert", "replace")
 
     @one_of
     def replace(self) -> Iterator[Made]:

@@ -1,7 +1,7 @@
 """A library function is called as it cannot be: `min(a, b, c)`, `gcd` with one argument."""
 
 from ..module import Module
-from ..rules import recasting
+from ..rules import rewriting
 
 _OF_THREE = "{f}({a}, {b}, {c})"
 
@@ -9,7 +9,8 @@ _OF_THREE = "{f}({a}, {b}, {c})"
 class LibraryMisuse(Module):
     name = "library_misuse"
     languages = ("cpp",)
-    replace = recasting(
+    unlikely_in_projects = ("replace",)
+    replace = rewriting(
         {
             "f:min|max ( a:EXPRESSION , f:min|max ( b:EXPRESSION , c:EXPRESSION ) )": _OF_THREE,
             "f:min|max ( f:min|max ( a:EXPRESSION , b:EXPRESSION ) , c:EXPRESSION )": _OF_THREE,

@@ -7,6 +7,7 @@ from ..rules import deleting, rewriting
 class MemberCall(Module):
     name = "member_call"
     languages = ("cpp",)
+    unlikely_in_projects = ("insert", "replace")
     delete = deleting(".|-> NAME @( @)")
     insert = rewriting(
         {". @first|second": "$()", "COMPARISON|= @SCALAR ;|)": ("$.size()", "$.length()")}

@@ -7,6 +7,7 @@ from ..rules import deleting, rewriting
 class MismatchedOperands(Module):
     name = "mismatched_operands"
     languages = ("cpp",)
+    unlikely_in_projects = ("delete", "insert")
     delete = deleting(
         "VARIABLE @. @size|length @( @)",
         "VARIABLE @[ @NAME @] COMPARISON|ARITHMETIC|=",

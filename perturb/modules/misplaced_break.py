@@ -6,4 +6,5 @@ from ..rules import rewriting
 
 class MisplacedBreak(Module):
     name = "misplaced_break"
+    unlikely_in_projects = ("replace",)
     replace = rewriting({"@return ;": "break", "HEADER_END|{ @return @NUMBER|NAME ;": "break"})

@@ -6,5 +6,6 @@ from ..rules import deleting, rewriting
 
 class MissingBrace(Module):
     name = "missing_brace"
+    unlikely_in_projects = ("insert",)
     delete = deleting("}")
     insert = rewriting({"@HEADER_END|else NAME|if|for|return": ("$ {", "${")})

@@ -6,6 +6,7 @@ from ..rules import deleting, rewriting
 
 class MissingOperand(Module):
     name = "missing_operand"
+    unlikely_in_projects = ("delete", "insert")
     delete = deleting(
         "COMPARISON|ARITHMETIC|= @NAME|NUMBER ;|)|LOGIC",
         "for ( @NAME =",

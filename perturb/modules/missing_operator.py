@@ -1,14 +1,15 @@
 """A class lacks the operator or constructor that is used: `sort` with no order, `a *= b`."""
 
 from ..module import Module
-from ..rules import deleting, recasting
+from ..rules import deleting, rewriting
 
 
 class MissingOperator(Module):
     name = "missing_operator"
     languages = ("cpp",)
+    unlikely_in_projects = ("delete", "replace")
     delete = deleting("sort ( EXPRESSION , EXPRESSION @, @NAME )", ";|{|}|: @NAME @( @) @{ @}")
-    replace = recasting(
+    replace = rewriting(
         {
             "operator @< (": ">",
             "operator @*|+|- (": "$=",

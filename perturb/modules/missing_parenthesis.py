@@ -6,6 +6,7 @@ from ..rules import deleting, rewriting
 
 class MissingParenthesis(Module):
     name = "missing_parenthesis"
+    unlikely_in_projects = ("insert",)
     delete = deleting(")", "HEADER_END", "@) )", "@) ;|LOGIC|HEADER_END")
     insert = rewriting(
         {"if|while|=|LOGIC @(": "$(", "=|LOGIC|return @NAME ARITHMETIC|COMPARISON": "($"}

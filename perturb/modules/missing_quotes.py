@@ -18,6 +18,7 @@ def _escape_outside(text: str, rng: Random) -> str:
 
 class MissingQuotes(Module):
     name = "missing_quotes"
+    unlikely_in_projects = ("replace",)
     replace = rewriting(
         {
             "CHARACTER": _bare,

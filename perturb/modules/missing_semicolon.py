@@ -6,5 +6,6 @@ from ..rules import deleting, rewriting
 
 class MissingSemicolon(Module):
     name = "missing_semicolon"
+    unlikely_in_projects = ("replace",)
     delete = deleting("STATEMENT_END")
     replace = rewriting({"STATEMENT_END": (":", ":", ",", ",", ".")})

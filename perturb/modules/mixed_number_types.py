@@ -6,7 +6,7 @@ from random import Random
 from .. import changes
 from ..changes import Change, Made
 from ..module import Module
-from ..rules import deleting, one_of, recasting, rewriting
+from ..rules import deleting, one_of, rewriting
 
 _CALL = "max|min|__gcd"
 
@@ -18,6 +18,7 @@ def _plain(number: str, rng: Random) -> str:
 class MixedNumberTypes(Module):
     name = "mixed_number_types"
     languages = ("cpp",)
+    unlikely_in_projects = ("replace",)
     delete = deleting(
         f"{_CALL} ( @1LL|1ll @*",
         f"{_CALL} ( EXPRESSION , @1LL|1ll @*",
@@ -26,7 +27,7 @@ class MixedNumberTypes(Module):
         f"{_CALL} @< @WHOLE_TYPE @> (",
         "abs ( @( @WHOLE_TYPE @) NAME",
     )
-    insert = recasting(
+    insert = rewriting(
         {f"{_CALL} ( @n:0|1 ,": "{n}LL", f"{_CALL} ( EXPRESSION , @n:0|1 )": "{n}LL"}
     )
 
@@ -40,7 +41,7 @@ class MixedNumberTypes(Module):
     @one_of
     def _change_declaration(self) -> Iterator[Change]:
         layout, others = self.layout, {"int": "long long", "long": "int", "real": "int"}
-        for pattern in (f"{_CALL} ( @A_VARIABLE ,|[", f"{_CALL} ( EXPRESSION , @A_VARIABLE )"):
+        for pattern in (f"{_CALL} ( @VARIABLE ,|[", f"{_CALL} ( EXPRESSION , @VARIABLE )"):
             for use in layout.find(pattern):
                 meant = layout.variable_uses[use.start]
                 if meant.sort in others:

@@ -6,13 +6,14 @@ from itertools import pairwise
 from .. import changes
 from ..changes import Change
 from ..module import Module
-from ..rules import one_of, recasting
+from ..rules import one_of, rewriting
 
 
 class NestedFunction(Module):
     name = "nested_function"
     languages = ("cpp",)
-    replace = recasting(
+    unlikely_in_projects = ("delete", "replace")
+    replace = rewriting(
         {
             "@function < t:WHOLE_TYPE PARENTHESES > f:NAME = LAMBDA & @] PARENTHESES {": "{t} {f}",
             "@auto @f:NAME @= @LAMBDA @& @] PARENTHESES {": "auto {f}",

@@ -6,6 +6,7 @@ from ..rules import deleting, rewriting
 
 class OperatorSlip(Module):
     name = "operator_slip"
+    unlikely_in_projects = ("delete", "replace")
     delete = deleting("NAME|)|] @ARITHMETIC|COMPARISON|LOGIC|= NAME|NUMBER")
     replace = rewriting(
         {

@@ -6,6 +6,7 @@ from ..rules import deleting, rewriting
 
 class OrphanedElse(Module):
     name = "orphaned_else"
+    unlikely_in_projects = ("delete", "insert")
     delete = deleting("@} else")
     insert = rewriting(
         {

@@ -10,6 +10,7 @@ from ..module import Module
 
 class OutOfScope(Module):
     name = "out_of_scope"
+    unlikely_in_projects = ("replace",)
 
     def __init__(self, source: Source) -> None:
         super().__init__(source)

@@ -6,6 +6,7 @@ from ..rules import deleting, rewriting
 
 class ParameterList(Module):
     name = "parameter_list"
+    unlikely_in_projects = ("delete", "replace")
     delete = deleting(
         "FUNCTION @( @) {",
         "PARAMETER @, TYPE",

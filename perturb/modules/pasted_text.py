@@ -17,7 +17,7 @@ class PastedText(Module):
     def insert(self) -> Iterator[Change]:
         source = self.source
         first = source.code.lstrip().partition("\n")[0].rstrip()
-        if source.text(last := len(source.tokens) - 1) == "}":
+        if not source.in_project and source.text(last := len(source.tokens) - 1) == "}":
             for text in (
                 *(first,) * 4 * first.startswith("#"),
                 "```",

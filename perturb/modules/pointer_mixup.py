@@ -6,5 +6,6 @@ from ..rules import rewriting
 
 class PointerMixup(Module):
     name = "pointer_mixup"
+    unlikely_in_projects = ("insert",)
     insert = rewriting({"(|,|=|COMPARISON @SCALAR": "*$", "(|,|=|COMPARISON @ARRAY [": "*$"})
     replace = rewriting({"->": ".", "@. NAME": "->", "VARIABLE @[ @NAME @] .": ""})

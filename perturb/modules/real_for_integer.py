@@ -4,7 +4,7 @@ import re
 from random import Random
 
 from ..module import Module
-from ..rules import deleting, recasting, rewriting
+from ..rules import deleting, rewriting
 
 
 def _scientific(number: str, rng: Random) -> str:
@@ -16,14 +16,15 @@ def _scientific(number: str, rng: Random) -> str:
 
 class RealForInteger(Module):
     name = "real_for_integer"
+    unlikely_in_projects = ("delete", "insert", "replace")
     delete = deleting("@( @WHOLE_TYPE @) pow|sqrt|ceil|floor|log2|round PARENTHESES %|]|^|&")
     insert = rewriting(
         {"NEW_VARIABLE [ @NUMBER ]": _scientific, "NEW_VARIABLE = { @NUMBER": _scientific}
     )
-    replace = recasting(
+    replace = rewriting(
         {
             "@( @1|1LL|1ll @<< @n:OPERAND @) %|&|^": "pow(2, {n})",
-            "@x:A_VARIABLE @* @x:A_VARIABLE )|% %|NAME|NUMBER": "pow({x}, 2)",
+            "@x:VARIABLE @* @x:VARIABLE )|% %|NAME|NUMBER": "pow({x}, 2)",
             "int|long @n:NEW_VARIABLE = x:1e9|1e5|1e6 + @y:NUMBER ;": "{n}{{x} + {y}}",
             "const @WHOLE_TYPE NEW_VARIABLE = NUMBER": "double",
         }

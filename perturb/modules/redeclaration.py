@@ -6,4 +6,5 @@ from ..rules import rewriting
 
 class Redeclaration(Module):
     name = "redeclaration"
+    unlikely_in_projects = ("insert",)
     insert = rewriting({";|{|}|HEADER_END @VARIABLE =": ("int $",) * 6 + ("float $", "char $")})

@@ -16,6 +16,7 @@ def _renamed(name: str, rng: Random) -> str:
 
 class RenamedDeclaration(Module):
     name = "renamed_declaration"
+    unlikely_in_projects = ("replace",)
     replace = rewriting(
         {"NEW_VARIABLE": _renamed, "@NEW_VARIABLE [|,|;": _renamed, "FUNCTION": _renamed}
     )

@@ -6,6 +6,7 @@ from ..rules import rewriting
 
 class RepeatedType(Module):
     name = "repeated_type"
+    unlikely_in_projects = ("insert",)
     insert = rewriting(
         {
             "DECLARATION_COMMA @DECLARED": "int $",

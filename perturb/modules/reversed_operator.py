@@ -6,6 +6,7 @@ from ..rules import rewriting
 
 class ReversedOperator(Module):
     name = "reversed_operator"
+    unlikely_in_projects = ("replace",)
     replace = rewriting(
         {
             "<=": ("=<", "=<", "=<", "< =", "<=="),

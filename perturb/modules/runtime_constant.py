@@ -1,12 +1,13 @@
 """A value from run time stands where a constant must: `array<int, n>`, `constexpr`."""
 
 from ..module import Module
-from ..rules import recasting, rewriting
+from ..rules import rewriting
 
 
 class RuntimeConstant(Module):
     name = "runtime_constant"
     languages = ("cpp",)
+    unlikely_in_projects = ("insert", "replace")
 
     insert = rewriting(
         {
@@ -14,10 +15,10 @@ class RuntimeConstant(Module):
             ";|{|} @int NEW_VARIABLE = A_STRING|A_VECTOR . size|length": "constexpr $",
         }
     )
-    replace = recasting(
+    replace = rewriting(
         {
             "vector < t:TYPE > v:NEW_VARIABLE ( n:AN_INT )": "array<{t}, {n}> {v}",
             "t:int|char v:NEW_VARIABLE [ n:AN_INT ]": "array<{t}, {n}> {v}",
-            "@const TYPE NEW_VARIABLE = A_VARIABLE|CALL": "constexpr",
+            "@const TYPE NEW_VARIABLE = VARIABLE|CALL": "constexpr",
         }
     )

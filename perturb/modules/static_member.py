@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from .. import changes
 from ..changes import Change
 from ..module import Module
-from ..rules import deleting, one_of, recasting
+from ..rules import deleting, one_of, rewriting
 
 
 class StaticMember(Module):
     name = "static_member"
     languages = ("cpp",)
+    unlikely_in_projects = ("insert", "replace")
     delete = deleting(
         "@static WHOLE_TYPE METHOD", "@static const|constexpr", "static @const|constexpr"
     )
-    replace = recasting(
+    replace = rewriting(
         {
             "static @constexpr": "const",
             "@inline @static const": "static",

@@ -6,6 +6,7 @@ from ..rules import rewriting
 
 class StraySemicolon(Module):
     name = "stray_semicolon"
+    unlikely_in_projects = ("insert", "replace")
     insert = rewriting(
         {"@PARAMETERS_END {": "$;", "NAME|]|++|) @HEADER_END": ";$", "@) STATEMENT_END": ";$"}
     )

@@ -7,6 +7,7 @@ from ..rules import deleting, rewriting
 class StreamDirection(Module):
     name = "stream_direction"
     languages = ("cpp",)
+    unlikely_in_projects = ("delete", "replace")
     delete = deleting("cin|cout @<<|>>", "@<< endl|STRING")
     replace = rewriting(
         {

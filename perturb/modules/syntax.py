@@ -14,6 +14,7 @@ _EITHER = _PUNCTUATION + _OPERATORS
 
 class Syntax(Module):
     name = "syntax"
+    unlikely_in_projects = ("delete", "insert", "replace")
 
     def __init__(self, source: Source) -> None:
         super().__init__(source)

@@ -7,5 +7,6 @@ from ..rules import deleting, rewriting
 class TemplateArguments(Module):
     name = "template_arguments"
     languages = ("cpp",)
+    unlikely_in_projects = ("delete", "replace")
     delete = deleting("NAME @< @TYPE @>", "< TYPE|string @, @TYPE >", "< TYPE @>")
     replace = rewriting({"TYPE @>>": ">"})

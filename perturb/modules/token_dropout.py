@@ -9,6 +9,7 @@ from ..module import Module
 
 class TokenDropout(Module):
     name = "token_dropout"
+    unlikely_in_projects = ("delete",)
 
     def delete(self, rng: Random) -> Change | None:
         sites = self.source.editable_tokens

@@ -16,4 +16,5 @@ def _curled(text: str, rng: Random) -> str:
 
 class TypographicQuotes(Module):
     name = "typographic_quotes"
+    unlikely_in_projects = ("replace",)
     replace = rewriting({"STRING": _curled, "STRING|CHARACTER": _curled, "-": "\N{EN DASH}"})

@@ -17,6 +17,7 @@ _SLIPS = {"define": "defien", "ifdef": "idef", "ifndef": "infdef", "endif": "end
 
 class UnbalancedConditional(Module):
     name = "unbalanced_conditional"
+    unlikely_in_projects = ("replace",)
 
     @one_of
     def delete(self) -> Iterator[Change]:

@@ -13,7 +13,8 @@ _AFTER_CODE = re.compile(r"[ \t]*/(?:(/)[^\n]*\w|\*[^\n]*?(\*/)[ \t]*\n)")
 
 class UnclosedComment(Module):
     name = "unclosed_comment"
-    is_seen_in_comments = True
+    changes_comments = True
+    unlikely_in_projects = ("delete", "insert")
 
     @one_of
     def delete(self) -> Iterator[Change]:
@@ -28,5 +29,6 @@ class UnclosedComment(Module):
     @one_of
     def insert(self) -> Iterator[Change]:
         """Notes or test data were to follow the program."""
-        if self.source.text(last := len(self.source.tokens) - 1) == "}":
+        last = len(self.source.tokens) - 1
+        if not self.source.in_project and self.source.text(last) == "}":
             yield changes.append(self.source, last, " /*")

@@ -14,5 +14,6 @@ def _unclosed(text: str, rng: Random) -> str:
 
 class UnclosedString(Module):
     name = "unclosed_string"
+    unlikely_in_projects = ("insert", "replace")
     insert = rewriting({", VARIABLE @) ;": '"$'})
     replace = rewriting({"STRING": _unclosed, "STRING|CHARACTER": _unclosed})

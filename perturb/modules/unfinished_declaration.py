@@ -6,6 +6,7 @@ from ..rules import deleting, rewriting
 
 class UnfinishedDeclaration(Module):
     name = "unfinished_declaration"
+    unlikely_in_projects = ("insert", "replace")
     delete = deleting("DECLARATION_END")
     insert = rewriting({"DECLARATION_END": ",$", "DECLARATION_COMMA|DECLARATION_END": ",$"})
     replace = rewriting({"DECLARATION_END": ","})

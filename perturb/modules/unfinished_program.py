@@ -15,7 +15,7 @@ class UnfinishedProgram(Module):
     def delete(self) -> Iterator[Change]:
         """Only closing braces and a last `return 0;` can be known."""
         tokens, text = self.source.tokens, self.source.text
-        at = len(tokens) - 1
+        at = 0 if self.source.in_project else len(tokens) - 1
         while at > 0 and text(at) in ("}", ";", "0", "return"):
             begins_line = text(at) in ("}", "return") and tokens[at - 1].line < tokens[at].line
             if begins_line or "return" in (text(at - 1), text(at - 2)):

@@ -6,4 +6,5 @@ from ..rules import deleting
 
 class UntypedParameter(Module):
     name = "untyped_parameter"
+    unlikely_in_projects = ("delete",)
     delete = deleting("(|, @TYPE PARAMETER")

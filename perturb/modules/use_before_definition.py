@@ -1,10 +1,11 @@
-"""A name is used above its definition: the prototypes are missing, or two lines are swapped."""
+"""A name is used above its definition: a prototype is missing, or declarations are swapped."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ...syntax.symbols import Function
 from .. import changes
-from ..changes import Change, Made
+from ..changes import Change
 from ..module import Module
 from ..rules import one_of
 
@@ -14,6 +15,7 @@ _MOST_AT_ONCE = 3
 class UseBeforeDefinition(Module):
     name = "use_before_definition"
     longest_repair = 6
+    unlikely_in_projects = ("replace",)
 
     @one_of
     def delete(self) -> Iterator[Change]:
@@ -26,23 +28,24 @@ class UseBeforeDefinition(Module):
                 yield changes.drop_lines(source.code, *source.extent(span))
 
     @one_of
-    def replace(self) -> Iterator[Made]:
+    def replace(self) -> Iterator[Change]:
+        """Only declarations on one line are swapped.
+
+        A repair restores one line. If two lines were swapped, the first repair would overwrite the
+        only copy of the other line, and the second repair would have to guess it.
+        """
         source, layout = self.source, self.layout
-        for one, uses in layout.uses_of.items():
-            first = range(one.specifiers.start, layout.cursor.statement_end(one.index))
-            second = range(first.stop, layout.cursor.statement_end(first.stop))
-            ends = {source.text(at) for at in (first[-1], second.stop - 1)}
-            declares = not layout.variable_at.keys().isdisjoint(second)
-            if (
-                uses[0] in second
-                and declares
-                and ends == {";"}
-                and source.text(first.start - 1) in (";", "{", "}", "")
-            ):
-                yield [
-                    changes.replace(source, first, source.written(second)),
-                    changes.replace(source, second, source.written(first)),
-                ]
+        for first, second in pairwise(layout.declared):
+            if not any(at in second.span for at in layout.uses_of.get(first, ())):
+                continue
+            if first.type == second.type:
+                a, b = first.span, second.span
+            else:
+                a, b = (range(one.specifiers.start, one.span.stop) for one in (first, second))
+            both = range(a.start, b.stop)
+            if a.stop + 1 == b.start and layout.is_on_one_line(both):
+                between = source.code[source.extent(a)[1] : source.extent(b)[0]]
+                yield changes.replace(source, both, source.written(b) + between + source.written(a))
 
     def _is_needed_prototype(self, one: Function) -> bool:
         defined = (other.index for other in self.layout.overloads[one.name] if other.body)

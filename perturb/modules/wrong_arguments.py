@@ -1,5 +1,6 @@
 """A call has an argument too few or too many."""
 
+import re
 from random import Random
 
 from ...syntax import Source
@@ -7,6 +8,8 @@ from .. import changes
 from ..changes import Change
 from ..module import Module
 
+_HANDY = re.compile(r"(?i)len|size|count|flags|ctx|context|opt|mode")
+_DEFAULTS = {"c": ("NULL",), "cpp": ("nullptr", "true", "false")}
 _ANY_NUMBER = ("printf", "scanf", "fprintf", "fscanf", "sprintf", "sscanf", "snprintf")
 
 
@@ -28,5 +31,9 @@ class WrongArguments(Module):
             return None
         closing = self.layout.cursor.bracketed(opening := rng.choice(self.calls))[-1]
         names = [one.name for one in self.layout.visible_at(opening)]
+        if self.source.in_project:  # As if the function took flags, a length or a context.
+            passed = {self.source.text(at) for at in range(opening, closing)}
+            names = [name for name in names if name not in passed and _HANDY.search(name)]
+            names += _DEFAULTS[self.source.language]
         comma = changes.comma(self.source) if closing > opening + 1 else ""
         return changes.prepend(self.source, closing, comma + rng.choice([*names, "0"]))

@@ -13,6 +13,7 @@ def _paired(brackets: tuple[str, ...]) -> Callable[[str, Random], str]:
 
 class WrongBracket(Module):
     name = "wrong_bracket"
+    unlikely_in_projects = ("delete", "replace")
     delete = deleting("]")
     replace = rewriting(
         {

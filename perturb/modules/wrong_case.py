@@ -7,6 +7,7 @@ from ..spelling import other_case
 
 class WrongCase(Module):
     name = "wrong_case"
+    unlikely_in_projects = ("replace",)
     replace = rewriting(
         {
             "VARIABLE": other_case,

@@ -6,4 +6,5 @@ from ..rules import rewriting
 
 class WrongColon(Module):
     name = "wrong_colon"
+    unlikely_in_projects = ("replace",)
     replace = rewriting({":": (";", ";", "", "?"), "?": ("", ":")})

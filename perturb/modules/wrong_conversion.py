@@ -7,6 +7,7 @@ from ..rules import rewriting
 class WrongConversion(Module):
     name = "wrong_conversion"
     languages = ("cpp",)
+    unlikely_in_projects = ("replace",)
     replace = rewriting(
         {
             "=|==|!= @CHARACTER": lambda text, rng: f'"{text[1:-1]}"',

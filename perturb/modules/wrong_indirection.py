@@ -1,24 +1,25 @@
 """A `*` or a `&` is missing or extra, in a declaration or in a use."""
 
 from ..module import Module
-from ..rules import deleting, recasting
+from ..rules import deleting, rewriting
 
 
 class WrongIndirection(Module):
     name = "wrong_indirection"
+    unlikely_in_projects = ("insert",)
     delete = deleting(
         "NAME|TYPE|> @* NEW_VARIABLE",
         "NAME|TYPE|> @* METHOD|FUNCTION",
         "(|,|=|return|;|{|COMPARISON @* A_POINTER|this",
-        "=|return @& A_VARIABLE",
-        "OWN_CALL ( @& A_VARIABLE",
+        "=|return @& VARIABLE",
+        "OWN_CALL ( @& VARIABLE",
         ", @& AN_OBJECT",
         "istream|ostream|stringstream @& NEW_VARIABLE|operator",
         "A_POINTER|NEW_VARIABLE = @new",
     )
-    insert = recasting(
+    insert = rewriting(
         {
-            "OWN_CALL ( @A_VARIABLE ,|)": "&$",
+            "OWN_CALL ( @VARIABLE ,|)": "&$",
             ",|= @A_POINTER|AN_OBJECT|A_VECTOR )|;": ("&$", "*$"),
             "@A_POINTER ->": "*$",
             ">> @AN_INT|A_LONG": "&$",
@@ -26,7 +27,7 @@ class WrongIndirection(Module):
             "=|(|COMPARISON @AN_INT|A_LONG ;|)": "*$",
         }
     )
-    replace = recasting(
+    replace = rewriting(
         {
             "A_POINTER|this @->": ".",
             "AN_OBJECT|A_PAIR|A_VECTOR @.": "->",

@@ -13,6 +13,7 @@ _MACRO = re.compile(r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)\(")
 
 class WrongMacroCall(Module):
     name = "wrong_macro_call"
+    unlikely_in_projects = ("delete", "insert")
 
     @one_of
     def delete(self) -> Iterator[Change]:

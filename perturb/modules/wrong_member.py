@@ -31,4 +31,5 @@ def _mistaken(name: str, rng: Random) -> str:
 
 class WrongMember(Module):
     name = "wrong_member"
+    unlikely_in_projects = ("replace",)
     replace = rewriting({".|-> @NAME": _mistaken})

@@ -32,4 +32,5 @@ def _clipped(name: str, rng: Random) -> str:
 
 class WrongName(Module):
     name = "wrong_name"
+    unlikely_in_projects = ("replace",)
     replace = rewriting({"ARRAY": _FOR_ARRAYS, "SCALAR": _FOR_OTHERS, "VARIABLE": _clipped})

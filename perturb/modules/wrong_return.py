@@ -1,14 +1,15 @@
 """`return` does not fit its function: `return;` for a value, or `return cout << n;`."""
 
 from ..module import Module
-from ..rules import deleting, recasting, rewriting
+from ..rules import deleting, rewriting
 
 
 class WrongReturn(Module):
     name = "wrong_return"
+    unlikely_in_projects = ("replace",)
     delete = deleting("VALUE_RETURN @0 ;", "return cout << EXPRESSION @, @0 ;")
     insert = rewriting({"@VOID_RETURN ;": "$ 0"})
-    replace = recasting(
+    replace = rewriting(
         {
             "@cout << x:EXPRESSION ; VALUE_RETURN @0 ;": (
                 "return cout << {x}",

@@ -6,6 +6,7 @@ from ..rules import deleting, rewriting
 
 class WrongSubscripts(Module):
     name = "wrong_subscripts"
+    unlikely_in_projects = ("delete", "insert")
     delete = deleting(
         "VARIABLE @[ @NAME|NUMBER @] =|ARITHMETIC|[",
         "ARITHMETIC VARIABLE @[ @NAME|NUMBER @]",

@@ -1,7 +1,7 @@
 """A template has the wrong arguments: a level too few, a size that varies, a key with no hash."""
 
 from ..module import Module
-from ..rules import deleting, recasting
+from ..rules import deleting, rewriting
 
 _ADAPTER = "priority_queue < WHOLE_TYPE"
 
@@ -9,6 +9,7 @@ _ADAPTER = "priority_queue < WHOLE_TYPE"
 class WrongTemplateArgument(Module):
     name = "wrong_template_argument"
     languages = ("cpp",)
+    unlikely_in_projects = ("delete", "replace")
     delete = deleting(
         f"{_ADAPTER} @, @WHOLE_TYPE ,",
         "greater|less ANGLES @( @)",
@@ -16,7 +17,7 @@ class WrongTemplateArgument(Module):
         "vector|set|map|queue|stack|pair|greater @ANGLES NAME|(",
         "array < WHOLE_TYPE @, @NUMBER >",
     )
-    replace = recasting(
+    replace = rewriting(
         {
             "vector < vector < t:WHOLE_TYPE >>": "vector<{t}>",
             "vector < vector < t:WHOLE_TYPE > >": "vector<{t}>",

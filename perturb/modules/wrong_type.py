@@ -6,7 +6,8 @@ from ..rules import rewriting
 
 class WrongType(Module):
     name = "wrong_type"
-    insert = rewriting({"@float|double DECLARED": ("long $", "int $", "float $", "double $")})
+    unlikely_in_projects = ("insert", "replace")
+    insert = rewriting({"@float|double DECLARED": ("long $", "long long $", "unsigned $")})
     replace = rewriting(
         {"@int DECLARED ,|;|=": ("float", "double"), "}|; @int|float|double|char FUNCTION": "void"}
     )

@@ -7,7 +7,6 @@ from typing import ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 from ...compiler import Compiler, CompilerFailedError, Unit, error_class
 from ...compiler.diagnostics import ParsedDiagnostic
-from ...compiler.driver import is_about_no_file
 from ...schemas import Diagnostic, Edit, Example, Program, content_hash
 
 
@@ -42,8 +41,6 @@ class Labeller(ABC, Generic[Broken]):
     origin: ClassVar[str]
     longest_chain: ClassVar[int | None] = None
     pseudocode: tuple[str, ...] | None = None
-    # Whether to keep an error that the compiler ties to no line, at the declaration that it names.
-    infers_lines = True
 
     def __init__(
         self, checked: Checked, compiler: Compiler, *, full_diagnostics: bool = False
@@ -94,7 +91,7 @@ class Labeller(ABC, Generic[Broken]):
                 return "duplicate"
             if step == self.longest_chain:
                 return "too_many_errors"
-            if error.line is None or (is_about_no_file(error) and not self.infers_lines):
+            if error.line is None:
                 return "error_has_no_line"
             edits = self.edits(broken)
             causes = (one for one in self.repairs(broken, edits) if self.is_cause(one, error))

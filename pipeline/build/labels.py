@@ -11,8 +11,7 @@ from ...perturb import Mix, Variant, draw_variants
 from ...schemas import Drop, Edit, Example, Program, content_hash
 from ...syntax import Source
 from .filters import drop
-from .labeller import Checked as Checked
-from .labeller import Labeller, LineRepair
+from .labeller import Checked, Labeller, LineRepair
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,6 @@ class Corrupted:
     checked: Checked
     variants: list[Variant]
     outline: str
-    mix_name: str = ""
 
 
 @dataclass(frozen=True)
@@ -54,13 +52,10 @@ def corrupt_program(checked: Checked, mix: Mix, count: int, seed: int) -> Corrup
     """The draws depend on the seed and the program's text, and on nothing else."""
     program = checked.program
     editable = None if program.editable is None else [range(*span) for span in program.editable]
-    source = Source(program.code, program.language, editable=editable)
+    source = Source(program.code, program.language, editable, in_project=program.flags is not None)
     rng = Random(content_hash(str(seed), source.code))
     return Corrupted(
-        checked,
-        list(islice(draw_variants(source, mix, rng), count)),
-        source.outline_method,
-        mix.name,
+        checked, list(islice(draw_variants(source, mix, rng), count)), source.outline_method
     )
 
 
@@ -73,8 +68,6 @@ def label_variants(
     in_project = bool(corrupted.checked.program.headers)
     compiler.next_program(corrupted.checked.unit, changed_at, in_project=in_project)
     labeller = _VariantLabeller(corrupted.checked, compiler, full_diagnostics=full_diagnostics)
-    # The paper's method takes only the errors that the compiler itself ties to a line.
-    labeller.infers_lines = corrupted.mix_name != "paper"
     fates = Counter(labeller.follow(one) if one.mistakes else "no_edit_applies" for one in variants)
     fast = compiler.plain_compiles == plain_compiles
     return Labelled(list(labeller.examples.values()), fates, labeller.duplicate_rows, fast)

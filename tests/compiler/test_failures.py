@@ -57,12 +57,11 @@ def test_old_c_is_kept_with_the_flags_that_allow_it(any_compiler):
     assert any_compiler.first_error(checked.unit, fast=False) is None
 
 
-@pytest.mark.parametrize(("mix", "fate"), [("contest", "kept"), ("paper", "error_has_no_line")])
-def test_an_error_with_no_line_gets_that_of_its_declaration(compiler, mix, fate):
+def test_an_error_with_no_line_gets_that_of_its_declaration(compiler):
     code = "#define int long long\nstruct S { int main; };\nsigned main() {\n}\n"
     at = code.index("signed")
     variant = Variant(code, (Mistake(Change(at, at + 6, "int"), "keyword", "replace"),))
     checked = check_program(Program(id="p", code=code, language="cpp"), compiler)
-    labelled = label_variants(Corrupted(checked, [variant], "", mix), compiler)
-    assert labelled.variants == {fate: 1}
-    assert [row.error_line for row in labelled.examples] == [3] * (fate == "kept")
+    labelled = label_variants(Corrupted(checked, [variant], ""), compiler)
+    assert labelled.variants == {"kept": 1}
+    assert [row.error_line for row in labelled.examples] == [3]

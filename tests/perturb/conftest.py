@@ -1,7 +1,8 @@
 from random import Random
 
 import pytest
-from repairforge.perturb.changes import Change, apply
+from repairforge.files.edits import apply_edits
+from repairforge.perturb.changes import parts_of
 from repairforge.perturb.registry import find_module
 from repairforge.syntax import Source
 
@@ -15,10 +16,9 @@ def sources(samples):
 def outcomes():
     """Every program that many draws of one action make of `code`."""
 
-    def draw(name, action, code, language="c", draws=300):
-        module, rng = find_module(name)(Source(code, language)), Random(0)
+    def draw(name, action, code, language="c", draws=300, **options):
+        module, rng = find_module(name)(Source(code, language, **options)), Random(0)
         drawn = (getattr(module, action)(rng) for _ in range(draws))
-        parts = ([made] if isinstance(made, Change) else sorted(made) for made in drawn if made)
-        return {apply(code, changes) for changes in parts} - {code}
+        return {apply_edits(code, parts_of(made)) for made in drawn} - {code}
 
     return draw

@@ -28,7 +28,7 @@ def test_every_variant_is_edited_and_only_within_the_ranges(name, language):
     source = Source(CODE, language, editable=[PART])
     for variant in islice(draw_variants(source, load_mix(name), Random(0)), 100):
         assert variant.mistakes
-        for (start, end, _), _, _ in variant.mistakes:
+        for (start, end, *_), _, _ in variant.mistakes:
             assert PART.start <= start <= end <= PART.stop
 
 

@@ -35,6 +35,7 @@ IN_C = [
     ("dropped_declaration", "delete", "int j, k; k = j;", "int k; k = j;", "‘j’ undeclared"),
     ("dropped_declaration", "delete", "int j, b[n]; b[0] = 1;", "int j; b[0] = 1;", "‘b’ undec"),
     ("dropped_declaration", "delete", "int k = 0; k++;", "k++;", "‘k’ undeclared"),
+    ("dropped_tag", "delete", "struct point one;", "point one;", "unknown type name"),
     ("dropped_type", "delete", "for (int j = 0;;);", "for (j = 0;;);", "‘j’ undeclared"),
     ("duplicate_declarator", "insert", "int j, k;", "int j, k, j;", "redeclaration"),
     ("else_condition", "delete", "if (n); else if (m) n++;", "if (n); else (m) n++;", "‘;’"),

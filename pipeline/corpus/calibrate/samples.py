@@ -7,7 +7,8 @@ from itertools import islice, zip_longest
 from ....compiler import Compiler
 from ....schemas import Language, Program, RepairforgeError, content_hash
 from ...build.filters import filter_program, token_key
-from ...build.labels import Checked, check_program
+from ...build.labeller import Checked
+from ...build.labels import check_program
 from ...sources import ReadOptions
 from ...sources.listing import Place
 from ..error_mix import RealErrors, by_headers, read_real_errors, sample_programs

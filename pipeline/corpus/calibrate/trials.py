@@ -13,7 +13,8 @@ from ....compiler.toolchain import STRICT_CALLS
 from ....perturb import Mix, Module, Variant, draw_variants
 from ....schemas import Action, Example, Language, content_hash
 from ....syntax import Source
-from ...build.labels import Checked, Corrupted, corrupt_program, label_variants
+from ...build.labeller import Checked
+from ...build.labels import Corrupted, corrupt_program, label_variants
 from ..error_mix import by_headers, first_class
 
 Move = tuple[type[Module], Action]

@@ -1,0 +1,16 @@
+"""A constant or an enumerator that the project might have had: `MAX_LENGTH` for `MAX_LEN`."""
+
+from collections.abc import Iterator
+
+from .. import names
+from ..changes import Change
+from ..module import Module
+from ..rules import one_of
+
+
+class InventedConstant(Module):
+    name = "invented_constant"
+
+    @one_of
+    def replace(self) -> Iterator[Change]:
+        return names.renamings(self.layout, self.layout.find("CONSTANT"), names.for_constant)

@@ -1,0 +1,20 @@
+"""A field or a method that the type might have had: `p->length` for `p->len`, `getName()`."""
+
+from collections.abc import Iterator
+
+from .. import names
+from ..changes import Change
+from ..module import Module
+from ..rules import one_of
+
+
+class InventedField(Module):
+    name = "invented_field"
+
+    @one_of
+    def replace(self) -> Iterator[Change]:
+        layout, members = self.layout, self.layout.find(".|-> @NAME")
+        methods = [one for one in members if self.source.text(one.stop) == "("]
+        yield from names.renamings(layout, methods, names.for_function)
+        fields = (one for one in members if self.source.text(one.stop) != "(")
+        yield from names.renamings(layout, fields, names.for_variable)

@@ -1,0 +1,145 @@
+"""Names that a project might have had in place of one that it has."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+
+from ..syntax.words import RESERVED
+from . import changes
+from .changes import Change
+from .layout import Layout
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+# The words of a group stand for one another in names.
+_GROUPS = """
+    len length size, count num, buf buffer, str string, err error, ret res result rc, idx index,
+    ptr pointer, ctx context, msg message, val value, pos position offset, cur curr current,
+    prev previous, tmp temp, src source, dst dest, arg argument, param parameter, opt option,
+    opts options, cfg config, cb callback, fn func, req request, addr address, dir directory,
+    max maximum, min minimum, attr attribute, elem element item, iter iterator, cap capacity,
+    info details, ref reference, repo repository, obj object, conn connection, sock socket,
+    cmd command, fmt format, seq sequence, alloc allocate, init initialize setup, new create make,
+    free destroy release, delete remove erase, add append insert, find lookup search, get fetch,
+    set update, start begin, stop finish, clear reset, read load, write save, check validate,
+    cmp compare, copy clone dup, equal equals, has contains, next advance, fail failure,
+    ok success, invalid bad, type kind, state status, flags mode, data payload, done cleanup,
+    lock acquire, unlock release, mutex lock, path filename, emit output, parse decode, flag option
+"""
+_OTHERS: dict[str, list[str]] = {}
+for _group in _GROUPS.split(","):
+    for _word in (_words := _group.split()):
+        _OTHERS.setdefault(_word, []).extend(one for one in _words if one != _word)
+_NOUNS = frozenset(
+    """size count name value key type path length id level option flag item node file line token
+    arg byte error result event field rule edge input output column mode number offset tag handle
+    header message char pattern range version""".split()  # noqa: SIM905
+)
+_STARTS_ACTION = re.compile(r"(?i)(get|set|is|has|to|add|make|create|parse|read|write)")
+
+
+def words_of(name: str) -> list[str]:
+    """`["max", "file", "size"]` of `maxFileSize`, `max_file_size_` or `MAX_FILE_SIZE`."""
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+def are_synonyms(name: str, other: str) -> bool:
+    """Whether they differ in one word, and those two words mean the same."""
+    ours, theirs = words_of(name), words_of(other)
+    differing = [(a, b) for a, b in zip(ours, theirs, strict=False) if a != b]
+    return len(ours) == len(theirs) and [b in _OTHERS.get(a, ()) for a, b in differing] == [True]
+
+
+@lru_cache(maxsize=4096)
+def for_variable(name: str) -> tuple[str, ...]:
+    """`buffer` for `buf`, `mutex` for `mutex_`, `fileSize` for `file_size`."""
+    return (*_reworded(name) * 2, *_undecorated(name) * 2, *_recased(name), *_other_number(name))
+
+
+@lru_cache(maxsize=4096)
+def for_function(name: str) -> tuple[str, ...]:
+    """`list_destroy` for `list_free`, `uv_close` for `uv__close`, `getName` for `name`."""
+    return (*_reworded(name) * 3, *_recased(name), *_unprefixed(name), *_with_get(name))
+
+
+@lru_cache(maxsize=4096)
+def for_constant(name: str) -> tuple[str, ...]:
+    """`MAX_LENGTH` for `MAX_LEN`, `TYPE_VALUE` for `kTypeValue`, `NO_TOKEN` for `YAML_NO_TOKEN`."""
+    is_k_style = name[:1] == "k" and name[1:2].isupper()
+    in_capitals = ["_".join(words_of(name)[1:]).upper(), name[1:]] if is_k_style else []
+    return (*_reworded(name) * 3, *in_capitals, *_unprefixed(name), *_other_number(name))
+
+
+@lru_cache(maxsize=4096)
+def for_type(name: str) -> tuple[str, ...]:
+    """`loop` for `loop_t`, `git_buffer` for `git_buf`, `Option` for `Options`."""
+    is_snake_case = name.islower() and "_" in name and not name.endswith("_t")
+    suffixed = [name[:-2]] if name.endswith("_t") else [f"{name}_t"] * is_snake_case
+    return (*_reworded(name) * 2, *suffixed, *_other_number(name))
+
+
+def renamings(
+    layout: Layout, sites: Iterable[range], options: Callable[[str], tuple[str, ...]]
+) -> Iterator[Change]:
+    """Each way to put one of its `options` for the name at a site, if that option names nothing."""
+    source = layout.source
+    for site in sites:
+        for other in options(source.text(site.start)):
+            if other not in layout.places and other not in RESERVED[source.language]:
+                yield changes.replace(source, site, other)
+
+
+def _reworded(name: str) -> list[str]:
+    found = []
+    for word in _WORD.finditer(name):
+        for other in _OTHERS.get(word[0].lower(), ()):
+            cased = other.upper() if word[0].isupper() else other
+            cased = other.title() if word[0].istitle() else cased
+            if other not in words_of(name):
+                found.append(name[: word.start()] + cased + name[word.end() :])
+    return found
+
+
+def _recased(name: str) -> list[str]:
+    """In another convention. Nobody writes a long C name such as `git_tree_walk` in camel case."""
+    words = words_of(name)
+    if name.isupper() or "".join(words) != name.replace("_", "").lower():
+        return []
+    if name.islower():
+        return [words[0] + words[1].title()] if len(words) == 2 and "__" not in name else []
+    return ["_".join(words), name[0].swapcase() + name[1:]] if name.isalpha() else []
+
+
+def _undecorated(name: str) -> list[str]:
+    """With the mark of a private field lost, or put in another way."""
+    bare = name.removeprefix("m_").strip("_")
+    others = [bare, bare, f"{bare}_" if name.startswith("m_") else f"m_{bare}"]
+    return others if bare != name and bare[:1].isalpha() else []
+
+
+def _unprefixed(name: str) -> list[str]:
+    if "__" in name.strip("_"):
+        return [name.replace("__", "_")] * 2
+    _, _, rest = name.partition("_")
+    return [rest] if "_" in rest and rest[0].isalpha() else []
+
+
+def _with_get(name: str) -> list[str]:
+    """An accessor with a `get` that it lacks, or without the one that it has."""
+    if bare := re.sub(r"^[gG]et_?(?=[A-Za-z]{3})|(?<=_)get_", "", name) * ("get" in name.lower()):
+        return [bare[0].lower() + bare[1:] if name[0] == "g" else bare] * (bare != name)
+    last = words_of(name)[-1:]
+    is_noun = last and last[0] in _NOUNS and not _STARTS_ACTION.match(name)
+    if not is_noun:
+        return []
+    if "_" in name:
+        head, _, tail = name.rpartition("_")
+        return [f"{head}_get_{tail}" if len(words_of(name)) > 2 else f"get_{name}"]
+    return [f"Get{name}"] if name[0].isupper() else [f"get{name[0].upper()}{name[1:]}"]
+
+
+def _other_number(name: str) -> list[str]:
+    """The plural for the singular, or the reverse."""
+    last = "".join(words_of(name)[-1:])
+    if not name[-1].isalpha() or last.removesuffix("s") not in _NOUNS:
+        return []
+    return [name[:-1] if last.endswith("s") else name + ("S" if name.isupper() else "s")]

@@ -1,0 +1,124 @@
+"""Mistakes in the code of a project."""
+
+from collections import Counter
+from itertools import islice
+from random import Random
+
+import pytest
+from repairforge.perturb import Change, draw_variants, load_mix, names
+from repairforge.perturb.fairness import is_fair
+from repairforge.perturb.registry import find_module
+from repairforge.perturb.sites import Sites
+from repairforge.pipeline.build.labels import check_program, corrupt_program, label_variants
+from repairforge.schemas import Program
+from repairforge.syntax import Source
+
+C = """#include <stdlib.h>
+enum { POOL_MAX_LEN = 64 };
+struct pool_buf { char *data; size_t len; };
+static void pool__free(struct pool_buf *buf);
+int pool_check(struct pool_buf *buf, int flags);
+int pool_clear(struct pool_buf *buf, int flags) {
+    int err = pool_check(buf, flags);
+    if (err || buf->len > POOL_MAX_LEN) {
+        return err;
+    }
+    pool__free(buf);
+    return 0;
+}
+"""
+HEADERS = {
+    "inline function": "inline int last_idx(int len) {\n    return len - 1;\n}\n",
+    "member in a class": "class Buf {\n    int len_ = 0;\n  public:\n"
+    "    int grow(int count) {\n        len_ += count;\n        return len_;\n    }\n};\n",
+    "template": "template <class T>\nT larger(const T &val, const T &other) {\n"
+    "    const T &result = val < other ? other : val;\n    return result;\n}\n",
+    "macro": "struct buf { int len; };\nint buf_check(buf *b);\n"
+    "#define GROW(b) do { \\\n    int count = buf_check(b); \\\n    (b)->len += count; \\\n"
+    "} while (0)\n",
+}
+USE = "void use(buf *one) { GROW(one); }\n"
+
+
+def variants(code, language, mix, count=600):
+    source = Source(code, language, in_project=True)
+    return list(islice(draw_variants(source, load_mix(mix), Random(0)), count))
+
+
+@pytest.mark.parametrize("language", ["c", "cpp"])
+@pytest.mark.parametrize("mix", ["project", "llm", "contest", "broad"])
+def test_no_mix_puts_a_contests_text_in_a_project(mix, language):
+    text = "".join(one.code for one in variants(C, language, mix, 3000))
+    for odd in ("Solution::", "Main::", "solver.", "Explanation", "void int", "```", "read input"):
+        assert odd not in text
+
+
+@pytest.mark.parametrize("mix", ["llm", "contest"])
+def test_a_fair_mix_skips_beginners_mistakes_in_a_project(mix):
+    made = {(m.module, m.action) for one in variants(C, "cpp", mix) for m in one.mistakes}
+    assert len(made) > 15
+    assert not [move for move in made if move[1] in find_module(move[0]).unlikely_in_projects]
+
+
+def test_inventing_a_function_is_the_commonest_mistake_in_c():
+    made = Counter(m.module for one in variants(C, "c", "project") for m in one.mistakes)
+    assert made.most_common(1)[0][0] == "invented_helper"
+
+
+@pytest.mark.parametrize("kind", HEADERS)
+def test_the_code_of_a_header_gives_rows(compiler, kind):
+    own = HEADERS[kind]
+    start = own.find("#define") if kind == "macro" else 0
+    code = own + USE * (kind == "macro")
+    program = Program(
+        id="h", code=code, language="cpp", flags=("-std=c++17",), editable=((start, len(own)),)
+    )
+    corrupted = corrupt_program(check_program(program, compiler), load_mix("project"), 25, 0)
+    rows = label_variants(corrupted, compiler).examples
+    assert len({edit.module for row in rows for edit in row.edits}) >= 4
+    lines = range(own.count("\n", 0, start) + 1, own.count("\n") + 1)
+    assert all(row.target_line in lines for row in rows)
+
+
+def test_declarations_on_two_lines_are_never_swapped(outcomes):
+    code = "int f(int n) {\n    int k = n * 7;\n    int j = k;\n    return j;\n}\n"
+    assert not outcomes("use_before_definition", "replace", code)
+
+
+@pytest.mark.parametrize(
+    ("code", "old", "new", "fair"),
+    [
+        ("void f() { git_buf_dispose(b); }", "git_buf_dispose", "git_buf_dipose", True),
+        ("void f() { tree_dispose(b); }", "tree_dispose", "tree_free", False),
+        ("void f() { tree_dispose(a); tree_dispose(b); }", "tree_dispose", "tree_free", True),
+        ("void f() { open(path, O_RDONLY); }", ", O_RDONLY", "", False),
+        ("void f() { open(a, O_RDONLY); open(b, O_RDONLY); }", ", O_RDONLY", "", True),
+        ("void f() { walk(tree, 0); }", ", 0", "", False),
+        ("void g(int a, int flags); void f(int flags) { g(1, flags); }", ", flags", "", True),
+        ("void f() { sock_addr a; use(a); }", "sock_addr a; ", "", False),
+        ("void f(sock_addr b) { sock_addr a; use(a); }", "sock_addr a; ", "", True),
+    ],
+)
+def test_a_name_from_a_header_may_be_lost_only_if_the_program_tells_it(code, old, new, fair):
+    start = code.index(old)
+    layout = Sites(Source(code, "c", in_project=True))
+    assert is_fair(layout, Change(start, start + len(old), new)) == fair
+
+
+@pytest.mark.parametrize(
+    ("options", "name", "other"),
+    [
+        (names.for_function, "list_free", "list_destroy"),
+        (names.for_function, "uv__close", "uv_close"),
+        (names.for_function, "name", "getName"),
+        (names.for_function, "GetName", "Name"),
+        (names.for_variable, "mutex_", "mutex"),
+        (names.for_variable, "file_size", "fileSize"),
+        (names.for_constant, "kTypeValue", "TYPE_VALUE"),
+        (names.for_constant, "MAX_LEN", "MAX_LENGTH"),
+        (names.for_type, "loop_t", "loop"),
+    ],
+)
+def test_other_names_keep_to_what_a_project_might_have(options, name, other):
+    assert other in options(name)
+    assert all(one.isidentifier() for one in options(name))
