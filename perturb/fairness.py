@@ -6,11 +6,12 @@ that the rest of the program does not tell, so that its repair would be a guess.
 
 import re
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from ..syntax.words import C_LIBRARY_TYPES, CPP_LIBRARY_TYPES, CPP_TEMPLATES
 from .changes import Change
 from .layout import Layout
-from .names import are_synonyms
+from .names import are_synonyms, words_of
 
 _ODD_SPACING = re.compile(r"(?m)\S(?:  |\t| \t)|[ \t]$|\S [;,)\]]|[(\[] ")
 _COMMENT_MARK = re.compile(r"//|/\*|\*/")
@@ -146,9 +147,13 @@ class _Loss:
         return any(at not in self._lost for at in self._layout.places[text])
 
 
+@lru_cache(maxsize=4096)
 def _likeness(name: str, word: str) -> float:
-    name, word = (one.replace("_", "").lower() for one in (name, word))
-    return SequenceMatcher(None, name, word).ratio()
+    """From 0 to 1. Case, underscores and the order of words do not count."""
+    ours, theirs = words_of(name), words_of(word)
+    if sorted(ours) == sorted(theirs):
+        return 1.0
+    return SequenceMatcher(None, "".join(ours), "".join(theirs)).ratio()
 
 
 def _resembles(name: str, word: str) -> bool:

@@ -1,7 +1,8 @@
 """Names that a project might have had in place of one that it has."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from ..syntax.words import RESERVED
@@ -11,29 +12,50 @@ from .layout import Layout
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # The words of a group stand for one another in names.
-_GROUPS = """
+_NOUN_GROUPS = """
     len length size, count num, buf buffer, str string, err error, ret res result rc, idx index,
     ptr pointer, ctx context, msg message, val value, pos position offset, cur curr current,
     prev previous, tmp temp, src source, dst dest, arg argument, param parameter, opt option,
     opts options, cfg config, cb callback, fn func, req request, addr address, dir directory,
     max maximum, min minimum, attr attribute, elem element item, iter iterator, cap capacity,
-    info details, ref reference, repo repository, obj object, conn connection, sock socket,
-    cmd command, fmt format, seq sequence, alloc allocate, init initialize setup, new create make,
-    free destroy release, delete remove erase, add append insert, find lookup search, get fetch,
-    set update, start begin, stop finish, clear reset, read load, write save, check validate,
-    cmp compare, copy clone dup, equal equals, has contains, next advance, fail failure,
-    ok success, invalid bad, type kind, state status, flags mode, data payload, done cleanup,
-    lock acquire, unlock release, mutex lock, path filename, emit output, parse decode, flag option
+    ref reference, repo repository, obj object, conn connection, sock socket, cmd command,
+    fmt format, seq sequence, ok success, type kind, state status, mutex lock, path filename
 """
-_OTHERS: dict[str, list[str]] = {}
-for _group in _GROUPS.split(","):
-    for _word in (_words := _group.split()):
-        _OTHERS.setdefault(_word, []).extend(one for one in _words if one != _word)
+# These stand only in the names of functions.
+_VERB_GROUPS = """
+    alloc allocate, init initialize setup, new create, make create, free destroy release,
+    delete remove erase, add append insert, find lookup search, get fetch, set update,
+    start begin, stop finish, clear reset, read load, write save, check validate, cmp compare,
+    copy clone dup, equal equals, has contains, emit write, parse decode, close shutdown
+"""
+
+
+def _others_in(groups: str) -> dict[str, list[str]]:
+    others = defaultdict[str, list[str]](list)
+    for group in map(str.split, groups.split(",")):
+        for word in group:
+            others[word] += (one for one in group if one != word)
+    return dict(others)
+
+
+_OTHER_NOUNS = _others_in(_NOUN_GROUPS)
+_OTHER_WORDS = _others_in(f"{_NOUN_GROUPS}, {_VERB_GROUPS}")
+_VERBS = frozenset(_others_in(_VERB_GROUPS))
+# What another platform, or another project's wrapper, calls a function of the C library.
+_C_LIBRARY = {
+    "memcpy": ("memcpy_s",), "memmove": ("memmove_s",), "memset": ("memset_s",), "memcmp": (),
+    "strcpy": ("strcpy_s",), "strncpy": ("strncpy_s",), "strcat": ("strcat_s",),
+    "strlen": ("strnlen_s",), "strdup": ("_strdup", "xstrdup"), "strcasecmp": ("stricmp",),
+    "snprintf": ("_snprintf",), "sprintf": ("sprintf_s",), "malloc": ("xmalloc",),
+    "calloc": ("xcalloc",), "realloc": ("xrealloc",), "free": ("xfree",), "fopen": ("fopen_s",),
+    "assert": ("ASSERT",),
+}  # fmt: skip
 _NOUNS = frozenset(
     """size count name value key type path length id level option flag item node file line token
     arg byte error result event field rule edge input output column mode number offset tag handle
     header message char pattern range version""".split()  # noqa: SIM905
 )
+_GET = re.compile(r"^[gG]et(?=[A-Z]\w\w)|(?:^|(?<=_))get_(?=[a-z]{3})")
 _STARTS_ACTION = re.compile(r"(?i)(get|set|is|has|to|add|make|create|parse|read|write)")
 
 
@@ -46,7 +68,9 @@ def are_synonyms(name: str, other: str) -> bool:
     """Whether they differ in one word, and those two words mean the same."""
     ours, theirs = words_of(name), words_of(other)
     differing = [(a, b) for a, b in zip(ours, theirs, strict=False) if a != b]
-    return len(ours) == len(theirs) and [b in _OTHERS.get(a, ()) for a, b in differing] == [True]
+    return len(ours) == len(theirs) and [b in _OTHER_WORDS.get(a, ()) for a, b in differing] == [
+        True
+    ]
 
 
 @lru_cache(maxsize=4096)
@@ -58,7 +82,11 @@ def for_variable(name: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def for_function(name: str) -> tuple[str, ...]:
     """`list_destroy` for `list_free`, `uv_close` for `uv__close`, `getName` for `name`."""
-    return (*_reworded(name) * 3, *_recased(name), *_unprefixed(name), *_with_get(name))
+    if name in _C_LIBRARY or name.endswith("_"):
+        return _C_LIBRARY.get(name, ())
+    reworded = _reworded(name, _OTHER_WORDS) * 3
+    others = (_recased, _unprefixed, _with_get, _with_suffix, _verb_moved)
+    return (*reworded, *(one for make in others for one in make(name)))
 
 
 @lru_cache(maxsize=4096)
@@ -88,10 +116,10 @@ def renamings(
                 yield changes.replace(source, site, other)
 
 
-def _reworded(name: str) -> list[str]:
+def _reworded(name: str, others: Mapping[str, list[str]] = _OTHER_NOUNS) -> list[str]:
     found = []
     for word in _WORD.finditer(name):
-        for other in _OTHERS.get(word[0].lower(), ()):
+        for other in others.get(word[0].lower(), ()):
             cased = other.upper() if word[0].isupper() else other
             cased = other.title() if word[0].istitle() else cased
             if other not in words_of(name):
@@ -123,10 +151,29 @@ def _unprefixed(name: str) -> list[str]:
     return [rest] if "_" in rest and rest[0].isalpha() else []
 
 
+def _with_suffix(name: str) -> list[str]:
+    """The name of an inner or an extended form of the function."""
+    if len(words_of(name)) < 3 or name.isupper():
+        return []
+    return [f"{name}_internal", f"{name}_ex"] if name.islower() else [f"{name}Impl"]
+
+
+def _verb_moved(name: str) -> list[str]:
+    """`git_free_tree` for `git_tree_free`, or the reverse."""
+    head, _, last = name.rpartition("_")
+    prefix, mark, middle = head.rpartition("_")
+    is_pair = name.islower() and middle.isalpha() and last.isalpha()
+    return (
+        [f"{prefix}{mark}{last}_{middle}"]
+        * 2
+        * (is_pair and (last in _VERBS) != (middle in _VERBS))
+    )
+
+
 def _with_get(name: str) -> list[str]:
     """An accessor with a `get` that it lacks, or without the one that it has."""
-    if bare := re.sub(r"^[gG]et_?(?=[A-Za-z]{3})|(?<=_)get_", "", name) * ("get" in name.lower()):
-        return [bare[0].lower() + bare[1:] if name[0] == "g" else bare] * (bare != name)
+    if (bare := _GET.sub("", name)) != name:
+        return [bare[0].lower() + bare[1:] if name.startswith("get") else bare]
     last = words_of(name)[-1:]
     is_noun = last and last[0] in _NOUNS and not _STARTS_ACTION.match(name)
     if not is_noun:

@@ -1,18 +1,24 @@
 """A function uses a parameter that its head does not have."""
 
-from random import Random
+from collections.abc import Iterator
 
 from .. import changes
 from ..changes import Change
 from ..module import Module
+from ..rules import one_of
 
 
 class DroppedParameter(Module):
     name = "dropped_parameter"
 
-    def delete(self, rng: Random) -> Change | None:
+    @one_of
+    def delete(self) -> Iterator[Change]:
+        """In a project, a prototype or a call must show where in the list it stood."""
         layout = self.layout
-        listed = (one for function in layout.outline.functions for one in function.parameter_list)
         used = {one.index for one in layout.uses_of}
-        sites = self.source.keep_editable(one.span for one in listed if one.index in used)
-        return changes.delete_item(self.source, rng.choice(sites)) if sites else None
+        for function in layout.outline.functions:
+            is_shown = len(layout.places[function.name]) > 1 and function.name != function.owner
+            if is_shown or not self.source.in_project:
+                for one in function.parameter_list:
+                    if one.index in used:
+                        yield changes.delete_item(self.source, one.span)

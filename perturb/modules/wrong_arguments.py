@@ -9,6 +9,8 @@ from ..changes import Change
 from ..module import Module
 
 _HANDY = re.compile(r"(?i)len|size|count|flags|ctx|context|opt|mode")
+# Nobody mistakes how many arguments these take. Nor those of a project's short macros.
+_WELL_KNOWN = re.compile(r"[a-z]+|[A-Z]+|push_back|emplace_back|\w*_(free|malloc)")
 _DEFAULTS = {"c": ("NULL",), "cpp": ("nullptr", "true", "false")}
 _ANY_NUMBER = ("printf", "scanf", "fprintf", "fscanf", "sprintf", "sscanf", "snprintf")
 
@@ -32,6 +34,8 @@ class WrongArguments(Module):
         closing = self.layout.cursor.bracketed(opening := rng.choice(self.calls))[-1]
         names = [one.name for one in self.layout.visible_at(opening)]
         if self.source.in_project:  # As if the function took flags, a length or a context.
+            if closing == opening + 1 or _WELL_KNOWN.fullmatch(self.source.text(opening - 1)):
+                return None
             passed = {self.source.text(at) for at in range(opening, closing)}
             names = [name for name in names if name not in passed and _HANDY.search(name)]
             names += _DEFAULTS[self.source.language]

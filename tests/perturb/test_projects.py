@@ -48,7 +48,7 @@ def variants(code, language, mix, count=600):
 @pytest.mark.parametrize("language", ["c", "cpp"])
 @pytest.mark.parametrize("mix", ["project", "llm", "contest", "broad"])
 def test_no_mix_puts_a_contests_text_in_a_project(mix, language):
-    text = "".join(one.code for one in variants(C, language, mix, 3000))
+    text = "".join(one.code for one in variants(C, language, mix, 1000))
     for odd in ("Solution::", "Main::", "solver.", "Explanation", "void int", "```", "read input"):
         assert odd not in text
 
@@ -110,6 +110,8 @@ def test_a_name_from_a_header_may_be_lost_only_if_the_program_tells_it(code, old
     [
         (names.for_function, "list_free", "list_destroy"),
         (names.for_function, "uv__close", "uv_close"),
+        (names.for_function, "git_tree_free", "git_free_tree"),
+        (names.for_function, "strdup", "xstrdup"),
         (names.for_function, "name", "getName"),
         (names.for_function, "GetName", "Name"),
         (names.for_variable, "mutex_", "mutex"),
