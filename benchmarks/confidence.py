@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 from repairforge.compiler import Toolchain
 from repairforge.repair import Rate
-from repairforge.repair.confidence import WEIGHTS_FILE, rank, score, shipped_weights
+from repairforge.repair.confidence import WEIGHTS_FILE, ranking, shipped_weights
 from repairforge.repair.options import MIN_CONFIDENCE
 from scipy.optimize import minimize
 
@@ -72,7 +72,7 @@ def fit_weights(programs: Sequence[Searched]) -> dict[str, float]:
 
 def best_offer(program: Searched) -> Offer:
     attempts = program.attempts
-    ranked = rank([score(one["evidence"]) for one in attempts], [a["meaning"] for a in attempts])
+    ranked = ranking([one["evidence"] for one in attempts], [a["meaning"] for a in attempts])
     return (
         Offer(ranked[0][1], bool(attempts[ranked[0][0]]["right"])) if ranked else Offer(-1, False)
     )

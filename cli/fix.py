@@ -36,7 +36,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--write", action="store_true", help="edit the files in place")
     add("--out", metavar="OUT.jsonl", help="where a batch's rows go, each with `repaired`")
     add("--language", choices=("c", "cpp"), help="of files whose names do not say")
-    add("--no-link", action="store_true", help="only compile: for one file of a larger program")
+    add("--no-link", action="store_true", help="only compile, and do not link")
+    add("--compile-commands", metavar="FILE|DIR",
+        help="the project's compile_commands.json (default: any that is found in it)")  # fmt: skip
     add("--json", action="store_true", help="give each edit with its place and confidence")
     add("--tests", metavar="FILE|DIR",
         help="JSON rows, or .in and .out files; a repair that passes them wins")  # fmt: skip
@@ -51,7 +53,7 @@ def add_search(parser: argparse.ArgumentParser) -> None:
     options.add_encoding(parser)
     add, positive = parser.add_argument_group("search").add_argument, options.positive
     add("--min-confidence", type=options.share, metavar="P",
-        help="offer only repairs that are this likely to be right (default: 0.5)")  # fmt: skip
+        help="offer only what is this sure (default: 0.5, or 0.9 with --write)")  # fmt: skip
     add("--max-seconds", type=options.number(0, above=True), metavar="SECONDS",
         help="for one program (default: 30)")  # fmt: skip
     add("--model", metavar="RUN", help="a training run (default: the shipped model)")
@@ -78,6 +80,7 @@ def search_from(
         rounds=arguments.rounds,
         rules=not arguments.no_rules,
         link=link,
+        any_dialect=not arguments.std,
         endpoint=endpoint,
         workers=arguments.workers,
         toolchain=options.toolchain_from(arguments),
@@ -103,6 +106,21 @@ def run(arguments: argparse.Namespace) -> int:
     tests = read_tests(arguments.tests) if arguments.tests else ()
     if arguments.out or any(map(is_json_lines, arguments.files)):
         return _run_batch(arguments, search, tests)
+
+    is_bar_raised = arguments.write and arguments.min_confidence is None
+
+    def show(file: "FileRepair") -> None:
+        if arguments.write and file.repair.steps:
+            say(f"Wrote {file.path}.")
+        if arguments.json:
+            print(json.dumps({"path": file.path} | report(file.original, file.repair)), flush=True)
+        elif file.repair.remaining:
+            _show_refusal(file, file.repair.remaining)
+            if is_bar_raised and file.repair.guesses and not file.repair.advice:
+                say("--write applies what is 90% sure. --min-confidence sets another bar.")
+        else:
+            _show_repair(file, arguments.encoding)
+
     with progress_bar("file") as advance:
         files = fix_files(
             arguments.files,
@@ -111,15 +129,10 @@ def run(arguments: argparse.Namespace) -> int:
             language=arguments.language,
             encoding=arguments.encoding,
             tests=tests,
+            compile_commands=arguments.compile_commands,
+            on_file=show,
             progress=advance if len(arguments.files) >= _FEWEST_FOR_PROGRESS else None,
         )
-    for file in files:
-        if arguments.json:
-            print(json.dumps({"path": file.path} | report(file.original, file.repair)))
-        elif file.repair.remaining:
-            _show_refusal(file, file.repair.remaining)
-        else:
-            _show_repair(file, arguments.encoding, written=arguments.write)
     return 1 if any(file.repair.remaining for file in files) else 0
 
 
@@ -128,10 +141,11 @@ def _run_batch(
 ) -> int:
     from ..repair import fix_json_lines
 
-    if len(arguments.files) > 1 or not arguments.out or arguments.write or arguments.language:
+    for_files = arguments.write or arguments.language or arguments.compile_commands
+    if len(arguments.files) > 1 or not arguments.out or for_files:
         raise RepairforgeError(
-            "A batch is one JSON Lines file and --out, without --write or --language: "
-            "repairforge fix IN.jsonl --out OUT.jsonl"
+            "A batch is one JSON Lines file and --out, without --write, --language or "
+            "--compile-commands: repairforge fix IN.jsonl --out OUT.jsonl"
         )
     with progress_bar("program") as advance:
         counts = fix_json_lines(
@@ -153,7 +167,7 @@ def _run_batch(
     return 0
 
 
-def _show_repair(file: "FileRepair", encoding: str, *, written: bool) -> None:
+def _show_repair(file: "FileRepair", encoding: str) -> None:
     if not file.repair.steps:
         say(f"{file.path} needs no repair.")
         return
@@ -164,8 +178,6 @@ def _show_repair(file: "FileRepair", encoding: str, *, written: bool) -> None:
     if file.repair.advice:
         say(file.repair.advice)
     _print_diff(file.diff, encoding)
-    if written:
-        say(f"Wrote {file.path}.")
 
 
 def _print_diff(diff: str, encoding: str) -> None:
@@ -183,9 +195,7 @@ def _show_refusal(file: "FileRepair", error: Diagnostic) -> None:
     from ..repair.reports import MOST_GUESSES
 
     repair = file.repair
-    verdict = (
-        "the time limit ended the search" if repair.is_out_of_time else "no good repair was found"
-    )
+    verdict = "the time limit ended the search" if repair.is_out_of_time else "not repaired"
     place = ":".join(str(part) for part in (file.path, *error[:2]) if part)
     say(f"{file.path}: {verdict}.\n{place}: error: {error.message}")
     if repair.advice:

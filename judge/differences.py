@@ -27,7 +27,7 @@ def meaningful(tokens: Sequence[str]) -> list[str]:
     return [token for token in tokens if is_word(token) and token not in TYPE_WORDS]
 
 
-def is_respelling(word: str, others: Iterable[str]) -> bool:
+def is_alike(word: str, others: Iterable[str]) -> bool:
     """Whether one of `others` is `word` mistyped, or run together with its neighbour."""
     word = word.lower()
     return any(
@@ -39,7 +39,7 @@ def is_respelling(word: str, others: Iterable[str]) -> bool:
 
 def brings_words(change: Difference) -> bool:
     lost = meaningful(change.lost)
-    return change.gain > 0 or not all(is_respelling(one, lost) for one in meaningful(change.added))
+    return change.gain > 0 or not all(is_alike(one, lost) for one in meaningful(change.added))
 
 
 def find_differences(old: Sequence[str], new: Sequence[str]) -> list[Difference]:

@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 
 from ..syntax import Token, code_tokens
 from .declarations import TYPE_WORDS, declarators, is_word
-from .differences import find_differences, is_respelling, meaningful
+from .differences import find_differences, is_alike, meaningful
 from .directives import CONDITIONALS, directives
 from .inspection import SeenProgram
 
@@ -129,7 +129,7 @@ def _is_renamed(names: list[str], added: list[str]) -> bool:
     """One name may give way to any other. Where several go, some trace of them has to stay."""
     if len(names) == 1:
         return any(map(str.isidentifier, added))
-    return any(is_respelling(name, added) for name in names if len(name) > 1)
+    return any(is_alike(name, added) for name in names if len(name) > 1)
 
 
 def _statements(tokens: list[Token]) -> Iterator[range]:

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from ..syntax.brackets import matched_pairs
 from .declarations import declarators
-from .differences import Difference, find_differences, is_respelling, meaningful, reach
+from .differences import Difference, find_differences, is_alike, meaningful, reach
 from .inspection import SeenProgram
 from .statements import Node
 
@@ -62,13 +62,13 @@ class SeenChange:
         """A missing `if` or `&&` may be put in, but not with something new to test."""
         branches = [sum(one in _BRANCHES for one in side) for side in (change.lost, change.added)]
         words = [word for word in meaningful(change.added) if word not in (*_BRANCHES, "else")]
-        return branches[1] > branches[0] and not all(is_respelling(w, change.lost) for w in words)
+        return branches[1] > branches[0] and not all(is_alike(w, change.lost) for w in words)
 
     def _adds_call(self, change: Difference) -> bool:
         for at, word in zip(change.new, change.added, strict=True):
             rest = change.added[at + 1 - change.new.start :]
             is_whole_call = rest[:1] == ["("] and ")" in rest and bool(meaningful([word]))
-            is_known = word in self._old or word in _UNEVALUATED or is_respelling(word, change.lost)
+            is_known = word in self._old or word in _UNEVALUATED or is_alike(word, change.lost)
             if is_whole_call and not is_known:
                 return True
         return False
@@ -91,7 +91,7 @@ class SeenChange:
         for change in self._changes:
             for at, word in zip(change.new, change.added, strict=True):
                 is_reserved = word[0] == "_" and word not in self._old
-                if (word in _UNEVALUATED or is_reserved) and not is_respelling(word, change.lost):
+                if (word in _UNEVALUATED or is_reserved) and not is_alike(word, change.lost):
                     before = next((one for one in tokens[at - 1 :: -1] if one != "("), ";")
                     starts_statement = before in (";", "{", "}", ")", "else")
                     operand = range(at + 2, closers.get(at + 1, at))
@@ -148,7 +148,7 @@ class SeenChange:
         is_renamed = name in self._added or self._tokens[name] in lost_names
         # A call that was misspelled has been sent elsewhere.
         if len(own := self._tokens[name]) > 2 and self._tokens.count(own) == 1:
-            is_renamed |= is_respelling(own, lost_names)
+            is_renamed |= is_alike(own, lost_names)
         return is_renamed or has_more_words or is_wrapped
 
     def _after_a_change(self, block: Node) -> Iterator[Node]:

@@ -174,7 +174,7 @@ class Command:
                 return flag if header_path(flag) else None
         if is_harmless(option):
             return self._bounds.with_relative_paths(option)
-        self.notes.append(f"the flag {re.split('[=/]', option)[0][:60]} was left out")
+        self._note_gap(f"the flag {re.split('[=/]', option)[0][:60]} was left out")
         return None
 
     def _folder(self, value: str) -> str:

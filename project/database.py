@@ -26,9 +26,10 @@ _MOST_BYTES = 256 << 20
 _ABOUT_LINKAGE = re.compile(r"-f(PIC|pic|PIE|pie)|-D(PIC|\w+_(EXPORTS|SHARED|DLL)(_BUILD)?)(=1)?")
 
 
-def read_database(database: Path, toolchain: Toolchain) -> Project:
+def read_database(database: Path, toolchain: Toolchain, root: Path | None = None) -> Project:
+    """`root` is the project's folder, if that is known by other means."""
     entries, folder = _entries(database), real_path(database.parent)
-    root, home = root_of(folder), real_path(database).parent
+    root, home = root or root_of(folder), real_path(database).parent
     named = {one["directory"] for one in entries if _has_text(one, "directory")}
     builds = build_folders(root, {folder, *(real_path(home / name) for name in named)})
     bounds = Bounds(root, [*builds, *toolchain.include_links.values()])

@@ -22,7 +22,7 @@ _DIALECTS = {"c": "gnu17", "cpp": "gnu++17"}
 def read_folder(root: Path, paths: Sequence[Path], toolchain: Toolchain, max_lines: int) -> Project:
     """The files that include one of the folder's headers; if those are many, all of its files."""
     bounds = Bounds(root, toolchain.include_links.values())
-    finder = _HeaderFinder(bounds, paths, list(toolchain.include_links.values()))
+    finder = HeaderFinder(bounds, paths, list(toolchain.include_links.values()))
     sources = [(path, language) for path in paths if (language := language_of_file(path.name))]
     needs = {path: flags for path, _ in sources if (flags := finder.flags_for(path)) is not None}
     is_one_project = len(needs) >= _LEAST_SHARE_OF_A_PROJECT * len(sources)
@@ -45,7 +45,7 @@ def guessed_dialect(language: Language, toolchain: Toolchain) -> list[str]:
     return [f"-std={_DIALECTS[language]}"] if is_default else []
 
 
-class _HeaderFinder:
+class HeaderFinder:
     def __init__(self, bounds: Bounds, paths: Sequence[Path], given: Sequence[Path]) -> None:
         self._bounds, self._given = bounds, given
         self._includes: dict[Path, list[tuple[bool, str]]] = {}

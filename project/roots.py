@@ -10,9 +10,14 @@ from itertools import takewhile
 from pathlib import Path
 
 from .bounds import Bounds, real_path
+from .project import DATABASE
+from .scripts import MAKEFILES
 
 _BUILD_SCRIPTS = ("CMakeLists.txt", "meson.build")
-_SOURCE_SIGNS = (*_BUILD_SCRIPTS, "configure", "configure.ac", ".git", ".hg", ".svn")
+_REPOSITORY_SIGNS = (".git", ".hg", ".svn")
+_SOURCE_SIGNS = (*_BUILD_SCRIPTS, "configure", "configure.ac", *_REPOSITORY_SIGNS)
+_DATABASES = (DATABASE, f"build/{DATABASE}")
+_SOURCES_FOLDER = re.compile(r"src|sources?|lib|app|tests?|examples?|tools", re.I)
 _BUILD_SIGNS = ("CMakeCache.txt", "meson-info", "config.status", "build.ninja")
 _BUILD_NAME = re.compile(r"(.*[_.-])?(build|bld|out|obj|debug|release)(dir|s|[_.-].*)?", re.I)
 _SCRIPTS_FOLDER = re.compile(r"(cmake|meson|builds?|contrib|projects)([_-]\w+)?", re.I)
@@ -25,12 +30,25 @@ def root_of(folder: Path) -> Path:
     return _top_of(_source_of(folder))
 
 
+def root_of_file(path: Path) -> Path:
+    """The project of a source file: its repository, or the highest folder with a build script."""
+    root = path.parent
+    if _SOURCES_FOLDER.fullmatch(root.name) and not holds_unrelated_things(root.parent):
+        root = root.parent
+    for folder in takewhile(lambda one: not holds_unrelated_things(one), path.parents):
+        if _has_any(folder, _REPOSITORY_SIGNS):
+            return folder
+        if _has_any(folder, (*_SOURCE_SIGNS, *MAKEFILES, *_DATABASES)):
+            root = min(root, folder, key=lambda one: len(one.parts))
+    return root
+
+
 def _top_of(source: Path) -> Path:
     """Some projects keep their build scripts apart, in a folder such as `build/cmake`."""
     for inner in takewhile(
         lambda one: _SCRIPTS_FOLDER.fullmatch(one.name), (source, source.parent)
     ):
-        if _has_any(source, _TOP_SIGNS) or _holds_unrelated_things(inner.parent):
+        if _has_any(source, _TOP_SIGNS) or holds_unrelated_things(inner.parent):
             break
         if _has_any(inner.parent, _TOP_SIGNS):
             return inner.parent
@@ -54,7 +72,7 @@ def former_root(bounds: Bounds, sources: Sequence[Path]) -> Path | None:
 def _source_of(folder: Path) -> Path:
     if _has_any(folder, _SOURCE_SIGNS):
         return folder
-    above = [one for one in folder.parents[:_MOST_LEVELS] if not _holds_unrelated_things(one)]
+    above = [one for one in folder.parents[:_MOST_LEVELS] if not holds_unrelated_things(one)]
     if source := _recorded_source(folder):
         return source
     is_named_so = _BUILD_NAME.fullmatch(folder.name)
@@ -77,7 +95,8 @@ def _has_any(folder: Path, names: tuple[str, ...]) -> bool:
     return any(os.path.exists(folder / name) for name in names)
 
 
-def _holds_unrelated_things(folder: Path) -> bool:
+def holds_unrelated_things(folder: Path) -> bool:
+    """Whether it is the home folder or the temporary one, or is above either."""
     shared = (Path.home(), Path(tempfile.gettempdir()))
     return any(real_path(one).is_relative_to(folder) for one in shared)
 
@@ -95,7 +114,7 @@ def _recorded_source(folder: Path) -> Path | None:
         root = real_path(source)
     except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
         return None
-    return root if _has_any(root, _BUILD_SCRIPTS) and not _holds_unrelated_things(root) else None
+    return root if _has_any(root, _BUILD_SCRIPTS) and not holds_unrelated_things(root) else None
 
 
 def _text(path: Path) -> str:

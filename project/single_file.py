@@ -1,53 +1,208 @@
-"""The flags and headers of one file, for a command that is given that file alone."""
+"""How a file is built, for a command that is given the file and not its project."""
 
-import functools
 import os
+import shutil
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
-from ..compiler import Toolchain, Unit
-from ..schemas import Language
-from .bounds import Bounds, real_path
+from ..compiler import Compiler, Toolchain
+from ..schemas import Language, RepairforgeError
+from .arguments import Command
+from .bounds import Bounds, EntryRefusedError, real_path
+from .commands import Choice, choose_command
 from .database import complete_flags, read_database
-from .folders import guessed_dialect
-from .headers import included_names
-from .project import DATABASE, SourceFile
-from .roots import root_of
+from .folders import HeaderFinder
+from .project import DATABASE, Project, SourceFile
+from .roots import holds_unrelated_things, root_of, root_of_file
+from .scripts import MAKEFILES, dialects_in, makefile_flags
+from .surroundings import Surroundings
 
 _USUAL_BUILD_FOLDERS = ("", "build", "builddir")
+_MOST_DATABASES, _MOST_DIALECTS = 20, 3
 
 
-def unit_of_file(
-    path: str | os.PathLike[str], text: str, language: Language, toolchain: Toolchain
-) -> Unit | None:
-    """`text` with the flags of its entry in a compile_commands.json above `path`.
+@dataclass(frozen=True, kw_only=True)
+class FileBuild:
+    """`entries` are the file's commands, each with the header folders that they may read.
 
-    With no entry, a header beside it is found. None means that it needs neither.
+    If it `is_listed` they come from a compile_commands.json, and else they are guesses. It
+    `stands_alone` if nothing suggests a project: no build script, database or header of its own.
     """
-    file = real_path(Path(path))
-    for database in (
-        one / name / DATABASE for one in file.parents for name in _USUAL_BUILD_FOLDERS
-    ):
-        if os.path.isfile(database) and file.is_relative_to(root_of(real_path(database.parent))):
-            bounds, listed = _listed(database, database.stat().st_mtime_ns, toolchain)
-            if file in listed:
-                language, flags = listed[file].commands[0]
-                return Unit(text, language, flags, bounds.headers)
-    names = included_names(text.encode(errors="replace"))
-    if not any(is_quoted and os.path.isfile(file.parent / name) for is_quoted, name in names):
-        return None
-    bounds = _own_folder(file.parent, toolchain)
-    flags = complete_flags(guessed_dialect(language, toolchain), language, file, bounds, toolchain)
-    return Unit(text, language, flags, bounds.headers)
+
+    path: Path
+    entries: list[tuple[SourceFile, tuple[str, ...]]]
+    surroundings: Surroundings
+    toolchain: Toolchain
+    is_listed: bool
+    stands_alone: bool = False
+
+    def choose(self, text: str, compiler: Compiler) -> Choice:
+        """Of several build folders, the first in which the file compiles; or else the nearest."""
+        choices = []
+        for file, headers in self.entries:
+            choice = choose_command(file, text, headers, compiler, presume_sound=False)
+            if len(self.entries) == 1 or not compiler.first_error(choice.unit, fast=False):
+                return choice
+            choices.append(choice)
+        return choices[0]
+
+    @cached_property
+    def gaps(self) -> list[str]:
+        """How a listed command differs from the one that is run for it."""
+        file = self.entries[0][0]
+        ours = {_program(self.toolchain.cc), _program(self.toolchain.cxx)}
+        is_ours = not self.is_listed or _program(file.compiler) in ours
+        return [*file.gaps, *([] if is_ours else [f"its build runs {file.compiler}"])]
 
 
-@functools.cache
-def _listed(
-    database: Path, version: int, toolchain: Toolchain
-) -> tuple[Bounds, dict[Path, SourceFile]]:
-    project = read_database(database, toolchain)
-    return project.bounds, {real_path(file.path): file for file in project.files}
+class BuildFinder:
+    """Reads each project once, however many of its files are asked about.
+
+    `database` is a compile_commands.json, or its folder, to use in place of any that is found.
+    With `any_dialect`, a C program need only compile in the compiler's default dialect.
+    """
+
+    def __init__(
+        self, toolchain: Toolchain, database: Path | None = None, *, any_dialect: bool = True
+    ) -> None:
+        self._toolchain, self._any_dialect = toolchain, any_dialect
+        self._named = database / DATABASE if database and database.is_dir() else database
+        self._surroundings: dict[Path, Surroundings] = {}
+        self._finders: dict[Path, tuple[Bounds, HeaderFinder]] = {}
+        self._projects: dict[tuple[Path, Path], tuple[Project, dict[Path, SourceFile]] | None] = {}
+
+    def build_of(self, path: Path, language: Language) -> FileBuild:
+        path = real_path(path)
+        root = root_of_file(path)
+        around = self._surroundings.setdefault(root, Surroundings(root))
+        projects = list(self._projects_around(path, around))
+        listed = [(files[path], one.bounds.headers) for one, files in projects if path in files]
+        if listed:
+            toolchain = self._toolchain_for(listed[0][0])
+            return FileBuild(
+                path=path, entries=listed, surroundings=around, toolchain=toolchain, is_listed=True
+            )
+        guessed, needs_headers = self._guessed(path, language, around)
+        borrowed = [entry for one, _ in projects[:1] for entry in _borrowed(path, language, one)]
+        return FileBuild(
+            path=path,
+            entries=[*borrowed, guessed],
+            surroundings=around,
+            toolchain=self._toolchain,
+            is_listed=False,
+            stands_alone=not (projects or needs_headers or around.scripts),
+        )
+
+    def _projects_around(
+        self, path: Path, around: Surroundings
+    ) -> Iterator[tuple[Project, dict[Path, SourceFile]]]:
+        for database in [self._named] if self._named else _databases(path, around):
+            root = root_of(real_path(database.parent))
+            if not path.is_relative_to(root):
+                root = around.root  # The database lies in a folder that is not named as a build's.
+            if (database, root) not in self._projects:
+                self._projects[database, root] = self._read(database, root)
+            found = self._projects[database, root]
+            is_own = self._named or database.is_relative_to(around.root)
+            if found and (is_own or path in found[1]):
+                yield found
+
+    def _read(self, database: Path, root: Path) -> tuple[Project, dict[Path, SourceFile]] | None:
+        try:
+            project = read_database(database, self._toolchain, root)
+        except RepairforgeError:
+            if self._named or database.parent == root:
+                raise
+            return None  # It may be a test's fixture, or left by a build that was stopped.
+        return project, {real_path(file.path): file for file in project.files}
+
+    def _toolchain_for(self, file: SourceFile) -> Toolchain:
+        """A project that is built with clang gets the clang on PATH, unless the user chose."""
+        toolchain, default = self._toolchain, Toolchain()
+        is_clang = "clang" in os.path.basename(_program(file.compiler))
+        is_chosen = (toolchain.cc, toolchain.cxx) != (default.cc, default.cxx)
+        if is_clang and not is_chosen and shutil.which("clang") and shutil.which("clang++"):
+            return replace(toolchain, cc="clang", cxx="clang++")
+        return toolchain
+
+    def _guessed(
+        self, path: Path, language: Language, around: Surroundings
+    ) -> tuple[tuple[SourceFile, tuple[str, ...]], bool]:
+        """The commands that may build an unlisted file, and whether it has headers of its own."""
+        toolchain = self._toolchain
+        if around.root not in self._finders:
+            given = list(toolchain.include_links.values())
+            bounds = Bounds(around.root, given)
+            self._finders[around.root] = bounds, HeaderFinder(bounds, around.paths, given)
+        bounds, finder = self._finders[around.root]
+        folders = finder.flags_for(path)
+        own = _makefile_flags(path, language, around, bounds)
+        chosen = toolchain.flags(language)[0]
+        dialects: list[list[str]] = [[chosen]]
+        if self._any_dialect and chosen == Toolchain().flags(language)[0]:
+            scripted = list(dict.fromkeys(dialects_in(around.scripts, language)))[:_MOST_DIALECTS]
+            usual = [[], [chosen]] if language == "c" else [[chosen]]
+            is_in_makefile = any(flag.startswith("-std=") for flag in own)
+            dialects = [[]] if is_in_makefile else [*([one] for one in scripted), *usual]
+        commands = [
+            complete_flags([*own, *dialect, *(folders or ())], language, path, bounds, toolchain)
+            for dialect in dialects
+        ]
+        headers = bounds.headers
+        if folders is None and not around.scripts:
+            # A lone program is tried first as a batch's is, which is how `fix` was calibrated.
+            commands = [toolchain.flags(language), *(commands[:1] if len(commands) > 1 else ())]
+            folders_by_name = (*headers, *toolchain.unit("", language).headers)
+            headers = tuple({Path(one).name: one for one in folders_by_name}.values())
+        file = SourceFile(name=path.name, path=path, commands=[(language, one) for one in commands])
+        return (file, headers), folders is not None
 
 
-@functools.cache
-def _own_folder(folder: Path, toolchain: Toolchain) -> Bounds:
-    return Bounds(folder, toolchain.include_links.values())
+def _databases(path: Path, around: Surroundings) -> list[Path]:
+    """Those above the file, then all in its project, then its builds beside the project."""
+    above = (one / name / DATABASE for one in path.parents for name in _USUAL_BUILD_FOLDERS)
+    outer = around.root.parent
+    beside = () if holds_unrelated_things(outer) else sorted(outer.glob(f"*/{DATABASE}"))
+    own = [
+        one
+        for one in (*above, *beside)
+        if os.path.isfile(one) and path.is_relative_to(root_of(real_path(one.parent)))
+    ]
+    distinct: dict[Path, Path] = {}
+    for one in (*own, *around.databases):
+        distinct.setdefault(real_path(one), one)
+    return list(distinct.values())[:_MOST_DATABASES]
+
+
+def _borrowed(
+    path: Path, language: Language, project: Project
+) -> Iterator[tuple[SourceFile, tuple[str, ...]]]:
+    """An unlisted file, such as a new one, with the flags of the nearest listed file."""
+    alike = [file for file in project.files if file.commands[0][0] == language]
+    if alike and (folder := project.bounds.stored_path(path.parent)):
+        nearest = max(alike, key=lambda one: len(os.path.commonpath([real_path(one.path), path])))
+        commands = [(language, (f"-iquote{folder}", *nearest.commands[0][1]))]
+        yield SourceFile(name=path.name, path=path, commands=commands), project.bounds.headers
+
+
+def _makefile_flags(
+    path: Path, language: Language, around: Surroundings, bounds: Bounds
+) -> list[str]:
+    """Those of the nearest Makefile at or above the file."""
+    folders = (one for one in path.parents if one.is_relative_to(around.root))
+    for makefile in (folder / name for folder in folders for name in MAKEFILES):
+        if content := around.read(makefile):
+            words = ["cc", *makefile_flags(content.decode(errors="replace"), language)]
+            words += ["-x", "c" if language == "c" else "c++"]
+            with suppress(EntryRefusedError):
+                return Command(words, makefile.parent, path, bounds, {}).flags
+    return []
+
+
+def _program(name: str) -> str:
+    """Where a compiler's name leads on this machine, so that `cc` and `gcc` compare equal."""
+    found = shutil.which(name) if name else None
+    return os.path.realpath(found) if found else name

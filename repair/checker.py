@@ -1,7 +1,6 @@
 """The first thing that keeps a program from compiling and linking."""
 
 import math
-import re
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -20,6 +19,7 @@ from ..compiler.diagnostics import (
     read_errors,
     undefined_reference,
 )
+from ..compiler.flags import makes_warnings_errors
 from ..compiler.linker import Link, link_assembly
 from ..compiler.prelude import find_prelude
 from ..compiler.toolchain import STRICT_CALLS
@@ -27,6 +27,7 @@ from ..compiler.unit import Unit
 from ..judge.execution import ProgramTest, run_built
 from ..schemas import Diagnostic
 from ..syntax import code_tokens
+from .linking import RestOfProgram, bare_name
 
 # Starting a server costs about as much as this many plain compiles with the same headers.
 _CHECKS_BEFORE_SERVER = {"c": 3, "cpp": 1}
@@ -41,7 +42,7 @@ _UNDEFINED = (Kind.UNDECLARED_FUNCTION, Kind.UNDEFINED_REFERENCE)
 def undefined_name(error: Diagnostic) -> str | None:
     """The function or variable that the linker missed, if that is the error."""
     parsed = parse(error, "c")
-    return _bare(parsed.arguments["name"]) if parsed.kind in _UNDEFINED else None
+    return bare_name(parsed.arguments["name"]) if parsed.kind in _UNDEFINED else None
 
 
 class Check(NamedTuple):
@@ -58,6 +59,7 @@ class Checker:
     def __init__(self, toolchain: Toolchain) -> None:
         self.compiler = Compiler(toolchain)
         self.unit, self.links = toolchain.unit("", "c"), True
+        self._rest: RestOfProgram | None = None
         self._warning_unit, self._deadline = self.unit, math.inf
         self._checks: Counter[int] = Counter()
         self._own_headers: set[int] = set()
@@ -69,13 +71,23 @@ class Checker:
     def __exit__(self, *_: object) -> None:
         self.compiler.close()
 
-    def begin(self, unit: Unit, *, link: bool = True, seconds: float = math.inf) -> None:
-        """Later checks are of versions of `unit`. With `link` false, compiling is enough."""
+    def begin(
+        self,
+        unit: Unit,
+        *,
+        link: bool = True,
+        seconds: float = math.inf,
+        rest: RestOfProgram | None = None,
+    ) -> None:
+        """Later checks are of versions of `unit`. With `link` false, compiling is enough.
+
+        With no `rest`, the unit is a whole program.
+        """
         if self.is_out_of_time:
             self.compiler.close()  # A server that was cut off would be taken for one that failed.
-        self.unit, self.links, self.effort = unit, link, 0
+        self.unit, self.links, self._rest, self.effort = unit, link, rest, 0
         # The user's -Werror must not make errors of warnings that only we asked for.
-        is_promoting = any(flag.startswith(("-Werror", "-pedantic-errors")) for flag in unit.flags)
+        is_promoting = any(map(makes_warnings_errors, unit.flags))
         self._warning_unit = unit if is_promoting else unit.with_flags(*CONCERN_FLAGS)
         self.compiler.next_program(unit, ())
         self.allow(seconds)
@@ -122,7 +134,10 @@ class Checker:
             self._own_headers.add(headers)
             self.effort += _EFFORT_OF_NEW_HEADERS[self.unit.language]
         unit = self._warning_unit.with_text(code)
-        built = self.compiler.examine(unit, link=link and self.links, fast=fast)
+        link = link and self.links
+        built = self.compiler.examine(unit, link=link and not self._rest, fast=fast)
+        if built.error is None and link and self._rest:
+            built = self._rest.link(self.compiler, unit, built)
         if built.error is None:
             return Check(None, built.warnings, built.assembly)
         return Check(self._placed(built, code) or self._with_column(built.error, code))
@@ -134,7 +149,9 @@ class Checker:
         driver = self.compiler.driver(self.unit.language)
         in_time = takewhile(lambda _: not self.is_out_of_time, tests)
         with self.compiler.scratch(self.unit) as folder, suppress(CompilerFailedError):
-            if link_assembly(driver, self.unit, check.assembly, folder).error is None:
+            others = self._rest.inputs(self.compiler, check.assembly, folder) if self._rest else ()
+            unit = self.unit.with_flags(*others)
+            if link_assembly(driver, unit, check.assembly, folder).error is None:
                 fate = run_built(driver, folder, in_time, _SECONDS_PER_TEST).fate
                 return None if self.is_out_of_time else fate == "passed"
         return None
@@ -144,7 +161,7 @@ class Checker:
 
     def _placed(self, linked: Link, code: str) -> ParsedDiagnostic | None:
         """The linker knows no lines, so ask the compiler, or else look for the name."""
-        symbols, language = {_bare(one): one for one in linked.undefined}, self.unit.language
+        symbols, language = {bare_name(one): one for one in linked.undefined}, self.unit.language
         if symbols and language == "c":
             # Other undeclared calls, such as `sqrt` without its header, link and are left alone.
             strict = self.unit.with_text(code).with_flags(STRICT_CALLS)
@@ -171,9 +188,3 @@ class Checker:
             offset = start + tokens[index].start + (again.column or 1) - 1
             return parse(Diagnostic(*place_of(code, offset), error.message), error.language)
         return error
-
-
-def _bare(symbol: str) -> str:
-    """`push` from `Stack::push(int)`."""
-    name = re.search(r"(\w+)(?:\[abi:\w+\])?(?:<.*?>)?(?:\(|$)", symbol)
-    return name[1] if name else symbol

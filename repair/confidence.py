@@ -13,12 +13,14 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from .evidence import Evidence
+from .evidence import UNFOUNDED_SWAP, Evidence
 from .search import Attempt
 
 WEIGHTS_FILE = Path(__file__).with_name("confidence.toml")
 _LOCAL_LABEL = re.compile(rb"\.L\w+")
 _HIGHEST_SCORE, _ODDS_OF_AN_ANSWER = 30, 9
+# In a short program few names compete, so the weights overrate whichever one fits.
+_MOST_CHANCE_OF_A_GUESSED_NAME = 0.3
 
 
 @functools.cache
@@ -46,6 +48,16 @@ def meaning_of(attempt: Attempt) -> int:
         lambda label: numbers.setdefault(label[0], b".L%d" % len(numbers)), attempt.check.assembly
     )
     return hash(renumbered)
+
+
+def ranking(evidence: Sequence[Evidence], meanings: Sequence[int]) -> list[tuple[int, float]]:
+    """As `rank`, by the shipped weights. A name that is only a guess is never likely."""
+    sound = {meanings[at] for at, one in enumerate(evidence) if UNFOUNDED_SWAP not in one}
+    chances = [
+        (at, chance if meanings[at] in sound else min(chance, _MOST_CHANCE_OF_A_GUESSED_NAME))
+        for at, chance in rank(list(map(score, evidence)), meanings)
+    ]
+    return sorted(chances, key=lambda pair: -pair[1])
 
 
 def rank(scores: Sequence[float], meanings: Sequence[int]) -> list[tuple[int, float]]:

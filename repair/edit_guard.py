@@ -52,8 +52,8 @@ def careful_change(site: Site, candidate: Candidate) -> ChangeSize | None:
     return change if change.is_careful and keeps_words and _keeps_literals(old, after) else None
 
 
-def is_respelling(name: str, other: str) -> bool:
-    """Whether one name could be a slip for the other."""
+def is_alike(name: str, other: str) -> bool:
+    """Whether two names are close enough to try one for the other. `is_slip` is stricter."""
     name, other = sorted((name.lower(), other.lower()), key=len)
     is_cut_short = len(name) >= 3 and other.startswith(name)
     return is_cut_short or OSA.distance(name, other) <= len(other) // 3
@@ -94,7 +94,7 @@ def _letters(text: str) -> str:
 
 def _respells(dropped: Counter[str], brought: Counter[str]) -> bool:
     """A function that nobody wrote cannot be mended by calling some other one."""
-    return any(is_respelling(old, new) for old in dropped for new in brought)
+    return any(is_alike(old, new) for old in dropped for new in brought)
 
 
 def _drops_duplicate(site: Site, dropped: Counter[str]) -> bool:

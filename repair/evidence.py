@@ -12,13 +12,17 @@ from ..compiler.unit import Unit
 from ..judge.change_size import changed_lines
 from ..syntax import Token, spellings
 from ..syntax.words import BASIC_TYPES, CPP_KEYWORDS
-from .edit_guard import is_respelling
+from .edit_guard import is_alike
+from .name_swaps import unfounded_swap
 from .search import Attempt, Move
 from .token_changes import TokenChange, token_changes
 
 Evidence = dict[str, float]
 # Beyond these, more of the same says little.
 _MOST_COST, _MOST_TOKENS, _LONGEST_SHAPE = 12.0, 6, 2
+UNFOUNDED_SWAP = "swaps a name for no reason"
+# The other rules know why they change a name, as from `push` to `push_back`.
+_GUESSING_RULES = ("", "respell_unknown", "respell_keyword", "take_hint", "take_fix_its")
 _OF_SLIPS = {"respells a word", "only marks"}
 _BY_LANGUAGE = ("swaps a word", "respells a word", "brings a name", "loses a word")
 
@@ -70,6 +74,8 @@ def _evidence(unit: Unit, attempt: Attempt) -> Evidence:
                 evidence[name] += 1
                 evidence[f"{name} in C++"] += unit.language == "cpp" and name in _BY_LANGUAGE
             evidence["echoes the program"] += _echo(old, new)
+            if move.rule in _GUESSING_RULES and unfounded_swap(old, new, unit.language):
+                evidence[UNFOUNDED_SWAP] = 1
     evidence["further step"] = sum(not move.is_cure for move in attempt.moves[1:])
     evidence["guess in C++"] = unit.language == "cpp" and not attempt.is_cure
     evidence |= harm_in(unit.text, attempt)
@@ -125,7 +131,7 @@ def _of_words(change: TokenChange, counts: Counter[str]) -> Iterator[str]:
         return
     lost, new = ([one.text for one in run if _is_word(one)] for run in change[1:3])
     for name in lost:
-        if any(is_respelling(name, other) for other in new if len(name) > 1):
+        if any(is_alike(name, other) for other in new if len(name) > 1):
             yield "respells a word"
         elif change.after == "(":
             yield "loses a call"

@@ -10,14 +10,16 @@ from ..schemas import RepairforgeError
 if TYPE_CHECKING:
     from ..llm.client import Endpoint
 
-MIN_CONFIDENCE, MAX_SECONDS = 0.5, 30
+MIN_CONFIDENCE, MIN_CONFIDENCE_TO_WRITE, MAX_SECONDS = 0.5, 0.9, 30
 
 
 @dataclass(frozen=True, kw_only=True)
 class FixOptions:
     """`model` is a training run, or None for the shipped one. A `beam` of 0 uses no model.
 
-    `max_seconds` is for each program. Code is sent only to an `endpoint`.
+    `max_seconds` is for each program. Code is sent only to an `endpoint`. `min_confidence` is 0.5
+    unless it is given, or 0.9 where files are written. With `any_dialect`, a file with no known
+    command is sound if it compiles in the compiler's default dialect, or in its build script's.
     """
 
     model: str | os.PathLike[str] | None = None
@@ -27,14 +29,15 @@ class FixOptions:
     link: bool = True
     workers: int | None = None
     toolchain: Toolchain = field(default_factory=Toolchain)
-    min_confidence: float = MIN_CONFIDENCE
+    any_dialect: bool = True
+    min_confidence: float | None = None
     max_seconds: float = MAX_SECONDS
     endpoint: "Endpoint | None" = None
 
     def __post_init__(self) -> None:
         if self.rounds < 1 or self.beam < 0 or (self.workers is not None and self.workers < 1):
             raise RepairforgeError("rounds and workers must be at least 1, and beam at least 0.")
-        if not (0 <= self.min_confidence <= 1 and self.max_seconds > 0):
+        if not (0 <= (self.min_confidence or 0) <= 1 and self.max_seconds > 0):
             raise RepairforgeError("min_confidence must be from 0 to 1, and max_seconds above 0.")
         if not (self.beam or self.rules or self.endpoint):
             raise RepairforgeError("With no model and no rules, nothing can repair. Keep one.")

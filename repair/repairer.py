@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from ..compiler import CompilerFailedError
@@ -12,12 +12,14 @@ from ..files.program_text import refusal, restore_layout
 from ..judge.execution import ProgramTest
 from ..schemas import Diagnostic, normalize_text
 from .checker import Checker
-from .confidence import chance_of_answer, meaning_of, rank, score
+from .confidence import chance_of_answer, meaning_of, ranking
 from .dialects import dialect_advice
+from .doubts import Doubts
 from .evidence import evidence_for, harm_in
 from .language_model import LanguageModel
+from .linking import RestOfProgram
 from .model import Model
-from .options import FixOptions
+from .options import MIN_CONFIDENCE, FixOptions
 from .results import Guess, Repair
 from .search import Attempt, Search
 from .site import Site
@@ -26,15 +28,17 @@ from .site import Site
 _MARGIN = {"c": 4.0, "cpp": 2.5}
 _MOST_ATTEMPTS = {"c": 6, "cpp": 3}
 _MOST_FURTHER_ATTEMPTS_TO_TEST = 8
-_LINK_ADVICE = "If the file is one part of a larger program, pass --no-link."
+_LINK_ADVICE = "If it is one part of a larger program, pass --no-link."
 
 
 class Task(NamedTuple):
-    """The unit's text is the program as it was saved."""
+    """The unit's text is the program as it was saved. Only a file has `rest` and `doubts`."""
 
     unit: Unit
     link: bool = True
     tests: Sequence[ProgramTest] = ()
+    rest: RestOfProgram | None = None
+    doubts: Doubts | None = None
 
 
 class _Weighed(NamedTuple):
@@ -66,6 +70,8 @@ class Repairer:
             return Repair(remaining=no_verdict, is_out_of_time=self.checker.is_out_of_time)
         if error is None:
             return Repair(repaired=saved)
+        if doubt := self._doubt(task, self.checker.unit.text, error):
+            return Repair(remaining=error, advice=doubt)
         search = self.search(error)
         attempts = self.first_attempts(search)
         if advice := self.dialect_advice(error, attempts):
@@ -77,8 +83,11 @@ class Repairer:
         guesses = _guesses(saved, ranked)
         if self._has_offer(ranked):
             best = guesses[0]
+            for earlier, step in pairwise(best.steps):
+                if doubt := self._doubt(task, earlier.code, step.error):
+                    return Repair(remaining=error, guesses=guesses, advice=doubt)
             return Repair(repaired=best.repaired, steps=best.steps, guesses=guesses, advice=advice)
-        if task.link and error.kind is Kind.UNDEFINED_REFERENCE:
+        if task.link and not task.rest and error.kind is Kind.UNDEFINED_REFERENCE:
             advice = advice or _LINK_ADVICE
         is_late = self.checker.is_out_of_time
         return Repair(remaining=error, guesses=guesses, advice=advice, is_out_of_time=is_late)
@@ -87,7 +96,7 @@ class Repairer:
         """Start the program's clock, and give its first error."""
         text = normalize_text(task.unit.text).removesuffix("\n") + "\n"
         unit = task.unit.with_text(text)
-        self.checker.begin(unit, link=task.link, seconds=self._options.max_seconds)
+        self.checker.begin(unit, link=task.link, seconds=self._options.max_seconds, rest=task.rest)
         error = self.checker.check(text).error
         if error and error.line:
             self.checker.expect_changes(error.line)
@@ -107,14 +116,20 @@ class Repairer:
         site = Site(unit.text, unit.language, error)
         return dialect_advice(self.checker.compiler, unit, site, has_cure=has_cure)
 
+    def _doubt(self, task: Task, code: str, error: Diagnostic) -> str | None:
+        if task.doubts is None:
+            return None
+        unit = self.checker.unit
+        return task.doubts.about(Site(code, unit.language, error), unit, self.checker.compiler)
+
     def _has_offer(self, ranked: Sequence[_Weighed]) -> bool:
-        least = self._options.min_confidence
+        given = self._options.min_confidence
+        least = MIN_CONFIDENCE if given is None else given
         return any(best.passes or best.confidence >= least for best in ranked[:1])
 
     def _ranked(self, attempts: Sequence[Attempt]) -> list[_Weighed]:
         evidence = evidence_for(self.checker.unit, attempts, has_model=self._options.beam > 0)
-        scores = list(map(score, evidence))
-        chances = rank(scores, list(map(meaning_of, attempts)))
+        chances = ranking(evidence, list(map(meaning_of, attempts)))
         return [_Weighed(attempts[index], chance) for index, chance in chances]
 
     def _tested(self, search: Search, attempts: list[Attempt], task: Task) -> list[_Weighed]:

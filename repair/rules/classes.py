@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...compiler.kinds import Kind
-from ..edit_guard import is_respelling
+from ..edit_guard import is_alike
 from ..site import Candidate, Site
 from .spans import (
     Span,
@@ -159,9 +159,7 @@ def match_declaration(site: Site) -> Iterator[Candidate]:
             kind_text = written(site, Span(start, name - 3)) + " " if start < name - 2 else ""
             line = f"{kind_text}{written(site, Span(name, closer))};"
             change = site.line_above(site.partners[body], line, 0.2, indent=site.indent(body + 1))
-            yield change._replace(
-                is_cure=not any(is_respelling(site.text(name), it) for it in names)
-            )
+            yield change._replace(is_cure=not any(is_alike(site.text(name), it) for it in names))
 
 
 def construct_by_default(site: Site) -> Iterator[Candidate]:

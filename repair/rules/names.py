@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 from ...compiler.kinds import Kind
 from ...syntax.words import BASIC_TYPES, C_KEYWORDS, CPP_KEYWORDS
 from ..checker import undefined_name
-from ..edit_guard import is_respelling
+from ..edit_guard import is_alike
 from ..site import Candidate, Site
 from .library import HEADER_OF
 
@@ -71,7 +71,7 @@ def _respellings(site: Site, name: str) -> Iterator[tuple[float, str]]:
         cost = 1.0 if other not in own else -0.5 if other in recent else 0.0
         if other.lower() == name.lower():
             yield cost + 0.5, other
-        elif is_respelling(name, other):
+        elif is_alike(name, other):
             yield cost + 0.5 + 0.5 * OSA.distance(name.lower(), other.lower()), other
         elif other in own and (other.startswith(name) or name.startswith(other)):
             yield cost + 2.5 + 0.1 * abs(len(name) - len(other)), other

@@ -59,17 +59,17 @@ def test_write_keeps_links_and_permissions_and_touches_nothing_else(fix, tmp_pat
     assert "hopeless.c:2:12: error: implicit declaration of function ‘solve’" in result.err
 
 
-def test_part_of_a_larger_program_needs_no_link(fix, tmp_path):
+def test_a_file_with_no_main_is_a_part_of_a_program(fix, tmp_path):
     (tmp_path / "part.c").write_text("int twice(int n) { return 2 * n; }\n")
-    assert "--no-link" in fix("part.c").err
+    assert fix("part.c").status == 0
     (tmp_path / "part.c").write_text("int twice(int n) { return 2 * n }\n")
-    assert "+int twice(int n) { return 2 * n; }" in fix("part.c", "--no-link").out
+    assert "+int twice(int n) { return 2 * n; }" in fix("part.c").out
 
 
 def test_a_cpp_file(fix, tmp_path):
     code = "#include <cstdio>\nstruct P { int size; }\nint main() { P p{1}; return p.szie; }\n"
     (tmp_path / "a.cpp").write_text(code)
-    assert fix("a.cpp", "--write").status == 0
+    assert fix("a.cpp", "--write", "--min-confidence", 0.5).status == 0
     assert (tmp_path / "a.cpp").read_text() == code.replace("; }\nint", "; };\nint").replace(
         "szie", "size"
     )

@@ -181,3 +181,23 @@ def test_edits_turn_one_text_into_the_other(old, new):
         assert text[start:].startswith(edit["old"])
         text = text[:start] + edit["new"] + text[start + len(edit["old"]) :]
     assert text == new
+
+
+def test_replies_are_reused_only_to_resume_a_run(cli, endpoint, tmp_path, monkeypatch, caplog):
+    monkeypatch.chdir(tmp_path)
+    Path("a.c").write_text(UNSURE)
+    Path("b.c").write_text(UNSURE.replace("two", "2"))
+    flags = (*endpoint.flags[:-1], "--llm-cache", "replies", "--no-model", "--workers", 1)
+    endpoint.script += [OF_A, (401, "no key"), OF_A, OF_B]
+    assert cli("fix", "a.c", "b.c", *flags).status == 1
+    resumed = cli("fix", "a.c", "b.c", *flags)
+    assert (resumed.out.count('+    printf("%d", a);'), len(endpoint.asked)) == (2, 3)
+    assert "Resuming an unfinished run" in resumed.err + caplog.text
+    assert cli("fix", "a.c", "b.c", *flags).out.count('+    printf("%d", b);') == 2
+
+
+def test_reasoning_that_uses_up_the_tokens_is_reported(fix, endpoint):
+    message = {"content": None, "reasoning_content": "Let me see"}
+    reply = {"choices": [{"message": message, "finish_reason": "length"}]}
+    endpoint.script.append((200, json.dumps(reply)))
+    assert "still reasoning; raise --max-tokens" in fix(UNSURE, *endpoint.flags).err

@@ -50,8 +50,8 @@ def require_grounds(graft: Graft, hunk: Hunk, doubts: list[Suspect], *, is_alone
         raise RefusedError(f"it rewrites the code around {listed}; change only the attribute")
     for name in gained.attributes:
         is_suggested = any(f"`{name}`" in one.evidence for one in doubts)
-        is_respelling = closest(name, by_name.keys(), 1, SLIP)
-        if not (is_familiar(program, name) or is_suggested or is_respelling):
+        is_alike = closest(name, by_name.keys(), 1, SLIP)
+        if not (is_familiar(program, name) or is_suggested or is_alike):
             raise RefusedError(f"nothing shows that `{name}` is more right than {listed}")
 
 

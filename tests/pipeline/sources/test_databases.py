@@ -6,7 +6,6 @@ import shutil
 import pytest
 from repairforge.compiler import Toolchain
 from repairforge.pipeline.sources.projects.finding import find_projects
-from repairforge.project.single_file import unit_of_file
 from repairforge.schemas import RepairforgeError
 
 
@@ -166,15 +165,3 @@ def test_what_is_no_database_is_named(root, text):
     (root / "compile_commands.json").write_text(text)
     with pytest.raises(RepairforgeError, match=r"compile_commands\.json"):
         read(root)
-
-
-def test_one_file_gets_its_entrys_flags_or_the_headers_beside_it(root):
-    def flags(name, text):
-        unit = unit_of_file(root / "src" / name, text, "c", Toolchain())
-        return unit and unit.flags
-
-    write(root, "cc -DA")
-    (root / "src" / "b.h").touch()
-    assert flags("a.c", "") == ("-iquotep/src", "-DA")
-    assert "-iquotesrc" in flags("b.c", '#include "b.h"\n')
-    assert flags("b.c", "#include <stdio.h>\n") is None
