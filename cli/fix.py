@@ -196,7 +196,7 @@ def _show_refusal(file: "FileRepair", error: Diagnostic) -> None:
 
     repair = file.repair
     verdict = "the time limit ended the search" if repair.is_out_of_time else "not repaired"
-    place = ":".join(str(part) for part in (file.path, *error[:2]) if part)
+    place = ":".join(str(part) for part in (file.path, error.line, error.column) if part)
     say(f"{file.path}: {verdict}.\n{place}: error: {error.message}")
     if repair.advice:
         say(repair.advice)
