@@ -11,13 +11,16 @@ from .changes import Change, parts_of
 from .fairness import is_fair
 from .mix import Mix
 from .module import Module
+from .rules import searches_everywhere
 from .variant import Mistake, Variant
 
 Move = tuple[type[Module], Action]
 # An action tries again before another is drawn, so that shares stay those of the mix.
-_TRIES_PER_MOVE = 12
-# In a short function, the earlier mistakes of a variant may leave no room for another.
-_CROWDED_OUT_MOVES = 4
+_TRIES_PER_TURN = 12
+# An action that has had so many turns, and has made no mistake that can stand, is drawn no more.
+_TURNS_TO_RETIRE = 3
+# The turns for one mistake. In a short function, a variant's earlier ones may leave it no room.
+_TURNS_IF_FIRST, _TURNS_IF_LATER = 100, 4
 
 
 def draw_variants(source: Source, mix: Mix, rng: Random) -> Iterator[Variant]:
@@ -46,42 +49,44 @@ class _Drawer:
         }
         self._moves, self._totals = list(self._weights), list(accumulate(self._weights.values()))
         self._modules: dict[type[Module], Module] = {}
-        # How many sound mistakes each move has made, whether or not they found room.
-        self._made: Counter[Move] = Counter()
+        self._fruitful: set[Move] = set()
+        self._turns: Counter[Move] = Counter()
         self._is_sound: dict[tuple[type[Module], Change], bool] = {}
 
     def draw(self, earlier: list[Mistake]) -> list[Mistake]:
         """One mistake, as one part for each of its changes."""
-        crowded_out = 0
-        while self._moves and crowded_out < _CROWDED_OUT_MOVES:
+        turns = _TURNS_IF_LATER if earlier else _TURNS_IF_FIRST
+        while self._moves and turns:
             (move,) = self._rng.choices(self._moves, cum_weights=self._totals)
-            if parts := self._try(move, earlier):
-                return parts
-            if self._made[move]:
-                crowded_out += 1 if earlier else _CROWDED_OUT_MOVES / 100
-            else:
-                self._retire(move)
+            if parts := self._take_turn(move, [one.change for one in earlier]):
+                return [Mistake(change, move[0].name, move[1]) for change in parts]
+            if move in self._fruitful:
+                turns -= 1
+            elif self._turns[move] >= _TURNS_TO_RETIRE:
+                del self._weights[move]
+                self._moves = list(self._weights)
+                self._totals = list(accumulate(self._weights.values()))
         return []
 
-    def _retire(self, move: Move) -> None:
-        """It has no place in this program, so it is drawn no more."""
-        del self._weights[move]
-        self._moves, self._totals = list(self._weights), list(accumulate(self._weights.values()))
-
-    def _try(self, move: Move, earlier: list[Mistake]) -> list[Mistake]:
+    def _take_turn(self, move: Move, earlier: list[Change]) -> list[Change]:
         kind, action = move
         module = self._modules.get(kind) or self._modules.setdefault(kind, kind(self._source))
         make = getattr(module, action)
-        for _ in range(_TRIES_PER_MOVE):
+        self._turns[move] += 1
+        for _ in range(_TRIES_PER_TURN):
             parts = parts_of(make(self._rng))
-            if not parts or not all(self._can_stand(one, module) for one in parts):
-                continue
-            if not all(self._are_apart(one, parts[:at], 0) for at, one in enumerate(parts)):
-                continue
-            self._made[move] += 1
-            others = [one.change for one in earlier]
-            if not others or (len(parts) == 1 and self._are_apart(parts[0], others, self._is_fair)):
-                return [Mistake(change, module.name, action) for change in parts]
+            if not parts and searches_everywhere(make):
+                self._turns[move] = _TURNS_TO_RETIRE
+                break
+            if parts and all(
+                self._can_stand(one, module) and self._are_apart(one, parts[:at], False)
+                for at, one in enumerate(parts)
+            ):
+                self._fruitful.add(move)
+                if not earlier or (
+                    len(parts) == 1 and self._are_apart(parts[0], earlier, self._is_fair)
+                ):
+                    return parts
         return []
 
     def _can_stand(self, change: Change, module: Module) -> bool:

@@ -55,6 +55,11 @@ def one_of(every: Callable[[Any], Iterable[Made]]) -> Callable[[Any, Random], Ma
     return action
 
 
+def searches_everywhere(action: Callable[..., Made]) -> bool:
+    """Whether it was made here. If such an action once finds no place, it never will."""
+    return action.__module__ == __name__
+
+
 def _put(layout: Sites, span: range, text: str, labels: Mapping[str, str]) -> Change:
     source, values = layout.source, {None: layout.source.written(span), **labels}
 

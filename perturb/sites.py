@@ -35,6 +35,10 @@ class Sites(Layout):
         self._matching: dict[str, set[int]] = {}
         self._present: dict[tuple[str, ...], list[str]] = {}
         self._listed: dict[object, list[Made]] = {}
+        # Where a match may start. In a project, most of the text is context that stays as it is.
+        self._searched: set[int] | None = None
+        if source.editable is not None:
+            self._searched = {*source.editable_tokens, *(at - 1 for at in source.editable_tokens)}
 
     def find(self, pattern: str) -> list[range]:
         """The marked tokens of each match, in order, if they are editable and on one line."""
@@ -85,6 +89,8 @@ class Sites(Layout):
     def _search(self, pattern: str) -> Iterable[range]:
         words, labels, marked = parsed = _parse(pattern)
         starts = self.matching(words[0])
+        if self._searched is not None:
+            starts = starts & self._searched
         for offset, word in enumerate(words[1:], 1):
             if word in RUNS:
                 break

@@ -78,8 +78,12 @@ class Source:
     @cached_property
     def editable_tokens(self) -> Sequence[int]:
         """The indexes of the tokens that may be edited."""
-        every = range(len(self.tokens))
-        return every if self.editable is None else self.keep_editable(every)
+        if self.editable is None:
+            return range(len(self.tokens))
+        starting = (
+            range(self.index_at(one.start), self.index_at(one.stop)) for one in self.editable
+        )
+        return self.keep_editable(chain.from_iterable(starting))
 
     def may_edit(self, start: int, end: int) -> bool:
         """Whether `code[start:end]` may be edited."""

@@ -1,43 +1,47 @@
 """A call has an argument too few or too many."""
 
 import re
-from random import Random
+from collections.abc import Iterator
 
-from ...syntax import Source
 from .. import changes
 from ..changes import Change
 from ..module import Module
+from ..rules import one_of
 
 _HANDY = re.compile(r"(?i)len|size|count|flags|ctx|context|opt|mode")
 # Nobody mistakes how many arguments these take. Nor those of a project's short macros.
 _WELL_KNOWN = re.compile(r"[a-z]+|[A-Z]+|push_back|emplace_back|\w*_(free|malloc)")
 _DEFAULTS = {"c": ("NULL",), "cpp": ("nullptr", "true", "false")}
+_MOST_EXTRAS = 8
 _ANY_NUMBER = ("printf", "scanf", "fprintf", "fscanf", "sprintf", "sscanf", "snprintf")
 
 
 class WrongArguments(Module):
     name = "wrong_arguments"
 
-    def __init__(self, source: Source) -> None:
-        super().__init__(source)
-        names = (call.start for call in self.layout.find("CALL"))
-        self.calls = [name + 1 for name in names if source.text(name) not in _ANY_NUMBER]
+    @one_of
+    def delete(self) -> Iterator[Change]:
+        for _, arguments in self._calls():
+            for one in (*arguments, *arguments[-1:]):
+                yield changes.delete_item(self.source, one)
 
-    def delete(self, rng: Random) -> Change | None:
-        if not self.calls or not (arguments := self.layout.cursor.items(rng.choice(self.calls))):
-            return None
-        return changes.delete_item(self.source, rng.choice([*arguments, arguments[-1]]))
+    @one_of
+    def insert(self) -> Iterator[Change]:
+        source, layout = self.source, self.layout
+        comma = changes.comma(source)
+        for name, arguments in self._calls():
+            brackets = layout.cursor.bracketed(name + 1)
+            extras = [one.name for one in layout.visible_at(name)]
+            if source.in_project:  # As if the function took flags, a length or a context.
+                if not arguments or _WELL_KNOWN.fullmatch(source.text(name)):
+                    continue
+                passed = set(map(source.text, brackets))
+                extras = [one for one in extras if one not in passed and _HANDY.search(one)]
+                extras += _DEFAULTS[source.language]
+            for extra in (*extras[-_MOST_EXTRAS:], "0"):
+                yield changes.prepend(source, brackets[-1], comma * bool(arguments) + extra)
 
-    def insert(self, rng: Random) -> Change | None:
-        if not self.calls:
-            return None
-        closing = self.layout.cursor.bracketed(opening := rng.choice(self.calls))[-1]
-        names = [one.name for one in self.layout.visible_at(opening)]
-        if self.source.in_project:  # As if the function took flags, a length or a context.
-            if closing == opening + 1 or _WELL_KNOWN.fullmatch(self.source.text(opening - 1)):
-                return None
-            passed = {self.source.text(at) for at in range(opening, closing)}
-            names = [name for name in names if name not in passed and _HANDY.search(name)]
-            names += _DEFAULTS[self.source.language]
-        comma = changes.comma(self.source) if closing > opening + 1 else ""
-        return changes.prepend(self.source, closing, comma + rng.choice([*names, "0"]))
+    def _calls(self) -> Iterator[tuple[int, list[range]]]:
+        for call in self.layout.find("CALL"):
+            if self.source.text(call.start) not in _ANY_NUMBER:
+                yield call.start, self.layout.cursor.items(call.stop)

@@ -48,11 +48,14 @@ def check_program(program: Program, compiler: Compiler) -> Checked | Drop:
     return drop(program, "does_not_compile", f"line {error.line}: {error.message}"[:500])
 
 
+def source_of(program: Program) -> Source:
+    editable = None if program.editable is None else [range(*span) for span in program.editable]
+    return Source(program.code, program.language, editable, in_project=program.flags is not None)
+
+
 def corrupt_program(checked: Checked, mix: Mix, count: int, seed: int) -> Corrupted:
     """The draws depend on the seed and the program's text, and on nothing else."""
-    program = checked.program
-    editable = None if program.editable is None else [range(*span) for span in program.editable]
-    source = Source(program.code, program.language, editable, in_project=program.flags is not None)
+    source = source_of(checked.program)
     rng = Random(content_hash(str(seed), source.code))
     return Corrupted(
         checked, list(islice(draw_variants(source, mix, rng), count)), source.outline_method

@@ -18,7 +18,10 @@ from .samples import ENOUGH_ERRORS, correct_programs, errors_to_fit, split_by_pr
 from .trials import Effort, Trials
 
 # A C++ check costs ten times a C one, and a hundred times if there is no error.
-_EFFORTS: Mapping[Language, Effort] = {"c": Effort(120, 120, 50), "cpp": Effort(48, 16, 25)}
+_EFFORTS: Mapping[Language, Effort] = {
+    "c": Effort(programs=400, draws=100, variants=20, corpus_programs=200),
+    "cpp": Effort(programs=1000, draws=24, variants=10, corpus_programs=150, rare_include_lists=24),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,11 +88,14 @@ def calibrate_mix(
     with Compiler(toolchain) as compiler:
         errors, left_out = errors_to_fit(broken, reading, compiler)
         programs = {
-            one: correct_programs(correct, reading, one, _EFFORTS[one].programs, compiler)
+            one: correct_programs(correct, reading, one, _EFFORTS[one], compiler)
             for one in sorted({error.language for error in errors})
         }
         tried = sum(map(len, programs.values()))
-        turns, total = count(1), tried * (CORRECTIONS + 4 + refit)
+        in_corpora = sum(
+            min(len(own), _EFFORTS[one].corpus_programs) for one, own in programs.items()
+        )
+        turns, total = count(1), tried + in_corpora * (CORRECTIONS + 3 + refit)
         for language, own in programs.items():
             trials = Trials(compiler, own, _EFFORTS[language], lambda: progress(next(turns), total))
             alike = [error for error in errors if error.language == language]

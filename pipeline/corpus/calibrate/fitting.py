@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ....perturb import Mix
+from ....perturb.draw import Move
 from ....perturb.mix import Weights
 from ....schemas import RepairforgeError
 from ..likeness import RealError, Shares, shares_by_problem, weights_of
-from .trials import Move, Trials
+from .trials import Trials
 from .weights import fit_weights
 
 CORRECTIONS = 2

@@ -1,10 +1,11 @@
 """The real errors to fit on and to hold back, and the correct programs to try things on."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import islice, zip_longest
+from itertools import chain, zip_longest
 
 from ....compiler import Compiler
+from ....compiler.prelude import find_prelude
 from ....schemas import Language, Program, RepairforgeError, content_hash
 from ...build.filters import filter_program, token_key
 from ...build.labeller import Checked
@@ -13,12 +14,14 @@ from ...sources import ReadOptions
 from ...sources.listing import Place
 from ..error_mix import RealErrors, by_headers, read_real_errors, sample_programs
 from ..likeness import RealError, grouped
-from .trials import class_of
+from .trials import Effort, Subject, class_of
 
 FEWEST_ERRORS, ENOUGH_ERRORS = 5, 500
 _MOST_BROKEN, _MOST_CORRECT, _MOST_LINES = 10_000, 2_000, 100
 # A language with a smaller share of the errors is not worth its trials.
 _LEAST_SHARE = 0.05
+# A list of includes is common if this share of the programs has it.
+_COMMON_LIST = 0.05
 
 
 def errors_to_fit(
@@ -59,24 +62,39 @@ def correct_programs(
     sources: Sequence[Place],
     reading: ReadOptions | None,
     language: Language,
-    count: int,
+    effort: Effort,
     compiler: Compiler,
-) -> list[Checked]:
+) -> list[Subject]:
     """Each source gives as many as the others, as far as it can."""
     # `--column` and `--limit` describe the broken programs.
     own = ReadOptions(max_bytes=reading.max_bytes) if reading else None
     lists = [_short_programs(one, own, language) for one in [[one] for one in sources] or [[]]]
-    waiting = iter({one.code: one for turn in zip_longest(*lists) for one in turn if one}.values())
-    chosen: list[Checked] = []
-    while batch := list(islice(waiting, count - len(chosen))):
-        checked = (check_program(one, compiler) for one in sorted(batch, key=by_headers))
-        chosen += (one for one in checked if isinstance(one, Checked))
+    in_turn = {one.code: one for turn in zip_longest(*lists) for one in turn if one}
+    weights = _with_few_include_lists(list(in_turn.values())[: effort.programs], effort)
+    checked = (check_program(one, compiler) for one in sorted(weights, key=by_headers))
+    chosen = [Subject(one, weights[one.program]) for one in checked if isinstance(one, Checked)]
     if not chosen:
         raise RepairforgeError(
             f"No correct {language} program of at most {_MOST_LINES} lines compiles. "
             "Name some with --correct."
         )
     return chosen
+
+
+def _with_few_include_lists(programs: list[Program], effort: Effort) -> dict[Program, float]:
+    """Those that are to be tried, each with the number of programs that it stands for.
+
+    Loading one list of C++ headers costs as much as a hundred checks. So the programs with a
+    common list are all kept, and those with a few of the rare lists stand for all the others.
+    """
+    groups = defaultdict[str, list[Program]](list)
+    for program in programs:
+        groups[find_prelude(program.code).header].append(program)
+    common = [one for one in groups.values() if len(one) >= _COMMON_LIST * len(programs)]
+    rare = [one for one in groups.values() if len(one) < _COMMON_LIST * len(programs)]
+    tried = list(chain.from_iterable(rare[: effort.rare_include_lists]))
+    weight = sum(map(len, rare)) / max(1, len(tried))
+    return dict.fromkeys(chain.from_iterable(common), 1.0) | dict.fromkeys(tried, weight)
 
 
 def _short_programs(
