@@ -1,4 +1,9 @@
-"""Something that is changed later is declared `const`."""
+"""Something that is changed later is declared `const`.
+
+insert
+  - int k = 0; k++;
+  + const int k = 0; k++;
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,12 @@
-"""Several overloads fit a call equally: `abs` of an unsigned value."""
+"""Several overloads fit a call equally: `abs` of an unsigned value.
+
+delete
+  - n = abs((int)s.size() - n);
+  + n = abs(s.size() - n);
+insert
+  - int k = 1; n = abs(k);
+  + unsigned int k = 1; n = abs(k);
+"""
 
 from collections.abc import Iterator
 
@@ -13,7 +21,9 @@ class AmbiguousCall(Module):
     languages = ("cpp",)
     unlikely_in_projects = ("delete", "insert")
 
-    delete = deleting("abs ( @( WHOLE_TYPE @) NAME . size|length")
+    delete = deleting(
+        "abs ( @( WHOLE_TYPE @) NAME . size|length",  # abs((int)s.size() - n)
+    )
 
     @one_of
     def insert(self) -> Iterator[Change]:

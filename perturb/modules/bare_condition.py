@@ -1,4 +1,12 @@
-"""A condition has no parentheses round the whole: `if (a) && (b)`, `if n == 0`."""
+"""A condition has no parentheses round the whole: `if (a) && (b)`, `if n == 0`.
+
+delete
+  - if (n);
+  + if n);
+replace
+  - if (n && m);
+  + if (n) && (m);
+"""
 
 from random import Random
 

@@ -1,4 +1,9 @@
-"""A slip in the first line: `include <map>` with no `#`, `#inlcude`, or `<map` left open."""
+"""A slip in the first line: `include <map>` with no `#`, `#inlcude`, or `<map` left open.
+
+replace
+  - #include <map>
+  + include <map>
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,9 @@
-"""`^` is used for a power: `r^2`."""
+"""`^` is used for a power: `r^2`.
+
+replace
+  - r = r * r;
+  + r = r^2;
+"""
 
 from random import Random
 
@@ -20,10 +25,10 @@ class CaretPower(Module):
     unlikely_in_projects = ("replace",)
     replace = rewriting(
         {
-            "REAL * REAL": _as_power,
-            "pow ( NAME|NUMBER , NAME|NUMBER )": _without_pow,
+            "REAL * REAL": _as_power,  # radius * radius
+            "pow ( NAME|NUMBER , NAME|NUMBER )": _without_pow,  # pow(2, 3)
             "REAL @*": "^",
-            "REAL ) @*": "^",
+            "REAL ) @*": "^",  # (1 + x) * 2
             "@* REAL": "^",
         }
     )

@@ -1,4 +1,9 @@
-"""A cast is written as a call: `float(n)`."""
+"""A cast is written as a call: `float(n)`.
+
+replace
+  - r = (float) n;
+  + r = float(n);
+"""
 
 from random import Random
 
@@ -15,4 +20,9 @@ class CastNotation(Module):
     name = "cast_notation"
     languages = ("c",)
     unlikely_in_projects = ("replace",)
-    replace = rewriting({"( TYPE ) SCALAR": _as_call, "@( @TYPE @) (": _as_call})
+    replace = rewriting(
+        {
+            "( TYPE ) SCALAR": _as_call,  # (float) n
+            "@( @TYPE @) (": _as_call,  # (int)(at - haystack)
+        }
+    )

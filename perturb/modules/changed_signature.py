@@ -1,4 +1,12 @@
-"""A function's head is changed and its calls are left behind: one parameter more, or `void`."""
+"""A function's head is changed and its calls are left behind: one parameter more, or `void`.
+
+insert
+  - int twice(int k) { return 2 * k; } int four = twice(2);
+  + int twice(int k, int n) { return 2 * k; } int four = twice(2);
+replace
+  - int twice(int k) { return 2 * k; } int four = twice(2);
+  + void twice(int k) { return 2 * k; } int four = twice(2);
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,12 @@
-"""A comma between declared variables is lost or mistyped: `int i.j;`."""
+"""A comma between declared variables is lost or mistyped: `int i.j;`.
+
+delete
+  - int j, k;
+  + int j k;
+replace
+  - int j,k;
+  + int j.k;
+"""
 
 from ..module import Module
 from ..rules import deleting, rewriting

@@ -1,4 +1,12 @@
-"""A name is declared twice: with its type again, as the one before it, or as a second `main`."""
+"""A name is declared twice: with its type again, as the one before it, or as a second `main`.
+
+insert
+  - int k; k = 1;
+  + int k; int k = 1;
+replace
+  - int k = 0; char c = 0; n = k + c;
+  + int k = 0; char k = 0; n = k + c;
+"""
 
 from collections.abc import Iterator
 from itertools import pairwise

@@ -1,4 +1,11 @@
-"""A `#define` is written like a statement: `#define N 10;`, `#define N = 10`."""
+"""A `#define` is written like a statement: `#define N 10;`, `#define N = 10`.
+
+insert
+  - #define N 9
+  - int a[N];
+  + #define N 9;
+  + int a[N];
+"""
 
 import re
 from random import Random

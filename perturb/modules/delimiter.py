@@ -1,4 +1,15 @@
-"""A bracket, comma or semicolon is dropped, doubled or mistaken for its like."""
+"""A bracket, comma or semicolon is dropped, doubled or mistaken for its like.
+
+delete
+  - n = a[0];
+  + n = a[0;
+insert
+  - n = a[0];
+  + n = a[0]];
+replace
+  - sum(a, n);
+  + sum(a, n;)
+"""
 
 from ..module import Module
 from ..rules import deleting, rewriting

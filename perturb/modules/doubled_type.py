@@ -1,4 +1,9 @@
-"""A type has a word too many: `long long long`, `long ll`, `int int`."""
+"""A type has a word too many: `long long long`, `long ll`, `int int`.
+
+insert
+  - long long k;
+  + long long long k;
+"""
 
 from ..module import Module
 from ..rules import rewriting
@@ -10,7 +15,7 @@ class DoubledType(Module):
 
     insert = rewriting(
         {
-            "long @long NAME|int": "$ long",
+            "long @long NAME|int": "$ long",  # long long best
             "@int NEW_VARIABLE|FUNCTION": ("$ int", "$ long long long"),
             "@ll|LL NAME": ("unsigned $", "long $", "$ int"),
             "@double NEW_VARIABLE": "long long $",

@@ -1,4 +1,11 @@
-"""A short name is used and never defined: `ll`, `pii`, `pb`. A run of them may go at once."""
+"""A short name is used and never defined: `ll`, `pii`, `pb`. A run of them may go at once.
+
+delete
+  - typedef long long ll;
+  - using vi = vector<int>;
+  - ll k; vi w;
+  + ll k; vi w;
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,4 +1,9 @@
-"""A variable is used and never declared."""
+"""A variable is used and never declared.
+
+delete
+  - int j, k; k = j;
+  + int k; k = j;
+"""
 
 from collections.abc import Iterator
 

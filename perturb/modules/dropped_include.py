@@ -1,4 +1,10 @@
-"""An `#include` is forgotten."""
+"""An `#include` is forgotten.
+
+delete
+  - #include <stdio.h>
+  - void f() { puts("a"); }
+  + void f() { puts("a"); }
+"""
 
 from random import Random
 

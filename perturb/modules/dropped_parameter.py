@@ -1,4 +1,9 @@
-"""A function uses a parameter that its head does not have."""
+"""A function uses a parameter that its head does not have.
+
+delete
+  - int f(int n, int m) { return n + m; }
+  + int f(int n) { return n + m; }
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,9 @@
-"""`struct`, `union` or `enum` is left out before a tag, as it may be in C++."""
+"""`struct`, `union` or `enum` is left out before a tag, as it may be in C++.
+
+delete
+  - struct point one;
+  + point one;
+"""
 
 from ..module import Module
 from ..rules import deleting

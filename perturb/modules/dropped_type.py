@@ -1,4 +1,9 @@
-"""A variable is assigned where it should have been declared: `for (i = 0;`."""
+"""A variable is assigned where it should have been declared: `for (i = 0;`.
+
+delete
+  - for (int j = 0;;);
+  + for (j = 0;;);
+"""
 
 from random import Random
 

@@ -1,4 +1,15 @@
-"""A `using` line is forgotten, or mistyped: `using namespace std`, `using std;`."""
+"""A `using` line is forgotten, or mistyped: `using namespace std`, `using std;`.
+
+delete
+  - namespace A { int k; }
+  - using A::k;
+  - int j = k;
+  + namespace A { int k; }
+  + int j = k;
+replace
+  - using namespace std;
+  + using namespace sdt;
+"""
 
 from collections.abc import Iterator
 
@@ -16,11 +27,12 @@ class DroppedUsing(Module):
     unlikely_in_projects = ("replace",)
     replace = rewriting(
         {
+            # using namespace A;
             "using @namespace NAME ;": (
                 lambda word, rng: rng.choice(("", "name space", slip(word, rng)))
             ),
-            "using namespace @std ;": ("st", "sdt", "Std"),
-            "using namespace @NAME @;": lambda text, rng: text[:-1].rstrip(),
+            "using namespace @std ;": ("st", "sdt", "Std"),  # using namespace std;
+            "using namespace @NAME @;": lambda text, rng: text[:-1].rstrip(),  # using namespace A;
         }
     )
 

@@ -1,4 +1,9 @@
-"""A list of variables names one that the block or its parameters already have."""
+"""A list of variables names one that the block or its parameters already have.
+
+insert
+  - int j, k;
+  + int j, k, j;
+"""
 
 from random import Random
 

@@ -1,4 +1,15 @@
-"""A condition follows `else`, or none follows `else if`."""
+"""A condition follows `else`, or none follows `else if`.
+
+delete
+  - if (n); else if (m) n++;
+  + if (n); else (m) n++;
+insert
+  - if (n); else {}
+  + if (n); else if {}
+replace
+  - if (n); else if (m);
+  + if (n); if else (m);
+"""
 
 from ..module import Module
 from ..rules import deleting, rewriting

@@ -1,4 +1,12 @@
-"""A condition or a loop governs nothing: `if (n) }`."""
+"""A condition or a loop governs nothing: `if (n) }`.
+
+delete
+  - { while (n--); }
+  + { while (n--) }
+insert
+  - { n++; }
+  + { n++; if }
+"""
 
 from ..module import Module
 from ..rules import deleting, rewriting

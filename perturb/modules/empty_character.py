@@ -1,4 +1,9 @@
-"""`''` is written for a space or for the end of a string."""
+"""`''` is written for a space or for the end of a string.
+
+replace
+  - c = ' ';
+  + c = '';
+"""
 
 from random import Random
 

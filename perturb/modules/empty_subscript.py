@@ -1,4 +1,12 @@
-"""Brackets with nothing in them: `sort(a[], n)`."""
+"""Brackets with nothing in them: `sort(a[], n)`.
+
+delete
+  - n = a[i];
+  + n = a[];
+insert
+  - sum(a, n);
+  + sum(a[], n);
+"""
 
 from ..module import Module
 from ..rules import deleting, rewriting

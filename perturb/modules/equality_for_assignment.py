@@ -1,4 +1,9 @@
-"""`==` where `=` was meant: `int n == 0;`."""
+"""`==` where `=` was meant: `int n == 0;`.
+
+replace
+  - int j = 0;
+  + int j == 0;
+"""
 
 from ..module import Module
 from ..rules import rewriting

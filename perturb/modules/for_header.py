@@ -1,4 +1,12 @@
-"""Commas for the semicolons of a `for`, or a part left out."""
+"""Commas for the semicolons of a `for`, or a part left out.
+
+delete
+  - for (; i < n; i++);
+  + for (; i < n);
+replace
+  - for (i = 0; i; i++);
+  + for (i = 0, i, i++);
+"""
 
 from random import Random
 
@@ -11,7 +19,10 @@ from ..rules import deleting
 class ForHeader(Module):
     name = "for_header"
     unlikely_in_projects = ("delete", "replace")
-    delete = deleting("@FOR_SEMICOLON @NAME @++|-- )", "FOR_SEMICOLON")
+    delete = deleting(
+        "@FOR_SEMICOLON @NAME @++|-- )",  # for(i=0;i<m;i++)
+        "FOR_SEMICOLON",
+    )
 
     def replace(self, rng: Random) -> Change | None:
         if not (first := self.layout.pick("FOR_SEMICOLON", rng)):

@@ -1,4 +1,12 @@
-"""A character from another keyboard or a web page: a full-width `;`, a no-break space."""
+"""A character from another keyboard or a web page: a full-width `;`, a no-break space.
+
+insert
+  - n++;
+  + n++;\N{NO-BREAK SPACE}
+replace
+  - n = m / 2;
+  + n = m \N{DIVISION SIGN} 2;
+"""
 
 from ..module import Module
 from ..rules import rewriting
@@ -21,7 +29,8 @@ class ForeignCharacter(Module):
             "STATEMENT_END|DECLARATION_END": "\N{FULLWIDTH SEMICOLON}",
             "if|for|while|CALL @(": "\N{FULLWIDTH LEFT PARENTHESIS}",
             "HEADER_END": "\N{FULLWIDTH RIGHT PARENTHESIS}",
-            "NAME @, NAME": "\N{FULLWIDTH COMMA}",
+            "NAME @, NAME": "\N{FULLWIDTH COMMA}",  # LLONG_MIN,here
+            # b - sqrt(disc)
             "VARIABLE @*|/|-|<=|>= NAME|NUMBER": lambda sign, rng: rng.choice(_TYPESET[sign]),
         }
     )

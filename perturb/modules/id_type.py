@@ -1,4 +1,15 @@
-"""DrPerturb's ID-type: a type, or a declaration's type."""
+"""DrPerturb's ID-type: a type, or a declaration's type.
+
+delete
+  - int f() { long long n = 0; }
+  + int f() { n = 0; }
+insert
+  - void f(int n) { n = 1; }
+  + void f(int n) { int n = 1; }
+replace
+  - unsigned int n;
+  + double n;
+"""
 
 from random import Random
 

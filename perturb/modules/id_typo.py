@@ -1,4 +1,15 @@
-"""DrPerturb's ID-typo: an identifier."""
+"""DrPerturb's ID-typo: an identifier.
+
+delete
+  - int f(int n) { return n; }
+  + int f(int n) { return; }
+insert
+  - int f(int n) { return n; }
+  + int f(int n) { return i n; }
+replace
+  - int f(int n) { return n; }
+  + int f(int n) { return k; }
+"""
 
 from random import Random
 

@@ -1,4 +1,9 @@
-"""A product is written as in mathematics: `2a`, `(a + b)(a - b)`."""
+"""A product is written as in mathematics: `2a`, `(a + b)(a - b)`.
+
+replace
+  - n = 2 * m;
+  + n = 2m;
+"""
 
 from random import Random
 
@@ -15,10 +20,10 @@ class ImpliedProduct(Module):
     unlikely_in_projects = ("replace",)
     replace = rewriting(
         {
-            "NUMBER * NAME": _side_by_side,
-            "NUMBER|) * (": _side_by_side,
-            "VARIABLE * (": _side_by_side,
-            ") * NAME|NUMBER": _side_by_side,
-            "VARIABLE * VARIABLE": _side_by_side,
+            "NUMBER * NAME": _side_by_side,  # 2 * GRAVITY
+            "NUMBER|) * (": _side_by_side,  # (m) * (i)
+            "VARIABLE * (": _side_by_side,  # tall*(i-from)
+            ") * NAME|NUMBER": _side_by_side,  # (1 + x) * 2
+            "VARIABLE * VARIABLE": _side_by_side,  # radius * radius
         }
     )

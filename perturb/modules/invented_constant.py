@@ -1,4 +1,9 @@
-"""A constant or an enumerator that the project might have had: `MAX_LENGTH` for `MAX_LEN`."""
+"""A constant or an enumerator that the project might have had: `MAX_LENGTH` for `MAX_LEN`.
+
+replace
+  - enum { MAX_LEN = 9 }; int k = MAX_LEN;
+  + enum { MAX_LEN = 9 }; int k = MAX_LENGTH;
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,9 @@
-"""A field or a method that the type might have had: `p->length` for `p->len`, `getName()`."""
+"""A field or a method that the type might have had: `p->length` for `p->len`, `getName()`.
+
+replace
+  - struct S { int len; } one; int k = one.len;
+  + struct S { int len; } one; int k = one.length;
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,9 @@
-"""A header that does not exist here: `"stdafx.h"`, `<iostream.h>`, `<bits/stdc++>`."""
+"""A header that does not exist here: `"stdafx.h"`, `<iostream.h>`, `<bits/stdc++>`.
+
+replace
+  - #include <iostream>
+  + #include <iostream.h>
+"""
 
 from collections.abc import Iterator
 

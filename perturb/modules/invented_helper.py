@@ -1,4 +1,12 @@
-"""A helper that is never written is called: `computeGcd` for `gcd`, `Solution::solve()`."""
+"""A helper that is never written is called: `computeGcd` for `gcd`, `Solution::solve()`.
+
+insert
+  - int twice(int k) { return 2 * k; } int four = twice(2);
+  + int twice(int k) { return 2 * k; } int four = Solution::twice(2);
+replace
+  - swap(n, m);
+  + swapValues(n, m);
+"""
 
 from collections.abc import Iterator
 from random import Random

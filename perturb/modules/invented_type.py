@@ -1,4 +1,9 @@
-"""A type that the project might have had: `git_buffer` for `git_buf`, `loop` for `loop_t`."""
+"""A type that the project might have had: `git_buffer` for `git_buf`, `loop` for `loop_t`.
+
+replace
+  - struct text_buf {}; text_buf *out;
+  + struct text_buf {}; text_buffer *out;
+"""
 
 from collections.abc import Iterator
 

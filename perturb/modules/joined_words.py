@@ -1,4 +1,9 @@
-"""A space is lost or added between words: `return0`, `elseif`, `size of`."""
+"""A space is lost or added between words: `return0`, `elseif`, `size of`.
+
+replace
+  - return 0;
+  + return0;
+"""
 
 from random import Random
 

@@ -1,4 +1,12 @@
-"""A `case` or a `goto` jumps past a variable's initialization."""
+"""A `case` or a `goto` jumps past a variable's initialization.
+
+delete
+  - switch (n) { case 1: { int k = 0; } case 2: m++; }
+  + switch (n) { case 1: int k = 0; case 2: m++; }
+insert
+  - goto out; n = 1; out: m++;
+  + goto out; int n = 1; out: m++;
+"""
 
 from collections.abc import Iterator
 

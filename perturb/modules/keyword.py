@@ -1,4 +1,15 @@
-"""DrPerturb's Keyword: a keyword or a library function."""
+"""DrPerturb's Keyword: a keyword or a library function.
+
+delete
+  - void f() { if (1) f(); }
+  + void f() { (1) f(); }
+insert
+  - void f() { f(); }
+  + void f() { else f(); }
+replace
+  - void f() { while (1); }
+  + void f() { for (1); }
+"""
 
 from random import Random
 

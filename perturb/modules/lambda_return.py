@@ -1,4 +1,12 @@
-"""A lambda's type cannot be deduced: its returns differ, or it calls itself through `auto`."""
+"""A lambda's type cannot be deduced: its returns differ, or it calls itself through `auto`.
+
+delete
+  - auto f = [&]() -> long { if (n) return 0; return big; };
+  + auto f = [&]() { if (n) return 0; return big; };
+replace
+  - auto f = [&]() { if (n) return true; return false; };
+  + auto f = [&]() { if (n) return 1; return false; };
+"""
 
 from collections.abc import Iterator
 
@@ -12,7 +20,8 @@ class LambdaReturn(Module):
     name = "lambda_return"
     languages = ("cpp",)
     delete = deleting(
-        "LAMBDA &|= ] PARENTHESES @-> @WHOLE_TYPE {", "LAMBDA ] PARENTHESES @-> @WHOLE_TYPE {"
+        "LAMBDA &|= ] PARENTHESES @-> @WHOLE_TYPE {",  # [&]() -> long {
+        "LAMBDA ] PARENTHESES @-> @WHOLE_TYPE {",  # [](int k) -> long {
     )
 
     @one_of

@@ -1,4 +1,14 @@
-"""A variable, a type or a function takes a name from the library: `next`, `y1`, `rank`."""
+"""A variable, a type or a function takes a name from the library: `next`, `y1`, `rank`.
+
+insert
+  - int nxt[9]; int k = nxt[0];
+  + int nxt[9]; int k = next[0];
+replace
+  - int rnk[9];
+  - int k = rnk[0];
+  + int rank[9];
+  + int k = rank[0];
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,15 @@
-"""A method is not called, or is called on what has none: `v.size`, `n.size()`."""
+"""A method is not called, or is called on what has none: `v.size`, `n.size()`.
+
+delete
+  - n = v.size();
+  + n = v.size;
+insert
+  - c = n;
+  + c = n.size();
+replace
+  - n = v.size();
+  + n = len(v);
+"""
 
 from ..module import Module
 from ..rules import deleting, rewriting
@@ -10,8 +21,14 @@ class MemberCall(Module):
     unlikely_in_projects = ("insert", "replace")
     delete = deleting(".|-> NAME @( @)")
     insert = rewriting(
-        {". @first|second": "$()", "COMPARISON|= @SCALAR ;|)": ("$.size()", "$.length()")}
+        {
+            ". @first|second": "$()",
+            "COMPARISON|= @SCALAR ;|)": ("$.size()", "$.length()"),  # i < teamCount;
+        }
     )
     replace = rewriting(
-        {"VARIABLE . size|length ( )": lambda text, rng: f"len({text.partition('.')[0]})"}
+        {
+            # recent_.size()
+            "VARIABLE . size|length ( )": lambda text, rng: f"len({text.partition('.')[0]})",
+        }
     )

@@ -1,4 +1,15 @@
-"""A definition no longer matches its declaration: another type, or a lost `const` or `&`."""
+"""A definition no longer matches its declaration: another type, or a lost `const` or `&`.
+
+delete
+  - struct S { int get(int k) const; }; int S::get(int k) const { return k; }
+  + struct S { int get(int k) const; }; int S::get(int k) { return k; }
+insert
+  - struct S { int get(int k) const; }; int S::get(int k) const { return k; }
+  + struct S { int get(int k) const; }; static int S::get(int k) const { return k; }
+replace
+  - struct S { int get(int k) const; }; int S::get(int k) const { return k; }
+  + struct S { int get(int k) const; }; long S::get(int k) const { return k; }
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,12 @@
-"""An operator gets a container for its element, or its size: `i < v`, `cout << v`."""
+"""An operator gets a container for its element, or its size: `i < v`, `cout << v`.
+
+delete
+  - if (n < v.size());
+  + if (n < v);
+insert
+  - cin >> n;
+  + cin >> n << endl;
+"""
 
 from ..module import Module
 from ..rules import deleting, rewriting
@@ -9,9 +17,9 @@ class MismatchedOperands(Module):
     languages = ("cpp",)
     unlikely_in_projects = ("delete", "insert")
     delete = deleting(
-        "VARIABLE @. @size|length @( @)",
-        "VARIABLE @[ @NAME @] COMPARISON|ARITHMETIC|=",
-        "<<|>>|COMPARISON VARIABLE @[ @NAME @]",
+        "VARIABLE @. @size|length @( @)",  # recent_.size()
+        "VARIABLE @[ @NAME @] COMPARISON|ARITHMETIC|=",  # arr[mid] < key
+        "<<|>>|COMPARISON VARIABLE @[ @NAME @]",  # cin >> wall[i]
         "@. @first|second",
     )
     insert = rewriting({"cin >> @VARIABLE ;": ("$ >> endl", "$ << endl")})

@@ -1,4 +1,9 @@
-"""`break` is used to leave a function."""
+"""`break` is used to leave a function.
+
+replace
+  - if (n) return 0;
+  + if (n) break;
+"""
 
 from ..module import Module
 from ..rules import rewriting
@@ -7,4 +12,9 @@ from ..rules import rewriting
 class MisplacedBreak(Module):
     name = "misplaced_break"
     unlikely_in_projects = ("replace",)
-    replace = rewriting({"@return ;": "break", "HEADER_END|{ @return @NUMBER|NAME ;": "break"})
+    replace = rewriting(
+        {
+            "@return ;": "break",
+            "HEADER_END|{ @return @NUMBER|NAME ;": "break",  # return eps;
+        }
+    )

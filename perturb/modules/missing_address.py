@@ -1,4 +1,9 @@
-"""An argument has no `&`. For `scanf`, only `-Werror=format` makes that an error."""
+"""An argument has no `&`. For `scanf`, only `-Werror=format` makes that an error.
+
+delete
+  - scanf("%d", &n);
+  + scanf("%d", n);
+"""
 
 from ..module import Module
 from ..rules import deleting

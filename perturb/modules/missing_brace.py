@@ -1,4 +1,12 @@
-"""A block is never closed."""
+"""A block is never closed.
+
+delete
+  - if (n) { n++; }
+  + if (n) { n++;
+insert
+  - if (n) n++;
+  + if (n) { n++;
+"""
 
 from ..module import Module
 from ..rules import deleting, rewriting

@@ -1,4 +1,12 @@
-"""A class lacks the operator or constructor that is used: `sort` with no order, `a *= b`."""
+"""A class lacks the operator or constructor that is used: `sort` with no order, `a *= b`.
+
+delete
+  - struct P { P() {} P(int); } p;
+  + struct P { P(int); } p;
+replace
+  - struct P { bool operator<(P q) const; }; bool less_ = P() < P();
+  + struct P { bool operator>(P q) const; }; bool less_ = P() < P();
+"""
 
 from ..module import Module
 from ..rules import deleting, rewriting
@@ -8,16 +16,21 @@ class MissingOperator(Module):
     name = "missing_operator"
     languages = ("cpp",)
     unlikely_in_projects = ("delete", "replace")
-    delete = deleting("sort ( EXPRESSION , EXPRESSION @, @NAME )", ";|{|}|: @NAME @( @) @{ @}")
+    delete = deleting(
+        "sort ( EXPRESSION , EXPRESSION @, @NAME )",  # sort(a, b, cmp)
+        ";|{|}|: @NAME @( @) @{ @}",  # P() {}
+    )
     replace = rewriting(
         {
-            "operator @< (": ">",
-            "operator @*|+|- (": "$=",
-            "operator @*=|+= (": "/=",
-            "x:AN_OBJECT @= @x:AN_OBJECT @o:ARITHMETIC": "{o}=",
+            "operator @< (": ">",  # operator<(P q)
+            "operator @*|+|- (": "$=",  # operator*(const Complex& o)
+            "operator @*=|+= (": "/=",  # operator+=(S o)
+            "x:AN_OBJECT @= @x:AN_OBJECT @o:ARITHMETIC": "{o}=",  # p = p * q
+            # push({0, 0})
             "push_back|push|insert ( @{ @a:EXPRESSION @, @b:EXPRESSION @} )": "{a}, {b}",
+            # push(make_pair(0,0))
             "push_back|push|insert ( @make_pair|mp ( a:EXPRESSION , b:EXPRESSION @) )": "{a}, {b}",
-            "sort ( EXPRESSION , EXPRESSION , @NAME )": "$()",
-            "@emplace_back ( EXPRESSION ,": "push_back",
+            "sort ( EXPRESSION , EXPRESSION , @NAME )": "$()",  # sort(a, b, cmp)
+            "@emplace_back ( EXPRESSION ,": "push_back",  # emplace_back(c, b - 1)
         }
     )

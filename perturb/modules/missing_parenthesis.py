@@ -1,4 +1,12 @@
-"""A parenthesis is never closed."""
+"""A parenthesis is never closed.
+
+delete
+  - sum(a, (n));
+  + sum(a, (n);
+insert
+  - if (n);
+  + if ((n);
+"""
 
 from ..module import Module
 from ..rules import deleting, rewriting
@@ -9,5 +17,8 @@ class MissingParenthesis(Module):
     unlikely_in_projects = ("insert",)
     delete = deleting(")", "HEADER_END", "@) )", "@) ;|LOGIC|HEADER_END")
     insert = rewriting(
-        {"if|while|=|LOGIC @(": "$(", "=|LOGIC|return @NAME ARITHMETIC|COMPARISON": "($"}
+        {
+            "if|while|=|LOGIC @(": "$(",
+            "=|LOGIC|return @NAME ARITHMETIC|COMPARISON": "($",  # 0 || digit > 9
+        }
     )

@@ -1,4 +1,9 @@
-"""Text or an escape stands outside quotes: `c == A`, `"%d"\\n`, or `''` for a space."""
+"""Text or an escape stands outside quotes: `c == A`, `"%d"\\n`, or `''` for a space.
+
+replace
+  - c = 'A';
+  + c = A;
+"""
 
 from random import Random
 
@@ -24,6 +29,6 @@ class MissingQuotes(Module):
             "CHARACTER": _bare,
             "@STRING )": _bare,
             "STRING": _escape_outside,
-            "printf ( @STRING": _escape_outside,
+            "printf ( @STRING": _escape_outside,  # printf("a")
         }
     )

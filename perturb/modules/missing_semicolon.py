@@ -1,4 +1,12 @@
-"""A statement ends with no semicolon, or with a colon or a comma."""
+"""A statement ends with no semicolon, or with a colon or a comma.
+
+delete
+  - n++;
+  + n++
+replace
+  - n++;
+  + n++:
+"""
 
 from ..module import Module
 from ..rules import deleting, rewriting

@@ -1,4 +1,9 @@
-"""`typename` is missing before a dependent name, or a template lacks its `template` line."""
+"""`typename` is missing before a dependent name, or a template lacks its `template` line.
+
+delete
+  - template <class T> void f() { typename T::iterator it; }
+  + template <class T> void f() { T::iterator it; }
+"""
 
 from collections.abc import Iterator
 from random import Random
@@ -17,7 +22,10 @@ class MissingTypename(Module):
     def delete(self, rng: Random) -> Made:
         return (rng.random() < 0.7 and self._drop_keyword(rng)) or self._drop_head(rng)
 
-    _drop_keyword = deleting("@typename NAME ::|<", "template < @typename|class NAME")
+    _drop_keyword = deleting(
+        "@typename NAME ::|<",  # typename T::iterator
+        "template < @typename|class NAME",  # template<class T
+    )
 
     @one_of
     def _drop_head(self) -> Iterator[Change]:

@@ -1,4 +1,9 @@
-"""A slip in a function's name: `print`, `pritnf`, `Scanf`."""
+"""A slip in a function's name: `print`, `pritnf`, `Scanf`.
+
+replace
+  - printf("a");
+  + print("a");
+"""
 
 from random import Random
 

@@ -1,4 +1,9 @@
-"""A slip in an `#include`: `#iclude`, `<stlib.h>`, or no `#`."""
+"""A slip in an `#include`: `#iclude`, `<stlib.h>`, or no `#`.
+
+replace
+  - #include <math.h>
+  + #iclude <math.h>
+"""
 
 import re
 from random import Random

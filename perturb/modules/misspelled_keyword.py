@@ -1,4 +1,9 @@
-"""A slip in a keyword or a type: `whlie`, `flaot`."""
+"""A slip in a keyword or a type: `whlie`, `flaot`.
+
+replace
+  - float f;
+  + flaot f;
+"""
 
 from ..module import Module
 from ..rules import rewriting

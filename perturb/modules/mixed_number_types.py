@@ -1,4 +1,15 @@
-"""A template gets two types of number: `max(int, long long)`, `min(x, 0)` for `0LL`."""
+"""A template gets two types of number: `max(int, long long)`, `min(x, 0)` for `0LL`.
+
+delete
+  - big = max(big, 1LL * n);
+  + big = max(big, n);
+insert
+  - n = max(0, n);
+  + n = max(0LL, n);
+replace
+  - big = max(big, 0LL);
+  + big = max(big, 0);
+"""
 
 from collections.abc import Iterator
 from random import Random
@@ -20,22 +31,28 @@ class MixedNumberTypes(Module):
     languages = ("cpp",)
     unlikely_in_projects = ("replace",)
     delete = deleting(
-        f"{_CALL} ( @1LL|1ll @*",
-        f"{_CALL} ( EXPRESSION , @1LL|1ll @*",
-        f"{_CALL} ( @( @WHOLE_TYPE @) NAME|NUMBER",
-        f"{_CALL} ( EXPRESSION , @( @WHOLE_TYPE @) NAME|NUMBER",
-        f"{_CALL} @< @WHOLE_TYPE @> (",
-        "abs ( @( @WHOLE_TYPE @) NAME",
+        f"{_CALL} ( @1LL|1ll @*",  # max(1LL * n, m)
+        f"{_CALL} ( EXPRESSION , @1LL|1ll @*",  # max(big, 1LL * n)
+        f"{_CALL} ( @( @WHOLE_TYPE @) NAME|NUMBER",  # max((ll)n, m)
+        f"{_CALL} ( EXPRESSION , @( @WHOLE_TYPE @) NAME|NUMBER",  # max(m, (ll)n)
+        f"{_CALL} @< @WHOLE_TYPE @> (",  # max<ll>(n, m)
+        "abs ( @( @WHOLE_TYPE @) NAME",  # abs((int)s.size() - n)
     )
     insert = rewriting(
-        {f"{_CALL} ( @n:0|1 ,": "{n}LL", f"{_CALL} ( EXPRESSION , @n:0|1 )": "{n}LL"}
+        {
+            f"{_CALL} ( @n:0|1 ,": "{n}LL",  # max(0, n)
+            f"{_CALL} ( EXPRESSION , @n:0|1 )": "{n}LL",  # max(n, 0)
+        }
     )
 
     def replace(self, rng: Random) -> Made:
         return self._drop_suffix(rng) or self._change_declaration(rng)
 
     _drop_suffix = rewriting(
-        {f"{_CALL} ( @NUMBER ,": _plain, f"{_CALL} ( EXPRESSION , @NUMBER )": _plain}
+        {
+            f"{_CALL} ( @NUMBER ,": _plain,  # max(0, n)
+            f"{_CALL} ( EXPRESSION , @NUMBER )": _plain,  # max(big, 0LL)
+        }
     )
 
     @one_of

@@ -1,4 +1,9 @@
-"""A keyboard slip in a variable's name: `cuont`, or `o` for `0`."""
+"""A keyboard slip in a variable's name: `cuont`, or `o` for `0`.
+
+replace
+  - int count; count++;
+  + int count; cuont++;
+"""
 
 from ..module import Module
 from ..rules import rewriting
@@ -12,6 +17,6 @@ class NameSlip(Module):
             "VARIABLE": slip,
             "@VARIABLE =|[|,|)": slip,
             "@VARIABLE ;|]": slip,
-            "= @0 ;": ("o", "o", "O"),
+            "= @0 ;": ("o", "o", "O"),  # diameter = 0;
         }
     )

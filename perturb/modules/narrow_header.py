@@ -1,4 +1,11 @@
-"""`<iostream>` is trusted to declare what `<bits/stdc++.h>` does."""
+"""`<iostream>` is trusted to declare what `<bits/stdc++.h>` does.
+
+replace
+  - #include <bits/stdc++.h>
+  - std::map<int, int> seen;
+  + #include <iostream>
+  + std::map<int, int> seen;
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,14 @@
-"""A function is defined inside another: in place of a lambda, or after a lost `}`."""
+"""A function is defined inside another: in place of a lambda, or after a lost `}`.
+
+delete
+  - void f() { f(); }
+  - void g() {}
+  + void f() { f();
+  + void g() {}
+replace
+  - auto f = [&](int k) { n = k; };
+  + auto f(int k) { n = k; };
+"""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -15,8 +25,9 @@ class NestedFunction(Module):
     unlikely_in_projects = ("delete", "replace")
     replace = rewriting(
         {
+            # function<int(int)> go = [&](int k) {
             "@function < t:WHOLE_TYPE PARENTHESES > f:NAME = LAMBDA & @] PARENTHESES {": "{t} {f}",
-            "@auto @f:NAME @= @LAMBDA @& @] PARENTHESES {": "auto {f}",
+            "@auto @f:NAME @= @LAMBDA @& @] PARENTHESES {": "auto {f}",  # auto f = [&]() {
         }
     )
 

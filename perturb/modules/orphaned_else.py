@@ -1,4 +1,12 @@
-"""An `else` is cut off from its `if`."""
+"""An `else` is cut off from its `if`.
+
+delete
+  - if (n) { n++; } else;
+  + if (n) { n++; else;
+insert
+  - if (n) n++; else;
+  + if (n); n++; else;
+"""
 
 from ..module import Module
 from ..rules import deleting, rewriting

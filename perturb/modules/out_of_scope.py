@@ -1,4 +1,12 @@
-"""A variable is used outside the loop, block or function that declares it."""
+"""A variable is used outside the loop, block or function that declares it.
+
+delete
+  - { int j; } for (int j = 0;;);
+  + { int j; } for (j = 0;;);
+replace
+  - { int j; } i++;
+  + { int j; } j++;
+"""
 
 from random import Random
 

@@ -1,4 +1,12 @@
-"""A slip in a function's head: `f(int a; int b)`, `int main {`."""
+"""A slip in a function's head: `f(int a; int b)`, `int main {`.
+
+delete
+  - int main() {}
+  + int main {}
+replace
+  - int f(int n, int m) { return n + m; }
+  + int f(int n; int m) { return n + m; }
+"""
 
 from ..module import Module
 from ..rules import deleting, rewriting
@@ -8,7 +16,7 @@ class ParameterList(Module):
     name = "parameter_list"
     unlikely_in_projects = ("delete", "replace")
     delete = deleting(
-        "FUNCTION @( @) {",
-        "PARAMETER @, TYPE",
+        "FUNCTION @( @) {",  # readHand() {
+        "PARAMETER @, TYPE",  # value, unsigned
     )
     replace = rewriting({"PARAMETER|] @, TYPE": ";"})

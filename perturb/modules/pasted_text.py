@@ -1,4 +1,9 @@
-"""Something is pasted after the last brace: the first line again, or the end of a code fence."""
+"""Something is pasted after the last brace: the first line again, or the end of a code fence.
+
+insert
+  - void f() {}
+  + void f() {}```
+"""
 
 from collections.abc import Iterator
 

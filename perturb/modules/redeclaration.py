@@ -1,4 +1,9 @@
-"""A variable is declared a second time: `int sum = 0;` where `sum = 0;` was meant."""
+"""A variable is declared a second time: `int sum = 0;` where `sum = 0;` was meant.
+
+insert
+  - int j; j = 0;
+  + int j; int j = 0;
+"""
 
 from ..module import Module
 from ..rules import rewriting

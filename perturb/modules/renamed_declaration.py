@@ -1,4 +1,9 @@
-"""A variable or a function is renamed where it is declared, and its uses are left behind."""
+"""A variable or a function is renamed where it is declared, and its uses are left behind.
+
+replace
+  - int sum = 0; sum++;
+  + int sums = 0; sum++;
+"""
 
 from random import Random
 

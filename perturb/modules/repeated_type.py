@@ -1,4 +1,9 @@
-"""A type is written again in a list, a call or a test: `int a, int b;`, `f(int n)`."""
+"""A type is written again in a list, a call or a test: `int a, int b;`, `f(int n)`.
+
+insert
+  - int j, k;
+  + int j, int k;
+"""
 
 from ..module import Module
 from ..rules import rewriting
@@ -10,8 +15,8 @@ class RepeatedType(Module):
     insert = rewriting(
         {
             "DECLARATION_COMMA @DECLARED": "int $",
-            "CALL ( @VARIABLE ,|)": "int $",
-            ", @VARIABLE )": "int $",
-            "if|while ( @SCALAR": "int $",
+            "CALL ( @VARIABLE ,|)": "int $",  # MAX(best,here)
+            ", @VARIABLE )": "int $",  # MAX(best,here)
+            "if|while ( @SCALAR": "int $",  # if (c == '\n')
         }
     )

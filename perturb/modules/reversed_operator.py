@@ -1,4 +1,9 @@
-"""An operator's signs are out of order or apart: `=>`, `=<`, `!==`."""
+"""An operator's signs are out of order or apart: `=>`, `=<`, `!==`.
+
+replace
+  - if (n >= m);
+  + if (n => m);
+"""
 
 from ..module import Module
 from ..rules import rewriting

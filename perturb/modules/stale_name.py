@@ -1,4 +1,9 @@
-"""A variable goes by a name that means the same: `buffer` for `buf`, `mutex` for `mutex_`."""
+"""A variable goes by a name that means the same: `buffer` for `buf`, `mutex` for `mutex_`.
+
+replace
+  - int f(char *buf) { return *buf; }
+  + int f(char *buf) { return *buffer; }
+"""
 
 from collections.abc import Iterator
 

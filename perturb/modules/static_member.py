@@ -1,4 +1,15 @@
-"""`static` is missing or extra: on a member, or on an array whose size varies."""
+"""`static` is missing or extra: on a member, or on an array whose size varies.
+
+delete
+  - struct S { static int get(); }; int k = S::get();
+  + struct S { int get(); }; int k = S::get();
+insert
+  - struct S { int k; int get() { return k; } };
+  + struct S { int k; static int get() { return k; } };
+replace
+  - struct S { double eps; };
+  + struct S { static const double eps = 0; };
+"""
 
 from collections.abc import Iterator
 
@@ -13,15 +24,17 @@ class StaticMember(Module):
     languages = ("cpp",)
     unlikely_in_projects = ("insert", "replace")
     delete = deleting(
-        "@static WHOLE_TYPE METHOD", "@static const|constexpr", "static @const|constexpr"
+        "@static WHOLE_TYPE METHOD",  # static int get()
+        "@static const|constexpr",
+        "static @const|constexpr",
     )
     replace = rewriting(
         {
             "static @constexpr": "const",
-            "@inline @static const": "static",
-            "@t:string m:MEMBER @;": 'static const {t} {m} = "";',
-            "@t:double|float m:MEMBER @;": "static const {t} {m} = 0;",
-            "@t:int|bool m:MEMBER @;": "static {t} {m} = 0;",
+            "@inline @static const": "static",  # inline static const
+            "@t:string m:MEMBER @;": 'static const {t} {m} = "";',  # string name;
+            "@t:double|float m:MEMBER @;": "static const {t} {m} = 0;",  # double radius;
+            "@t:int|bool m:MEMBER @;": "static {t} {m} = 0;",  # int remaining;
         }
     )
 

@@ -1,4 +1,12 @@
-"""A block is closed that was never opened."""
+"""A block is closed that was never opened.
+
+delete
+  - if (n) { n++; }
+  + if (n) n++; }
+insert
+  - if (n) {}
+  + if (n) {}}
+"""
 
 from random import Random
 

@@ -1,4 +1,12 @@
-"""A parenthesis is closed that was never opened."""
+"""A parenthesis is closed that was never opened.
+
+delete
+  - n = (m + 1);
+  + n = m + 1);
+insert
+  - if (n);
+  + if (n));
+"""
 
 from ..module import Module
 from ..rules import deleting, rewriting

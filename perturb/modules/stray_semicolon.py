@@ -1,4 +1,12 @@
-"""A semicolon where none belongs: `int f(int n); {`, `printf("%d", n;)`."""
+"""A semicolon where none belongs: `int f(int n); {`, `printf("%d", n;)`.
+
+insert
+  - if (n) n++;
+  + if (n;) n++;
+replace
+  - sum(a, n);
+  + sum(a, n;)
+"""
 
 from ..module import Module
 from ..rules import rewriting

@@ -1,4 +1,9 @@
-"""A stray key, the rest of a comment, or a note that is not marked as one."""
+"""A stray key, the rest of a comment, or a note that is not marked as one.
+
+insert
+  - n++;
+  + n++;`
+"""
 
 from random import Random
 

@@ -1,4 +1,12 @@
-"""`<<` for `>>`, the reverse, or a comma for either."""
+"""`<<` for `>>`, the reverse, or a comma for either.
+
+delete
+  - cout << n;
+  + cout n;
+replace
+  - cin >> n;
+  + cin << n;
+"""
 
 from ..module import Module
 from ..rules import deleting, rewriting

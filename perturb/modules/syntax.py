@@ -1,4 +1,15 @@
-"""DrPerturb's Syntax: an operator or punctuation."""
+"""DrPerturb's Syntax: an operator or punctuation.
+
+delete
+  - int f() { return 0; }
+  + int f() { return 0 }
+insert
+  - int a;
+  + int a,;
+replace
+  - int a[2];
+  + int a(2];
+"""
 
 from random import Random
 

@@ -1,4 +1,9 @@
-"""A reference that is not `const` is given a temporary: `void f(int &n)` and `f(n + 1)`."""
+"""A reference that is not `const` is given a temporary: `void f(int &n)` and `f(n + 1)`.
+
+insert
+  - int twice(int k) { return 2 * k; } int four = twice(2);
+  + int twice(int &k) { return 2 * k; } int four = twice(2);
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,9 @@
-"""Any one token is dropped."""
+"""Any one token is dropped.
+
+delete
+  - n = 1;
+  + = 1;
+"""
 
 from random import Random
 

@@ -1,4 +1,9 @@
-"""Curly quotes, or a dash for a minus, as pasted from a document."""
+"""Curly quotes, or a dash for a minus, as pasted from a document.
+
+replace
+  - puts("a");
+  + puts(\N{LEFT DOUBLE QUOTATION MARK}a\N{RIGHT DOUBLE QUOTATION MARK});
+"""
 
 from random import Random
 

@@ -1,4 +1,19 @@
-"""An `#ifdef` has no `#endif`, or a directive below the includes is misspelled."""
+"""An `#ifdef` has no `#endif`, or a directive below the includes is misspelled.
+
+delete
+  - #ifndef LOCAL
+  - int k;
+  - #endif
+  - int j;
+  + #ifndef LOCAL
+  + int k;
+  + int j;
+replace
+  - #define N 9
+  - int k = N;
+  + define N 9
+  + int k = N;
+"""
 
 import re
 from collections.abc import Iterator

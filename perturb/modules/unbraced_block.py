@@ -1,4 +1,9 @@
-"""A block of several statements has no braces, so only its first is governed."""
+"""A block of several statements has no braces, so only its first is governed.
+
+delete
+  - if (n) { n++; m++; } else ;
+  + if (n) n++; m++; else ;
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,12 @@
-"""A comment is never closed, or has one slash for two."""
+"""A comment is never closed, or has one slash for two.
+
+delete
+  - n++; // one more
+  + n++; / one more
+insert
+  - void f() {}
+  + void f() {} /*
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,12 @@
-"""A quotation mark is missing, or there is one too many."""
+"""A quotation mark is missing, or there is one too many.
+
+insert
+  - printf("%d", n);
+  + printf("%d", n");
+replace
+  - puts("a");
+  + puts("a);
+"""
 
 from random import Random
 

@@ -1,4 +1,9 @@
-"""A variable of any type has no declaration: `vector<int> v;` or `ll n;` is forgotten."""
+"""A variable of any type has no declaration: `vector<int> v;` or `ll n;` is forgotten.
+
+delete
+  - vector<int> w; w.clear();
+  + w.clear();
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,15 @@
-"""A declaration has no semicolon, or a comma too many: `int a, b,;`."""
+"""A declaration has no semicolon, or a comma too many: `int a, b,;`.
+
+delete
+  - int j = 0; n++;
+  + int j = 0 n++;
+insert
+  - int j;
+  + int j,;
+replace
+  - int j; puts("");
+  + int j, puts("");
+"""
 
 from ..module import Module
 from ..rules import deleting, rewriting

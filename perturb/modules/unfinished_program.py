@@ -1,4 +1,13 @@
-"""The text stops before the program does, as a model's answer may, or as a selection may."""
+"""The text stops before the program does, as a model's answer may, or as a selection may.
+
+delete
+  - int f() {
+  -     f();
+  -     return 0;
+  - }
+  + int f() {
+  +     f();
+"""
 
 from collections.abc import Iterator
 

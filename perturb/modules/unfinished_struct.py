@@ -1,4 +1,9 @@
-"""No semicolon follows a `struct` or a `class`."""
+"""No semicolon follows a `struct` or a `class`.
+
+delete
+  - enum e { A }; int j;
+  + enum e { A } int j;
+"""
 
 from random import Random
 

@@ -1,4 +1,9 @@
-"""A parameter has no type: `int max(a[], int n)`."""
+"""A parameter has no type: `int max(a[], int n)`.
+
+delete
+  - int f(int n, int m) { return n + m; }
+  + int f(int n, m) { return n + m; }
+"""
 
 from ..module import Module
 from ..rules import deleting

@@ -1,4 +1,15 @@
-"""A name is used above its definition: a prototype is missing, or declarations are swapped."""
+"""A name is used above its definition: a prototype is missing, or declarations are swapped.
+
+delete
+  - int g();
+  - int f() { return g(); }
+  - int g() { return 1; }
+  + int f() { return g(); }
+  + int g() { return 1; }
+replace
+  - int k = 1; int j = k;
+  + int j = k; int k = 1;
+"""
 
 from collections.abc import Iterator
 from itertools import pairwise

@@ -1,4 +1,12 @@
-"""A call has an argument too few or too many."""
+"""A call has an argument too few or too many.
+
+delete
+  - sum(a, n);
+  + sum(a);
+insert
+  - sum(a, n);
+  + sum(a, n, m);
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,12 @@
-"""One kind of bracket for another, or a subscript left open: `a(i)`, `a[i)`."""
+"""One kind of bracket for another, or a subscript left open: `a(i)`, `a[i)`.
+
+delete
+  - n = a[i];
+  + n = a[i;
+replace
+  - n = a[i];
+  + n = a(i);
+"""
 
 from collections.abc import Callable
 from random import Random
@@ -17,8 +25,8 @@ class WrongBracket(Module):
     delete = deleting("]")
     replace = rewriting(
         {
-            "[ NAME|NUMBER ]": _paired(("()", "()", "{}")),
-            "CALL @( @NAME|STRING @)": _paired(("[]", "{}")),
+            "[ NAME|NUMBER ]": _paired(("()", "()", "{}")),  # best[capacity]
+            "CALL @( @NAME|STRING @)": _paired(("[]", "{}")),  # printf("a")
             "]": (")", "}", "["),
             ")": ("]", "}", "0"),
             "}": (")", "]"),

@@ -1,4 +1,9 @@
-"""A name in the wrong case: `N` for `n`, `eof`, `If`."""
+"""A name in the wrong case: `N` for `n`, `eof`, `If`.
+
+replace
+  - n++;
+  + N++;
+"""
 
 from ..module import Module
 from ..rules import rewriting

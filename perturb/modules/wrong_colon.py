@@ -1,4 +1,9 @@
-"""The colon of `case` or `?:` is lost or mistyped."""
+"""The colon of `case` or `?:` is lost or mistyped.
+
+replace
+  - n = m ? 1 : 2;
+  + n = m ? 1 ; 2;
+"""
 
 from ..module import Module
 from ..rules import rewriting

@@ -1,4 +1,9 @@
-"""A value of a type that does not convert: `s[i] == "a"`, `string n = 0;`."""
+"""A value of a type that does not convert: `s[i] == "a"`, `string n = 0;`.
+
+replace
+  - c = 'a';
+  + c = "a";
+"""
 
 from ..module import Module
 from ..rules import rewriting

@@ -1,4 +1,12 @@
-"""`auto` has nothing to deduce from, or a binding has too many names."""
+"""`auto` has nothing to deduce from, or a binding has too many names.
+
+insert
+  - for (auto [p, q] : seen) n++;
+  + for (auto [p, q, w] : seen) n++;
+replace
+  - int k;
+  + auto k;
+"""
 
 from ..module import Module
 from ..rules import rewriting
@@ -9,6 +17,13 @@ class WrongDeduction(Module):
     languages = ("cpp",)
     unlikely_in_projects = ("insert", "replace")
     replace = rewriting(
-        {";|{ @int NEW_VARIABLE ;|,": "auto", "@int NEW_VARIABLE = 0 , NAME = NAME . size": "auto"}
+        {
+            ";|{ @int NEW_VARIABLE ;|,": "auto",  # int len;
+            "@int NEW_VARIABLE = 0 , NAME = NAME . size": "auto",  # int i = 0, n = v.size()
+        }
     )
-    insert = rewriting({"auto|& [ NAME , @last:NAME ] =|:": "{last}, w"})
+    insert = rewriting(
+        {
+            "auto|& [ NAME , @last:NAME ] =|:": "{last}, w",  # auto [len, v] :
+        }
+    )

@@ -1,4 +1,16 @@
-"""A macro gets too few or too many arguments: `rep(i, n)` for `rep(i, 0, n)`."""
+"""A macro gets too few or too many arguments: `rep(i, n)` for `rep(i, 0, n)`.
+
+delete
+  - #define rep(i, a, b) for (int i = a; i < b; i++)
+  - void f() { rep(i, 0, 9) {} }
+  + #define rep(i, a, b) for (int i = a; i < b; i++)
+  + void f() { rep(i, 9) {} }
+insert
+  - #define sum(a, b) a + b
+  - int k = sum(1, 2);
+  + #define sum(a, b) a + b
+  + int k = sum(1, 0, 2);
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,9 @@
-"""A member that the type does not have: `v.length()`, `q.push_back(x)`, `p.nmae`."""
+"""A member that the type does not have: `v.length()`, `q.push_back(x)`, `p.nmae`.
+
+replace
+  - p.x++;
+  + p.xx++;
+"""
 
 from random import Random
 

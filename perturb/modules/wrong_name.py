@@ -1,4 +1,9 @@
-"""A variable is called what it might have been called: `arr` for `a`, `n` for `num`."""
+"""A variable is called what it might have been called: `arr` for `a`, `n` for `num`.
+
+replace
+  - a[0]++;
+  + arr[0]++;
+"""
 
 from random import Random
 
