@@ -1,8 +1,12 @@
 """Finds runs of tokens by pattern.
 
 A pattern is tokens, or roles and runs from `roles.py`, one space apart. `|` joins alternatives, and
-`@` marks the tokens to be changed: `scanf ( STRING @, &` is the comma after the format. `v:NAME`
-labels what a word matched, and words with the same label must match the same text.
+`@` marks the first and the last token to be changed. `v:NAME` labels what a word matched, and words
+with the same label must match the same text.
+
+    STRING @, &             the comma of  scanf("%d", &n)
+    if|while @PARENTHESES   the `(n > 0)` of  while (n > 0)
+    x:NAME = x:NAME +       all of  n = n +  but none of  n = m +
 """
 
 import functools

@@ -2,9 +2,16 @@
 
 import re
 import sys
+from random import Random
 
 import pytest
+from repairforge.files.edits import apply_edits
+from repairforge.perturb import Module, rewriting
 from repairforge.perturb.registry import BUILT_IN, find_module
+from repairforge.perturb.roles import ROLES, RUNS
+from repairforge.syntax import Source
+
+from .test_mix_file import DOCS
 
 EXAMPLE = re.compile(r"(?m)^(delete|insert|replace)\n((?:  -.*\n)+)((?:  \+.*\n)+)")
 # An example is a whole program, or statements that may use these variables.
@@ -32,3 +39,15 @@ def test_each_action_has_an_example_that_it_makes(outcomes, name):
             for around in ("%s", STATEMENTS, *PROGRAMS)
             for language in module.languages
         ), action
+
+
+def test_the_docs_patterns_do_what_they_show():
+    rows = re.findall(r"(?m)^\| `(.+)` \| `\"(.*)\"` \| `(.+)` \| `(.+)` \|$", DOCS)
+    assert len(rows) == 5
+    for pattern, new, before, after in rows:
+        change = rewriting({pattern: new})(Module(Source(before, "cpp")), Random(0))
+        assert apply_edits(before, [change]) == after
+
+
+def test_the_docs_show_every_role():
+    assert [role for role in (*ROLES, *RUNS) if f"`{role}`" not in DOCS] == []
