@@ -1,8 +1,14 @@
 """Verify a corpus and upload it to the Hugging Face Hub, as a private data set unless --public."""
 
 import argparse
+import textwrap
+from typing import TYPE_CHECKING
 
+from ..schemas import printable
 from .output import progress_bar, say, size_of
+
+if TYPE_CHECKING:
+    from ..pipeline.corpus.publish.upload import Publication
 
 NAME = "publish"
 
@@ -11,7 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("corpus", metavar="DIR")
     parser.add_argument("repo_id", metavar="REPO_ID", help="OWNER/NAME")
     parser.add_argument("--public", action="store_true", help="let anyone read it")
-    parser.add_argument("--dry-run", action="store_true", help="verify, and list the files")
+    parser.add_argument("--dry-run", action="store_true", help="check and list; send nothing")
+    parser.add_argument("--not-secret", action="append", default=[], metavar="PLACE",
+        help="a place whose suspect values are harmless; * matches anything")  # fmt: skip
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -24,15 +32,15 @@ def run(arguments: argparse.Namespace) -> int:
             public=arguments.public,
             dry_run=arguments.dry_run,
             progress=advance,
+            not_secret=arguments.not_secret,
+            announce=_list,
         )
     visibility = "public" if arguments.public else "private"
     whole = f"{len(result.files):,} files, {size_of(sum(result.files.values()))}"
     if result.url is None:
-        for name, size in result.files.items():
-            print(f"{size_of(size):>8}  {name}")
         print(
             f"Dry run: {whole} would go to the {visibility} data set {arguments.repo_id}, "
-            "in place of any shards that it has. Nothing was sent."
+            "in place of any corpus that was published there. Nothing was sent."
         )
     else:
         print(f"{result.url} ({visibility}): {whole}")
@@ -46,3 +54,14 @@ def run(arguments: argparse.Namespace) -> int:
             "Check their sources' terms before you share them."
         )
     return 0
+
+
+def _list(planned: "Publication") -> None:
+    lines = []
+    for name, size in planned.files.items():
+        lines.append(f"{size_of(size):>8}  {name}")
+        packed = planned.packed.get(name, {})
+        lines += (f"{size_of(size):>8}    {inner}" for inner, size in packed.items())
+    macros = f"Macros, sent with their values: {', '.join(planned.macros) or 'none'}"
+    lines += textwrap.wrap(macros, 100, subsequent_indent="  ", break_long_words=False)
+    print(printable("\n".join(lines)), flush=True)

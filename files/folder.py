@@ -18,10 +18,9 @@ import fsspec
 from ..schemas.errors import RepairforgeError
 from . import Place
 from .atomic import open_new, replacing
+from .refusals import RemoteFile, explaining
 from .scratch import scratch_root
 
-_HUB_ADVICE = "Check that it is hf://datasets/OWNER/NAME. A private data set needs `hf auth login`."
-_BUCKET_ADVICE = "Check the address, your credentials and the network."
 _EXTRAS = {"s3": "aws", "gs": "gcp", "gcs": "gcp"}
 
 
@@ -68,28 +67,25 @@ class Folder:
         return posixpath.join(root, name) if name else root
 
     def exists(self, name: str = "") -> bool:
-        """Every use of a remote folder starts here, so this is where a refusal is explained."""
-        filesystem = self.filesystem
         if self.is_local:
             return os.path.exists(self.path(name))
         try:
             # fsspec's own `exists` takes a refusal for absence.
-            return bool(filesystem.info(self.path(name)))
-        except Exception as error:  # Each service's client has exceptions of its own.
-            if isinstance(error, FileNotFoundError) and "repository not found" not in str(error):
-                return False
-            cause = " ".join(str(error).split())[:200].rstrip(".")
-            advice = _HUB_ADVICE if self.url.startswith("hf://") else _BUCKET_ADVICE
-            raise RepairforgeError(f"{self} cannot be read: {cause}.\n{advice}") from None
+            with explaining(self.url):
+                return bool(self.filesystem.info(self.path(name)))
+        except FileNotFoundError:
+            return False
 
     def open(self, name: str) -> IO[bytes]:
         if self.is_local:
             return open(self.path(name), "rb")
-        # fsspec's own `readline` takes no limit.
-        return io.BufferedReader(self.filesystem.open(self.path(name), "rb"), 1 << 16)
+        with explaining(url := f"{self.url}/{name}"):
+            remote = RemoteFile(self.filesystem.open(self.path(name), "rb"), url)
+        return io.BufferedReader(remote, 1 << 16)
 
     def read(self, name: str) -> bytes:
-        return cast(bytes, self.filesystem.cat_file(self.path(name)))
+        with explaining(f"{self.url}/{name}"):
+            return cast(bytes, self.filesystem.cat_file(self.path(name)))
 
     def digest(self, name: str) -> str:
         """The file's SHA-256, in hex."""
@@ -105,7 +101,8 @@ class Folder:
     def entries(self, name: str = "") -> dict[str, dict[str, Any]]:
         """What the folder `name` holds, in order; nothing if it does not exist."""
         try:
-            listed = self.filesystem.ls(self.path(name), detail=True)
+            with explaining(self.url, "listed"):
+                listed = self.filesystem.ls(self.path(name), detail=True)
         except FileNotFoundError:
             return {}
         named = {posixpath.basename(about["name"].rstrip("/")): about for about in listed}
@@ -144,12 +141,8 @@ class Folder:
             copy = Path(staged, posixpath.basename(name))
             with open_new(copy) as file:
                 yield file
-            try:
+            with explaining(self.url, "written"):
                 self.filesystem.put_file(str(copy), self.path(name))  # An object appears at once.
-            except (FileNotFoundError, PermissionError) as error:
-                raise RepairforgeError(
-                    f"{self} cannot be written: {error}.\n{_BUCKET_ADVICE}"
-                ) from None
 
     def write(self, name: str, content: bytes, staging: str = "") -> None:
         with self.writing(name, staging) as stream:
@@ -159,7 +152,7 @@ class Folder:
         self.write(name, (json.dumps(value, indent=2, ensure_ascii=False) + "\n").encode(), staging)
 
     def remove(self, name: str) -> None:
-        with suppress(FileNotFoundError):
+        with suppress(FileNotFoundError), explaining(f"{self.url}/{name}", "removed"):
             self.filesystem.rm(self.path(name), recursive=True)
 
     @contextmanager

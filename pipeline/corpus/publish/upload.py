@@ -1,33 +1,44 @@
 """Uploads a finished corpus to the Hugging Face Hub."""
 
-import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from ....files import Place, Progress
 from ....files.corpus import Corpus
 from ....schemas import RepairforgeError
 from ....schemas.manifest import MANIFEST, context_path
-from ...build.card import UNFINISHED_CARD, render_card
+from ...build.card import render_card
+from .contents import CARD, read_contents
+from .ownership import (
+    DATA_FILE,
+    EARLIER_COMMIT,
+    LAST_COMMIT,
+    checksums,
+    require_own,
+    uploading_card,
+)
 
 if TYPE_CHECKING:
     from .hub import Dataset
 
-Progress = Callable[[int, int], None]
-_CARD = "README.md"
-_UPLOADING_CARD = UNFINISHED_CARD.replace("repairforge corpus", "repairforge publish").encode()
 _REPO_ID = re.compile(r"(?!.*(--|\.\.|\.git$))\w([\w.-]*\w)?/\w([\w.-]{0,94}\w)?", re.ASCII)
-_DATA_FILE = re.compile(r"data/[^/]+\.parquet|context/[^/]+\.tar\.gz")
 # The Hub limits the rate of commits, and asks for about 100 files in each. One is held in memory.
 _SHARDS_PER_COMMIT, _BYTES_PER_COMMIT = 98, 512 << 20
 
 
 @dataclass(frozen=True, kw_only=True)
 class Publication:
-    """`files` has the size of each file of the data set. `url` is None after a dry run."""
+    """`url` is None until something is sent, and so after a dry run.
+
+    `files` has the size of each file of the data set, and `packed` that of each file inside each
+    of its archives. `macros` has the names that its commands define.
+    """
 
     files: dict[str, int]
+    packed: dict[str, dict[str, int]]
+    macros: list[str]
     unlicensed_programs: int
     url: str | None = None
     uploaded: Sequence[str] = ()
@@ -44,35 +55,48 @@ class _DataFile(NamedTuple):
 
 
 def publish_corpus(
-    place: str | os.PathLike[str],
+    place: Place,
     repo_id: str,
     *,
     public: bool = False,
     dry_run: bool = False,
     progress: Progress = lambda done, total: None,
+    not_secret: Sequence[str] = (),
+    announce: Callable[[Publication], None] = lambda planned: None,
 ) -> Publication:
     """Make the data set `repo_id` hold this corpus's files, and no other shard or headers.
 
-    A dry run verifies the corpus and contacts no data set. `progress` is told the shards sent.
+    `announce` is told what is about to be sent. Then a value that looks like a credential stops
+    everything, unless it is at a place that `not_secret` names. A dry run goes that far, and
+    contacts no data set. `progress` is told the shards sent.
     """
     if not _REPO_ID.fullmatch(repo_id):
         raise RepairforgeError(f"{repo_id!r} is not a data set's name. Write it as OWNER/NAME.")
     corpus = Corpus(place)
     corpus.verify()
-    papers = {_CARD: _card(corpus), MANIFEST: corpus.folder.read(MANIFEST)}
+    papers = {CARD: _card(corpus), MANIFEST: corpus.folder.read(MANIFEST)}
     data = _data_files(corpus)
     sizes = {one.path: one.bytes for one in data}
+    contents = read_contents(corpus, papers[CARD].decode())
     planned = Publication(
         files=sizes | {name: len(content) for name, content in papers.items()},
+        packed={
+            archive: {contents.hidden(name): size for name, size in files.items()}
+            for archive, files in contents.packed.items()
+        },
+        macros=sorted(map(contents.hidden, contents.macros)),
         unlicensed_programs=corpus.manifest.licenses.get("unknown", 0),
     )
+    announce(planned)
+    contents.require_nothing_private(not_secret)
     if dry_run:
         return planned
     from .hub import open_dataset
 
     with open_dataset(repo_id, public=public) as dataset:
-        changed = [one for one in data if dataset.files.get(one.path) != one.sha256]
-        stale = [name for name in dataset.files if _DATA_FILE.fullmatch(name) and name not in sizes]
+        require_own(dataset, checksums(corpus.manifest), papers[CARD])
+        changed = [one for one in data if dataset.sha256(one.path) != one.sha256]
+        stale = [name for name in dataset.files if DATA_FILE.fullmatch(name) and name not in sizes]
         news = [name for name, content in papers.items() if not dataset.holds(name, content)]
         if changed or stale or news:
             _send(dataset, corpus, changed, stale, papers, progress)
@@ -92,16 +116,16 @@ def _data_files(corpus: Corpus) -> list[_DataFile]:
 
 def _card(corpus: Corpus) -> bytes:
     """The corpus's own card, with whatever its owner has added."""
-    if (about := corpus.folder.entries().get(_CARD)) is None:
+    if (about := corpus.folder.entries().get(CARD)) is None:
         return render_card(corpus.manifest, next(corpus.rows())).encode()
     if about.get("islink"):
         raise RepairforgeError(
-            f"{corpus.folder}/{_CARD} is a link, which could publish any file. Make it a copy."
+            f"{corpus.folder}/{CARD} is a link, which could publish any file. Make it a copy."
         )
     try:
-        return corpus.folder.read(_CARD).decode("utf-8-sig").encode()
+        return corpus.folder.read(CARD).decode("utf-8-sig").encode()
     except UnicodeDecodeError:
-        raise RepairforgeError(f"{corpus.folder}/{_CARD}: save it as UTF-8.") from None
+        raise RepairforgeError(f"{corpus.folder}/{CARD}: save it as UTF-8.") from None
 
 
 def _send(
@@ -118,11 +142,11 @@ def _send(
         progress(sent, len(changed))
         added = {shard.path: corpus.verified_file(shard.path, shard.sha256) for shard in batch}
         if number == len(batches):
-            dataset.commit(f"Publish {corpus.manifest.rows:,} rows", added | papers, stale)
+            dataset.commit(LAST_COMMIT.format(rows=corpus.manifest.rows), added | papers, stale)
         else:
-            added |= {_CARD: _UPLOADING_CARD} if number == 1 else {}
             withdrawn = [MANIFEST] if number == 1 and MANIFEST in dataset.files else []
-            dataset.commit(f"Upload part {number} of {len(batches)}", added, withdrawn)
+            title = EARLIER_COMMIT.format(number=number, count=len(batches))
+            dataset.commit(title, added | {CARD: uploading_card()}, withdrawn)
         sent += len(batch)
     progress(sent, len(changed))
 

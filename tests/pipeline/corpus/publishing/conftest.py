@@ -24,9 +24,11 @@ class Hub(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.repos, self.blobs, self.routes, self.faults = {}, {}, [], defaultdict(list)
+        self.before_commit = lambda: None
 
     def add(self, name, files, *, private=True):
         self.repos[name] = SimpleNamespace(files=dict(files), private=private, commits=[])
+        self.repos[name].titles, self.repos[name].gated = {}, False
         return self.repos[name]
 
     def create(self, request):
@@ -40,7 +42,7 @@ class Hub(ThreadingHTTPServer):
         return {}
 
     def info(self, request):
-        return {"id": request.name, "private": request.repo.private, "sha": COMMIT}
+        return {"id": request.name, "private": request.repo.private, "sha": _head(request.repo)}
 
     def settings(self, request):
         asked = json.loads(request.body)
@@ -57,6 +59,10 @@ class Hub(ThreadingHTTPServer):
                 entries[first] = {"type": "directory", "path": prefix + first, "oid": COMMIT}
             if not is_deeper or request.query.get("recursive", "").lower() == "true":
                 entries[path] = _describe(path, content)
+                if request.query.get("expand", "").lower() == "true":
+                    title = request.repo.titles.get(path, "Publish 1 rows")
+                    date = "2026-01-01T00:00:00.000Z"
+                    entries[path]["lastCommit"] = {"id": COMMIT, "title": title, "date": date}
         return list(entries.values()) or (404, b"{}", {"X-Error-Code": "EntryNotFound"})
 
     def resolve(self, request):
@@ -83,18 +89,26 @@ class Hub(ThreadingHTTPServer):
         return {}
 
     def commit(self, request):
-        files = request.repo.files
+        self.before_commit()
+        files, header = request.repo.files, json.loads(request.body.splitlines()[0])["value"]
+        if header.get("parentCommit") not in (None, _head(request.repo)):
+            return 412, b'{"error": "A commit has happened since."}', {}
         for line in map(json.loads, request.body.splitlines()):
             match line["key"], line["value"]:
                 case "file", value:
                     files[value["path"]] = base64.b64decode(value["content"])
+                    request.repo.titles[value["path"]] = header["summary"]
                 case "lfsFile", value:
                     files[value["path"]] = self.blobs[value["oid"]]
                 case "deletedFile", value:
                     del files[value["path"]]
         request.repo.commits.append(dict(files))
         url = f"{self.url}/datasets/{request.name}/commit/{COMMIT}"
-        return {"commitUrl": url, "commitOid": COMMIT}
+        return {"commitUrl": url, "commitOid": _head(request.repo)}
+
+
+def _head(repo):
+    return f"{len(repo.commits):040x}"
 
 
 def _describe(path, content):
@@ -112,6 +126,7 @@ _ROUTES = {
     "info": f"/api/{_REPO}(/revision/[^/]+)?",
     "tree": f"/api/{_REPO}/tree/[^/]+/?(?P<rest>.*)",
     "resolve": f"/{_REPO}/resolve/[^/]+/(?P<rest>.*)",
+    "xet": f"/api/{_REPO}/xet-write-token/.*",
     "batch": rf"/{_REPO}\.git/info/lfs/objects/batch",
     **{name: f"/api/{_REPO}/{name}(/main)?" for name in ("settings", "preupload", "commit")},
 }
@@ -127,6 +142,8 @@ class Handler(BaseHTTPRequestHandler):
         repo = hub.repos.get(found.get("name"))
         if hub.faults[route] and (status := hub.faults[route].pop(0)):
             return status, b'{"error": "Not now"}', {}
+        if repo and repo.gated and route == "resolve":
+            return 401, b"Access is restricted.", {"X-Error-Code": "GatedRepo"}
         is_open = route == "blob" or (
             route in ("info", "tree", "resolve") and repo and not repo.private
         )

@@ -1,5 +1,9 @@
+import hashlib
+import json
+
 import datasets
 import pytest
+from huggingface_hub import constants
 from repairforge.files.corpus import Corpus
 from repairforge.pipeline.corpus.publish import upload as publish
 
@@ -41,12 +45,22 @@ def test_a_dry_run_lists_the_files_and_contacts_nothing(cli, hub, corpus):
     assert all(name in result.out for name in publishable(corpus))
 
 
+def earlier_version(corpus):
+    """The files of a corpus whose first shard differs, and which has one more."""
+    files, manifest = publishable(corpus), json.loads((corpus / "manifest.json").read_text())
+    first = manifest["shards"][0]
+    first["sha256"] = hashlib.sha256(b"old").hexdigest()
+    manifest["shards"].append(first | {"path": f"data/{first['split']}-c-00099.parquet"})
+    old = {first["path"]: b"old", manifest["shards"][-1]["path"]: b"old"}
+    return files | old | {"manifest.json": json.dumps(manifest).encode()}
+
+
 def test_only_changes_are_sent_and_stale_shards_go(hub, corpus):
     files, shard = publishable(corpus), Corpus(corpus).shards()[0].path
     others = {"LICENSE": b"kept", "extra/table.parquet": b"kept"}
-    hub.add(REPO, files | others | {shard: b"old", "data/train-c-00099.parquet": b"old"})
+    hub.add(REPO, earlier_version(corpus) | others)
     result = publish.publish_corpus(corpus, REPO)
-    assert (result.uploaded, result.removed) == ([shard], ["data/train-c-00099.parquet"])
+    assert (result.uploaded, len(result.removed)) == ([shard, "manifest.json"], 1)
     assert (held(hub), len(hub.blobs)) == (files | others, 1)
     assert publish.publish_corpus(corpus, REPO).commits == 0
     (corpus / "README.md").write_bytes(b"\xef\xbb\xbf" + files["README.md"] + b"More.")
@@ -55,10 +69,10 @@ def test_only_changes_are_sent_and_stale_shards_go(hub, corpus):
 
 
 def test_an_upload_cut_between_commits_does_not_load_and_a_rerun_ends_it(
-    cli, hub, corpus, monkeypatch, tmp_path, load
+    cli, hub, corpus, project_corpus, monkeypatch, tmp_path, load
 ):
+    cli("publish", project_corpus.path, REPO)
     monkeypatch.setattr(publish, "_SHARDS_PER_COMMIT", 1)
-    hub.add(REPO, publishable(corpus) | {one.path: b"old" for one in Corpus(corpus).shards()})
     hub.faults["commit"] = [None, 429]
     assert "wait. Run the same command again" in cli("publish", corpus, REPO).err
     assert "has no manifest.json" in cli("show", f"hf://datasets/{REPO}").err
@@ -66,7 +80,7 @@ def test_an_upload_cut_between_commits_does_not_load_and_a_rerun_ends_it(
         load(download(held(hub), tmp_path / "received"))
     assert cli("publish", corpus, REPO).status == 0
     assert held(hub) == publishable(corpus)
-    assert len(hub.repos[REPO].commits) == len(Corpus(corpus).shards())
+    assert len(hub.repos[REPO].commits) == 1 + len(Corpus(corpus).shards())
 
 
 def test_a_public_data_set_takes_nothing_unless_asked(cli, hub, corpus):
@@ -149,10 +163,60 @@ def test_from_a_bucket_to_the_hub_and_back_as_an_export(cli, hub, bucket, corpus
         assert (tmp_path / out / "test.jsonl").read_bytes() == bucket.cat("store/export/test.jsonl")
 
 
-def test_a_projects_headers_are_published_and_stale_ones_go(cli, hub, project_corpus):
-    hub.add(REPO, {"context/older.tar.gz": b"old"})
-    assert cli("publish", project_corpus.path, REPO).status == 0
+def test_a_projects_headers_are_listed_and_published(cli, hub, project_corpus):
+    result = cli("publish", project_corpus.path, REPO)
+    assert (result.status, "pantry/shelf.h" in result.out) == (0, True)
+    assert cli("publish", project_corpus.path, REPO).out.endswith("commits made: 0\n")
     headers = {name: one for name, one in held(hub).items() if name.startswith("context/")}
     name = "context/pantry.tar.gz"
     assert headers == {name: (project_corpus.path / name).read_bytes()}
     assert cli("audit", f"hf://datasets/{REPO}", "--sample", 2).status == 0
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"data/train-00000-of-00001.parquet": b"theirs"},
+        {"README.md": b"# Mine"},
+        {"manifest.json": b'{"mine": 1}', "context/a.tar.gz": b"theirs"},
+        {"patients.csv": b"theirs"},
+    ],
+)
+def test_a_data_set_that_it_did_not_make_is_left_alone(cli, hub, corpus, files):
+    repo = hub.add(REPO, files)
+    assert "did not upload" in cli("publish", corpus, REPO, "--public").err
+    assert (repo.files, repo.private) == (files, True)
+
+
+@pytest.mark.parametrize("name", ["data/mine.parquet", "data/train-c-00000.parquet", "README.md"])
+def test_what_the_owner_has_since_put_in_the_data_set_is_kept(cli, hub, corpus, name):
+    repo = hub.add(REPO, earlier_version(corpus) | {name: b"mine"})
+    repo.titles[name] = f"Update {name}"
+    result = cli("publish", corpus, REPO)
+    assert (result.status, name in result.err, repo.commits) == (1, True, [])
+
+
+@pytest.mark.parametrize("commits_before", [0, 1])
+def test_of_two_at_once_one_gives_way(
+    cli, hub, corpus, project_corpus, monkeypatch, commits_before
+):
+    def publish_another():
+        if len(hub.repos[REPO].commits) == commits_before:
+            hub.before_commit = lambda: None
+            publish.publish_corpus(project_corpus.path, REPO)
+
+    monkeypatch.setattr(publish, "_SHARDS_PER_COMMIT", 1)
+    hub.before_commit = publish_another
+    assert "another `publish`" in cli("publish", corpus, REPO).err
+    published = Corpus(f"hf://datasets/{REPO}")
+    published.verify()
+    assert published.manifest == Corpus(project_corpus.path).manifest
+
+
+@pytest.mark.parametrize(("status", "cure"), [(403, "may write"), (401, "hf auth login")])
+def test_a_refused_xet_upload_says_why(cli, hub, corpus, monkeypatch, tmp_path, status, cure):
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", False)
+    monkeypatch.setenv("HF_XET_CACHE", str(tmp_path / "xet"))
+    hub.faults["xet"] = [status] * 20
+    result = cli("publish", corpus, REPO)
+    assert (result.status, str(status) in result.err, cure in result.err) == (1, True, True)

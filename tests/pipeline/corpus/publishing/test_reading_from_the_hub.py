@@ -58,3 +58,12 @@ def test_a_data_set_that_cannot_be_read_says_why(cli, hub, programs, url, fault)
     result = cli("show", url)
     assert (result.status, result.err.count("\n")) == (1, 2)
     assert "hf auth login" in result.err
+
+
+def test_a_gated_data_set_is_called_so(cli, hub, programs, small_corpus, tmp_path):
+    cli("publish", small_corpus, "someone/errors")
+    for repo in hub.repos.values():
+        repo.gated = True
+    assert "is gated" in cli("show", "hf://datasets/someone/errors").err
+    for source in (URL, f"{URL}/data/b c.jsonl"):
+        assert "is gated" in cli("corpus", source, "--out", tmp_path / "out", "--workers", 1).err
