@@ -21,7 +21,7 @@ _FEWEST_FOR_PROGRESS = 10
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="+", metavar="FILE", help="Python files, or one JSON Lines file with --out")
-    add("--write", action="store_true", help="edit the files in place")
+    add("--write", action="store_true", help="edit the files in place, only where they are broken")
     add("--out", metavar="OUT.jsonl", help="where a batch's rows go, each with `repaired`")
     add("--column", action="append", default=[], metavar="FIELD=NAME",
         help="the JSON field for code or context")  # fmt: skip
@@ -46,7 +46,7 @@ def add_model(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..repair.rows import is_json_lines
+    from ..files.json_lines import is_json_lines
     from ..verify import verify_files
 
     options = _options_from(arguments)
@@ -54,9 +54,13 @@ def run(arguments: argparse.Namespace) -> int:
         return _run_batch(arguments, options)
     with progress_bar("file") as advance:
         progress = advance if len(arguments.files) >= _FEWEST_FOR_PROGRESS else None
-        files = verify_files(arguments.files, options, write=arguments.write, progress=progress)
-    for file in files:
-        _show(file, arguments)
+        files = verify_files(
+            arguments.files,
+            options,
+            write=arguments.write,
+            progress=progress,
+            report=lambda file: _show(file, arguments),
+        )
     passing = ("sound",) if arguments.strict else ("sound", "unknown")
     results = [file.verification for file in files]
     _report_inference_failures(sum(one.inference_failures for one in results), "--all")

@@ -1,9 +1,10 @@
 """The part of a program that one question is about."""
 
 import ast
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .analysis.findings import Survey, Suspect
+from .analysis.findings import Pattern, Survey, Suspect
 from .analysis.program import DEFINITIONS, IMPORTS, Program, first_line
 
 _LONGEST_OUTLINE = 4000
@@ -11,10 +12,14 @@ _LONGEST_OUTLINE = 4000
 
 @dataclass(frozen=True)
 class Excerpt:
-    """A top-level definition, or a run of other top-level statements."""
+    """A top-level definition, or a run of other top-level statements.
+
+    Of what the patterns in `only_broken` find, it asks only about what is certainly broken.
+    """
 
     survey: Survey
     statements: list[ast.stmt]
+    only_broken: Sequence[Pattern] = ()
 
     @property
     def program(self) -> Program:
@@ -34,8 +39,16 @@ class Excerpt:
         return f"`{first.name}`" if isinstance(first, DEFINITIONS) else "top-level code"
 
     @property
+    def asked(self) -> list[tuple[Pattern, Suspect]]:
+        return [
+            (pattern, one)
+            for pattern, one in self.survey.within(self.lines)
+            if one.verdict == "broken" or pattern not in self.only_broken
+        ]
+
+    @property
     def suspects(self) -> list[Suspect]:
-        return [one for _, one in self.survey.within(self.lines)]
+        return [one for _, one in self.asked]
 
     @property
     def outline(self) -> str:
@@ -47,7 +60,7 @@ class Excerpt:
         )
 
 
-def excerpts(survey: Survey) -> list[Excerpt]:
+def excerpts(survey: Survey, only_broken: Sequence[Pattern] = ()) -> list[Excerpt]:
     """Those that have something to ask about, in order."""
     groups: list[list[ast.stmt]] = []
     for statement in survey.program.tree.body:
@@ -58,7 +71,9 @@ def excerpts(survey: Survey) -> list[Excerpt]:
             groups[-1].append(statement)
         else:
             groups.append([statement])
-    return [excerpt for group in groups if (excerpt := Excerpt(survey, group)).suspects]
+    return [
+        excerpt for group in groups if (excerpt := Excerpt(survey, group, only_broken)).suspects
+    ]
 
 
 def _summary(statement: ast.stmt) -> str:

@@ -4,18 +4,19 @@ import dataclasses
 import os
 import tokenize
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..files import Progress
+from ..files import Place, Progress, Warn
 from ..files.atomic import rewrite
+from ..files.json_lines import Row, read_rows, write_rows
+from ..files.outputs import Outputs
 from ..files.patch import file_patch
 from ..files.program_text import MOST_BYTES
-from ..pipeline.sources.columns import find_column, map_columns, plain
+from ..pipeline.sources.columns import field_of, find_column, map_columns, plain
 from ..pipeline.sources.options import ReadOptions
-from ..repair.rows import Place, Row, Warn, field_of, read_rows, require_writable, write_rows
 from ..schemas import Drop, RepairforgeError
 from .verifier import Sample, Verification, VerifyOptions, verify_samples
 
@@ -38,8 +39,14 @@ def verify_files(
     *,
     write: bool = False,
     progress: Progress | None = None,
+    report: Callable[[FileVerification], None] = lambda _: None,
 ) -> list[FileVerification]:
-    """With `write`, each file is replaced atomically, unless its repair is not Python."""
+    """With `write`, a file is rewritten where it is broken, unless its repair is not Python.
+
+    `report` is told of each file as soon as it is done with, since a later one may fail.
+    """
+    if write:
+        options = dataclasses.replace(options or VerifyOptions(), only_broken=True)
     names = list({os.path.realpath(path): os.fspath(path) for path in paths}.values())
     texts = [_read(name) for name in names]
     # In a `.py` file a fence is a syntax error. In any other it is where the code belongs.
@@ -57,6 +64,7 @@ def verify_files(
                 name, text.encode(encoding), result.repaired.encode(encoding, "backslashreplace")
             )
         files.append(FileVerification(name, text, result))
+        report(files[-1])
     return files
 
 
@@ -70,9 +78,10 @@ def verify_json_lines(
     warn: Warn = lambda _: None,
 ) -> Counter[str]:
     """Write each row with `repaired` and `verification`. Counts each status, and each `changed`."""
-    rows = read_rows(source)
+    rows = list(read_rows(source))
     fields = _fields([row for _, row in rows if isinstance(row, dict)], columns or {}, str(source))
-    require_writable(out)
+    outputs = Outputs("verified", [source])
+    outputs.claim(out)
     samples = [_sample(row, fields, f"{source}:{number}") for number, row in rows]
     usable = (one for one in samples if isinstance(one, Sample))
     results = iter(verify_samples(usable, options, progress))
@@ -90,7 +99,7 @@ def verify_json_lines(
             )
             gained = {"repaired": result.repaired, "verification": to_json(result)}
         written.append(({"error": row.message} if isinstance(row, Drop) else row) | gained)
-    write_rows(out, written)
+    write_rows(out, written, outputs)
     return counts
 
 

@@ -4,6 +4,7 @@ import ast
 import re
 from itertools import takewhile
 
+from .analysis.attributes import Attributes
 from .analysis.missing_imports import candidate_imports
 from .analysis.modules import missing_submodule
 from .analysis.names import undefined_names
@@ -31,7 +32,8 @@ def apply_rules(program: Program) -> tuple[Program, list[str]]:
         if len(found := candidate_imports(program, uses)) == 1:
             needs[found[0]] = uses[0]
     for node in program.nodes(ast.Attribute):
-        if module := missing_submodule(program, node):
+        module = missing_submodule(program, node)
+        if module and Attributes(program).judge(node).verdict == "broken":
             needs.setdefault(f"import {module}", node)
     sites = {statement: import_line_for(program, use) for statement, use in needs.items()}
     placed = {statement: line for statement, line in sites.items() if line}
@@ -94,8 +96,10 @@ def above_comments(program: Program, line: int) -> int:
 
 
 def _undefined(program: Program) -> list[list[ast.Name]]:
-    likely = (one for one in undefined_names(program) if one.is_likely)
-    return [uses for _, uses in uses_by_name(likely)]
+    """Each name's uses, if one of them is certain to fail. Else the code may work as it is."""
+    likely = [one for one in undefined_names(program) if one.is_likely]
+    broken = {one.node for one in likely if one.verdict == "broken"}
+    return [uses for _, uses in uses_by_name(likely) if not broken.isdisjoint(uses)]
 
 
 def _rename_builtins(program: Program) -> tuple[Program, list[str]]:

@@ -1,6 +1,7 @@
 """Reviews one piece of code, or many at once."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from multiprocessing.pool import ThreadPool
 from typing import Literal, NamedTuple
@@ -26,11 +27,15 @@ Status = Literal["sound", "unknown", "broken", "unreadable"]
 
 @dataclass(frozen=True, kw_only=True)
 class VerifyOptions:
-    """With no `endpoint`, no code leaves the process. `patterns` are added to the strategy's."""
+    """With no `endpoint`, no code leaves the process. `patterns` are added to the strategy's.
+
+    With `only_broken`, the default strategy asks the model about nothing that may work as it is.
+    """
 
     strategy: Strategy = "default"
     endpoint: Endpoint | None = None
     questions_only: bool = False
+    only_broken: bool = False
     phrasing: int = 0
     retries: int = 2
     workers: int = 4
@@ -87,13 +92,13 @@ def verify_samples(
     """In order. `options.workers` of them wait for the model at a time."""
     options, samples = options or VerifyOptions(), list(samples)
     client = (
-        Client(options.endpoint, "--model")
+        Client(options.endpoint, "--model", run=("verify", *samples))
         if options.endpoint and not options.questions_only
         else None
     )
     results = []
     # Unlike an executor's, this pool's threads do not hold up Ctrl-C.
-    with ThreadPool(options.workers if client else 1) as pool:
+    with client or nullcontext(), ThreadPool(options.workers if client else 1) as pool:
         for result in pool.imap(lambda one: _Review(one, options, client).run(), samples):
             results.append(result)
             if progress:
@@ -144,21 +149,25 @@ class _Review:
             program, repairs = apply_rules(program)
             self._result.repairs += repairs
         survey = Survey(program, self._patterns)
-        asked = excerpts(survey)
+        # A user's own pattern says for itself what is worth a change.
+        cautious = PATTERNS if self._options.only_broken else ()
+        asked = excerpts(survey, cautious)
         for excerpt in asked:
             self._result.questions += survey.questions(
-                self._options.phrasing, excerpt.lines, self._lines_above
+                self._options.phrasing, excerpt.asked, self._lines_above
             )
         for key in [excerpt.text for excerpt in asked] if self._client else ():
             # An earlier repair may have moved this excerpt, or defined what it lacked.
-            if current := next((one for one in excerpts(survey) if one.text == key), None):
+            if current := next(
+                (one for one in excerpts(survey, cautious) if one.text == key), None
+            ):
                 survey = self._consult(current)
         self._settle(survey.program.code)
         self._result.findings = survey.findings(self._lines_above)
 
     def _consult(self, excerpt: Excerpt) -> Survey:
         phrasing = self._options.phrasing
-        questions = [one.text for one in excerpt.survey.questions(phrasing, excerpt.lines)]
+        questions = [one.text for one in excerpt.survey.questions(phrasing, excerpt.asked)]
         messages = few_shot_prompt(excerpt.text, questions, phrasing, excerpt.outline)
         refused = ""
         for _ in range(1 + self._options.retries):
@@ -200,13 +209,12 @@ class _Review:
         if self._client is None:
             return ""
         try:
-            text, cut_off = self._client.ask(messages)
+            reply = self._client.ask(messages)
         except UnansweredError as error:
             self._result.faults.append(str(error))
             return ""
-        if not (code := code_in_reply(text, about, cut_off=cut_off)):
-            fault = "was cut off; raise --max-tokens" if cut_off else "holds no code"
-            self._result.faults.append(f"the reply {fault}")
+        if not (code := code_in_reply(reply.text, about, cut_off=reply.cut_off)):
+            self._result.faults.append(f"the reply {reply.why_incomplete or 'holds no code'}")
         return code
 
     @property

@@ -236,3 +236,39 @@ def test_a_pattern_that_fails_costs_one_row(cli, draft):
     first, second = (row["verification"] for row in rows_in("out.jsonl"))
     assert "ZeroDivisionError" in first["findings"][0]["evidence"]
     assert second["status"] == "sound"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "try:\n    root = sqrt(4)\nexcept Exception:\n    root = 'no math'\n",
+        "import http.client\nimport urllib\n\nurllib.parse.quote('a')\n",
+        "def store(queue, item):\n    queue.enqueue_item(item)\n",
+    ],
+)
+def test_write_leaves_code_that_may_work_whatever_the_model_says(cli, draft, chat, code):
+    file, server = draft(code), chat(code.replace("enqueue_item", "append"))
+    assert cli("verify", file, "--write", *server.flags).status == 0
+    assert (file.read_text(), server.asked) == (code, [])
+
+
+def test_write_takes_no_guess_along_with_a_repair(cli, draft, chat):
+    code = "def store(queue):\n    queue.enqueue_item(1)\n    return 'a'.uppercase()\n"
+    mended = code.replace("uppercase", "upper")
+    file, server = draft(code), chat(mended.replace("enqueue_item", "append"), mended)
+    cli("verify", file, "--write", *server.flags)
+    assert file.read_text() == mended
+
+
+def test_where_annotations_are_deferred_they_need_no_repair(cli, draft, monkeypatch):
+    monkeypatch.setattr("repairforge.verify.analysis.names.DEFERS_ANNOTATIONS", True)
+    file = draft(code := "def f(x: Later) -> Optional[int]:\n    pass\nclass Later:\n    pass\n")
+    assert (cli("verify", file, "--write").status, file.read_text()) == (0, code)
+
+
+def test_a_batch_replaces_only_its_own_output(cli, draft):
+    rows, mine = draft('{"code": "x = 1"}\n', "rows.jsonl"), draft("mine", "mine.jsonl")
+    assert "is an input" in cli("verify", rows, "--out", rows).err
+    assert (cli("verify", rows, "--out", mine).status, mine.read_text()) == (1, "mine")
+    mine.unlink()
+    assert [cli("verify", rows, "--out", mine).status for _ in range(2)] == [0, 0]

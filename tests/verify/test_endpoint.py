@@ -238,3 +238,14 @@ def test_requests_run_at_once_and_results_keep_their_order(chat):
 
     results = verify_samples(numbered(6), chat(wait_for_the_others).options(workers=3))
     assert [one.repaired for one in results] == [f"'{n}'.upper()\n" for n in range(6)]
+
+
+def test_replies_are_reused_only_to_resume_a_run_that_stopped(chat, tmp_path):
+    server = chat("'a'.upper()", (401, "expired"), "'b'.upper()", "'a'.lower()", "'b'.lower()")
+    options = VerifyOptions(endpoint=server.endpoint(cache=tmp_path), workers=1)
+    samples = [Sample("'a'.uppercase()\n"), Sample("'b'.uppercase()\n")]
+    with pytest.raises(RepairforgeError, match="401"):
+        verify_samples(samples, options)
+    for method in ("upper", "lower"):
+        repaired = [one.repaired for one in verify_samples(samples, options)]
+        assert repaired == [f"'a'.{method}()\n", f"'b'.{method}()\n"]

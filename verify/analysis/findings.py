@@ -107,11 +107,14 @@ class Survey:
         )
 
     def questions(
-        self, phrasing: int, lines: range | None = None, lines_above: int = 0
+        self,
+        phrasing: int,
+        about: Sequence[tuple[Pattern, Suspect]] | None = None,
+        lines_above: int = 0,
     ) -> tuple[Question, ...]:
-        """The chain: one question for each pattern, with its nodes and then their evidence."""
+        """One question for each pattern, with its nodes and then their evidence."""
         chain = []
-        suspects = self.suspects if lines is None else self.within(lines)
+        suspects = self.suspects if about is None else about
         for pattern in self._patterns:
             if own := [one for by, one in suspects if by is pattern]:
                 nodes = ", ".join(dict.fromkeys(f"`{label(one.node)}`" for one in own))

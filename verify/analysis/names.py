@@ -4,6 +4,7 @@ import ast
 import builtins
 import functools
 import re
+import sys
 from collections.abc import Iterator
 
 from pyflakes import messages
@@ -14,6 +15,8 @@ from .findings import Suspect, Verdict
 from .program import DEFINITIONS, FUNCTIONS, LOOPS, Program, parse
 from .stdlib import stdlib_index
 
+# From Python 3.14 an annotation is evaluated only when something reads it.
+DEFERS_ANNOTATIONS = sys.version_info >= (3, 14)
 _UNRESOLVED = (messages.UndefinedName, messages.UndefinedLocal, messages.ImportStarUsage)
 _BRANCHES = (ast.If, ast.IfExp, ast.BoolOp, ast.Try, ast.match_case)
 # Calls that can add names to the module or to `builtins`.
@@ -171,7 +174,8 @@ def _is_never_evaluated(program: Program, node: ast.Name) -> bool:
         return False
     is_local = isinstance(owner, ast.AnnAssign) and isinstance(program.scope_of(owner), FUNCTIONS)
     imports = (program.parents[alias] for alias in program.bindings.get("annotations", ()))
-    return is_local or any(getattr(one, "module", "") == "__future__" for one in imports)
+    is_postponed = any(getattr(one, "module", "") == "__future__" for one in imports)
+    return is_local or is_postponed or DEFERS_ANNOTATIONS
 
 
 def _is_from_an_earlier_turn(program: Program, node: ast.Name) -> bool:

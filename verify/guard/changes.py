@@ -54,7 +54,7 @@ def require_within_question(graft: Graft) -> None:
 
 def _mere_doubts(excerpt: Excerpt) -> list[Suspect]:
     """The attributes that are unknown, and not part of an expression with another fault."""
-    suspects = excerpt.survey.within(excerpt.lines)
+    suspects = excerpt.asked
     unknown = [one for by, one in suspects if isinstance(by, WrongAttribute) and not one.is_likely]
     others = (_hole(excerpt.program, one.node) for _, one in suspects if one not in unknown)
     faulty = {node for hole in others for node in ast.walk(hole)}

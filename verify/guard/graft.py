@@ -2,9 +2,9 @@
 
 import ast
 from collections.abc import Iterable
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from ...files.diff import differences
 from ..analysis.program import DEFINITIONS, IMPORTS, Program, bound_name, first_line, is_docstring
 from ..excerpts import Excerpt
 from ..rule_repairs import above_comments, import_block, import_line_for
@@ -35,11 +35,8 @@ class Graft:
         old = [one for one in logical_lines(excerpt.program) if one.first in excerpt.lines]
         new = self._lines_of(self.body)
         self.hunks = [
-            Hunk(old[start:stop], new[begin:end], self._place(old, start, stop))
-            for kind, start, stop, begin, end in SequenceMatcher(
-                None, old, new, False
-            ).get_opcodes()
-            if kind != "equal"
+            Hunk(list(one.lost), list(one.added), self._place(old, one.old.start))
+            for one in differences(old, new)
         ]
 
     def apply(self) -> Program:
@@ -79,8 +76,8 @@ class Graft:
         spans = [range(first_line(one), (one.end_lineno or 0) + 1) for one in statements]
         return [line for line in self._reply_lines if any(line.first in span for span in spans)]
 
-    def _place(self, old: list[LogicalLine], start: int, stop: int) -> int:
-        return old[start].first if start < stop or start < len(old) else old[-1].last + 1
+    def _place(self, old: list[LogicalLine], start: int) -> int:
+        return old[start].first if start < len(old) else old[-1].last + 1
 
     def _rewritten(self, hunk: Hunk) -> list[str]:
         program = self.excerpt.program
