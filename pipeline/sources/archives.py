@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from typing import IO, cast
 
 from ...files.compression import allowance, decompressed, require_within, suffix_by_content
+from ...files.folder import Folder
 from ...sandbox import scratch_folder
 from ...schemas import Drop, RepairforgeError
 from . import codenet
@@ -32,6 +33,17 @@ def is_archive(name: str) -> bool:
     return _ARCHIVE.fullmatch(name) is not None
 
 
+def archive_files(
+    folder: Folder, name: str, options: ReadOptions, span: range | None = None
+) -> Iterator[File | Drop]:
+    """Each member of a zip or tar archive. Read one before asking for the next."""
+    if name.lower().endswith(".zip"):
+        with folder.open(name) as stream:
+            yield from _zip_files(stream, name, options, span)
+    else:
+        yield from _tar_files(functools.partial(folder.open, name), name, options)
+
+
 def zip_members(archive: zipfile.ZipFile, name: str, options: ReadOptions) -> list[zipfile.ZipInfo]:
     files = [member for member in archive.infolist() if not member.is_dir()]
     limit = allowance(sum(member.compress_size for member in files), options.max_unpacked_bytes)
@@ -47,7 +59,7 @@ def zip_members(archive: zipfile.ZipFile, name: str, options: ReadOptions) -> li
     return sorted(files, key=lambda member: member.filename)
 
 
-def zip_files(
+def _zip_files(
     stream: IO[bytes], name: str, options: ReadOptions, span: range | None
 ) -> Iterator[File | Drop]:
     with zipfile.ZipFile(stream) as archive:
@@ -66,7 +78,7 @@ def zip_files(
                 yield File(path, functools.partial(archive.open, member), verdicts)
 
 
-def tar_files(
+def _tar_files(
     open_tar: Callable[[], IO[bytes]], name: str, options: ReadOptions
 ) -> Iterator[File | Drop]:
     known: dict[str, codenet.Verdicts] = {}

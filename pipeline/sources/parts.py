@@ -5,7 +5,7 @@ import functools
 import sqlite3
 import tarfile
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -17,9 +17,9 @@ from ...files.encoding import UTF8
 from ...files.folder import Folder
 from ...files.json_lines import json_rows
 from ...schemas import Drop, Program
-from .archives import is_archive, tar_files, zip_files
+from .archives import archive_files, is_archive
 from .codenet import Verdicts
-from .files import File, is_hidden, read_file, suffix_of
+from .files import File, is_hidden, read_file
 from .floods import require_some_readable, without_floods
 from .options import ReadOptions
 from .records import IGNORED_FILE, Record, to_program
@@ -36,7 +36,8 @@ class Part:
     """Files below `folder`, or the `span` (bytes, row groups or members) of one.
 
     `passed_over` says why some of the files are not read. `stored` files hold records that were
-    made before: gzipped JSON Lines of `Program` and `Drop`.
+    made before: gzipped JSON Lines of `Program` and `Drop`. `amend` is applied to each program
+    with its place (its file, or if stored its id), and must be picklable.
     """
 
     source: str
@@ -49,6 +50,7 @@ class Part:
     size: int = 0
     passed_over: Mapping[str, str] = field(default_factory=dict, hash=False)
     stored: bool = False
+    amend: Callable[[Program, str], Program | Drop] | None = None
 
 
 def read_part(
@@ -56,7 +58,7 @@ def read_part(
 ) -> Iterator[Program | Drop]:
     """One `Program` or `Drop` for each record, and a `Drop` for each file that is ignored."""
     if part.stored:
-        yield from _stored_records(part)
+        yield from (_amended(found, found.id, part) for found in _stored_records(part))
         return
     if part.embedded:  # A worker has its own copy, at its own path.
         part = replace(part, folder=SAMPLES)
@@ -69,6 +71,8 @@ def read_part(
         with naming_damage(name):
             for record in without_floods(_records(file, part, options), name, part.size, options):
                 found = to_program(record, part.source, options, broken=broken)
+                if isinstance(record, Record):
+                    found = _amended(found, record.place, part)
                 is_malformed = isinstance(found, Drop) and found.reason == "malformed"
                 require_some_readable(faults := faults + 1 if is_malformed else 0, name)
                 yield found
@@ -83,9 +87,8 @@ def try_part(part: Part, options: ReadOptions) -> None:
         next(read_part(part, options), None)
         return
     # A member's record could take a pass over the whole archive, for CodeNet's metadata.
-    file = File(name, functools.partial(part.folder.open, name), lambda _: None)
     with naming_damage(name):
-        next(_members(file, part, options), None)
+        next(archive_files(part.folder, name, options), None)
 
 
 def is_record(found: Program | Drop) -> bool:
@@ -94,6 +97,10 @@ def is_record(found: Program | Drop) -> bool:
 
 def naming_damage(name: str) -> AbstractContextManager[None]:
     return compression.naming_damage(name, *_DAMAGE)
+
+
+def _amended(found: Program | Drop, place: str, part: Part) -> Program | Drop:
+    return part.amend(found, place) if part.amend and isinstance(found, Program) else found
 
 
 def _stored_records(part: Part) -> Iterator[Program | Drop]:
@@ -117,7 +124,7 @@ def _records(file: File, part: Part, options: ReadOptions) -> Iterator[Record | 
     # The compressed files in an archive share its limit.
     limit, unpacked = compression.allowance(part.size, options.max_unpacked_bytes), 0
     inner = replace(options, max_unpacked_bytes=min(limit, options.max_unpacked_bytes))
-    for member in _members(file, part, options):
+    for member in archive_files(part.folder, file.name, options, part.span):
         # Archives in one folder often hold the same names, such as each student's `main.c`.
         if isinstance(member, Drop):
             yield member if part.named else replace(member, id=f"{file.name}/{member.id}")
@@ -126,14 +133,6 @@ def _records(file: File, part: Part, options: ReadOptions) -> Iterator[Record | 
                 member if part.named else member.within(file.name), inner
             )
             compression.require_within(limit, unpacked, file.name)
-
-
-def _members(file: File, part: Part, options: ReadOptions) -> Iterator[File | Drop]:
-    if suffix_of(file.name) == ".zip":
-        with file.open() as stream:
-            yield from zip_files(stream, file.name, options, part.span)
-    else:
-        yield from tar_files(file.open, file.name, options)
 
 
 def _verdicts(folder: Folder, name: str) -> Verdicts | None:
