@@ -21,7 +21,11 @@ from repairforge.pipeline.build.filters import filter_program, split_of, token_k
 from repairforge.pipeline.build.labeller import Checked
 from repairforge.pipeline.build.labels import check_program, corrupt_program, label_variants
 from repairforge.pipeline.build.settings import Settings
-from repairforge.pipeline.build.shards import ProgramRows, listed_fates, write_training_corpus
+from repairforge.pipeline.build.training_corpus import (
+    ProgramRows,
+    listed_fates,
+    write_training_corpus,
+)
 from repairforge.pipeline.sources import read_programs
 from repairforge.sandbox import available_cores
 from repairforge.schemas import Diagnostic, Drop, Example, Program

@@ -3,12 +3,12 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from difflib import SequenceMatcher
 from itertools import islice
 from typing import NamedTuple
 
 from ...compiler import Compiler, Toolchain
 from ...files import Place
+from ...files.diff import differences
 from ...files.folder import Folder
 from ...schemas import Drop, Edit, Program, RepairforgeError, normalize_text, replace_line
 from ...schemas.manifest import Manifest
@@ -17,7 +17,7 @@ from ..sources import ReadOptions, read_programs
 from .filters import split_of
 from .labeller import Labeller, LineRepair
 from .labels import check_program
-from .shards import ProgramRows, listed_fates, write_training_corpus
+from .training_corpus import ProgramRows, listed_fates, write_training_corpus
 
 _SPLIT = (95, 5, 0)
 _MOST_CHANGED_LINES = 20
@@ -74,16 +74,15 @@ class _PairLabeller(Labeller[_Attempt]):
 
 
 def _line_changes(code: str, fixed: str) -> Iterator[tuple[int, str]]:
-    """Each way to bring one line of `code` nearer to `fixed`. Spacing and blank lines are moot."""
+    """Each way to bring one line of `code` nearer to `fixed`. Spacing does not count."""
     old, new = _lines_with_code(code), _lines_with_code(fixed)
-    matcher = SequenceMatcher(None, [key for *_, key in old], [key for *_, key in new], False)
-    for tag, start, end, first, last in matcher.get_opcodes():
-        texts = [text for _, text, _ in new[first:last]]
-        if tag == "insert" and old:
-            line, text, _ = old[max(start - 1, 0)]
-            yield line, f"{text}\n{texts[0]}" if start else f"{texts[0]}\n{text}"
-        elif tag != "equal":
-            yield from _paired([line for line, *_ in old[start:end]], texts)
+    for change in differences([key for *_, key in old], [key for *_, key in new]):
+        texts = [new[at][1] for at in change.new]
+        if change.lost:
+            yield from _paired([old[at][0] for at in change.old], texts)
+        elif old:
+            line, text, _ = old[max(change.old.start - 1, 0)]
+            yield line, f"{text}\n{texts[0]}" if change.old.start else f"{texts[0]}\n{text}"
 
 
 def _paired(lines: Sequence[int], texts: Sequence[str]) -> Iterator[tuple[int, str]]:

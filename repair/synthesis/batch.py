@@ -1,6 +1,5 @@
 """Search for each program of a table, and write what was found."""
 
-import os
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +8,8 @@ from typing import Literal, NamedTuple, get_args
 
 from ...files import Place, Progress
 from ...files.cache import Cache
-from ...files.json_lines import Row, require_writable, write_rows
+from ...files.json_lines import Row, write_rows
+from ...files.outputs import Outputs
 from ...schemas import RepairforgeError
 from .attempts import Attempts, RunOptions
 from .inputs.candidates import read_translations
@@ -68,10 +68,10 @@ def synthesize(
     sketches = [Sketch.of(program) for program in programs[:limit]]
     problems = dict.fromkeys(sketch.problem for sketch in sketches)
     tests = {problem: read_tests(testcases, problem, "public") for problem in problems}
-    _require_apart(out, table, candidates, options.cache)
-    require_writable(out)
-    with Cache(options.cache) as cache:
-        strategy, judge = _strategy(options, cache), Attempts(options, cache)
+    outputs = Outputs("synthesis", [table, candidates, options.cache])
+    outputs.claim(out)
+    with Cache(options.cache) as cache, Attempts(options, cache) as judge:
+        strategy = _strategy(options, cache)
 
         def solve(sketch: Sketch) -> Row:
             public = tests[sketch.problem]
@@ -86,7 +86,7 @@ def synthesize(
             }
 
         rows = judge.map(solve, sketches, progress)
-    write_rows(out, rows)
+    write_rows(out, rows, outputs)
     fates = sum((Counter(row["fates"]) for row in rows), Counter[str]())
     return Synthesis(len(rows), fates["passed"], len(skipped), fates)
 
@@ -99,8 +99,3 @@ def _strategy(options: SearchOptions, cache: Cache) -> Callable[[Sketch], Plain]
         model = ModelAdviser(options.model, options.beam, cache, pseudocode=options.pseudocode)
     rules = rule_advice if options.rules else None
     return partial(Repair, model=model, rules=rules, lessons=options.lessons)
-
-
-def _require_apart(out: Place, *others: Place | None) -> None:
-    if os.path.realpath(out) in (os.path.realpath(other) for other in others if other):
-        raise RepairforgeError(f"{out} is also an input or the cache. Choose another --out.")

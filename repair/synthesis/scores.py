@@ -58,8 +58,7 @@ def score_synthesis(
     problems = dict.fromkeys(row.problem for row in rows)
     tests = {problem: read_tests(testcases, problem, "hidden") for problem in problems}
     found = [row for row in rows if row.program is not None and row.attempts <= budgets[-1]]
-    with Cache(options.cache) as cache:
-        judge = Attempts(options, cache)
+    with Cache(options.cache) as cache, Attempts(options, cache) as judge:
         verdicts = judge.map(
             lambda row: judge.verdict(row.program or "", tests[row.problem]), found, progress
         )

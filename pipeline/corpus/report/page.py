@@ -13,12 +13,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ....compiler import Compiler, Toolchain
+from ....files import Place
 from ....files.corpus import Corpus
 from ....files.folder import Folder
+from ....files.outputs import Outputs
 from ....schemas import RepairforgeError, printable
 from ....schemas.manifest import Manifest
 from ...sources import ReadOptions
-from ...sources.listing import Place
 from ..error_mix import read_real_errors
 from ..likeness import Likeness, RealError
 from . import charts
@@ -58,15 +59,16 @@ def report_corpus(
     corpus = Corpus(place)
     if not corpus.manifest.rows:
         raise RepairforgeError(f"{corpus.folder} has no rows to report on.")
-    folder, name = _destination(corpus, out)
+    page, outputs = _destination(corpus, out), Outputs("report", against)
+    outputs.claim(page)
     real = _real_errors(against, reading or ReadOptions(), toolchain) if against else None
     survey = survey_corpus(corpus, progress)
     comparison = charts.compare(survey, real) if real else None
     context = _context(corpus, survey, comparison)
     context["against"] = [posixpath.basename(Folder.at(source).url) for source in against]
-    folder.write(name, _render(context).encode(errors="replace"))
+    outputs.write(page, _render(context).encode(errors="replace"))
     return Report(
-        path=str(Folder(posixpath.join(folder.url, name))),
+        path=str(Folder(page)),
         rows=corpus.manifest.rows,
         examples=len(context["examples"]),
         divergence=comparison.likeness.distance if comparison else None,
@@ -75,13 +77,14 @@ def report_corpus(
     )
 
 
-def _destination(corpus: Corpus, out: Place | None) -> tuple[Folder, str]:
+def _destination(corpus: Corpus, out: Place | None) -> str:
     if out is None:
-        return corpus.folder if corpus.folder.is_local else Folder.at(os.curdir), _DEFAULT_NAME
+        folder = corpus.folder if corpus.folder.is_local else Folder.at(os.curdir)
+        return posixpath.join(folder.url, _DEFAULT_NAME)
     parent, name = posixpath.split(Folder.at(out).url)
     if not name.lower().endswith((".html", ".htm")) or parent.startswith("hf://"):
         raise RepairforgeError(f"{out}: --out must be an .html file, on a disk or in a bucket.")
-    return Folder(parent), name
+    return posixpath.join(parent, name)
 
 
 def _real_errors(

@@ -4,12 +4,14 @@ import json
 import os
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
 import filelock
 
 from ....files import Place
+from ....files.atomic import naming
 from ....files.json_lines import json_line
 from ....schemas import Drop, Program, RepairforgeError
 from .client import BlockedError, Site
@@ -44,7 +46,8 @@ def scrape_codeforces(
                 known = _recover(drops) | known
 
         def remember(record: Program | Drop) -> None:
-            with open(path if isinstance(record, Program) else hidden, "ab") as file:
+            journal = path if isinstance(record, Program) else hidden
+            with naming(journal), open(journal, "ab") as file:
                 file.write(to_line(record))
                 file.flush()
                 os.fsync(file.fileno())
@@ -85,7 +88,7 @@ def _checked_path(out: Place) -> Path:
 
 
 def _recover(file: IO[bytes]) -> dict[str, Program | Drop]:
-    """The file's records. A last line that a crash cut short is removed."""
+    """The file's records, which show that `scrape` wrote it. A torn last line is removed."""
     file.seek(0)
     known, lines = {}, file.readlines()
     for number, line in enumerate(lines, 1):
@@ -107,5 +110,8 @@ def _recover(file: IO[bytes]) -> dict[str, Program | Drop]:
 
 def _is_torn(line: bytes) -> bool:
     """The beginning of one of our lines, and nothing more."""
+    with suppress(ValueError, RecursionError):
+        json.loads(line)
+        return False  # It is whole, so it is someone else's.
     starts_right = _LINE_START.startswith(line[: len(_LINE_START)])
     return starts_right and not line.endswith(b"\n") and line.count(_LINE_START) <= 1

@@ -10,7 +10,7 @@ from ....compiler import Compiler
 from ....pipeline.build.filters import split_of
 from ....pipeline.build.labeller import Checked, Labeller, LineRepair
 from ....pipeline.build.labels import check_program
-from ....pipeline.build.shards import ProgramRows
+from ....pipeline.build.training_corpus import ProgramRows
 from ....schemas import Diagnostic, Drop, Edit, Program, content_hash
 from ..inputs.candidates import Translated
 from ..lines.sketch import PRELUDE_LINES, Sketch, identity

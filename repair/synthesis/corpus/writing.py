@@ -7,7 +7,7 @@ from ....compiler import Compiler, Toolchain
 from ....files import Place, Progress
 from ....files.folder import Folder
 from ....pipeline.build.settings import Settings
-from ....pipeline.build.shards import ProgramRows, listed_fates, write_training_corpus
+from ....pipeline.build.training_corpus import ProgramRows, listed_fates, write_training_corpus
 from ....schemas import RepairforgeError
 from ....schemas.manifest import Manifest
 from ..inputs.candidates import read_translations
@@ -28,9 +28,6 @@ def translator_corpus(
 ) -> Manifest:
     """Try `variants` mixes of candidates and gold lines a program, and keep those that fail."""
     Settings(variants=variants, split=split)  # It checks them.
-    folder = Folder.at(out)
-    if folder.exists() and folder.entries():
-        raise RepairforgeError(f"{folder} is not empty. Choose another --out.")
     programs, skipped = read_translations(table, candidates, encoding)
 
     def label_all(compiler: Compiler) -> Iterator[ProgramRows]:
@@ -41,7 +38,7 @@ def translator_corpus(
 
     settings = {"origin": "translator", "variants": variants, "seed": seed, "split": list(split)}
     with Compiler(toolchain) as compiler:
-        manifest = write_training_corpus(folder, label_all(compiler), settings)
+        manifest = write_training_corpus(Folder.at(out), label_all(compiler), settings)
     if not manifest.shards:
         raise RepairforgeError(f"{table} gives no rows ({listed_fates(manifest)}).")
     return manifest

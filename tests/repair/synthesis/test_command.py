@@ -34,7 +34,7 @@ def built(monkeypatch, shared_runner):
         close = next_program
 
     monkeypatch.setattr(judge, "ProgramRunner", lambda *_: Lent())
-    monkeypatch.setattr(judge, "available_cores", lambda: 1)
+    monkeypatch.setattr("repairforge.compiler.pool.available_cores", lambda: 1)
     return Lent
 
 
@@ -206,6 +206,7 @@ def test_a_translators_mistakes_become_rows_with_true_labels(cli, task, compiler
     assert sorted(row["program_id"] for row in rows) == ["2-7A-1", "3-7A-1"]
     for row in rows:
         error = compiler.first_error(compiler.toolchain.unit(row["broken_code"], "cpp"))
-        assert error == (row["error_line"], row["error_column"], row["error_message"])
+        assert (error.line, error.message) == (row["error_line"], row["error_message"])
+        assert error.column == row["error_column"]
         assert (row["target_text"], row["origin"]) == ("    cout << 2 * n;", "translator")
         assert row["pseudocode"][row["target_line"] - 1] == "print twice n"

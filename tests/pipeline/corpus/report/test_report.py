@@ -153,3 +153,10 @@ def test_a_damaged_corpus_is_named(corpus_of, cli, row, manifest, told):
 
 def test_only_an_html_file_is_written_over(corpus, cli):
     assert "must be an .html file" in cli("report", corpus, "--out", corpus / "manifest.json").err
+
+
+def test_a_page_that_it_did_not_write_is_kept(corpus, cli, tmp_path):
+    page = tmp_path / "index.html"
+    assert [cli("report", corpus, "--out", page).status for _ in range(2)] == [0, 0]
+    page.write_text("<p>Mine")
+    assert (cli("report", corpus, "--out", page).status, page.read_text()) == (1, "<p>Mine")
