@@ -41,7 +41,9 @@ def measure(database: Path, most_files: int, *, verbose: bool) -> dict[str, Coun
     found = {}
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch, project.name)
-        shutil.copytree(project.bounds.root, copy, ignore=shutil.ignore_patterns(".git"))
+        shutil.copytree(
+            project.bounds.root, copy, symlinks=True, ignore=shutil.ignore_patterns(".git")
+        )
         by_folder = defaultdict(list)
         for name in names:
             by_folder[Path(name).parent].append(copy / name)

@@ -16,6 +16,7 @@ from ..project.single_file import FileBuild
 from .checker import undefined_name
 from .rules.library import HEADER_OF, HEADERS
 from .rules.names import KEYWORDS, unknown_name
+from .rules.spans import definitions_of
 from .site import Site
 
 _TELL_THE_FLAGS = (
@@ -69,10 +70,12 @@ class Doubts:
         )
 
     def _defined_elsewhere(self, site: Site) -> str | None:
-        """A member of a lone program's own class can be defined nowhere else."""
+        """Unless it is a lone program's own member, or a function that it fails to define."""
         if site.kind is not Kind.UNDEFINED_REFERENCE or undefined_name(site.error) == "main":
             return None
-        if self._build.stands_alone and "::" in site.arguments["name"].partition("(")[0]:
+        is_member = "::" in site.arguments["name"].partition("(")[0]
+        is_own = is_member or definitions_of(site, undefined_name(site.error) or "")
+        if self._build.stands_alone and is_own:
             return None
         return (
             f"{site.arguments['name']} is declared, so another file or a library should define "

@@ -7,8 +7,7 @@ from rapidfuzz.distance import OSA, LCSseq
 
 from ..compiler.kinds import Kind
 from ..judge.change_size import MOST_ADDED, ChangeSize, judged_tokens
-from ..syntax import Token, lex
-from ..syntax.brackets import pair_brackets
+from ..syntax import Cursor, Token, lex
 from ..syntax.words import BASIC_TYPES, TAGS
 from .checker import undefined_name
 from .site import Candidate, Site
@@ -27,11 +26,12 @@ _EVASION = re.compile(r"#\s*(if|pragma|line|undef)|__attribute__|\basm\b|__asm")
 
 def careful_change(site: Site, candidate: Candidate) -> ChangeSize | None:
     """The size of the change, or None if it is not one that the author would thank us for."""
-    start = site.code.rfind("\n", 0, candidate.start) + 1
-    end = site.code.find("\n", candidate.end)
+    edit = candidate.edit
+    start = site.code.rfind("\n", 0, edit.start) + 1
+    end = site.code.find("\n", edit.end)
     end = len(site.code) if end < 0 else end
     before = site.code[start:end]
-    after = site.code[start : candidate.start] + candidate.text + site.code[candidate.end : end]
+    after = site.code[start : edit.start] + edit.text + site.code[edit.end : end]
     old, new = list(lex(before)), list(lex(after))
     if _comments(old) != _comments(new) and site.kind is not Kind.UNCLOSED_COMMENT:
         return None
@@ -71,11 +71,11 @@ def _comments(tokens: list[Token]) -> list[str]:
 
 def _empty_bodies(tokens: list[Token]) -> int:
     """`if (x);` and `else;` compile, but cut a statement off from the body that was meant."""
-    tokens = [token for token in tokens if token.kind not in ("space", "comment")]
-    closers = pair_brackets(tokens)
-    ends = [index for index, token in enumerate(tokens) if token.text == "else"]
-    ends += [end for at, end in closers.items() if at and tokens[at - 1].text in _HEADS]
-    return sum(token.text == ";" for end in ends for token in tokens[end + 1 : end + 2])
+    cursor = Cursor([token.text for token in tokens if token.kind not in ("space", "comment")])
+    places = list(enumerate(cursor.texts))
+    bodies = [at + 1 for at, text in places if text == "else"]
+    bodies += [cursor.bracket_end(at + 1, "(") for at, text in places if text in _HEADS]
+    return sum(cursor.text(at) == ";" for at in bodies)
 
 
 def _ends_do_loop(site: Site, line: str) -> bool:

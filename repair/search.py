@@ -16,6 +16,7 @@ from typing import NamedTuple
 from ..compiler import CompilerFailedError
 from ..compiler.columns import error_offset, line_span
 from ..compiler.diagnostics import ParsedDiagnostic
+from ..files.edits import Edit
 from ..schemas import Diagnostic
 from .checker import Check, Checker, undefined_name
 from .edit_guard import careful_change
@@ -177,7 +178,7 @@ class Search:
 
     def _model_moves(self, site: Site) -> Iterator[Move]:
         for line, text, log_probability in self._model.propose(site):
-            proposed = Candidate(*line_span(site.code, line), text, -log_probability)
+            proposed = Candidate(Edit(*line_span(site.code, line), text), -log_probability)
             if step := self._step(site, proposed, "model"):
                 yield Move(step, model_cost=proposed.cost)
 

@@ -9,32 +9,39 @@ from typing import NamedTuple
 
 from ..compiler.columns import error_offset
 from ..compiler.diagnostics import parse
+from ..files.edits import Edit, apply_edits
 from ..schemas import Diagnostic, Language
-from ..syntax import Token, code_tokens
-from ..syntax.brackets import partners_of
+from ..syntax import Cursor, Token, code_tokens
+from ..syntax.outline import Outline
+from ..syntax.reader import Reader
+from ..syntax.scopes import resolve_uses
+from ..syntax.symbols import Symbol
 
 _FOLLOWED_BY_SPACE = {",", ";"}
 
 
 class Candidate(NamedTuple):
-    """Put `text` in place of `code[start:end]`. `cost` is a negative log-probability.
+    """An edit to try. `cost` is a negative log-probability.
 
     A cure is the one standard answer to its error. It is trusted, whatever its size.
     """
 
-    start: int
-    end: int
-    text: str
+    edit: Edit
     cost: float
     is_cure: bool = False
     rule: str = ""
 
     def apply(self, code: str) -> str:
-        return code[: self.start] + self.text + code[self.end :]
+        return apply_edits(code, [self.edit])
+
+    @property
+    def texts(self) -> dict[tuple[int, int], str]:
+        """As `Site.rewrite` takes it, to be joined with other edits."""
+        return {(self.edit.start, self.edit.end): self.edit.text}
 
 
 class Site:
-    """`at` is the index of the token that the compiler stumbled on."""
+    """`at` is the index of the token that the error points at."""
 
     def __init__(self, code: str, language: Language, error: Diagnostic) -> None:
         self.code, self.language = code, language
@@ -99,9 +106,29 @@ class Site:
         return range(first, last + 1)
 
     @cached_property
+    def cursor(self) -> Cursor:
+        return Cursor([token.text for token in self.tokens], self.language)
+
+    @cached_property
+    def outline(self) -> Outline:
+        """What the program declares, as far as it can be read."""
+        return Outline(Reader(self._without_directives))
+
+    @cached_property
+    def uses(self) -> dict[int, Symbol]:
+        """The declaration that each use of a name means."""
+        return resolve_uses(self._without_directives, self.outline)
+
+    @cached_property
+    def _without_directives(self) -> Cursor:
+        """Directives become empty statements, so that every token keeps its index."""
+        texts = [";" if token.in_directive else token.text for token in self.tokens]
+        return Cursor(texts, self.language)
+
+    @property
     def partners(self) -> dict[int, int]:
         """Each bracket's partner, in both directions. A bracket that has none is absent."""
-        return partners_of(token.text for token in self.tokens)
+        return self.cursor.partners
 
     def enclosing_blocks(self, index: int) -> list[int]:
         """The `{` of each block that holds the token at `index`, outermost first."""
@@ -111,13 +138,13 @@ class Site:
     def append(self, index: int, text: str, cost: float) -> Candidate:
         """Put `text` straight after the token at `index`."""
         end = self.tokens[index].end
-        if text in _FOLLOWED_BY_SPACE and self._is_airy and self.code[end : end + 1].strip():
+        if text in _FOLLOWED_BY_SPACE and self._spaces_commas and self.code[end : end + 1].strip():
             text += " "
-        return Candidate(end, end, text, cost)
+        return Candidate(Edit(end, end, text), cost)
 
     def prepend(self, index: int, text: str, cost: float) -> Candidate:
         start = self.tokens[index].start
-        return Candidate(start, start, text, cost)
+        return Candidate(Edit(start, start, text), cost)
 
     def replace(self, texts: dict[int, str], cost: float) -> Candidate:
         """Give each of some tokens a new text, and keep all that lies between them."""
@@ -131,7 +158,7 @@ class Site:
         for (first, end), text in sorted(texts.items()):
             pieces += [self.code[position:first], text]
             position = max(position, end)
-        return Candidate(start, position, "".join(pieces), cost)
+        return Candidate(Edit(start, position, "".join(pieces)), cost)
 
     def line_above(
         self, index: int, text: str, cost: float, indent: str | None = None
@@ -141,7 +168,7 @@ class Site:
             return self.prepend(index, f"{text} ", cost)
         start = self.code.rfind("\n", 0, self.tokens[index].start) + 1
         indent = self.indent(index) if indent is None else indent
-        return Candidate(start, start, f"{indent}{text}\n", cost)
+        return Candidate(Edit(start, start, f"{indent}{text}\n"), cost)
 
     @staticmethod
     def cure(candidate: Candidate) -> Candidate:
@@ -157,13 +184,14 @@ class Site:
             end += 0 if before.strip() else len(after) + 1
         elif not before[-1:].strip() or self.is_a(last, "word"):
             end += len(after) - len(after.lstrip())
-        return Candidate(start, min(end, len(self.code)), "", cost)
+        return Candidate(Edit(start, min(end, len(self.code)), ""), cost)
 
     @property
     def comma(self) -> str:
         """A comma, spaced as the author spaces them."""
-        return ", " if self._is_airy else ","
+        return ", " if self._spaces_commas else ","
 
     @cached_property
-    def _is_airy(self) -> bool:
+    def _spaces_commas(self) -> bool:
+        """Whether the author usually puts a space after a comma."""
         return self.code.count(", ") >= len(re.findall(r",\S", self.code))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from ...compiler.kinds import Kind
+from ...files.edits import Edit
 from ...syntax.words import BASIC_TYPES
 from ..site import Candidate, Site
 from .rewriting import MISMATCHES, mentions, put, with_header
@@ -59,9 +60,10 @@ def initialize_at_declaration(site: Site) -> Iterator[Candidate]:
             target = operand_to(site, index - 1)
             if target and site.text(target.first - 1) == ";":
                 declared = operand_to(site, target.first - 2)
-                if declared and declared.first == declared_at(site, target.first):
+                is_array = site.text(target.first - 2) == "]"
+                if declared and is_array and declared.first == declared_at(site, target.first):
                     start, end = site.tokens[declared.last].end, site.tokens[target.last].end
-                    yield site.cure(Candidate(start, end, "", 0))
+                    yield site.cure(Candidate(Edit(start, end, ""), 0))
 
 
 def assign_compound(site: Site) -> Iterator[Candidate]:
@@ -87,14 +89,14 @@ def brace_zero(site: Site) -> Iterator[Candidate]:
 
 
 def clear_variable_array(site: Site) -> Iterator[Candidate]:
-    """`int a[n] = {0};`."""
+    """`int a[n] = {0};` and `int a[n] = 0;`."""
     if site.kind is not Kind.VARIABLE_ARRAY_INITIALIZED:
         return
     for index in (at for at in site.nearby() if site.text(at) == "="):
-        target, closer = operand_to(site, index - 1), site.partners.get(index + 1, index)
-        is_zero = set(map(site.text, range(index + 1, closer))) <= {"{", "}", "0"}
+        target, closer = operand_to(site, index - 1), site.partners.get(index + 1, index + 1)
+        is_zero = set(map(site.text, range(index + 1, closer + 1))) <= {"{", "}", "0"}
         end = statement_end(site, index)
-        if target and site.text(target.last) == "]" and closer > index and is_zero and end:
+        if target and site.text(target.last) == "]" and is_zero and end:
             name, after = site.text(target.first), site.tokens[end].end
             call = f" memset({site.comma.join((name, '0', f'sizeof {name}'))});"
             texts = {
@@ -171,7 +173,7 @@ def make_bound_constant(site: Site) -> Iterator[Candidate]:
         elif site.text(index + 3) == ";" and site.text(index - 1) == "int":
             start, end = site.tokens[first].start, site.tokens[index + 3].end
             yield site.cure(
-                Candidate(start, end, f"enum {{ {name} = {site.text(index + 2)} }};", 0.3)
+                Candidate(Edit(start, end, f"enum {{ {name} = {site.text(index + 2)} }};"), 0.3)
             )
 
 

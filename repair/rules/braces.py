@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from ...compiler.kinds import Kind
+from ...files.edits import Edit
 from ...syntax.words import BASIC_TYPES
 from ..site import Candidate, Site
 
@@ -37,7 +38,7 @@ def close_block(site: Site) -> Iterator[Candidate]:
         for index in returns if site.text(last) == "}" else ():
             yield _close_before(site, index, 1.5)
         end = site.code.index("\n", site.tokens[last].end - 1)
-        yield Candidate(end, end, "\n}" * missing, 0.8 if site.text(last) != "}" else 1.3)
+        yield Candidate(Edit(end, end, "\n}" * missing), 0.8 if site.text(last) != "}" else 1.3)
 
 
 def _close_before(site: Site, index: int, cost: float) -> Candidate:
@@ -45,7 +46,7 @@ def _close_before(site: Site, index: int, cost: float) -> Candidate:
         return site.prepend(index, "} ", cost)
     blocks = site.enclosing_blocks(index)
     end = site.code.index("\n", site.tokens[index - 1].end)
-    return Candidate(end, end, f"\n{site.indent(blocks[-1]) if blocks else ''}}}", cost)
+    return Candidate(Edit(end, end, f"\n{site.indent(blocks[-1]) if blocks else ''}}}"), cost)
 
 
 def _where_indentation_closes(site: Site) -> list[int]:

@@ -86,17 +86,11 @@ def qualify_definition(site: Site) -> Iterator[Candidate]:
     """A method is defined outside its class without the class's name."""
     if site.language != "cpp" or site.kind not in (Kind.UNDECLARED, Kind.UNDEFINED_REFERENCE):
         return
-    for owner, body in class_bodies(site).items():
-        closer = site.partners[body]
-        declared = {
-            site.text(at - 1)
-            for at in top_level(site, body + 1, closer)
-            if site.text(at) == "(" and site.text(site.partners.get(at, at) + 1) in (";", "const")
-        }
-        for at in top_level(site, closer + 1):
-            is_defined = site.text(site.partners.get(at + 1, at) + 1) in ("{", "const")
-            if site.text(at) in declared and is_defined and site.text(at - 1) != "::":
-                yield site.cure(site.prepend(at, f"{owner}::", 0))
+    functions = site.outline.functions
+    for method in (one for one in functions if one.is_in_class and not one.body):
+        for free in (one for one in functions if one.body and not one.owner):
+            if free.name == method.name and free.index > method.index:
+                yield site.cure(site.prepend(free.index, f"{method.owner}::", 0))
 
 
 def make_static(site: Site) -> Iterator[Candidate]:

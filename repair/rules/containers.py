@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...compiler.kinds import Kind
+from ...files.edits import Edit
 from ..site import Candidate, Site
 from .rewriting import MISMATCHES, OF_OPERATOR, mentions, put, std, with_header, wrap
 from .spans import (
@@ -131,7 +132,7 @@ def declare_container(site: Site) -> Iterator[Candidate]:
             if found := re.match(r"\s*<(.+?),\s*(?=(?:std::)?greater\s*<)", rest):
                 place = site.tokens[index].end + found.end()
                 holder = f"{std(site)}vector<{found[1].strip()}>{site.comma}"
-                yield site.cure(Candidate(place, place, holder, 0))
+                yield site.cure(Candidate(Edit(place, place, holder), 0))
     if site.kind is Kind.DELETED_FUNCTION:
         for name in {site.text(at) for at in site.nearby()} & {"unordered_map", "unordered_set"}:
             ordered = name.removeprefix("unordered_")

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from ...compiler.kinds import Kind
+from ...files.edits import Edit
 from ...syntax.words import BASIC_TYPES, TAGS
 from ..site import Candidate, Site
 from .library import HEADER_OF
 from .names import uses
-from .spans import STATEMENT_ENDS, statement_start
+from .spans import STATEMENT_ENDS, definitions_of, statement_start
 
 _CONVERSION = re.compile(r"%[\d.]*(l{0,2}[a-z])")
 _TYPE_OF_CONVERSION = {
@@ -48,7 +49,7 @@ def declare_variable(site: Site) -> Iterator[Candidate]:
         yield site.append(end - 1, site.comma + name, cost)
     elif site.starts_line(block + 1):
         end = site.code.index("\n", site.tokens[block].end)
-        yield Candidate(end, end, f"\n{site.indent(block + 1)}{kind} {name};", cost)
+        yield Candidate(Edit(end, end, f"\n{site.indent(block + 1)}{kind} {name};"), cost)
     else:
         yield site.prepend(block + 1, f"{kind} {name}; ", cost)
 
@@ -95,9 +96,12 @@ def _conversion_for(site: Site, index: int) -> str | None:
 
 
 def _declared_type(site: Site, name: str) -> str | None:
-    pattern = rf"\b(long long|long|double|float|char|int)\s+(?:[^;(){{}}]{{0,200}},\s*)?{name}\b"
-    found = re.search(pattern, site.code) if name.isidentifier() else None
-    return found[1] if found else None
+    """The basic type of a variable of this name, in any scope."""
+    for variable in site.outline.variables:
+        words = [site.text(index) for index in variable.type]
+        if variable.name == name and words and BASIC_TYPES.issuperset(words):
+            return " ".join(words)
+    return None
 
 
 def _declaration_end(site: Site, body: int, kind: str) -> int | None:
@@ -156,10 +160,8 @@ def name_struct(site: Site) -> Iterator[Candidate]:
 def declare_function(site: Site) -> Iterator[Candidate]:
     """A function that is called above its definition needs a prototype above its caller."""
     name = site.arguments["name"] if site.kind in _CALLED_EARLY else ""
-    calls = [
-        at for at in range(len(site.tokens)) if (site.text(at), site.text(at + 1)) == (name, "(")
-    ]
-    defined = [at for at in calls if site.text(site.partners.get(at + 1, -2) + 1) == "{"]
+    calls = [at for at in site.places(name) if site.text(at + 1) == "("]
+    defined = [at for at in definitions_of(site, name) if at + 1 in site.partners]
     if defined and calls[0] < defined[0] and (blocks := site.enclosing_blocks(calls[0])):
         start = site.tokens[statement_start(site, defined[0])].start
         head = site.code[start : site.tokens[site.partners[defined[0] + 1]].end]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...compiler.kinds import Kind
+from ...files.edits import Edit
 from ..site import Candidate, Site
 from .headers import after_includes
 from .names import unknown_name
@@ -48,19 +49,21 @@ def define_as_usual(site: Site) -> Iterator[Candidate]:
     place = after_includes(site)
     is_variable = any(site.text(at + 1) in ("=", "[", "++") for at in places)
     if name in _CONSTANTS:
-        yield site.cure(Candidate(place, place, f"#define {name} {_CONSTANTS[name]}\n", 0))
+        yield site.cure(Candidate(Edit(place, place, f"#define {name} {_CONSTANTS[name]}\n"), 0))
     elif name in _FOREIGN:
         yield site.cure(site.replace(dict.fromkeys(places, _FOREIGN[name]), 0.2))
     elif name in _MACRO_FUNCTIONS and site.language == "c" and not is_variable:
         if all(len(arguments(site, at + 1)) == 2 and site.text(at + 1) == "(" for at in places):
             macro = f"#define {name}(a, b) {_MACRO_FUNCTIONS[name]}\n"
-            yield site.cure(Candidate(place, place, macro, 0))
+            yield site.cure(Candidate(Edit(place, place, macro), 0))
     elif name in _USUAL_MACROS and not is_variable:
-        yield Candidate(place, place, f"#define {name} {_USUAL_MACROS[name]}\n", 0.5)
+        yield Candidate(Edit(place, place, f"#define {name} {_USUAL_MACROS[name]}\n"), 0.5)
     elif name in _USUAL_TYPES and not is_variable:
         # The author may have defined it in the other case, and slipped here.
         cost = 1.5 if site.places(name.swapcase()) else 0
-        yield site.cure(Candidate(place, place, f"typedef {_USUAL_TYPES[name]} {name};\n", cost))
+        yield site.cure(
+            Candidate(Edit(place, place, f"typedef {_USUAL_TYPES[name]} {name};\n"), cost)
+        )
 
 
 def rename_clash(site: Site) -> Iterator[Candidate]:

@@ -9,6 +9,7 @@ from .spans import (
     Span,
     calls,
     declarations_of,
+    definitions_of,
     function_around,
     statement_end,
     statement_start,
@@ -24,7 +25,7 @@ _OF_PROTOTYPE = (
 
 def return_int(site: Site) -> Iterator[Candidate]:
     """`void main`, and `int main` where a macro has made `int` a wider type."""
-    if site.kind is not Kind.MAIN_NOT_INT or len(_definitions(site, "main")) > 1:
+    if site.kind is not Kind.MAIN_NOT_INT or len(definitions_of(site, "main")) > 1:
         return
     is_redefined = any(site.text(at + 1) == "int" for at in site.places("define"))
     meant = "signed" if is_redefined else "int"
@@ -40,14 +41,9 @@ def return_int(site: Site) -> Iterator[Candidate]:
             yield site.cure(site.rewrite(changes, 0))
 
 
-def _definitions(site: Site, name: str) -> list[int]:
-    heads = (at for at in site.places(name) if site.text(at + 1) == "(")
-    return [at for at in heads if site.text(site.partners.get(at + 1, at) + 1) == "{"]
-
-
 def rename_inner_main(site: Site) -> Iterator[Candidate]:
     """A program translated from a script has a `void main`, which its real `main` calls."""
-    mains = _definitions(site, "main")
+    mains = definitions_of(site, "main")
     real = [at for at in mains if site.text(at - 1) == "int"]
     if len(mains) == 2 and len(real) == 1 and "main" in map(site.text, site.nearby()):
         others = [at for at in site.places("main") if at != real[0]]
@@ -100,7 +96,7 @@ def match_prototype(site: Site) -> Iterator[Candidate]:
     if site.kind not in _OF_PROTOTYPE:
         return
     for name in calls(site)[:1]:
-        heads, defined = declarations_of(site, name), _definitions(site, site.text(name))
+        heads, defined = declarations_of(site, name), definitions_of(site, site.text(name))
         prototypes = [at for at in heads if at - 1 not in defined]
         if len(heads) != 2 or len(prototypes) != 1 or site.text(defined[0] - 1) == "::":
             continue
@@ -121,14 +117,17 @@ def leave_main(site: Site) -> Iterator[Candidate]:
 
 
 def give_definition(site: Site) -> Iterator[Candidate]:
-    """C99's `inline` without `static`, and an `extern` variable that nothing defines."""
+    """C99's `inline` without `static`, and an `extern` variable that nothing defines.
+
+    Both hold only for a whole program. `Doubts` keeps them from a file that may be a part.
+    """
     if site.kind is Kind.UNDEFINED_REFERENCE and site.is_a(site.at, "word"):
         head = range(statement_start(site, site.at), site.at)
         for index in head:
-            if site.text(index) == "inline" and _definitions(site, site.text(site.at)):
+            if site.text(index) == "inline" and definitions_of(site, site.text(site.at)):
                 yield site.cure(site.prepend(index, "static ", 0))
             elif site.text(index) == "extern" and site.text(site.at + 1) != "(":
-                yield site.remove(index, index, 1.5)  # Another file may define it.
+                yield site.cure(site.remove(index, index, 0.3))
 
 
 RULES = (

@@ -7,6 +7,7 @@ from rapidfuzz.distance import OSA
 
 from ...compiler.columns import line_span
 from ...compiler.kinds import Kind
+from ...files.edits import Edit
 from ..site import Candidate, Site
 from .library import HEADER_OF, HEADERS, STD_NAMES
 from .names import unknown_name
@@ -28,7 +29,7 @@ def include_header(site: Site) -> Iterator[Candidate]:
     for header in filter(None, headers):
         if f"<{header}>" not in site.code:
             place = after_includes(site)
-            yield site.cure(Candidate(place, place, f"#include <{header}>\n", 0))
+            yield site.cure(Candidate(Edit(place, place, f"#include <{header}>\n"), 0))
 
 
 def include_everything(site: Site) -> Iterator[Candidate]:
@@ -43,14 +44,14 @@ def include_everything(site: Site) -> Iterator[Candidate]:
             and not STD_NAMES.keys().isdisjoint(used)
         ):
             lines.append("using namespace std;\n")
-        yield site.cure(Candidate(0, 0, "".join(lines), -0.1))
+        yield site.cure(Candidate(Edit(0, 0, "".join(lines)), -0.1))
 
 
 def drop_include(site: Site) -> Iterator[Candidate]:
     """A header of Microsoft's or Borland's, of which nothing is used."""
     if site.kind is Kind.HEADER_NOT_FOUND and site.arguments["name"].lower() in _ABSENT:
         start, end = line_span(site.code, site.error.line or 1)
-        yield site.cure(Candidate(start, min(end + 1, len(site.code)), "", 0))
+        yield site.cure(Candidate(Edit(start, min(end + 1, len(site.code)), ""), 0))
 
 
 def use_std(site: Site) -> Iterator[Candidate]:
@@ -69,7 +70,7 @@ def use_std(site: Site) -> Iterator[Candidate]:
         if at >= site.at and site.text(at - 1) not in ("::", ".", "->")
     ]
     for include in includes:
-        yield site.cure(Candidate(place, place, f"{include}using namespace std;\n", 0.3))
+        yield site.cure(Candidate(Edit(place, place, f"{include}using namespace std;\n"), 0.3))
         if "std::" in site.code and site.text(site.at) == name:
             qualified = {(place, place): include} | {(at, at): "std::" for at in bare}
             yield site.cure(site.rewrite(qualified, 0))
@@ -87,7 +88,7 @@ def mend_include(site: Site) -> Iterator[Candidate]:
                 gap = " " if site.code[attempt.end(1)].isspace() else ""
                 last = start + len(attempt[0].rstrip())
                 cost = 0 if meant == f"{header}.h" else slips
-                mended = Candidate(start, last, f"#include{gap}<{header}>", cost)
+                mended = Candidate(Edit(start, last, f"#include{gap}<{header}>"), cost)
                 yield site.cure(mended._replace(cost=cost / 5)) if cost <= 1 else mended
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from rapidfuzz.distance import OSA
 
 from ...compiler.kinds import Kind
+from ...files.edits import Edit
 from ...syntax.words import BASIC_TYPES, C_KEYWORDS, CPP_KEYWORDS
 from ..checker import undefined_name
 from ..edit_guard import is_alike
@@ -109,9 +110,9 @@ def mend_space(site: Site) -> Iterator[Candidate]:
                 yield site.cure(site.rewrite(dict.fromkeys(gaps, ""), 0))
         if f"{word}_{site.text(index + 1)}" in known:
             gap = (site.tokens[index].end, site.tokens[index + 1].start)
-            yield site.cure(Candidate(*gap, "_", 0))
+            yield site.cure(Candidate(Edit(*gap, "_"), 0))
         if site.is_a(index, "word") and (joined := word + site.text(index + 1)) in known - {word}:
-            yield Candidate(site.tokens[index].start, site.tokens[index + 1].end, joined, 0.5)
+            yield Candidate(Edit(site.tokens[index].start, site.tokens[index + 1].end, joined), 0.5)
 
 
 RULES = (take_hint, respell_unknown, respell_keyword, mend_space)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from rapidfuzz.distance import OSA
 
 from ...compiler.kinds import Kind
+from ...files.edits import Edit
 from ...syntax.words import BASIC_TYPES, C_KEYWORDS
 from ..site import Candidate, Site
 from .rewriting import put, with_header
@@ -100,7 +101,9 @@ def define_plainly(site: Site) -> Iterator[Candidate]:
         is_named = found["head"].split()[-1] in map(site.text, site.nearby())
         is_involved = is_named or found.start() <= site.offset <= found.end()
         if (found["equals"] or found["end"]) and is_involved:
-            yield Candidate(found.start(), found.end(), f"{found['head']} {found['value']}", 0)
+            yield Candidate(
+                Edit(found.start(), found.end(), f"{found['head']} {found['value']}"), 0
+            )
 
 
 RULES = (

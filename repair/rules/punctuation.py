@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...compiler.kinds import Kind
+from ...files.edits import Edit
 from ..site import Candidate, Site
 from .spans import class_bodies, is_value, statement_start
 
@@ -129,7 +130,7 @@ def retype_mark(site: Site) -> Iterator[Candidate]:
         if are_marks and not _away(site, index):
             cost = 0 if mark + following in ("=<", "=>", ";)") else 3
             yield Candidate(
-                site.tokens[index].start, site.tokens[index + 1].end, following + mark, cost
+                Edit(site.tokens[index].start, site.tokens[index + 1].end, following + mark), cost
             )
 
 

@@ -7,6 +7,7 @@ from itertools import islice
 
 from ...compiler.columns import line_span
 from ...compiler.kinds import Kind
+from ...files.edits import Edit
 from ...syntax import lex
 from ..site import Candidate, Site
 
@@ -32,7 +33,7 @@ _BEFORE_LETTER = ("==", "!=", "<=", ">=", "<", ">", "=", "case", "{", ",")
 def plain_characters(site: Site) -> Iterator[Candidate]:
     """The whole program at once: what was pasted has the same fault on every line."""
     if not site.code[slice(*line_span(site.code, site.error.line or 1))].isascii():
-        yield Candidate(0, len(site.code), _PASTED.sub(_plain, site.code), 0)
+        yield Candidate(Edit(0, len(site.code), _PASTED.sub(_plain, site.code)), 0)
 
 
 def _plain(found: re.Match[str]) -> str:
@@ -53,9 +54,9 @@ def close_quote(site: Site) -> Iterator[Candidate]:
             place = lone.end + stop.start()
             is_early = place < last_conversion or (last_conversion < 0 and stop[0] == ",")
             cost = 1 + 0.2 * rank + 2 * is_early + 2 * (place == lone.end)
-            yield Candidate(start + place, start + place, lone.text, cost)
+            yield Candidate(Edit(start + place, start + place, lone.text), cost)
         for opening in re.finditer(r"[(=]\s*", line[: lone.start]):
-            yield Candidate(start + opening.end(), start + opening.end(), lone.text, 1.5)
+            yield Candidate(Edit(start + opening.end(), start + opening.end(), lone.text), 1.5)
 
 
 def escape_quotes(site: Site) -> Iterator[Candidate]:
@@ -64,7 +65,7 @@ def escape_quotes(site: Site) -> Iterator[Candidate]:
     if found := _ONLY_TEXT.search(site.code, start, end):
         escaped = re.sub(r'(\\.)|"', lambda mark: mark[1] or '\\"', found[1])
         if escaped != found[1] and "%" not in escaped:
-            yield Candidate(*found.span(1), escaped, 0.3)
+            yield Candidate(Edit(*found.span(1), escaped), 0.3)
 
 
 def quote_letter(site: Site) -> Iterator[Candidate]:
@@ -86,7 +87,7 @@ def quote_letter(site: Site) -> Iterator[Candidate]:
 def turn_slashes(site: Site) -> Iterator[Candidate]:
     """A comment that is written with backslashes."""
     if site.text(site.at) == "\\" and (found := _BACKSLASH_COMMENT.match(site.code, site.offset)):
-        yield site.cure(Candidate(*found.span(), f"/*{found[1]}*/" if found[1] else "//", 0))
+        yield site.cure(Candidate(Edit(*found.span(), f"/*{found[1]}*/" if found[1] else "//"), 0))
 
 
 def quote_format(site: Site) -> Iterator[Candidate]:
@@ -94,7 +95,7 @@ def quote_format(site: Site) -> Iterator[Candidate]:
     if site.text(site.at) == "%" and site.text(site.at - 1) == "(":
         start = site.tokens[site.at].start
         if found := re.compile(r"%[^,()\n\"]*[^,()\s\"]").match(site.code, start):
-            yield Candidate(start, found.end(), f'"{found[0]}"', 0)
+            yield Candidate(Edit(start, found.end(), f'"{found[0]}"'), 0)
 
 
 def place_backslash(site: Site) -> Iterator[Candidate]:
@@ -104,20 +105,20 @@ def place_backslash(site: Site) -> Iterator[Candidate]:
     before, mark, after = site.tokens[site.at - 1 : site.at + 2]
     escape = f"\\{after.text}"
     if before.kind == "string":
-        yield Candidate(before.end - 1, after.end, f'{escape}"', 0)
+        yield Candidate(Edit(before.end - 1, after.end, f'{escape}"'), 0)
     elif site.text(site.at + 2).startswith('"'):
-        yield Candidate(mark.start, site.tokens[site.at + 2].start + 1, f'"{escape}', 0)
+        yield Candidate(Edit(mark.start, site.tokens[site.at + 2].start + 1, f'"{escape}'), 0)
     elif before.kind in ("word", "number") or before.text in (")", "]"):
         yield site.replace({site.at: "/"}, 0.3)
     else:
         quote = '"' if site.text(site.at - 2) in ("printf", "puts") else "'"
-        yield Candidate(mark.start, after.end, quote + escape + quote, 0)
+        yield Candidate(Edit(mark.start, after.end, quote + escape + quote), 0)
 
 
 def close_comment(site: Site) -> Iterator[Candidate]:
     if site.kind is Kind.UNCLOSED_COMMENT:
         end = line_span(site.code, site.error.line or 1)[1]
-        yield Candidate(end, end, " */", 0.5)
+        yield Candidate(Edit(end, end, " */"), 0.5)
 
 
 def fill_character(site: Site) -> Iterator[Candidate]:

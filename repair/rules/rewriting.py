@@ -3,6 +3,7 @@
 import re
 
 from ...compiler.kinds import Kind
+from ...files.edits import Edit
 from ..site import Candidate, Site
 from .headers import after_includes
 from .library import HEADER_OF
@@ -15,7 +16,7 @@ OF_OPERATOR = (Kind.INVALID_OPERANDS, Kind.NO_MATCHING_OPERATOR)
 def put(site: Site, span: Span, text: str, cost: float) -> Candidate:
     """The cure that has `text` in place of the span."""
     return site.cure(
-        Candidate(site.tokens[span.first].start, site.tokens[span.last].end, text, cost)
+        Candidate(Edit(site.tokens[span.first].start, site.tokens[span.last].end, text), cost)
     )
 
 
@@ -37,6 +38,6 @@ def with_header(site: Site, change: Candidate, name: str) -> Candidate:
     headers = [HEADER_OF[language].get(name) for language in (site.language, "c")]
     if any(f"<{header}>" in site.code for header in (*headers, "bits/stdc++.h")):
         return change
-    place = min(after_includes(site), change.start)
-    texts = {(place, place): f"#include <{headers[0]}>\n", change[:2]: change.text}
+    place = min(after_includes(site), change.edit.start)
+    texts = {(place, place): f"#include <{headers[0]}>\n"} | change.texts
     return site.rewrite(texts, change.cost)._replace(is_cure=change.is_cure)

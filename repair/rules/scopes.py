@@ -35,7 +35,7 @@ def widen_scope(site: Site) -> Iterator[Candidate]:
         # A loop's counter is also used by mistake, in place of a later loop's.
         is_counter = site.text(statement) == "for" and site.text(statement + 3) == name
         is_in_loop = "for" in map(site.text, site.nearby())
-        change = site.rewrite({above[:2]: above.text} | texts, 0.5 * is_counter)
+        change = site.rewrite(above.texts | texts, 0.5 * is_counter)
         yield change._replace(is_cure=not is_in_loop)
 
 

@@ -4,13 +4,8 @@ All places are indexes of a site's tokens, and a span includes both of its ends.
 """
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from ...syntax import Cursor
-from ...syntax.outline import Outline
-from ...syntax.reader import Reader
-from ...syntax.scopes import resolve_uses
 from ...syntax.words import BASIC_TYPES
 from ..site import Site
 
@@ -37,50 +32,25 @@ def written(site: Site, span: Span) -> str:
     return site.code[site.tokens[span.first].start : site.tokens[span.last].end]
 
 
-class _Reading:
-    """A site's tokens under the cursor and the reader."""
-
-    def __init__(self, site: Site) -> None:
-        self.cursor = Cursor([token.text for token in site.tokens], site.language)
-        self._tokens = site.tokens
-
-    @cached_property
-    def outline(self) -> Outline:
-        return Outline(Reader(self._code))
-
-    @cached_property
-    def declared_at(self) -> dict[int, int]:
-        return {at: one.index for at, one in resolve_uses(self._code, self.outline).items()}
-
-    @cached_property
-    def _code(self) -> Cursor:
-        """Directives become empty statements, so that every token keeps its index."""
-        texts = [";" if token.in_directive else token.text for token in self._tokens]
-        return Cursor(texts, self.cursor.language)
-
-
-_reading = lru_cache(maxsize=16)(_Reading)
-
-
 def is_value(site: Site, index: int) -> bool:
     """A basic type counts, since `int(x)` is a value."""
-    return _reading(site).cursor.is_value(index) or site.text(index) in BASIC_TYPES
+    return site.cursor.is_value(index) or site.text(index) in BASIC_TYPES
 
 
 def operand_from(site: Site, first: int) -> Span | None:
     """A value with its subscripts, calls and members, such as `a[i].size()`."""
-    end = _reading(site).cursor.operand_end(first)
+    end = site.cursor.operand_end(first)
     return Span(first, end - 1) if end > first else None
 
 
 def operand_to(site: Site, last: int) -> Span | None:
-    first = _reading(site).cursor.operand_start(last)
+    first = site.cursor.operand_start(last)
     return None if first is None else Span(first, last)
 
 
 def top_level(site: Site, first: int, stop: int | None = None) -> Iterator[int]:
     """The tokens from `first` on, less those inside the brackets that open on the way."""
-    cursor, stop = _reading(site).cursor, len(site.tokens) if stop is None else stop
+    cursor, stop = site.cursor, len(site.tokens) if stop is None else stop
     for at in cursor.outermost(range(first, stop)):
         yield at
         if at < (closer := cursor.skip(at) - 1) < stop:
@@ -88,7 +58,7 @@ def top_level(site: Site, first: int, stop: int | None = None) -> Iterator[int]:
 
 
 def arguments(site: Site, opener: int) -> list[Span]:
-    return [Span(one[0], one[-1]) for one in _reading(site).cursor.items(opener)]
+    return [Span(one[0], one[-1]) for one in site.cursor.items(opener)]
 
 
 def statement_start(site: Site, index: int) -> int:
@@ -106,7 +76,7 @@ def statement_end(site: Site, index: int) -> int | None:
 
 def class_bodies(site: Site) -> dict[str, int]:
     """The `{` of each class and struct, by its name."""
-    records = _reading(site).outline.records
+    records = site.outline.records
     return {
         one.name: one.body.start for one in records if one.name and one.body.start in site.partners
     }
@@ -153,7 +123,7 @@ def is_compound(site: Site, span: Span) -> bool:
 
 def function_around(site: Site, index: int) -> Function | None:
     """The outermost function whose body holds the token at `index`."""
-    outline = _reading(site).outline
+    outline = site.outline
     for one in (*outline.functions, *outline.lambdas):
         if one.parameters and index in one.body[1:]:
             return Function(one.parameters.start, Span(one.body[0], one.body[-1]))
@@ -162,10 +132,14 @@ def function_around(site: Site, index: int) -> Function | None:
 
 def declared_at(site: Site, index: int) -> int:
     """Where the name at `index` is declared, or else its first place in the file."""
-    reading = _reading(site)
-    if any(one.index == index for one in reading.outline.variables):
+    if any(one.index == index for one in site.outline.variables):
         return index
-    return reading.declared_at.get(index, site.places(site.text(index))[0])
+    return site.uses[index].index if index in site.uses else site.places(site.text(index))[0]
+
+
+def definitions_of(site: Site, name: str) -> list[int]:
+    """Where a function of this name is named in its definition."""
+    return [one.index for one in site.outline.functions if one.name == name and one.body]
 
 
 def declarations_of(site: Site, name: int) -> list[int]:
@@ -173,7 +147,7 @@ def declarations_of(site: Site, name: int) -> list[int]:
     is_operator = site.text(name) == "operator"
     return [
         one.parameters.start
-        for one in _reading(site).outline.functions
+        for one in site.outline.functions
         if one.name == site.text(name) and one.parameters.start in site.partners
         if not is_operator or site.text(one.index + 1) == site.text(name + 1)
     ]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ...compiler.kinds import Kind
+from ...files.edits import Edit
 from ..site import Candidate, Site
 from .rewriting import MISMATCHES, OF_OPERATOR, mentions, put, std, wrap
 from .spans import (
@@ -100,7 +101,7 @@ def read_only_variables(site: Site) -> Iterator[Candidate]:
         span = operand_from(site, site.at + 1)
         if span and site.text(span.last) == "endl":
             start, end = site.tokens[site.at - 1].end, site.tokens[span.last].end
-            yield site.cure(Candidate(start, end, "", 0))
+            yield site.cure(Candidate(Edit(start, end, ""), 0))
 
 
 RULES = (

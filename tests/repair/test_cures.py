@@ -1,6 +1,5 @@
 """The ordinary mistakes in `mistakes/`, each with its standard cure or with none."""
 
-import os
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +29,7 @@ class Mistake(NamedTuple):
     language: str
     code: str
     fixed: str
+    first_fixed: str
 
 
 def read_mistakes(language):
@@ -41,7 +41,8 @@ def read_mistakes(language):
         above, _, body = rest.partition("main:\n")
         whole = prelude + (rest if "main(" in above else f"{above}int main() {{\n{body}}}\n")
         versions = (CHANGE.sub(side, whole) for side in (r"\1", r"\2"))
-        yield Mistake(f"{language}: {name}", language, *versions)
+        first_fixed = CHANGE.sub(r"\1", CHANGE.sub(r"\2", whole, count=1))
+        yield Mistake(f"{language}: {name}", language, *versions, first_fixed)
 
 
 MISTAKES = [mistake for language in HEADERS for mistake in read_mistakes(language)]
@@ -63,9 +64,11 @@ def test_a_rule_has_the_cure_and_claims_none_for_a_guess(errors, mistake):
     candidates = list(suggest(Site(mistake.code, mistake.language, errors[mistake])))
     if mistake.fixed == mistake.code:
         assert [one.rule for one in candidates if one.is_cure] == []
-    elif "six times" not in mistake.name:
+    else:
+        # A mistake that is repeated gives one error at a time.
+        cured = mistake.first_fixed if "six times" in mistake.name else mistake.fixed
         proposed = [spellings(one.apply(mistake.code)) for one in candidates]
-        assert spellings(mistake.fixed) in proposed
+        assert spellings(cured) in proposed
 
 
 @settings(max_examples=250)
@@ -78,12 +81,11 @@ def test_rules_take_any_error_at_any_place_of_a_damaged_program(errors, mistake,
     message = errors[data.draw(st.sampled_from([mistake, other]))].message
     site = Site(code, mistake.language, Diagnostic(*place_of(code, at.start), message))
     for candidate in suggest(site):
-        assert 0 <= candidate.start <= candidate.end <= len(code)
+        assert 0 <= candidate.edit.start <= candidate.edit.end <= len(code)
 
 
-@pytest.mark.skipif(not os.getenv("ALL_MISTAKES"), reason="it takes minutes; set ALL_MISTAKES=1")
 def test_fix_offers_each_cure_and_declines_the_rest():
-    _, languages, codes, _ = zip(*MISTAKES, strict=True)
+    _, languages, codes, *_ = zip(*MISTAKES, strict=True)
     repairs = fix_programs(codes, languages, FixOptions(max_seconds=600))
     missed = [
         mistake.name

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from repairforge.files.edits import Edit
 from repairforge.repair import FixOptions, fix_code, fix_programs
 from repairforge.repair.edit_guard import careful_change
 from repairforge.repair.results import Repair
@@ -90,7 +91,7 @@ def test_what_only_silences_the_compiler_is_refused(script, compiler, line, prop
 
 def test_a_do_loop_may_gain_its_semicolon():
     site = Site("do n--;\nwhile (n)\nm++;\n", "c", Diagnostic(2, 10, "expected ‘;’"))
-    assert careful_change(site, Candidate(17, 17, ";", 0)) == (0, 1)
+    assert careful_change(site, Candidate(Edit(17, 17, ";"), 0)) == (0, 1)
 
 
 def test_a_long_program_is_repaired_at_both_ends():
