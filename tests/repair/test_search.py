@@ -129,5 +129,5 @@ def test_rules_take_any_text_at_any_place(pieces, message, data):
     line = data.draw(st.none() | st.integers(0, code.count("\n") + 2))
     site = Site(code, "c", Diagnostic(line, data.draw(st.integers(1, 40)), message))
     for candidate in suggest(site):
-        assert 0 <= candidate.start <= candidate.end <= len(code)
+        assert 0 <= candidate.edit.start <= candidate.edit.end <= len(code)
         careful_change(site, candidate)
