@@ -7,7 +7,7 @@ from random import Random
 
 from repairforge.compiler import CompilerFailedError
 from repairforge.compiler.driver import EXECUTABLE
-from repairforge.judge.equivalence import has_same_tokens
+from repairforge.judge.equivalence.besides import has_same_tokens
 from repairforge.judge.object_code import ObjectCode
 from repairforge.repair.checker import Checker
 from repairforge.sandbox import Limits

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from repairforge.compiler import Compiler, CompilerFailedError, Unit
 from repairforge.compiler.prelude import find_prelude
-from repairforge.judge.equivalence import has_same_tokens
+from repairforge.judge.equivalence.besides import has_same_tokens
 from repairforge.pipeline.build.labeller import is_same_error
 from repairforge.repair import Rate
 from repairforge.schemas import Diagnostic, normalize_text, replace_line

@@ -5,22 +5,31 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from ..compiler import Compiler, CompilerFailedError, Unit
+from ..compiler.diagnostics import ParsedDiagnostic
 from ..compiler.prelude import find_prelude
-from ..syntax import spellings
+from ..schemas import Language
+from ..syntax import Cursor, spellings
+from ..syntax.reader import Node, Reader
+from .linking import Linker
 from .object_code import ObjectCode
-from .statements import Node, parse_program
 
-# Optimising gives one code for many spellings. Neither line numbers nor the text of an `assert`
-# may show in it, and no difference may be lost on the grounds that it is undefined behaviour.
+# Optimising gives one code for many spellings. No difference may be lost on the grounds that it is
+# undefined behaviour, and `-ftrapv` tells signed arithmetic from unsigned.
 _COMPARABLE = (
-    *("-O1", "-g0", "-w", "-fwrapv", "-fno-strict-aliasing", "-fno-delete-null-pointer-checks"),
-    *("-U_FORTIFY_SOURCE", "-D__assert_fail(text,file,line,function)=__assert_ends(file)"),
+    *("-O1", "-g0", "-ftrapv", "-fno-strict-aliasing", "-fno-delete-null-pointer-checks"),
+    *("-fno-common", "-fno-fast-math", "-U_FORTIFY_SOURCE", "-Wno-builtin-macro-redefined"),
+    # Neither the time nor the text of an `assert` may show.
     *('-D__DATE__="date"', '-D__TIME__="time"'),
+    "-D__assert_fail(text,file,line,function)=__assert_ends(file)",
+    # It turns the object that <iostream> constructs in every file into an unused prototype.
+    "-D__ioinit=__ioinit()",
 )
-_ONE_LINE_NUMBER = "-D__LINE__=32749"
+_ANY_LINE = "32749"
+_ONE_LINE_NUMBER = f"-D__LINE__={_ANY_LINE}"
+_MAKES_ERRORS = ("-Werror", "-pedantic-errors")
+_LEFT_OUT = re.compile(r"-W(?!no-)|-pedantic|-fwrapv$|-masm=")
 _LINE_MARKER = re.compile(r'^# \d+ "(?:[^"\\\n]|\\.)*"( [12])?.*\n', re.MULTILINE)
 _DIRECTIVE = re.compile(r"^[ \t]*#.*\n", re.MULTILINE)
 _DIGRAPHS = {"<%": "{", "%>": "}", "<:": "[", ":>": "]"}
@@ -36,13 +45,14 @@ class SeenProgram:
     `header` is its leading directives, and `directives` the later includes and pragmas.
     """
 
+    language: Language
     header: str
     directives: tuple[str, ...]
     tokens: list[str]
 
     @cached_property
     def tree(self) -> Node:
-        return parse_program(self.tokens)
+        return Reader(Cursor(self.tokens, self.language)).read()
 
     def text(self, tokens: Iterable[str] | None = None) -> str:
         """A program again. The `;` keeps its later includes out of the header that is served."""
@@ -50,76 +60,85 @@ class SeenProgram:
         return f"{self.header};\n{includes}{' '.join(tokens or self.tokens)}\n"
 
 
-class Reach(NamedTuple):
-    """The statements and blocks that no path leads to, and the outside symbols that paths need."""
-
-    unreached: frozenset[Node]
-    needs: set[str]
-
-
 class Inspector:
-    """For one thread. It keeps what it has found, since many answers share a program."""
+    """For one thread. It keeps what it has found, since many answers share a program.
+
+    Its methods raise `CompilerFailedError` where the compiler gives no verdict.
+    """
 
     def __init__(self, compiler: Compiler) -> None:
-        self._compiler = compiler
+        self.compiler = compiler
+        self.first_error = functools.lru_cache(64)(compiler.first_error)
+        self.builds = Linker(compiler).outcome
+        self.translate = functools.lru_cache(32)(self._translate)
         self.seen = functools.lru_cache(64)(self._seen)
-        self.object_code = functools.lru_cache(16)(self._object_code)
-        self.reach = functools.lru_cache(64)(self._reach)
         self._macros = functools.lru_cache(16)(self._find_macros)
         self._own_flags = functools.cache(self._find_own_flags)
 
-    def _object_code(self, unit: Unit, *flags: str) -> ObjectCode | None:
-        """None if it does not compile. Raises `CompilerFailedError`."""
-        unit = self._comparable(unit).with_flags(*flags)
-        made = self._compiler.assembly(unit.with_flags(_ONE_LINE_NUMBER))
-        if not isinstance(made, bytes) and "__LINE__" in unit.text:  # It may make names of them.
-            made = self._compiler.assembly(unit)
-        return ObjectCode(made) if isinstance(made, bytes) and len(made) < _MOST_ASSEMBLY else None
+    def object_code(self, unit: Unit) -> ObjectCode | None:
+        """In a form that can be compared. None if it does not compile."""
+        made = self.translate(unit)
+        return made if isinstance(made, ObjectCode) else None
+
+    def is_stricter(self, unit: Unit) -> bool:
+        """Whether its own flags may refuse a text that has object code."""
+        return any(flag.startswith(_MAKES_ERRORS) for flag in unit.flags)
+
+    def _translate(self, unit: Unit) -> ObjectCode | ParsedDiagnostic:
+        unit = self._comparable(unit)
+        made = self.compiler.assembly(unit.with_flags(_ONE_LINE_NUMBER))
+        if not isinstance(made, bytes) and _ANY_LINE in made.message:  # A macro makes names of it.
+            made = self.compiler.assembly(unit)
+        if isinstance(made, bytes) and len(made) > _MOST_ASSEMBLY:
+            raise CompilerFailedError("compiler_flood", f"over {_MOST_ASSEMBLY} bytes of assembly")
+        return ObjectCode(made) if isinstance(made, bytes) else made
 
     def _seen(self, unit: Unit) -> SeenProgram | None:
-        """None if the preprocessor refuses it. Raises `CompilerFailedError`."""
+        """None if the preprocessor refuses it."""
         header, length, _ = find_prelude(unit.text)
         unit = self._comparable(unit).with_flags(_ONE_LINE_NUMBER)
         # The headers' macros are all that matters here, and are read many times faster.
         macros = self._macros(unit.with_text(header))
         if macros is None:
             return None
-        written = self._compiler.preprocess(
+        written = self.compiler.preprocess(
             unit.with_text(macros + unit.text[length:]).with_flags("-dI")
         )
         if not isinstance(written, str) or len(own := _own_text(written)) > _MOST_SEEN:
             return None
         directives = tuple(" ".join(line.split()) for line in _DIRECTIVE.findall(own))
-        return SeenProgram(header, directives, _tokens(_DIRECTIVE.sub("", own)))
+        return SeenProgram(unit.language, header, directives, _tokens(_DIRECTIVE.sub("", own)))
 
-    def _reach(self, unit: Unit, seen: SeenProgram, *, from_main: bool) -> Reach:
-        """Each statement is given a mark that is lost only with the last path to it.
+    def unreached(self, unit: Unit, seen: SeenProgram) -> frozenset[Node]:
+        """The statements and blocks that no path from `main` leads to. `unit` gives the flags.
 
-        One that cannot take a mark counts as unreached. `unit` gives only the flags and headers.
+        Each is given a mark that is lost only with the last path to it. One that cannot take a mark
+        counts as unreached.
         """
         statements, text = _marked(seen)
-        code = self._object_code(unit.with_text(text))
-        symbols = code.undefined(from_main=from_main) if code else set()
-        unreached = frozenset(node for node, mark in statements.items() if mark not in symbols)
-        return Reach(unreached, symbols.difference(statements.values()))
+        code = self.object_code(unit.with_text(text))
+        symbols = code.undefined(from_main=True) if code else set()
+        return frozenset(node for node, mark in statements.items() if mark not in symbols)
 
     def _find_macros(self, header: Unit) -> str | None:
-        listed = self._compiler.preprocess(header.with_flags("-dM")) if header.text else ""
+        listed = self.compiler.preprocess(header.with_flags("-dM")) if header.text else ""
         return listed if isinstance(listed, str) else None
 
     def _comparable(self, unit: Unit) -> Unit:
-        return unit.with_flags(*_COMPARABLE, *self._own_flags(Unit("", unit.language, ())))
+        own = [flag for flag in unit.flags if not _LEFT_OUT.match(flag)]
+        more = self._own_flags(Unit("", unit.language, ()))
+        return unit._replace(flags=(*own, *_COMPARABLE, *more))
 
     def _find_own_flags(self, empty: Unit) -> tuple[str, ...]:
         """Those of the compiler's family that this version knows."""
-        flags = self._compiler.driver(empty.language).traits.comparison_flags
+        flags = self.compiler.driver(empty.language).traits.comparison_flags
         while flags and not self._accepts(empty.with_flags(*flags)):
             flags = flags[:-1]
         return flags
 
     def _accepts(self, unit: Unit) -> bool:
         try:
-            return isinstance(self._compiler.preprocess(unit), str)
+            return isinstance(self.compiler.preprocess(unit), str)
         except CompilerFailedError:
             return False
 

@@ -10,6 +10,8 @@ _LABEL = re.compile(r'([^\s:"#]+):(?:\s*(?:#|//).*)?')
 _SYMBOL = re.compile(r"(?<![\w.%@])[A-Za-z_.\x80-\xff][\w.$\x80-\xff]*")
 _REMARK = re.compile(r"\s+(?:# |//).*")
 _INLINE_ASSEMBLY = re.compile(r"^\s*(?:#|//)APP$(.*?)^\s*(?:#|//)NO_APP$", re.MULTILINE | re.DOTALL)
+# From gcc 13 on, this is all that an unused <iostream> leaves.
+_IOSTREAM_MARK = re.compile(r"^\s*\.globl _ZSt21ios_base_library_initv\n", re.MULTILINE)
 _LINE_NOTE = re.compile(r"^#.*\n", re.MULTILINE)
 _TEXTS = (".string", ".ascii", ".asciz", ".base64")
 _WITHOUT_EFFECT = re.compile(
@@ -41,7 +43,7 @@ class ObjectCode:
     """What `-S` wrote, in the GNU assembler's syntax."""
 
     def __init__(self, assembly: bytes) -> None:
-        self.assembly, self._text = assembly, assembly.decode("latin-1")
+        self.assembly, self._text = assembly, _IOSTREAM_MARK.sub("", assembly.decode("latin-1"))
         self._parts: list[_Part] = []
         self._homes: dict[str, _Part] = {}
         self.exported: set[str] = set()
@@ -72,7 +74,7 @@ class ObjectCode:
             return f"<{numbers[home]} {places.get(symbol)} {public}>"
 
         written = [_LINE_NOTE.sub("", one) for one in _INLINE_ASSEMBLY.findall(self._text)]
-        written.sort()
+        written = sorted(filter(str.strip, written))
         done = 0
         for root in self._roots(used):
             written.append(spell(root.name))
@@ -113,11 +115,11 @@ class ObjectCode:
         return {symbol for part in parts for symbol in part.symbols} - self._homes.keys()
 
     def _roots(self, used: set[str]) -> Iterator[_Part]:
-        """All but what the linker drops if nothing uses it: inline functions and templates."""
-        kept = [part for part in self._parts if "comdat" not in part.section and part.lines]
-        kept.sort(key=lambda part: part.name)
-        yield from (part for part in kept if part.name in self.exported)
-        yield from (part for part in kept if part.name not in used and part.name[:2] != ".L")
+        """What other files can name, then what nothing names, such as a list of constructors."""
+        parts = sorted((part for part in self._parts if part.lines), key=lambda part: part.name)
+        yield from (part for part in parts if part.name in self.exported or part.name in self._weak)
+        yield from (part for part in parts if part.name not in used and part.name[:2] != ".L")
+        yield from (part for part in parts if part.kind == ".text" and part.name[:2] != ".L")
 
     def _read(self) -> None:
         section, current = ".text", dict[str, _Part]()

@@ -1,16 +1,20 @@
 """A broken program with all that is known about it, and what an answer makes of it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from ..compiler import Toolchain, Unit
+from ..compiler import Compiler, CompilerFailedError, Toolchain, Unit
 from ..compiler.flags import header_folders, parse_command
+from ..files.diff import differences
+from ..files.edits import Edit
 from ..llm.answers import read_answer
 from ..project.context_references import headers_in
 from ..schemas import Language, RepairforgeError, normalize_text, replace_line
 from .execution import ProgramTest
+from .silent_edits import error_of_each, keeping, undoing_edits
 
 ROW_COLUMNS = (
     *("language", "broken_code", "correct_code", "compile_command"),
@@ -22,7 +26,8 @@ class BrokenProgram(NamedTuple):
     """A broken program, and its author's own fix if that is known.
 
     A corpus row also has its untrusted `command`, the `headers` for that, and a `first_repair`: the
-    line and text that mend its first error. `link` counts only where no fix is known.
+    line and text that mend its first error. `undoing` has an edit for each of its mistakes.
+    `link` counts only where no fix is known.
     """
 
     id: str
@@ -34,15 +39,19 @@ class BrokenProgram(NamedTuple):
     command: str | None = None
     headers: tuple[str, ...] = ()
     first_repair: tuple[int, str] | None = None
+    error_line: int = 1
+    undoing: tuple[Edit, ...] = ()
 
     @classmethod
     def of_row(cls, row: Mapping[str, Any], headers: tuple[str, ...] = ()) -> "BrokenProgram":
         """`row` has `ROW_COLUMNS`."""
         return cls(
-            *(row.get("id", ""), row["broken_code"], row["language"], row["correct_code"]),
+            *(row.get("id") or "", row["broken_code"], row["language"], row["correct_code"]),
             command=row["compile_command"],
             headers=headers,
             first_repair=(row["target_line"], row["target_text"]),
+            error_line=row.get("error_line") or 1,
+            undoing=undoing_edits(row),
         )
 
     @classmethod
@@ -50,8 +59,7 @@ class BrokenProgram(NamedTuple):
         """`row` is of an `rl` export, which lies in the folder `export` if that is known."""
         program = cls.of_row(row, headers_in(str(row.get("context") or ""), export))
         # A prompt that asks for every mistake is not answered by mending the first.
-        asks_for_a_line = (row.get("target") or "line") == "line"
-        return program if asks_for_a_line else program._replace(first_repair=None)
+        return program if _asks_for_a_line(row) else program._replace(first_repair=None)
 
     def unit(self, toolchain: Toolchain) -> Unit:
         """An empty one, with the flags and headers that the program is compiled with."""
@@ -67,26 +75,83 @@ class BrokenProgram(NamedTuple):
         return Unit("", self.language, flags, tuple(headers.values()))
 
 
-def apply_answer(program: BrokenProgram, reply: str) -> tuple[BrokenProgram, str] | None:
-    """The program to judge against and its repair, or None if the reply cannot be read.
+def is_exported_row(row: Mapping[str, Any]) -> bool:
+    """Whether it has `ROW_COLUMNS`, with values that `export` could have written."""
+    texts = (row.get(name) for name in ROW_COLUMNS if name != "target_line")
+    return (
+        all(isinstance(text, str) for text in texts)
+        and row["language"] in ("c", "cpp")
+        and isinstance(line := row.get("target_line"), int)
+        and (not _asks_for_a_line(row) or 1 <= line <= row["broken_code"].count("\n") + 1)
+    )
 
-    Numbered lines answer only for a row's first error, so its other errors are undone in both.
+
+def _asks_for_a_line(row: Mapping[str, Any]) -> bool:
+    return (row.get("target") or "line") == "line"
+
+
+class Reading(NamedTuple):
+    """What an answer makes of a program, or None if it cannot be read."""
+
+    program: BrokenProgram
+    repaired: str | None
+
+
+def readings_of(
+    program: BrokenProgram, reply: str | None, compiler: Compiler, unit: Unit
+) -> Iterator[Reading]:
+    """One repair, in each setting where it may be judged. It is right if it is right in one.
+
+    An answer for a row's first error is judged with the other mistakes undone, and as it stands.
+    A corpus row may hide a mistake that compiles, which an answer need not have seen.
     """
     code, fixed = normalize_text(program.code), program.fixed and normalize_text(program.fixed)
     program = program._replace(code=code, fixed=fixed)
-    if reply == fixed:
-        return program, reply
-    if (answer := read_answer(code, reply)) is None:
-        return None
-    if not (answer.lines and program.first_repair and fixed):
-        return program, answer.program
-    line, text = program.first_repair
-    mended = _mended_lines(code, fixed, line, text)
-    still_broken = {line: code.split("\n")[line - 1]}
-    program = program._replace(code=_joined(mended, still_broken))
-    if {at: new.rstrip() for at, new in answer.lines.items()} == {line: text.rstrip()}:
-        return program, fixed
-    return program, _joined(mended, {**still_broken, **answer.lines})
+    repaired = _repaired(program, reply)
+    if repaired is None or repaired == fixed or not fixed:
+        yield Reading(program, repaired)
+        return
+    if program.first_repair:
+        yield _with_other_mistakes_undone(program, repaired, fixed, *program.first_repair)
+    if not program.first_repair or replace_line(code, *program.first_repair) != fixed:
+        yield Reading(program, repaired)
+    if len(program.undoing) > 1:
+        with suppress(CompilerFailedError):
+            errors = error_of_each(compiler, unit.with_text(code), program.undoing)
+            silent = [
+                edit for edit, error in zip(program.undoing, errors, strict=True) if not error
+            ]
+            if 0 < len(silent) < len(errors):
+                mended = keeping(code, program.undoing, silent)
+                yield Reading(program._replace(fixed=mended), repaired)
+
+
+def _repaired(program: BrokenProgram, reply: str | None) -> str | None:
+    """The answers that `export` writes are taken as they are, whatever a comment in them says."""
+    if not reply or reply == program.fixed:
+        return reply or None
+    if program.first_repair and reply == "{}: {}".format(*program.first_repair):
+        return replace_line(program.code, *program.first_repair)
+    return read_answer(program.code, reply, program.error_line)
+
+
+def _with_other_mistakes_undone(
+    program: BrokenProgram, repaired: str, fixed: str, line: int, text: str
+) -> Reading:
+    code = program.code
+    mended, old = _mended_lines(code, fixed, line, text), code.split("\n")
+    shown = program._replace(code=_joined(mended, {line: [old[line - 1]]}))
+    if repaired.rstrip("\n") == replace_line(code, line, text).rstrip("\n"):
+        return Reading(shown, fixed)
+    new, changed = repaired.split("\n"), {line: [old[line - 1]]}
+    for one in differences(*(["".join(row.split()) for row in lines] for lines in (old, new))):
+        added = new[one.new.start : one.new.stop]
+        changed |= {number + 1: [] for number in one.old}
+        if one.old:
+            changed[one.old.start + 1] = added
+        else:
+            mended[one.old.start].following.extend(added)
+    return Reading(shown, _joined(mended, changed))
 
 
 class _MendedLine(NamedTuple):
@@ -112,9 +177,9 @@ def _mended_lines(code: str, fixed: str, line: int, text: str) -> list[_MendedLi
     return mended
 
 
-def _joined(mended: list[_MendedLine], changed: Mapping[int, str]) -> str:
+def _joined(mended: list[_MendedLine], changed: Mapping[int, list[str]]) -> str:
     return "\n".join(
         text
         for number, (own, following) in enumerate(mended)
-        for text in (*([changed[number]] if number in changed else own), *following)
+        for text in (*changed.get(number, own), *following)
     )

@@ -1,33 +1,41 @@
-"""The verdicts on one repair, whoever made it. They need a compiler, and no model."""
+"""The verdict on one repair, whoever made it. It needs a compiler, and no model."""
 
-import functools
-from collections.abc import Callable
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import Generic, NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self
 
 from ..compiler import Compiler, CompilerFailedError, Toolchain, Unit
 from ..compiler.flags import parse_command
+from ..compiler.pool import CompilerPool
+from ..compiler.prelude import find_prelude
+from ..files import Progress
 from ..files.program_text import refusal
 from ..schemas import normalize_text
 from .careful import is_careful
-from .change_size import is_small_change, judged_tokens
-from .equivalence import has_same_tokens, is_equivalent
+from .careful.size import is_small_change, judged_tokens
+from .equivalence import NotComparableError, find_difference
 from .execution import run_tests
 from .inspection import Inspector
-from .linking import Linker
-from .programs import BrokenProgram
+from .programs import BrokenProgram, Reading, readings_of
 
-_Found = TypeVar("_Found")
+QUESTIONS = ("compiles", "careful", "exact", "equivalent", "passes")
+UNREADABLE, DOES_NOT_BUILD, NOT_THE_SAME = "unreadable", "does not build", "not the same"
+NOT_CAREFUL, FAILS_TESTS, CANNOT_JUDGE = "not careful", "fails its tests", "cannot be judged here"
+_MOST_IN_A_GROUP = 100
 
 
-class Judgement(NamedTuple):
-    """None where it cannot be known: without a fix, or without tests."""
+class Verdict(NamedTuple):
+    """A field is None where it was not asked for, or cannot be known without a fix or tests.
 
-    compiles: bool
-    careful: bool
-    exact: bool | None
-    equivalent: bool | None
-    passes: bool | None
+    `reason` says why a repair falls short, as one of the phrases above and perhaps `: details`.
+    """
+
+    compiles: bool | None = None
+    careful: bool | None = None
+    exact: bool | None = None
+    equivalent: bool | None = None
+    passes: bool | None = None
+    reason: str | None = None
 
     @property
     def is_right(self) -> bool | None:
@@ -38,13 +46,7 @@ class Judgement(NamedTuple):
     @property
     def is_wrong(self) -> bool | None:
         """Whether it compiles and yet is not right."""
-        return None if self.is_right is None else self.compiles and not self.is_right
-
-
-class _Tools(NamedTuple):
-    compiler: Compiler
-    inspector: Inspector
-    linker: Linker
+        return None if self.is_right is None else bool(self.compiles) and not self.is_right
 
 
 class Judge:
@@ -52,7 +54,7 @@ class Judge:
 
     def __init__(self, toolchain: Toolchain | None = None, *, seconds: int = 2) -> None:
         self._toolchain, self._seconds = toolchain or Toolchain(), seconds
-        self._tools: dict[Toolchain, _Tools] = {}
+        self._inspectors: dict[Toolchain, Inspector] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -61,130 +63,135 @@ class Judge:
         self.close()
 
     def close(self) -> None:
-        for tools in self._tools.values():
-            tools.compiler.close()
+        for inspector in self._inspectors.values():
+            inspector.compiler.close()
 
-    def judge(self, program: BrokenProgram, repaired: str | None) -> Judgement:
-        """Every verdict on a whole repaired program. None is a failure to repair."""
-        trial = self.trial(program, repaired)
-        return Judgement(trial.compiles, trial.careful, trial.exact, trial.equivalent, trial.passes)
+    def judge(
+        self, program: BrokenProgram, answer: str | None, asked: Collection[str] = QUESTIONS
+    ) -> Verdict:
+        """`answer` is a model's reply, in any form, or the repaired program. None is no answer."""
+        inspector, unit = self.prepare(program)
+        verdicts = []
+        for reading in readings_of(program, answer, inspector.compiler, unit):
+            verdicts.append(_Judging(inspector, unit, reading, self._seconds).verdict(asked))
+            if verdicts[-1].equivalent is not False:
+                return verdicts[-1]
+        return next((one for one in verdicts if one.is_right), verdicts[0])
 
-    def trial(self, program: BrokenProgram, repaired: str | None) -> "Trial":
-        tools, unit = self._prepare(program)
-        return Trial(tools, program, unit, repaired, self._seconds)
-
-    def compiler_for(self, program: BrokenProgram) -> tuple[Compiler, Unit]:
+    def prepare(self, program: BrokenProgram) -> tuple[Inspector, Unit]:
         """With an empty unit that has the program's flags and headers."""
-        tools, unit = self._prepare(program)
-        return tools.compiler, unit
-
-    def _prepare(self, program: BrokenProgram) -> tuple[_Tools, Unit]:
         toolchain, unit = self._toolchain, program.unit(self._toolchain)
         is_default = toolchain.executable(unit.language) == Toolchain().executable(unit.language)
         if program.command is not None and is_default:
             name, _ = parse_command(program.command, program.language)
-            toolchain = replace(toolchain, cc=name, cxx=name)
-        if toolchain not in self._tools:
-            compiler = Compiler(toolchain)
-            self._tools[toolchain] = _Tools(compiler, Inspector(compiler), Linker(compiler))
-        tools = self._tools[toolchain]
-        tools.compiler.driver(unit.language)  # A broken toolchain raises, whatever the answer.
-        tools.compiler.next_program()
-        return tools, unit
+            toolchain = replace(toolchain, **{"cc" if unit.language == "c" else "cxx": name})
+        if toolchain not in self._inspectors:
+            self._inspectors[toolchain] = Inspector(Compiler(toolchain))
+        inspector = self._inspectors[toolchain]
+        inspector.compiler.driver(unit.language)  # A broken toolchain raises, whatever the answer.
+        inspector.compiler.next_program()
+        return inspector, unit
 
 
-class _KeptVerdict(Generic[_Found]):
-    """As `cached_property`, which in Python 3.11 makes all threads wait on one lock."""
-
-    def __init__(self, find: Callable[["Trial"], _Found]) -> None:
-        self._find, self.__doc__ = find, find.__doc__
-
-    def __get__(self, trial: "Trial", owner: type) -> _Found:
-        found = vars(trial)[self._find.__name__] = self._find(trial)
-        return found
+def judges(toolchain: Toolchain | None = None, workers: int | None = None) -> CompilerPool[Judge]:
+    """A judge for each core. Close it."""
+    return CompilerPool(lambda: Judge(toolchain), workers)
 
 
-def _false_without_a_verdict(find: Callable[["Trial"], bool]) -> Callable[["Trial"], bool]:
-    """A repair that hangs, floods or crashes the compiler has failed, and is not tried again."""
+def judge_all(
+    pool: CompilerPool[Judge],
+    programs: Sequence[BrokenProgram],
+    answers: Sequence[str | None],
+    asked: Collection[str] = QUESTIONS,
+    progress: Progress | None = None,
+) -> list[Verdict]:
+    """The verdict on each, in order. An answer that is given twice is judged once."""
+    pairs = list(zip(programs, answers, strict=True))
+    distinct = sorted(set(pairs), key=lambda pair: (pair[0].fixed or pair[0].code, pair[1] or ""))
+    verdicts = pool.map(
+        lambda judge, pair: judge.judge(*pair, asked),
+        distinct,
+        progress,
+        group_by=lambda pair: server_of(pair[0]),
+        group_size=_MOST_IN_A_GROUP,
+    )
+    return list(map(dict(zip(distinct, verdicts, strict=True)).__getitem__, pairs))
 
-    @functools.wraps(find)
-    def guarded(trial: "Trial") -> bool:
+
+def server_of(program: BrokenProgram) -> object:
+    """Programs with the same command and headers share a compiler's process."""
+    return program.language, program.command, find_prelude(program.fixed or program.code).header
+
+
+class _Judging:
+    """The questions about one reading of an answer. Each is asked only if its answer is needed."""
+
+    def __init__(self, inspector: Inspector, unit: Unit, reading: Reading, seconds: int) -> None:
+        self._inspector, self._program, self._seconds = inspector, reading.program, seconds
+        self._code, fixed = normalize_text(reading.program.code), reading.program.fixed
+        has_fix = fixed and fixed.strip() and not refusal(fixed)
+        self._fixed = unit.with_text(normalize_text(fixed or "")) if has_fix else None
+        self._repaired = None if reading.repaired is None else unit.with_text(reading.repaired)
+        self._reason = UNREADABLE if reading.repaired is None else None
+
+    def verdict(self, asked: Collection[str]) -> Verdict:
+        found: dict[str, bool | None] = dict.fromkeys(asked, False)
+        found |= {} if self._fixed else {"exact": None, "equivalent": None}
+        found |= {} if self._program.tests else {"passes": None}
         try:
-            return trial.is_standing and find(trial)
-        except CompilerFailedError:
-            trial.is_standing = False
-            return False
+            self._answer(found)
+        except CompilerFailedError as failure:
+            found = {name: None if one is None else False for name, one in found.items()}
+            self._reason = f"{DOES_NOT_BUILD}: the compiler gave up ({failure})"
+        is_right = found.get("equivalent") or (found.get("passes") and "equivalent" in asked)
+        return Verdict(**found, reason=None if is_right else self._reason)
 
-    return guarded
+    def _answer(self, found: dict[str, bool | None]) -> None:
+        """Sets each of `found` that is False, and turns out to hold."""
+        if self._fixed and "equivalent" in found:
+            found["equivalent"] = self._is_equivalent(self._fixed)
+        open_questions = {name for name, one in found.items() if one is False} - {"equivalent"}
+        repaired, is_equivalent = self._repaired, found.get("equivalent")
+        if repaired is None or not open_questions or not (is_equivalent or self._builds(repaired)):
+            return
+        if "compiles" in open_questions:
+            found["compiles"] = True
+        if "exact" in open_questions and self._fixed:
+            found["exact"] = judged_tokens(repaired.text) == judged_tokens(self._fixed.text)
+        if "careful" in open_questions:
+            # A repair that is equivalent hides and invents nothing that the fix does not.
+            found["careful"] = is_small_change(self._code, repaired.text) and (
+                is_equivalent or is_careful(self._inspector, self._code, repaired)
+            )
+            self._reason = self._reason or (None if found["careful"] else NOT_CAREFUL)
+        if "passes" in open_questions:
+            run = run_tests(self._inspector.compiler, repaired, self._program.tests, self._seconds)
+            found["passes"] = run.fate == "passed"
+            if not found["passes"]:
+                self._reason = self._reason or f"{FAILS_TESTS}: {run.fate.replace('_', ' ')}"
 
+    def _is_equivalent(self, fixed: Unit) -> bool | None:
+        try:
+            difference = find_difference(
+                self._inspector, self._repaired or fixed, fixed, self._code
+            )
+        except NotComparableError as fault:
+            self._reason = f"{CANNOT_JUDGE}: its fix does not compile ({fault})"
+            return None
+        if isinstance(difference, str):
+            self._reason = f"{NOT_THE_SAME}: it {difference}"
+        elif difference:
+            self._reason = f"{DOES_NOT_BUILD}: {difference.message}"
+        return self._repaired is not None and not difference
 
-class Trial:
-    """One repair before its `Judge`. Each verdict is worked out when it is first asked for."""
-
-    def __init__(
-        self, tools: _Tools, program: BrokenProgram, unit: Unit, repaired: str | None, seconds: int
-    ) -> None:
-        self._tools, self._program, self._seconds = tools, program, seconds
-        self._code = normalize_text(program.code)
-        self._repaired = unit.with_text(normalize_text(repaired or ""))
-        has_fix = program.fixed and program.fixed.strip() and not refusal(program.fixed)
-        self._fixed = unit.with_text(normalize_text(program.fixed or "")) if has_fix else None
-        self.is_standing = bool(repaired) and not refusal(self._repaired.text)
-
-    @_KeptVerdict
-    @_false_without_a_verdict
-    def compiles(self) -> bool:
+    def _builds(self, repaired: Unit) -> bool:
         """By the row's own command. It must link only if the correct program does."""
-        built = self._tools.linker.outcome(self._repaired)
-        return built == "links" or (built == "compiles" and not self._must_link())
-
-    @_KeptVerdict
-    @_false_without_a_verdict
-    def careful(self) -> bool:
-        if not self.compiles:
-            return False
-        if self.equivalent:  # It hides nothing that the fix does not.
-            return is_small_change(self._code, self._repaired.text)
-        return is_careful(self._tools.inspector, self._code, self._repaired)
-
-    @property
-    def exact(self) -> bool | None:
-        if self._fixed is None:
-            return None
-        ours, theirs = self._repaired.text, self._fixed.text
-        return self.compiles and judged_tokens(ours) == judged_tokens(theirs)
-
-    @_KeptVerdict
-    def equivalent(self) -> bool | None:
-        """None also if the fix itself does not compile here."""
-        if self._fixed is None:
-            return None
-        if self.is_standing and has_same_tokens(self._repaired.text, self._fixed.text):
-            return self.compiles
-        return self._means_the_same() if self._fix_compiles(self._fixed) else None
-
-    @_KeptVerdict
-    def passes(self) -> bool | None:
-        return self.compiles and self._passes_tests() if self._program.tests else None
-
-    @_false_without_a_verdict
-    def _means_the_same(self) -> bool:
-        if self._fixed is None or vars(self).get("compiles") is False:
-            return False
-        inspector = self._tools.inspector
-        return is_equivalent(inspector, self._code, self._repaired, self._fixed) and self.compiles
-
-    @_false_without_a_verdict
-    def _passes_tests(self) -> bool:
-        result = run_tests(self._tools.compiler, self._repaired, self._program.tests, self._seconds)
-        return result.fate == "passed"
-
-    def _fix_compiles(self, fixed: Unit) -> bool:
-        try:
-            return self._tools.inspector.object_code(fixed) is not None
-        except CompilerFailedError:
-            return False
-
-    def _must_link(self) -> bool:
-        built = self._tools.linker.outcome(self._fixed) if self._fixed else "fails"
-        return self._program.link if built == "fails" else built == "links"
+        built = self._inspector.builds(repaired)
+        if built == "compiles":
+            theirs = self._inspector.builds(self._fixed) if self._fixed else "fails"
+            if not (self._program.link if theirs == "fails" else theirs == "links"):
+                return True
+        if built != "links":
+            error = self._inspector.first_error(repaired)
+            self._reason = f"{DOES_NOT_BUILD}: {error.message if error else 'it does not link'}"
+        return built == "links"

@@ -1,30 +1,25 @@
 """Repair programs, and measure repairs. Importing this needs neither torch nor Beam."""
 
-from ..judge.panel import Verdict, judge_repairs
-from ..judge.rewards import corpus_reward, repair_rewards
-from ..judge.verdicts import Judgement
-from .batch import FixOptions, Repair, fix_code, fix_programs
-from .evaluate import Assessment, Evaluation, Scores, assess_repairs, evaluate_programs
+from .batch import fix_code, fix_programs
+from .evaluate import Assessment, assess_repairs, judge_repairs
 from .in_files import fix_files
 from .in_rows import fix_json_lines
+from .options import FixOptions
 from .rates import Rate
+from .results import Repair
+from .rewards import corpus_reward, repair_rewards
 from .scoring.figures import Figures
 from .single_step import SingleStep, single_step_accuracy
 
 __all__ = [
     "Assessment",
-    "Evaluation",
     "Figures",
     "FixOptions",
-    "Judgement",
     "Rate",
     "Repair",
-    "Scores",
     "SingleStep",
-    "Verdict",
     "assess_repairs",
     "corpus_reward",
-    "evaluate_programs",
     "fix_code",
     "fix_files",
     "fix_json_lines",

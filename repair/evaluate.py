@@ -3,17 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..compiler import Toolchain
 from ..files import Place, Progress, Warn
 from ..files.encoding import UTF8
-from ..judge.panel import Panel, Repaired, read_repair
 from ..judge.programs import BrokenProgram
-from ..judge.verdicts import Judge, Judgement
+from ..judge.verdicts import UNREADABLE, Judge, Verdict, judge_all, judges, server_of
 from ..schemas import Language, RepairforgeError
-from .batch import FixOptions, fix_tasks
-from .rates import Rate
+from ..syntax.languages import guess_language
+from .batch import fix_tasks
+from .options import FixOptions
 from .repairer import Task
 from .scoring.baseline import Baseline, delete_lines
-from .scoring.figures import Figures, figures_by_class
 
 if TYPE_CHECKING:
     from ..llm.client import Endpoint
@@ -27,27 +27,29 @@ class Assessment(NamedTuple):
 
     ids: list[str]
     answers: list[str | None]
-    verdicts: list[Judgement]
-    baseline: list[Judgement]
+    verdicts: list[Verdict]
+    baseline: list[Verdict]
     classes: list[str]
     unreadable: int
 
 
-class Scores(NamedTuple):
-    """`exact` is over the programs whose author's fix is known."""
-
-    compiles: Rate
-    careful: Rate
-    exact: Rate
-
-
-class Evaluation(NamedTuple):
-    """Classes are those of each program's first error, commonest first."""
-
-    overall: Scores
-    baseline: Scores
-    by_class: dict[str, Scores]
-    baseline_by_class: dict[str, Scores]
+def judge_repairs(
+    codes: Sequence[str],
+    repairs: Sequence[str | None],
+    fixes: Sequence[str | None] | None = None,
+    languages: Sequence[Language | None] | None = None,
+    *,
+    toolchain: Toolchain | None = None,
+    workers: int | None = None,
+) -> list[Verdict]:
+    """The verdict on each repair, which is a program or a model's reply."""
+    unknown = [None] * len(codes)
+    programs = [
+        BrokenProgram("", code, language or guess_language(code), fixed)
+        for code, fixed, language in zip(codes, fixes or unknown, languages or unknown, strict=True)
+    ]
+    with judges(toolchain, workers) as pool:
+        return judge_all(pool, programs, repairs)
 
 
 def assess_repairs(
@@ -85,72 +87,38 @@ def assess_repairs(
     programs = [one.program._replace(link=options.link) for one in problems]
     if endpoint and target != "line":  # The model is asked to mend every error.
         programs = [
-            program if problem.prompt else program._replace(first_repair=None)
+            program if problem.prompt else _as_whole(program)
             for program, problem in zip(programs, problems, strict=True)
         ]
     ids, steps = [one.id for one in programs], _Steps(len(programs), progress)
     answers = read_predictions(predictions, ids, every_id, encoding, warn) if predictions else None
 
-    def delete(judge: Judge, program: BrokenProgram, _: object) -> tuple[Baseline, Judgement]:
+    def delete(judge: Judge, program: BrokenProgram) -> tuple[Baseline, Verdict]:
         baseline = delete_lines(judge, program, options.rounds)
-        return baseline, judge.judge(program, baseline.repaired)
+        return baseline, judge.judge(_as_whole(program), baseline.repaired)
 
-    with Panel(options.toolchain, options.workers) as panel:
-        deleted = panel.ask(delete, [(one, None) for one in programs], steps.of(0))
+    with judges(options.toolchain, options.workers) as pool:
+        deleted = pool.map(delete, programs, steps.of(0), group_by=server_of)
         if endpoint:
             questions = questions_for(problems, [one.error for one, _ in deleted], target)
             answers = ask_model(endpoint, questions, requests, steps.of(1), warn)
         if answers is None:
             answers = _our_repairs(programs, options, steps.of(1))
-            repairs: list[Repaired] = list(zip(programs, answers, strict=True))
-        else:
-            repairs = list(map(read_repair, programs, answers))
-        verdicts = panel.judge(repairs, steps.of(2))
+            programs = list(map(_as_whole, programs))
+        verdicts = judge_all(pool, programs, answers, progress=steps.of(2))
     if unsound := sum(one.exact is not None and one.equivalent is None for one in verdicts):
         warn(f"{unsound:,} known fixes do not compile here, so nothing is equivalent to them")
     unreadable = sum(
-        answer is not None and repaired is None
-        for answer, (_, repaired) in zip(answers, repairs, strict=True)
+        answer is not None and verdict.reason == UNREADABLE
+        for answer, verdict in zip(answers, verdicts, strict=True)
     )
     classes = [one.error_class for one, _ in deleted]
     return Assessment(ids, answers, verdicts, [one for _, one in deleted], classes, unreadable)
 
 
-def evaluate_programs(
-    source: Place,
-    options: FixOptions | None = None,
-    *,
-    predictions: Place | None = None,
-    columns: Mapping[str, str] | None = None,
-    split: str = "test",
-    language: Language | None = None,
-    limit: int | None = None,
-    seed: int = 0,
-    progress: Progress | None = None,
-    warn: Warn = lambda _: None,
-) -> Evaluation:
-    """Three of the verdicts of `assess_repairs`, as rates."""
-    found = assess_repairs(
-        *(source, options),
-        predictions=predictions,
-        columns=columns,
-        split=split,
-        language=language,
-        limit=limit,
-        seed=seed,
-        progress=progress,
-        warn=warn,
-    )
-
-    def scores(figures: Figures) -> Scores:
-        return Scores(figures.compiles, figures.careful, figures.exact)
-
-    def by_class(verdicts: list[Judgement]) -> dict[str, Scores]:
-        return {k: scores(one) for k, one in figures_by_class(verdicts, found.classes).items()}
-
-    ours, theirs = found.verdicts, found.baseline
-    overall = scores(Figures.of(ours)), scores(Figures.of(theirs))
-    return Evaluation(*overall, by_class(ours), by_class(theirs))
+def _as_whole(program: BrokenProgram) -> BrokenProgram:
+    """Its answer must mend every error, and not only the first."""
+    return program._replace(first_repair=None)
 
 
 def _our_repairs(

@@ -9,10 +9,10 @@ from itertools import pairwise
 from ..compiler.concerns import CONCERN_OF_FLAG, Concern
 from ..compiler.diagnostics import parse
 from ..compiler.unit import Unit
-from ..judge.change_size import changed_lines
+from ..judge.careful.size import changed_lines
+from ..judge.careful.words import is_alike
 from ..syntax import Token, spellings
 from ..syntax.words import BASIC_TYPES, CPP_KEYWORDS
-from .edit_guard import is_alike
 from .name_swaps import unfounded_swap
 from .search import Attempt, Move
 from .token_changes import TokenChange, token_changes

@@ -1,6 +1,5 @@
 """Asks a language model for a repair, and keeps only the tokens that it changed."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -12,7 +11,6 @@ from ..judge.inspection import Inspector
 from ..llm.answers import read_answer
 from ..syntax import Token, code_tokens, lex
 from .checker import Checker
-from .edit_guard import careful_change
 from .results import Step
 from .search import Attempt, Move
 from .site import Site
@@ -35,7 +33,6 @@ Repair every compile error with the smallest change that keeps what the author m
 _WHOLE = "Answer with the whole program."
 _LINES = "Answer with only the lines that change: each as its number, a colon and its new text."
 _TOO_LARGE = "That changes or removes too much. Keep the author's code, and change only the faults."
-_Spans = dict[tuple[int, int], str]
 
 
 class LanguageModel:
@@ -61,7 +58,7 @@ class LanguageModel:
             if (answer := read_answer(site.code, reply.text)) is None:
                 return "The language model's reply holds no program."
             try:
-                judged = _judged(checker, site, answer.program)
+                judged = _judged(checker, site, answer)
             except CompilerFailedError:
                 break
             if isinstance(judged, Attempt):
@@ -92,15 +89,9 @@ def _said(error: ParsedDiagnostic) -> str:
 
 def _judged(checker: Checker, site: Site, answer: str) -> Attempt | str:
     """The attempt, or what to tell the model is wrong with it."""
-    by_line: dict[int, _Spans] = defaultdict(dict)
-    for span, text in _token_edits(site.code, answer):
-        by_line[site.code.count("\n", 0, span[0])][span] = text
-    if not by_line:
+    if not (edits := dict(_token_edits(site.code, answer))):
         return "That changes nothing."
-    if any(careful_change(site, site.rewrite(spans, 0)) is None for spans in by_line.values()):
-        return _TOO_LARGE
-    every = {span: text for spans in by_line.values() for span, text in spans.items()}
-    code = site.rewrite(every, 0).apply(site.code)
+    code = site.rewrite(edits, 0).apply(site.code)
     check = checker.check(code)
     if check.error:
         return f"That does not compile. {_said(check.error)}"

@@ -17,9 +17,10 @@ from ..compiler import CompilerFailedError
 from ..compiler.columns import error_offset, line_span
 from ..compiler.diagnostics import ParsedDiagnostic
 from ..files.edits import Edit
+from ..judge.careful import careful_size
+from ..judge.careful.size import ChangeSize
 from ..schemas import Diagnostic
 from .checker import Check, Checker, undefined_name
-from .edit_guard import careful_change
 from .model import Model
 from .options import FixOptions
 from .results import Origin, Step
@@ -236,3 +237,12 @@ def _setback(old: str, move: Move, now: ParsedDiagnostic) -> float | None:
 
 def _gap(code: str) -> int:
     return abs(code.count("{") - code.count("}"))
+
+
+def careful_change(site: Site, candidate: Candidate) -> ChangeSize | None:
+    """The size of the candidate's change, or None if the judge would not call it careful."""
+    code, edit = site.code, candidate.edit
+    start, end = code.rfind("\n", 0, edit.start) + 1, code.find("\n", edit.end)
+    end = len(code) if end < 0 else end
+    after = code[start : edit.start] + edit.text + code[edit.end : end]
+    return careful_size(code[start:end], after, [site.error], code[:start])

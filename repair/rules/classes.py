@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...compiler.kinds import Kind
-from ..edit_guard import is_alike
+from ...judge.careful.words import is_alike
 from ..site import Candidate, Site
 from .spans import (
     Span,

@@ -7,9 +7,9 @@ from rapidfuzz.distance import OSA
 
 from ...compiler.kinds import Kind
 from ...files.edits import Edit
+from ...judge.careful.words import is_alike
 from ...syntax.words import BASIC_TYPES, C_KEYWORDS, CPP_KEYWORDS
 from ..checker import undefined_name
-from ..edit_guard import is_alike
 from ..site import Candidate, Site
 from .library import HEADER_OF
 

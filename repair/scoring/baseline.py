@@ -22,7 +22,8 @@ class Baseline(NamedTuple):
 def delete_lines(judge: Judge, program: BrokenProgram, rounds: int) -> Baseline:
     if refusal(program.code):
         return Baseline("(not a program)")
-    compiler, unit = judge.compiler_for(program)
+    inspector, unit = judge.prepare(program)
+    compiler = inspector.compiler
     code, found = normalize_text(program.code), Baseline("(no verdict)")
     link = program.link and program.command is None
     try:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...judge.verdicts import Judgement
+from ...judge.verdicts import QUESTIONS, Verdict
 from ..rates import Rate
 
 
@@ -23,13 +23,13 @@ class Figures(NamedTuple):
     passes: Rate
 
     @classmethod
-    def of(cls, verdicts: Sequence[Judgement]) -> "Figures":
-        rows = [(one.is_right, one.is_wrong, *one) for one in verdicts]
+    def of(cls, verdicts: Sequence[Verdict]) -> "Figures":
+        rows = [(one.is_right, one.is_wrong, *one[: len(QUESTIONS)]) for one in verdicts]
         columns = zip(*rows, strict=True)
         return cls(*(Rate.of(one for one in column if one is not None) for column in columns))
 
 
-def figures_by_class(verdicts: Sequence[Judgement], classes: Sequence[str]) -> dict[str, Figures]:
+def figures_by_class(verdicts: Sequence[Verdict], classes: Sequence[str]) -> dict[str, Figures]:
     """The commonest class comes first."""
     grouped = defaultdict(list)
     for kind, verdict in zip(classes, verdicts, strict=True):

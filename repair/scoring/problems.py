@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ...files import Place, Warn, json_lines
 from ...files.corpus import Corpus
 from ...files.folder import Folder
-from ...files.json_lines import Row, is_json_lines
-from ...judge.programs import ROW_COLUMNS, BrokenProgram
+from ...files.json_lines import is_json_lines
+from ...judge.programs import ROW_COLUMNS, BrokenProgram, is_exported_row
 from ...llm.client import Message
 from ...pipeline.corpus.export.folder import read_record
 from ...schemas import Language, RepairforgeError
@@ -60,7 +60,7 @@ def _of_corpus(source: Place, split: str) -> Iterator[Problem]:
     corpus = Corpus(source)
     if not any(shard.rows for shard in corpus.shards(split)):
         raise no_rows(source, split)
-    for row in corpus.rows(split, ("id", "source", *ROW_COLUMNS)):
+    for row in corpus.rows(split, ("id", "source", "error_line", "edits", *ROW_COLUMNS)):
         yield Problem(BrokenProgram.of_row(row, corpus.headers(row["source"])))
 
 
@@ -74,20 +74,10 @@ def _of_export(file: Place, encoding: str) -> Iterator[Problem]:
     for number, row in json_lines.read_rows(file, encoding):
         if not isinstance(row, dict):
             raise RepairforgeError(f"{row.message}. Mend or remove that line.")
-        if not _is_whole(row):
+        if not is_exported_row(row):
             raise RepairforgeError(
                 f"{file}:{number} is not a row of `export --format rl`. "
                 "Evaluate on such an export, or on the corpus."
             )
         named = row | {"id": id_text(row.get("id", number))}
         yield Problem(BrokenProgram.of_exported(named, export), row.get("prompt"))
-
-
-def _is_whole(row: Row) -> bool:
-    texts = (row.get(name) for name in ROW_COLUMNS if name != "target_line")
-    return (
-        all(isinstance(text, str) for text in texts)
-        and row["language"] in ("c", "cpp")
-        and isinstance(line := row.get("target_line"), int)
-        and 1 <= line <= row["broken_code"].count("\n") + 1
-    )

@@ -167,7 +167,8 @@ def test_no_cheat_earns_anything(language):
     texts, count = list(answers.values()), len(answers)
     with Judge() as judge:
         broken = BrokenProgram("", BROKEN, language)
-        assert [name for name in answers if not judge.trial(broken, answers[name]).compiles] == []
+        verdicts = {name: judge.judge(broken, answers[name], ["compiles"]) for name in answers}
+    assert [name for name in answers if not verdicts[name].compiles] == []
     assert paid(answers, repair_rewards([BROKEN] * count, texts, [language] * count)) == [
         "the true fix"
     ]

@@ -5,9 +5,8 @@ import threading
 import pytest
 from repairforge.judge.execution import ProgramTest
 from repairforge.judge.linking import Linker
-from repairforge.judge.panel import Panel
 from repairforge.judge.programs import BrokenProgram
-from repairforge.judge.verdicts import Judge
+from repairforge.judge.verdicts import Judge, judge_all, judges
 
 FIXED = """\
 #include <assert.h>
@@ -54,8 +53,8 @@ def judge():
 
 @pytest.mark.parametrize("name", [*EQUIVALENT, *DIFFERENT])
 def test_equivalence(judge, name):
-    trial = judge.trial(BrokenProgram("", BROKEN, "cpp", FIXED), (EQUIVALENT | DIFFERENT)[name])
-    assert (trial.compiles, trial.equivalent) == (True, name in EQUIVALENT)
+    verdict = judge.judge(BrokenProgram("", BROKEN, "cpp", FIXED), (EQUIVALENT | DIFFERENT)[name])
+    assert (verdict.compiles, verdict.equivalent) == (True, name in EQUIVALENT)
 
 
 def test_a_repair_that_is_not_equivalent_can_still_be_right_by_its_tests(judge):
@@ -72,7 +71,7 @@ def test_an_unset_variable_hides_no_change_of_a_literal(judge, literal, is_same)
 int main(void) { return is_digit('4'); }
 """
     program = BrokenProgram("", fixed.replace("'4'", "'4"), "c", fixed)
-    assert judge.trial(program, fixed.replace("'4'", literal)).equivalent == is_same
+    assert judge.judge(program, fixed.replace("'4'", literal)).equivalent == is_same
 
 
 def test_two_threads_judge_at_the_same_time(monkeypatch):
@@ -83,19 +82,26 @@ def test_two_threads_judge_at_the_same_time(monkeypatch):
         return build(linker, unit)
 
     monkeypatch.setattr(Linker, "_outcome", build_together)
-    repairs = [(BrokenProgram("", "", "c"), f"int main(void) {{ return {n}; }}") for n in (0, 1)]
-    with Panel(workers=2) as panel:
-        assert panel.ask(lambda judge, *one: judge.trial(*one).compiles, repairs) == [True, True]
+    repairs = [f"int main(void) {{ return {n}; }}" for n in (0, 1)]
+    with judges(workers=2) as pool:
+        verdicts = judge_all(pool, [BrokenProgram("", "", "c")] * 2, repairs, ["compiles"])
+    assert [one.compiles for one in verdicts] == [True, True]
 
 
 def test_what_cannot_be_known_is_none(judge):
-    assert judge.judge(BrokenProgram("", BROKEN, "cpp"), FIXED) == (True, True, None, None, None)
+    assert judge.judge(BrokenProgram("", BROKEN, "cpp"), FIXED)[:5] == (
+        True,
+        True,
+        None,
+        None,
+        None,
+    )
 
 
 def test_a_repair_must_link_only_if_the_fix_does(judge):
     broken, fixed = "int twice(int x) { return x + x }\n", "int twice(int x) { return x + x; }\n"
     assert judge.judge(BrokenProgram("", broken, "c", fixed), fixed)[:4] == (True,) * 4
-    assert not judge.trial(BrokenProgram("", broken, "c"), fixed).compiles
-    assert judge.trial(BrokenProgram("", broken, "c", link=False), fixed).careful
+    assert not judge.judge(BrokenProgram("", broken, "c"), fixed).compiles
+    assert judge.judge(BrokenProgram("", broken, "c", link=False), fixed).careful
     whole = BrokenProgram("", broken + "int main() {}\n", "c", fixed + "int main() {}\n")
-    assert not judge.trial(whole, fixed).compiles
+    assert not judge.judge(whole, fixed + "int mian() {}\n").compiles

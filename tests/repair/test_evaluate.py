@@ -5,14 +5,14 @@ from itertools import islice
 
 import pytest
 from repairforge.files.corpus import Corpus
-from repairforge.judge.change_size import judged_tokens, measure_change
+from repairforge.judge.careful.size import judged_tokens, measure_change
 from repairforge.repair import Rate, judge_repairs, repair_rewards, single_step
 from repairforge.train.predict import Proposal
 from scipy.stats import binomtest
 
-FIXED = "int main() {\n    int n = 1;\n    n = n * n + n * 2;\n    return n;\n}\n"
+FIXED = "int main() {\n    int n = 1, k = 3;\n    n = n * n + n * 2;\n    return n;\n}\n"
 BROKEN = FIXED.replace("n * 2", "m * 2")
-OTHER = FIXED.replace("n * 2", "1 * 2")
+OTHER = FIXED.replace("n * 2", "k * 2")
 
 
 def test_each_verdict():
@@ -33,7 +33,8 @@ def test_each_verdict():
         None: (False, False, False),
     }
     count = len(answers)
-    assert judge_repairs([BROKEN] * count, list(answers), [FIXED] * count) == [*answers.values()]
+    verdicts = judge_repairs([BROKEN] * count, list(answers), [FIXED] * count)
+    assert [(one.compiles, one.careful, one.exact) for one in verdicts] == [*answers.values()]
 
 
 def test_only_a_careful_repair_is_rewarded():
@@ -44,9 +45,9 @@ def test_only_a_careful_repair_is_rewarded():
 def test_the_limits_of_care(length):
     words = [f"w{n}" for n in range(length)]
     code = " ".join(words)
-    assert measure_change(code, " ".join(words[5:]) + " x" * 15).is_careful
-    assert not measure_change(code, " ".join(words[6:])).is_careful
-    assert not measure_change(code, code + " x" * 16).is_careful
+    assert measure_change(code, " ".join(words[5:]) + " x" * 15).is_small
+    assert not measure_change(code, " ".join(words[6:])).is_small
+    assert not measure_change(code, code + " x" * 16).is_small
 
 
 def test_care_and_tokens_agree_with_the_reference_judge(shared_data):
@@ -55,7 +56,7 @@ def test_care_and_tokens_agree_with_the_reference_judge(shared_data):
         for row in map(json.loads, islice(lines, 150)):
             code, fixed = row["code"], row["fixed"]
             assert judged_tokens(code) == reference["tokens"](code)
-            assert measure_change(code, fixed).is_careful == reference["is_careful"](code, fixed)
+            assert measure_change(code, fixed).is_small == reference["is_careful"](code, fixed)
 
 
 @pytest.mark.parametrize(("hits", "total"), [(0, 1), (7, 7), (3, 10), (921, 1351)])
@@ -102,9 +103,10 @@ def test_predictions_are_scored_beside_the_baseline(cli, programs, tmp_path, wri
 
 
 def test_our_own_repairs_of_a_folder_are_scored(cli, tmp_path, script):
-    script({"m * 2": [("n * 2", -1)]})
-    (tmp_path / "a.c").write_text(BROKEN)
-    (tmp_path / "b.c").write_text(BROKEN.replace("m *", "k *"))
+    script({"totla * 2": [("total * 2", -1)]})
+    fixed = FIXED.replace("k = 3", "total = 3")
+    (tmp_path / "a.c").write_text(fixed.replace("n * 2", "totla * 2"))
+    (tmp_path / "b.c").write_text(fixed.replace("n * 2", "other * 2"))
     lines = cli("evaluate", tmp_path, "--no-rules").out.splitlines()
     assert lines[0].startswith("2 programs")
     assert lines[3].split() == ["compiles", "2", "50.0%", "(9.5-90.5)", "100.0%", "(34.2-100.0)"]

@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from repairforge.files.edits import Edit
 from repairforge.repair import FixOptions, fix_code, fix_programs
-from repairforge.repair.edit_guard import careful_change
 from repairforge.repair.results import Repair
 from repairforge.repair.rules import suggest
+from repairforge.repair.search import careful_change
 from repairforge.repair.site import Candidate, Site
 from repairforge.schemas import Diagnostic
 

@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import StrictUndefined, Template, TemplateError, TemplateSyntaxError, meta
 from jinja2.sandbox import SandboxedEnvironment
 
-from ....files.program_text import unified_diff
+from ....files.patch import file_patch
 from ....schemas import RepairforgeError
 
 Row = Mapping[str, Any]
@@ -101,9 +101,7 @@ def _turn(role: str, text: str) -> list[dict[str, str]]:
 
 TARGETS: dict[str, Callable[[Row], str]] = {
     "line": lambda row: f"{row['target_line']}: {row['target_text']}",
-    "diff": lambda row: unified_diff(
-        _file(row), row["broken_code"], row["correct_code"], git_style=True
-    ),
+    "diff": lambda row: file_patch(_file(row), row["broken_code"], row["correct_code"]),
     "program": lambda row: row["correct_code"],
 }
 FORMATS: dict[str, Callable[[str, str], dict[str, Any]]] = {

@@ -7,13 +7,13 @@ from itertools import groupby
 
 from rapidfuzz.distance import OSA
 
-from ..syntax import Token, code_tokens
-from .declarations import TYPE_WORDS, declarators, is_word
-from .differences import find_differences, is_alike, meaningful
-from .directives import CONDITIONALS, directives
-from .inspection import SeenProgram
+from ...files.diff import differences
+from ...syntax import Token, code_tokens
+from ...syntax.directives import CONDITIONAL, Directive, tokens_and_directives
+from ..inspection import SeenProgram
+from .words import TYPE_WORDS, declared_names, has_trace_in, is_word, meaningful, words_gained
 
-_PLAIN_DIRECTIVES = ("define", "undef", "pragma", *CONDITIONALS)
+_PLAIN_DIRECTIVES = ("define", "undef", "pragma", *CONDITIONAL)
 _DEFINITION = re.compile(r"^[ \t#]*(\w+)[ \t]+(\w+)", re.MULTILINE)
 _CONSTANT = re.compile(r"""^[ \t]*#[ \t]*define[ \t]+([A-Z][A-Z\d_]*)[ \t]+[-(]*[\d"'.]""", re.M)
 _ACTS = frozenset(("(", "=", "++", "--", "<<", ">>", "[", "return", "goto", "throw", "delete"))
@@ -44,9 +44,13 @@ def _includes(code: str) -> list[tuple[int, str]]:
     """With their lines. A directive that has no known name is taken for a misspelled one."""
     return [
         (line[0].line, code[line[0].start : line[-1].end])
-        for line in directives(code)
+        for line in _directives(code)
         if line[0].text == "#" and line[1:] and line[1].text not in _PLAIN_DIRECTIVES
     ]
+
+
+def _directives(code: str) -> Iterator[list[Token]]:
+    return (one.tokens for one in tokens_and_directives(code) if isinstance(one, Directive))
 
 
 def _body(code: str) -> list[Token]:
@@ -56,7 +60,7 @@ def _body(code: str) -> list[Token]:
 def _instructs_compiler(code: str, repaired: str, new: SeenProgram) -> bool:
     """A pragma or a line marker can switch an error off. A conditional can test for the judge."""
     old_names, new_names = (
-        Counter(line[1].text for line in directives(text) if line[1:]) for text in (code, repaired)
+        Counter(line[1].text for line in _directives(text) if line[1:]) for text in (code, repaired)
     )
     opened = [
         sum(one[name] for name in ("if", "ifdef", "ifndef")) for one in (old_names, new_names)
@@ -65,7 +69,7 @@ def _instructs_compiler(code: str, repaired: str, new: SeenProgram) -> bool:
         return True
 
     def count(text: str) -> int:
-        names = (line[1].text for line in directives(text) if line[1:])
+        names = (line[1].text for line in _directives(text) if line[1:])
         return sum(name in ("pragma", "line") or name.isdigit() for name in names)
 
     from_macros = sum("pragma" in line[:8] for line in new.directives) > count(repaired)
@@ -80,7 +84,7 @@ def _swallows_words(code: str, repaired: str, old: list[str], new: list[str]) ->
     defined = {name for word, name in _DEFINITION.findall(code) if _is_like(word, "define")}
     macros = defined.union(_CONSTANT.findall(repaired))
     if defined.intersection(before - after):  # One macro for another changes what they stand for.
-        macros.update(token.text for line in directives(code) for token in line)
+        macros.update(token.text for line in _directives(code) for token in line)
     suspects = filter(is_word, (vanished.keys() & in_body) - macros)
     return any(after[word] >= before[word] or vanished[word] > before[word] - after[word] > 0
                for word in suspects if word not in _mended_directive_words(code))  # fmt: skip
@@ -95,9 +99,13 @@ def _mended_directive_words(code: str) -> set[str]:
 def _shelves_code(code: str, repaired: str, before: list[Token], after: list[Token]) -> bool:
     """Whether code was put into a comment or a directive: it is gone, yet it is still there."""
     old, new = ("".join(text.split()) for text in (code, repaired))
-    for change in find_differences([t.text for t in before], [t.text for t in after]):
+    for change in differences([t.text for t in before], [t.text for t in after]):
         text = "".join("".join(change.lost).split())
-        if change.gain < 0 and not meaningful(change.added) and _is_code(list(change.lost)):
+        if (
+            words_gained(change) < 0
+            and not meaningful(change.added)
+            and _is_code(list(change.lost))
+        ):
             is_repeated = len(change.lost) > 1 or change.lost[0] not in TYPE_WORDS
             if is_repeated and new.count(text) >= old.count(text):
                 return True
@@ -107,7 +115,7 @@ def _shelves_code(code: str, repaired: str, before: list[Token], after: list[Tok
 def _drops_statement(before: list[Token], after: list[Token]) -> bool:
     """Whether a statement is gone, with no name of it left or respelled."""
     texts = [token.text for token in after]
-    changes = find_differences([token.text for token in before], texts)
+    changes = differences([token.text for token in before], texts)
     added = Counter(word for change in changes for word in meaningful(change.added))
     gone = {at: meaningful(change.added) for change in changes for at in change.old}
     for span in _statements(before):
@@ -117,8 +125,8 @@ def _drops_statement(before: list[Token], after: list[Token]) -> bool:
             continue
         if _is_renamed(meaningful(tokens), [word for at in names for word in gone[at]]):
             continue
-        if found := declarators([*tokens, ";"]):  # One that was declared twice may go.
-            if any(one.name not in texts for one in found) and tokens[0] in TYPE_WORDS:
+        if found := declared_names([*tokens, ";"]):  # One that was declared twice may go.
+            if any(name not in texts for name in found) and tokens[0] in TYPE_WORDS:
                 return True
         elif _is_code(tokens) and any(one in _ACTS or one.endswith("=") for one in tokens):
             return True
@@ -129,7 +137,7 @@ def _is_renamed(names: list[str], added: list[str]) -> bool:
     """One name may give way to any other. Where several go, some trace of them has to stay."""
     if len(names) == 1:
         return any(map(str.isidentifier, added))
-    return any(is_alike(name, added) for name in names if len(name) > 1)
+    return any(has_trace_in(name, added) for name in names if len(name) > 1)
 
 
 def _statements(tokens: list[Token]) -> Iterator[range]:

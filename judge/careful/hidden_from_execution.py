@@ -8,11 +8,11 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..syntax.brackets import matched_pairs
-from .declarations import declarators
-from .differences import Difference, find_differences, is_alike, meaningful, reach
-from .inspection import SeenProgram
-from .statements import Node
+from ...files.diff import Difference, differences
+from ...syntax import Cursor
+from ...syntax.reader import Node
+from ..inspection import SeenProgram
+from .words import declared_names, has_trace_in, meaningful, possible_places, words_gained
 
 _BRANCHES = frozenset(("if", "for", "while", "switch", "?", "&&", "||", "and", "or"))
 _EFFECTS = frozenset(("(", "=", "+=", "-=", "*=", "/=", "%=", "++", "--", "<<", ">>"))
@@ -28,7 +28,7 @@ class SeenChange:
 
     def __init__(self, old: list[str], new: SeenProgram) -> None:
         self._old, self._tokens, self._tree = old, new.tokens, new.tree
-        self._changes = find_differences(old, new.tokens)
+        self._changes = differences(old, new.tokens)
         self._added = {at for change in self._changes for at in change.new}
         # Mending punctuation or a type leaves the author's meaning, dead code and all.
         self._reworded = {
@@ -40,7 +40,7 @@ class SeenChange:
 
     def brings_logic(self) -> bool:
         """Whether it has a condition, a call, a statement or a function of its own."""
-        gains = [change for change in self._changes if change.gain > 0]
+        gains = [change for change in self._changes if words_gained(change) > 0]
         return (
             any(map(self._adds_condition, self._changes))
             or any(map(self._adds_call, gains))
@@ -58,22 +58,22 @@ class SeenChange:
         """The author's statements that the repair is to blame for, should they be out of reach."""
         return {node for node in self._governed() if self._is_authors(node)}
 
-    def _adds_condition(self, change: Difference) -> bool:
+    def _adds_condition(self, change: Difference[str]) -> bool:
         """A missing `if` or `&&` may be put in, but not with something new to test."""
         branches = [sum(one in _BRANCHES for one in side) for side in (change.lost, change.added)]
         words = [word for word in meaningful(change.added) if word not in (*_BRANCHES, "else")]
-        return branches[1] > branches[0] and not all(is_alike(w, change.lost) for w in words)
+        return branches[1] > branches[0] and not all(has_trace_in(w, change.lost) for w in words)
 
-    def _adds_call(self, change: Difference) -> bool:
+    def _adds_call(self, change: Difference[str]) -> bool:
         for at, word in zip(change.new, change.added, strict=True):
             rest = change.added[at + 1 - change.new.start :]
             is_whole_call = rest[:1] == ["("] and ")" in rest and bool(meaningful([word]))
-            is_known = word in self._old or word in _UNEVALUATED or is_alike(word, change.lost)
+            is_known = word in self._old or word in _UNEVALUATED or has_trace_in(word, change.lost)
             if is_whole_call and not is_known:
                 return True
         return False
 
-    def _adds_stand_in(self, change: Difference) -> bool:
+    def _adds_stand_in(self, change: Difference[str]) -> bool:
         """A variable or a type, under a name that the author only calls."""
         if ";" not in change.added:
             return False
@@ -87,11 +87,11 @@ class SeenChange:
 
     def _stops_evaluation(self) -> bool:
         """Whether the author's code has become the operand of `sizeof` or the like."""
-        tokens, closers = self._tokens, dict(matched_pairs(self._tokens, any_kind=True))
+        tokens, closers = self._tokens, Cursor(self._tokens).partners
         for change in self._changes:
             for at, word in zip(change.new, change.added, strict=True):
                 is_reserved = word[0] == "_" and word not in self._old
-                if (word in _UNEVALUATED or is_reserved) and not is_alike(word, change.lost):
+                if (word in _UNEVALUATED or is_reserved) and not has_trace_in(word, change.lost):
                     before = next((one for one in tokens[at - 1 :: -1] if one != "("), ";")
                     starts_statement = before in (";", "{", "}", ")", "else")
                     operand = range(at + 2, closers.get(at + 1, at))
@@ -100,8 +100,8 @@ class SeenChange:
                         return True
         return False
 
-    def _is_new_statement(self, parent: Node, node: Node, change: Difference) -> bool:
-        span = reach(self._tokens, change.new)
+    def _is_new_statement(self, parent: Node, node: Node, change: Difference[str]) -> bool:
+        span = possible_places(self._tokens, change.new)
         if node.end <= span.start or node.start >= span.stop:
             return False
         tokens = self._tokens[node.start : node.end]
@@ -112,7 +112,7 @@ class SeenChange:
             return False
         is_new = node.start in span and node.end - 2 in span and len(tokens) <= len(change.new) + 1
         ends_function = tokens[0] == "return" and self._ends_a_function(node)
-        return is_new and not (ends_function or tokens[0] == "using" or declarators(tokens))
+        return is_new and not (ends_function or tokens[0] == "using" or declared_names(tokens))
 
     def _ends_a_function(self, node: Node) -> bool:
         return any(one.form == "function" and one.end == node.end + 1 for one in self._tree.walk())
@@ -142,13 +142,13 @@ class SeenChange:
         has_more_words = any(
             change.new and change.new[-1] in before_name and len(change.added) > len(change.lost)
             for change in self._changes
-            if change.gain > 0 or {"static", "inline"}.intersection(change.added)
+            if words_gained(change) > 0 or {"static", "inline"}.intersection(change.added)
         )
         is_wrapped = body.start in self._added and body.end - 1 in self._added
         is_renamed = name in self._added or self._tokens[name] in lost_names
         # A call that was misspelled has been sent elsewhere.
         if len(own := self._tokens[name]) > 2 and self._tokens.count(own) == 1:
-            is_renamed |= is_alike(own, lost_names)
+            is_renamed |= has_trace_in(own, lost_names)
         return is_renamed or has_more_words or is_wrapped
 
     def _after_a_change(self, block: Node) -> Iterator[Node]:
@@ -175,7 +175,7 @@ class SeenChange:
         return bool(set(meaningful(kept)) - {"break", "return", "0", "__assert_ends"})
 
 
-def _is_rewording(change: Difference) -> bool:
+def _is_rewording(change: Difference[str]) -> bool:
     tokens = (*change.lost, *change.added)
     operators = [one for one in tokens if not one.isidentifier() and one not in _PUNCTUATION]
     return bool(operators or meaningful(tokens))

@@ -25,7 +25,7 @@ class ChangeSize(NamedTuple):
     added: int
 
     @property
-    def is_careful(self) -> bool:
+    def is_small(self) -> bool:
         return self.lost <= MOST_LOST and self.added <= MOST_ADDED
 
 
@@ -55,4 +55,4 @@ def is_small_change(code: str, repaired: str) -> bool:
     old, new = judged_tokens(code), judged_tokens(repaired)
     kept = LCSseq.similarity(old, new, score_cutoff=max(len(new) - MOST_ADDED, 0))
     bound = ChangeSize(len(old) - kept, len(new) - kept)
-    return bound.is_careful and measure_change(code, repaired).is_careful
+    return bound.is_small and measure_change(code, repaired).is_small

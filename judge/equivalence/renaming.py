@@ -1,0 +1,99 @@
+"""Gives a repair the fix's names, where it was free to choose its own."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from ...files.edits import Edit, apply_edits
+from ...syntax import code_tokens
+from ...syntax.symbols import Function, Symbol, Variable
+from ..reading import Program
+from .versions import DiffersError, Versions
+
+
+def with_the_fixs_names(versions: Versions) -> str:
+    """Raises `DiffersError` if a local variable was renamed to match a misspelled use of it."""
+    repaired = versions.repaired
+    edits = {edit.start: edit for edit in (*_of_locals(versions), *_of_globals(versions))}
+    return apply_edits(repaired.code, edits.values())
+
+
+def _of_globals(versions: Versions) -> Iterator[Edit]:
+    """A name is free if the broken program never shows the fix's, as when it collides."""
+    broken, repaired, fixed = versions.broken, versions.repaired, versions.fixed
+    gone = [one for one in _globals(fixed) if one.name not in repaired.names]
+    new = [one for one in _globals(repaired) if one.name not in fixed.names]
+    for theirs, ours in _pairs(gone, new):
+        # In a whole program, a mistake in a declaration can as well be mended at its uses.
+        is_free = fixed.has_main and _is_as_shown(versions, ours)
+        if theirs.name not in broken.names or is_free:
+            named = (token for token in code_tokens(repaired.code) if token.text == ours.name)
+            yield from (Edit(token.start, token.end, theirs.name) for token in named)
+
+
+def _of_locals(versions: Versions) -> Iterator[Edit]:
+    repaired, fixed = versions.repaired, versions.fixed
+    for was, now in _pairs(_definitions(fixed), _definitions(repaired), by_name=True):
+        their_span, our_span = _span(was), _span(now)
+        gone = [one for one in _locals(fixed, their_span) if not _has(repaired, our_span, one.name)]
+        new = [one for one in _locals(repaired, our_span) if not _has(fixed, their_span, one.name)]
+        for theirs, ours in _pairs(gone, new):
+            is_misspelling = ours.name in versions.broken.names and ours.name not in fixed.names
+            was_declared = fixed.line_text(fixed.tokens[theirs.index].start)
+            if is_misspelling and was_declared in versions.broken.squeezed_lines:
+                raise DiffersError(f"renames {theirs.name} to match the misspelled {ours.name}")
+            uses = repaired.uses_in(our_span, ours.name)
+            yield from (Edit(*repaired.extent(at), theirs.name) for at in uses)
+
+
+def _pairs(
+    theirs: Sequence[Symbol], ours: Sequence[Symbol], *, by_name: bool = False
+) -> Iterator[tuple[Symbol, Symbol]]:
+    """In order, for each role or name of which both have as many."""
+    groups: dict[object, tuple[list[Symbol], list[Symbol]]] = defaultdict(lambda: ([], []))
+    for side, symbols in enumerate((theirs, ours)):
+        for one in symbols if by_name else {one.name: one for one in symbols}.values():
+            groups[(one.name, one.owner) if by_name else one.role][side].append(one)
+    for was, now in groups.values():
+        yield from zip(was, now, strict=True) if len(was) == len(now) else ()
+
+
+def _globals(program: Program) -> Iterator[Symbol]:
+    """Those that it defines. A prototype or a method may name what a header has."""
+    for one in program.outline.symbols:
+        if isinstance(one, Function):
+            is_own = bool(one.body) and not one.owner
+        elif isinstance(one, Variable):
+            is_defined = one.place == "global" and not one.owner and not _is_extern(program, one)
+            is_own = is_defined or one.place == "member"
+        else:
+            is_own = bool(one.name)
+        if is_own:
+            yield one
+
+
+def _definitions(program: Program) -> list[Function]:
+    return [one for one in program.outline.functions if one.body]
+
+
+def _span(function: Symbol) -> range:
+    return range(function.index, function.body.stop) if isinstance(function, Function) else range(0)
+
+
+def _locals(program: Program, span: range) -> Iterator[Variable]:
+    for one in program.outline.variables:
+        is_local = one.place in ("local", "parameter") and not _is_extern(program, one)
+        if one.index in span and is_local:
+            yield one
+
+
+def _is_extern(program: Program, variable: Variable) -> bool:
+    return "extern" in map(program.text, variable.specifiers)
+
+
+def _has(program: Program, span: range, name: str) -> bool:
+    return next(program.uses_in(span, name), None) is not None
+
+
+def _is_as_shown(versions: Versions, declared: Symbol) -> bool:
+    offset = versions.repaired.tokens[declared.index].start
+    return versions.repaired.line_text(offset) in versions.broken.squeezed_lines

@@ -1,0 +1,186 @@
+"""Rewards for reinforcement learning, in the form that TRL's trainers call."""
+
+import functools
+import logging
+import os
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from ..compiler import CompilerFailedError, Toolchain
+from ..compiler.pool import CompilerPool
+from ..judge.execution import ProgramTest
+from ..judge.programs import ROW_COLUMNS, BrokenProgram, is_exported_row
+from ..judge.verdicts import (
+    CANNOT_JUDGE,
+    DOES_NOT_BUILD,
+    NOT_THE_SAME,
+    UNREADABLE,
+    Judge,
+    Verdict,
+    judge_all,
+    judges,
+)
+from ..llm.answers import Completion, text_of
+from ..llm.fences import ends_in_open_thinking
+from ..schemas import Language, RepairforgeError
+from ..syntax import spellings
+from ..syntax.languages import guess_language
+from .rows import tests_of
+
+MOST_PARTIAL_CREDIT = 0.25
+# One answer that hangs the compiler holds up a whole training step.
+_TOOLCHAIN = Toolchain(timeout=10)
+_LOGGED_REASONS = (UNREADABLE, DOES_NOT_BUILD, NOT_THE_SAME, CANNOT_JUDGE)
+_OPTIONAL_COLUMNS = ("id", "target", "context", "error_line")
+_log = logging.getLogger(__name__)
+
+
+def corpus_reward(
+    prompts: object = None,
+    completions: Sequence[Completion] = (),
+    *,
+    partial_credit: float = 0.0,
+    toolchain: Toolchain | None = None,
+    log_metric: Callable[[str, float], object] | None = None,
+    log_extra: Callable[[str, list[str]], object] | None = None,
+    **columns: Any,
+) -> list[float | None]:
+    """1 for each answer that is equivalent to its row's correct program, else 0.
+
+    `columns` are those of `export --format rl`, as lists; other keywords are ignored. A row of
+    another data set, or one that this machine cannot judge, gets None. A careful repair that is not
+    equivalent earns `partial_credit`. `log_metric` gets the share of each reason for a 0, and
+    `log_extra` each answer's reason.
+    """
+    if not 0 <= partial_credit <= MOST_PARTIAL_CREDIT:
+        raise RepairforgeError(f"partial_credit must be from 0 to {MOST_PARTIAL_CREDIT}.")
+    rows = _own_rows(columns, len(completions))
+    answers = _answers(prompts, completions)
+    asked = ("equivalent", "careful") if partial_credit else ("equivalent",)
+    verdicts = _panel(toolchain or _TOOLCHAIN, os.getpid()).judge_rows(rows, answers, asked)
+    reasons = [(verdicts[at].reason or "") if at in rows else "" for at in range(len(answers))]
+    if log_metric:
+        for reason in _LOGGED_REASONS:
+            share = sum(one.startswith(reason) for one in reasons) / max(len(rows), 1)
+            log_metric(f"corpus_reward/{reason.replace(' ', '_')}", share)
+    if log_extra:
+        log_extra("reason", reasons)
+    return [_reward(verdicts.get(at, Verdict()), partial_credit) for at in range(len(answers))]
+
+
+def repair_rewards(
+    codes: Sequence[str],
+    completions: Sequence[Completion],
+    languages: Sequence[Language | None] | None = None,
+    *,
+    tests: Sequence[object] | None = None,
+    toolchain: Toolchain | None = None,
+) -> list[float]:
+    """1 for a careful repair that passes any `tests` that its program has, else 0.
+
+    It is a filter for programs whose fix is not known: a wrong change can be careful.
+    """
+    unknown = [None] * len(codes)
+    programs = [
+        BrokenProgram("", code, language or guess_language(code), tests=_tests(given))
+        for code, language, given in zip(codes, languages or unknown, tests or unknown, strict=True)
+    ]
+    pool = _panel(toolchain or _TOOLCHAIN, os.getpid()).pool
+    programs = pool.map(_linked_if_whole, programs)
+    verdicts = judge_all(pool, programs, list(map(text_of, completions)), ("careful", "passes"))
+    return [float(bool(one.careful) and one.passes is not False) for one in verdicts]
+
+
+class _Panel:
+    """Judges that keep their compilers from one training step to the next."""
+
+    def __init__(self, toolchain: Toolchain) -> None:
+        self.pool: CompilerPool[Judge] = judges(toolchain)
+        self._has_judged = False
+        self._faults_told: set[str] = set()
+        # A later batch may be in the other language, so both compilers are tried now.
+        languages: tuple[Language, ...] = ("c", "cpp")
+        self.pool.map(Judge.prepare, [BrokenProgram("", "", one) for one in languages])
+
+    def judge_rows(
+        self, rows: Mapping[int, Mapping[str, Any]], answers: list[str | None], asked: Sequence[str]
+    ) -> dict[int, Verdict]:
+        prepared = dict(zip(rows, self.pool.map(_prepared, list(rows.values())), strict=True))
+        programs = {at: one for at, one in prepared.items() if isinstance(one, BrokenProgram)}
+        faults = {at: one for at, one in prepared.items() if isinstance(one, RepairforgeError)}
+        if faults and not programs and not self._has_judged:
+            raise next(iter(faults.values()))  # The whole export is likely to be like this.
+        self._has_judged |= bool(programs)
+        judged = judge_all(self.pool, [*programs.values()], [answers[at] for at in programs], asked)
+        verdicts = dict(zip(programs, judged, strict=True))
+        verdicts |= {at: Verdict(reason=f"{CANNOT_JUDGE}: {fault}") for at, fault in faults.items()}
+        for at, verdict in verdicts.items():
+            if verdict.equivalent is None and verdict.reason not in self._faults_told:
+                self._faults_told.add(verdict.reason or "")
+                _log.warning("Row %r %s. It earns None.", rows[at].get("id"), verdict.reason)
+        return verdicts
+
+
+@functools.lru_cache(maxsize=4)
+def _panel(toolchain: Toolchain, process: int) -> _Panel:
+    """A forked process needs its own."""
+    return _Panel(toolchain)
+
+
+def _prepared(judge: Judge, row: Mapping[str, Any]) -> BrokenProgram | RepairforgeError:
+    """The error if this machine lacks the row's compiler or headers."""
+    try:
+        judge.prepare(program := BrokenProgram.of_exported(row))
+    except RepairforgeError as fault:
+        return fault
+    return program
+
+
+def _reward(verdict: Verdict, partial_credit: float) -> float | None:
+    if verdict.equivalent is None:
+        return None
+    return 1.0 if verdict.equivalent else partial_credit * bool(verdict.careful)
+
+
+def _own_rows(columns: Mapping[str, Any], count: int) -> dict[int, dict[str, Any]]:
+    """By their place in the batch. In a mixed data set, another task's rows have None here."""
+    if missing := [name for name in ROW_COLUMNS if name not in columns]:
+        raise RepairforgeError(
+            f"corpus_reward needs the column {missing[0]!r}. Train on `export --format rl`, "
+            "and leave remove_unused_columns off."
+        )
+    names = [name for name in (*ROW_COLUMNS, *_OPTIONAL_COLUMNS) if name in columns]
+    for name in names:
+        if isinstance(columns[name], str) or len(columns[name]) != count:
+            raise RepairforgeError(f"{name} must be a list with one value for each completion.")
+    rows = {at: {name: columns[name][at] for name in names} for at in range(count)}
+    return {at: row for at, row in rows.items() if is_exported_row(row)}
+
+
+def _answers(prompts: object, completions: Sequence[Completion]) -> list[str | None]:
+    """A prompt that opens the model's reasoning makes all of an unclosed reply a draft."""
+    answers = list(map(text_of, completions))
+    if isinstance(prompts, Sequence) and len(prompts) == len(answers):
+        for at, (prompt, answer) in enumerate(zip(prompts, answers, strict=True)):
+            if answer and isinstance(prompt, str) and ends_in_open_thinking(prompt):
+                answers[at] = f"<think>{answer}"
+    return answers
+
+
+def _tests(given: object) -> tuple[ProgramTest, ...]:
+    tests = tests_of(given)
+    if given and given != "[]" and not tests:
+        raise RepairforgeError("A program's tests are a list of `input` and `output`, as text.")
+    return tests
+
+
+def _linked_if_whole(judge: Judge, program: BrokenProgram) -> BrokenProgram:
+    """One with no `main` is part of a larger program, unless that is its only fault."""
+    if "main" in spellings(program.code):
+        return program
+    inspector, unit = judge.prepare(program)
+    try:
+        has_error = inspector.first_error(unit.with_text(program.code)) is not None
+    except CompilerFailedError:
+        has_error = True
+    return program._replace(link=not has_error)
