@@ -43,9 +43,11 @@ class Attempts:
         code = self._unit.text if code is None else code
         if code not in self._queries:
             error = self._compiler.first_error(self._unit.with_text(code), detailed=True)
-            self._queries[code] = error and Query(
-                code, self._unit.language, error.line or 1, *error[1:]
-            ).with_notes(error.notes)
+            self._queries[code] = None
+            if error:
+                place = (error.line or 1, error.column)
+                query = Query(code, self._unit.language, *place, error.message)
+                self._queries[code] = query.with_notes(error.notes)
         return self._queries[code]
 
     def outcome(self, predictor: Predictor) -> Outcome:
@@ -57,7 +59,8 @@ class Attempts:
             line, text, _ = proposals[0]
             code = replace_line(code, line, text)
             after = self.query(code)
-            is_same = is_same_error(_error(query), after and _error(after), line, text.count("\n"))
+            next_error = _error(after) if after else None
+            is_same = is_same_error(_error(query), next_error, line, text.count("\n"))
             cleared.append(not is_same)
         is_exact = bool(self._fixed) and has_same_tokens(code, normalize_text(self._fixed or ""))
         return Outcome(cleared[:1] == [True], self.query(code) is None, is_exact)

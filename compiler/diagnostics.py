@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
@@ -44,27 +45,24 @@ class FixIt(NamedTuple):
     text: str
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
 class ParsedDiagnostic(Diagnostic):
     """A `Diagnostic` that can say what it means. Each part is worked out when it is asked for.
 
     `line` and `column` are always in the program. `file` is where the compiler found the fault,
     which may be a header. `following` is the token at that place, if `parse` was told it.
+    `output` is all that the compiler printed, and `end` is where this message ends in it.
     """
 
     language: Language = "c"
     file: str = PROGRAM
     following: str | None = None
-    _output = ""
-    _end = 0
+    output: str = field(default="", repr=False)
+    end: int = field(default=0, repr=False)
 
     @property
     def is_in_program(self) -> bool:
         return self.file == PROGRAM
-
-    @property
-    def output(self) -> str:
-        """All that the compiler printed, if this was read from that."""
-        return self._output
 
     @property
     def wording(self) -> str:
@@ -97,15 +95,15 @@ class ParsedDiagnostic(Diagnostic):
     @cached_property
     def notes(self) -> tuple["ParsedDiagnostic", ...]:
         """A note about a header has no line."""
-        notes = _notes(self._output, self._end)
+        notes = _notes(self.output, self.end)
         return tuple(_parsed(note, self.language, _own_place(note)) for note in notes)
 
     @cached_property
     def fix_its(self) -> tuple[FixIt, ...]:
         """Changes to make together. Each note may have others, which are alternatives."""
-        following = next(gcc_output.entries(self._output, self._end), None)
-        end = following.start() if following else len(self._output)
-        return tuple(FixIt(*parts) for parts in gcc_output.fix_its(self._output, self._end, end))
+        following = next(gcc_output.entries(self.output, self.end), None)
+        end = following.start() if following else len(self.output)
+        return tuple(FixIt(*parts) for parts in gcc_output.fix_its(self.output, self.end, end))
 
     @cached_property
     def _meaning(self) -> tuple[Kind, dict[str, str]]:
@@ -145,11 +143,11 @@ def parse(error: Diagnostic, language: Language, following: str | None = None) -
     `following` is the token at its place, or "" at the end of the program. With it, clang's
     syntax errors say as much as gcc's.
     """
-    parsed = ParsedDiagnostic(*error)
     if isinstance(error, ParsedDiagnostic):
-        parsed.file, parsed._output, parsed._end = error.file, error._output, error._end
-    parsed.language, parsed.following = language, following
-    return parsed
+        return replace(error, language=language, following=following)
+    return ParsedDiagnostic(
+        error.line, error.column, error.message, language=language, following=following
+    )
 
 
 def undefined_reference(
@@ -182,10 +180,15 @@ def error_class(message: str, language: Language = "c") -> str:
 
 def _parsed(entry: re.Match[str], language: Language, place: gcc_output.Place) -> ParsedDiagnostic:
     line, column = (int(number) if number else None for number in place)
-    parsed = ParsedDiagnostic(line, column, entry["message"])
-    parsed.language, parsed.file = language, entry["file"]
-    parsed._output, parsed._end = entry.string, entry.end()
-    return parsed
+    return ParsedDiagnostic(
+        line,
+        column,
+        entry["message"],
+        language=language,
+        file=entry["file"],
+        output=entry.string,
+        end=entry.end(),
+    )
 
 
 def _own_place(entry: re.Match[str]) -> gcc_output.Place:

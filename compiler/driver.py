@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from ..sandbox import Limits, Outcome, Sandbox, scratch_folder
-from ..schemas import Diagnostic, Language, RepairforgeError
+from ..schemas import Language, RepairforgeError
 from ..syntax import code_tokens
-from .diagnostics import ParsedDiagnostic, parse, read_error
+from .diagnostics import ParsedDiagnostic, read_error
 from .failures import CompilerFailedError
 from .flags import from_stdin
 from .installation import find_installation
@@ -160,9 +160,7 @@ def _at_named_declaration(error: ParsedDiagnostic, unit: Unit) -> ParsedDiagnost
     for token in tokens if name else ():
         depth += (token.text == "{") - (token.text == "}")
         if token.text == name and depth == 0:
-            placed = parse(Diagnostic(token.line, None, error.message), unit.language)
-            placed.file = error.file
-            return placed
+            return replace(error, line=token.line, column=None)
     return error
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..schemas import Language
 from ..syntax.languages import language_of_file
@@ -33,8 +34,8 @@ def first_errors_in_log(log: str) -> Iterator[ParsedDiagnostic]:
         if "error: " not in part:
             continue
         language, last = _language_of(part), None
-        for error in errors_in_log(part, language):
-            error.language = language_of_file(error.file) or language
+        for found in errors_in_log(part, language):
+            error = replace(found, language=language_of_file(found.file) or language)
             is_source = bool(language_of_file(error.file)) or error.is_in_program
             if last is None or (is_source and _begins_compile(error, last)):
                 yield error

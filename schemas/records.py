@@ -69,12 +69,24 @@ class Edit(NamedTuple):
     after: str
 
 
-class Diagnostic(NamedTuple):
-    """A first error. `line` is None when nothing ties it to a line of the program."""
+@dataclass(frozen=True)
+class Diagnostic:
+    """A first error. `line` is None when nothing ties it to a line of the program.
+
+    Two are equal if they have the same place and message, whatever a subclass adds.
+    """
 
     line: int | None
     column: int | None
     message: str
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Diagnostic):
+            return NotImplemented
+        return (self.line, self.column, self.message) == (other.line, other.column, other.message)
+
+    def __hash__(self) -> int:
+        return hash((self.line, self.column, self.message))
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

@@ -2,6 +2,7 @@ import pytest
 from repairforge.compiler import Compiler, CompilerFailedError, Toolchain
 from repairforge.compiler.diagnostics import Kind
 from repairforge.compiler.driver import EXECUTABLE
+from repairforge.schemas import Diagnostic
 
 PRELUDE = "#include <cstdio>\n#include <vector>\n"
 
@@ -48,7 +49,7 @@ def test_a_whole_program_links(any_compiler, code):
 
 def test_a_compiler_error_keeps_its_place(compiler):
     error = link(compiler, "int main(void) {\n  return 0\n}\n").error
-    assert error == (2, 11, "expected ‘;’ before ‘}’ token")
+    assert error == Diagnostic(2, 11, "expected ‘;’ before ‘}’ token")
 
 
 @pytest.mark.parametrize(
@@ -65,7 +66,7 @@ def test_undefined_symbols_are_reported(compiler, code, language, symbols):
         compiler.examine(compiler.toolchain.unit(code, language)),
     ):
         assert linked.undefined == symbols
-        assert linked.error == (None, None, f"undefined reference to ‘{symbols[0]}’")
+        assert linked.error == Diagnostic(None, None, f"undefined reference to ‘{symbols[0]}’")
 
 
 def test_warnings_come_with_an_executable(compiler):
@@ -73,7 +74,7 @@ def test_warnings_come_with_an_executable(compiler):
     for build in (compiler.link, compiler.examine):
         linked = build(unit.with_flags("-Wunused-value"))
         assert linked.error is None
-        assert linked.warnings == ((2, 5, "statement with no effect [-Wunused-value]"),)
+        assert linked.warnings == (Diagnostic(2, 5, "statement with no effect [-Wunused-value]"),)
 
 
 def test_notes_and_hints_come_on_request(any_compiler):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -68,7 +70,7 @@ def test_the_graph_joins_the_messages_arguments_to_their_uses(codec_for):
 
 def test_a_long_program_is_read_around_its_error(codec_for):
     padding = "int unused;\n" * 3000
-    query = QUERY._replace(code=padding + BROKEN + padding, error_line=3004)
+    query = replace(QUERY, code=padding + BROKEN + padding, error_line=3004)
     codec = codec_for("small")
     assert len(codec.encode(query).words) == codec.settings.window
     repaired = learned(codec, query, 3004, "  return total;")
@@ -83,7 +85,7 @@ def test_without_the_message_nothing_of_the_error_is_seen(codec_for):
 
 
 def test_pseudocode_is_read_only_by_a_model_that_takes_it(codec_for):
-    query = QUERY._replace(pseudocode=["", "", "", "give back (grand_sum", ""])
+    query = replace(QUERY, pseudocode=["", "", "", "give back (grand_sum", ""])
     fixed = BROKEN.replace("totl", "grand_sum")
     taking, plain = codec_for("small", pseudocode=True), codec_for("small")
     assert learned(taking, query, 4, "  return grand_sum;") == fixed

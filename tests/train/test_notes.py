@@ -21,7 +21,9 @@ def ask():
 
         def query(code, language="cpp"):
             error = compiler.first_error(compiler.toolchain.unit(code, language), detailed=True)
-            return Query(code, language, *error).with_notes(error.notes)
+            return Query(code, language, error.line, error.column, error.message).with_notes(
+                error.notes
+            )
 
         yield query
 

@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+from dataclasses import astuple
 
 import pytest
 from repairforge.files.folder import Folder
@@ -54,9 +55,10 @@ def test_each_kind_of_network_can_be_exported(codec_for, tmp_path, capfd, preset
 def test_a_finished_run_is_served_without_torch(short_run):
     script = f"""
 import sys
+from dataclasses import astuple
 sys.modules.update(torch=None, safetensors=None)
 from repairforge.train import Predictor, Query
-print(Predictor.load({str(short_run)!r}).propose([Query(*{tuple(QUERIES[0][:5])!r})], 2))
+print(Predictor.load({str(short_run)!r}).propose([Query(*{astuple(QUERIES[0])!r})], 2))
 """
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert ran.stdout == f"{Predictor.load(short_run).propose(QUERIES[:1], 2)}\n", ran.stderr

@@ -6,7 +6,7 @@ the tokens up to it. A model without `edits` writes the whole line, and only eve
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress, pairwise, starmap
 from typing import Any
 
@@ -71,7 +71,7 @@ class Codec:
         if query.pseudocode and (
             not self.settings.pseudocode or (rng and rng.random() < _PSEUDOCODE_HIDDEN)
         ):
-            query = query._replace(pseudocode=()).with_notes(query.notes)
+            query = replace(query, pseudocode=())
         if query.notes and (not self.settings.notes or (rng and rng.random() < _NOTES_HIDDEN)):
             query = query.with_notes(())
         return tokenize(query, self.settings.window, with_message=self.settings.message)

@@ -3,13 +3,14 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, compress, count
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...compiler.columns import characters_in
 from ...compiler.diagnostics import (
     CLOSING_QUOTE,
     OPENING_QUOTE,
@@ -22,7 +23,6 @@ from .notes import choose_notes, notes_in
 from .tokens import (
     LINE_END,
     bare_lines,
-    characters_in,
     spans,
     split_line,
     split_lines,
@@ -33,12 +33,17 @@ Array = NDArray[np.int64]
 _LONGEST_MESSAGE, _LONGEST_PSEUDOCODE = 48, 40
 _LINE_END = (LINE_END,)
 _LONGEST_NOTE, _LONGEST_NOTES = 20, 36
+QUERY_COLUMNS = (
+    "broken_code", "language", "error_line", "error_column", "error_message", "pseudocode"
+)  # fmt: skip
+NOTES_COLUMN = "compiler_output"
 
 
-class Query(NamedTuple):
+@dataclass(frozen=True)
+class Query:
     """A program with `\\n` line ends, and its first error. The column counts bytes from 1.
 
-    `pseudocode`, if there is any, has an entry for each line.
+    `pseudocode`, if there is any, has an entry for each line. `notes` are the error's own.
     """
 
     code: str
@@ -47,29 +52,17 @@ class Query(NamedTuple):
     error_column: int | None
     error_message: str
     pseudocode: Sequence[str] | None = ()
+    notes: Sequence[Diagnostic] = ()
 
     @classmethod
     def of(cls, row: Mapping[str, Any]) -> "Query":
         """The question that a row of a corpus asks."""
         notes = notes_in(row.get(NOTES_COLUMN), row["language"])
-        return cls(*(row[name] for name in QUERY_COLUMNS)).with_notes(notes)
-
-    @property
-    def notes(self) -> Sequence[Diagnostic]:
-        """The error's own. They are no field, because programs unpack a query into six."""
-        return getattr(self, "_notes", ())
+        code, language, line, column, message, pseudocode = (row[name] for name in QUERY_COLUMNS)
+        return cls(code, language, line, column, message, pseudocode, notes)
 
     def with_notes(self, notes: Sequence[Diagnostic]) -> "Query":
-        noted = _NotedQuery(*self)
-        noted._notes = notes
-        return noted
-
-
-class _NotedQuery(Query):
-    _notes: Sequence[Diagnostic]
-
-
-QUERY_COLUMNS, NOTES_COLUMN = ("broken_code", *Query._fields[1:]), "compiler_output"
+        return replace(self, notes=notes)
 
 
 class Pointer(NamedTuple):

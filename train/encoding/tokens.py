@@ -56,13 +56,6 @@ def spans(line: str) -> list[tuple[int, int]]:
     return [found.span() for found in pattern.finditer(line)]
 
 
-def characters_in(line: str, size: int) -> int:
-    """How many characters the first `size` bytes of `line` hold. Compilers count bytes."""
-    if line.isascii():
-        return min(size, len(line))
-    return len(line.encode(errors="surrogateescape")[:size].decode(errors="surrogateescape"))
-
-
 def has_open_quote(tokens: tuple[str, ...] | list[str]) -> bool:
     return '"' in tokens or "'" in tokens
 
