@@ -13,6 +13,7 @@
  *   timeout
  *   failed STEP ERRNO WHAT        STEP is launch, confine or execute
  *
+ * Waiting for a processor does not use up WALL_S: see overtime.h.
  * A WALL_S of 0 is for a server: REPORT_FD then closes as soon as the command has started.
  */
 #define _GNU_SOURCE
@@ -27,8 +28,11 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "overtime.h"
 
 enum { CONFINEMENT = 1, PARENT_PID, REPORT_FD, WALL_S, CPU_S, MEMORY_BYTES, FILE_BYTES, OPTIONS };
 enum { TIMED_OUT = 124, FAILED = 125, CANNOT_EXECUTE = 126 };
@@ -117,7 +121,7 @@ static int supervise(const sigset_t *events) {
             if (WIFSTOPPED(status)) resume_traced(changed, status);
             else if (changed == child) return report_end(status, &used);
         }
-        if (event == SIGALRM) {
+        if (event == SIGALRM && !is_owed_time(child, atoi(arguments[WALL_S]))) {
             dprintf(report, "timeout\n");
             return TIMED_OUT;
         }

@@ -26,7 +26,11 @@ class CannotConfineError(RepairforgeError):
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
-    """What one process may use. `output_bytes` bounds each file too."""
+    """What one process may use. `output_bytes` bounds each file too.
+
+    `seconds` is wall time, but a process that load or a CPU quota holds back gets that much
+    processor time.
+    """
 
     seconds: int = 20
     processor_seconds: int | None = None

@@ -5,7 +5,6 @@ import functools
 import os
 import signal
 import subprocess
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -134,11 +133,6 @@ class Sandbox:
                 raise machine_fault(f"{Path(launch.command[0]).name} cannot fork", error)
             return True
         return False
-
-
-def available_cores() -> int:
-    """The cores that this process may use, which in a container can be few of the machine's."""
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 @functools.cache

@@ -24,6 +24,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -83,6 +84,11 @@ static void add_checkpoint(void) {
     checkpoint_count++;
 }
 
+/* Not wall time, which a busy machine uses up. The client notices a compiler that blocks. */
+static void limit_processor_time(int seconds) {
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {.tv_sec = seconds}}, NULL);
+}
+
 static void compile_requests(void) {
     int seconds = setting("REPAIRFORGE_SECONDS");
     add_checkpoint();
@@ -98,9 +104,9 @@ static void compile_requests(void) {
             checkpoint_count = 1;
             continue;
         }
-        alarm(seconds);
+        limit_processor_time(seconds);
         swapcontext(&server, &checkpoints[request.checkpoint].compiler);
-        alarm(0);
+        limit_processor_time(0);
         for (; open_files; open_files &= open_files - 1)
             syscall(SYS_close, __builtin_ctzll(open_files));
         if (!can_rewind()) {
@@ -122,7 +128,7 @@ static void serve(void) {
         if (child < 0 || waitpid(child, &ending, 0) < 0) _exit(DECLINED);
         if (WIFEXITED(ending) && WEXITSTATUS(ending) == CLIENT_LEFT) _exit(0);
         if (WIFEXITED(ending) && WEXITSTATUS(ending) == REPLACE_ME) continue;
-        reply(WIFSIGNALED(ending) && WTERMSIG(ending) == SIGALRM ? TIMED_OUT : DECLINED, 1);
+        reply(WIFSIGNALED(ending) && WTERMSIG(ending) == SIGPROF ? TIMED_OUT : DECLINED, 1);
     }
 }
 
