@@ -95,15 +95,21 @@ class ParsedDiagnostic(Diagnostic):
     @cached_property
     def notes(self) -> tuple["ParsedDiagnostic", ...]:
         """A note about a header has no line."""
-        notes = _notes(self.output, self.end)
+        notes = _notes(self._rest_of_output, 0)
         return tuple(_parsed(note, self.language, _own_place(note)) for note in notes)
 
     @cached_property
     def fix_its(self) -> tuple[FixIt, ...]:
         """Changes to make together. Each note may have others, which are alternatives."""
-        following = next(gcc_output.entries(self.output, self.end), None)
-        end = following.start() if following else len(self.output)
-        return tuple(FixIt(*parts) for parts in gcc_output.fix_its(self.output, self.end, end))
+        rest = self._rest_of_output
+        following = next(gcc_output.entries(rest), None)
+        own = rest[: following.start()] if following else rest
+        return tuple(FixIt(*parts) for parts in gcc_output.fix_its(own))
+
+    @cached_property
+    def _rest_of_output(self) -> str:
+        place = ":".join(str(part) for part in (self.file, self.line, self.column) if part)
+        return gcc_output.with_plain_notes(self.output[self.end :], place)
 
     @cached_property
     def _meaning(self) -> tuple[Kind, dict[str, str]]:

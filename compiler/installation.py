@@ -1,5 +1,7 @@
 """Asks an installed compiler what it is, and which files it needs in the sandbox."""
 
+import functools
+import logging
 import re
 import shutil
 from dataclasses import dataclass
@@ -46,6 +48,8 @@ def find_installation(toolchain: Toolchain, language: Language, scratch: Path) -
     traits = CLANG if f"#define {CLANG.version_macro} " in report else GCC
     major = re.search(rf"#define {traits.version_macro} (\d+)", report)
     rejects_old_c = language == "c" and major and int(major[1]) >= traits.rejects_old_c_from
+    if major and int(major[1]) > traits.newest_tested:
+        _say_untested(traits, int(major[1]))
     libraries = _libraries_beside(path.resolve())
     return Installation(
         path=str(path),
@@ -56,6 +60,15 @@ def find_installation(toolchain: Toolchain, language: Language, scratch: Path) -
         tools=(str(path), *_tools(ask("-print-search-dirs"))),
         libraries=libraries,
     )
+
+
+@functools.cache  # Once, however many threads use it.
+def _say_untested(traits: Traits, major: int) -> None:
+    logging.getLogger("repairforge").warning(
+            f"{traits.name} {major} is newer than any that repairforge was tested with "
+            f"({traits.name} {traits.newest_tested}). Its verdicts hold, but its notes and the "
+            "kinds of its errors may be misread."
+        )
 
 
 def _header_folders(report: str) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ class Traits:
 
     name: str
     version_macro: str
+    newest_tested: int
     # They stop at the first error, as -Wfatal-errors does, but print its notes and fix-it hints.
     detail_flags: tuple[str, ...]
     # From this version on, implicit `int`, implicit calls and the like are errors in C...

@@ -5,10 +5,10 @@ from collections import defaultdict
 
 from ...schemas import Language
 from ..gcc import messages as gcc
+from ..gcc.output import WARNING_FLAG
 from .translations import TRANSLATIONS
 
 _ALIAS = re.compile(r" \(aka ‘(.*?)’\)")
-_FLAG = re.compile(r" \[-W[^\]]*\]$")
 _HINT = re.compile(r"; did you mean ‘.*’\?$")
 _TABLE = [(re.compile(pattern), c, (*cpp, c)[0]) for pattern, c, *cpp in TRANSLATIONS]
 # clang has no message of its own for these tokens. It says what it expected in their place.
@@ -21,7 +21,7 @@ def standardize(message: str, language: Language, following: str | None) -> str 
 
     `following` is the token at the error's place, which gcc names and clang does not.
     """
-    message = _ALIAS.sub("", _FLAG.sub("", message))
+    message = _ALIAS.sub("", WARNING_FLAG.sub("", message))
     hint = _HINT.search(message)
     message = message[: hint.start()] if hint else message
     for pattern, in_c, in_cpp in _TABLE:

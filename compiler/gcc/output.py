@@ -17,7 +17,16 @@ _EXPANSION = re.compile(r"<stdin>:(\d+):(\d+): note: in expansion of macro")
 _EXPANSION_CHAIN = re.compile(r"(?:\n(?: .*|In file included .*|.*: note: .* of macro .*))*")
 _CONTEXT = re.compile(r"^<stdin>:(\d+):(\d+):   |from <stdin>:(\d+)|from <command-line>", re.M)
 _FIX_IT = re.compile(r'^fix-it:"<stdin>":\{(\d+):(\d+)-(\d+):(\d+)\}:"(.*)"$', re.MULTILINE)
-_FLAG = re.compile(r" \[-W(?:error[=,](?:-W)?)?([\w+#-]+)=?\d*(?:,[^\]]*)?\]$")
+# The bracket that ends a warning, such as ` [-Werror=format=]` or ` [-Werror,-Wformat]`.
+WARNING_FLAG = re.compile(r" \[-W(?:error[=,](?:-W)?)?([\w+#-]+)[^\]]*\]$")
+# From gcc 16 most notes are an indented list. A note's place follows it, if that is a new one.
+_NESTED_NOTE = re.compile(
+    r"^ +[•*] (?:note: |error: )?(?P<message>.*)(?:\n +(?P<place>[^\s:][^:\n]*:\d+(?::\d+)?):$)?",
+    re.MULTILINE,
+)
+_STARTS_NESTING = re.compile(r"^  [•*] .*(?!\n[ ~]*\^)$", re.MULTILINE)
+_NUMBERED_CANDIDATE = re.compile(r"^candidate (?:\d+|is): ")
+_COUNT_OF_CANDIDATES = re.compile(r"there (?:is|are) \d+ candidates?")
 _COLOUR = re.compile(r"\x1b\[[\d;]*[mK]|\x1b\]8;;.*?(?:\x07|\x1b\\)")
 _UNDEFINED = re.compile(r"undefined (?:reference to [`'‘](.*)['’]$|symbol: (.*))", re.MULTILINE)
 
@@ -25,6 +34,20 @@ _UNDEFINED = re.compile(r"undefined (?:reference to [`'‘](.*)['’]$|symbol: (
 def entries(output: str, start: int = 0) -> Iterator[re.Match[str]]:
     """Each error, warning and note, with its file, line, column, severity and message."""
     return _ENTRY.finditer(output, start)
+
+
+def with_plain_notes(after: str, place: str) -> str:
+    """The output `after` a message at `place`, with nested notes as gcc 12 would print them."""
+
+    def plain(note: re.Match[str]) -> str:
+        nonlocal place
+        place = note["place"] or place
+        if _COUNT_OF_CANDIDATES.fullmatch(note["message"]):
+            return ""
+        return f"{place}: note: {_NUMBERED_CANDIDATE.sub('candidate: ', note['message'])}"
+
+    # A line that starts with `*` in source that clang quotes is no note.
+    return _NESTED_NOTE.sub(plain, after) if _STARTS_NESTING.search(after) else after
 
 
 def without_colours(log: str) -> str:
@@ -42,16 +65,16 @@ def place_that_led_to(error: re.Match[str], output: str) -> Place:
     return line or including_line, column
 
 
-def fix_its(output: str, start: int, end: int) -> Iterator[tuple[int, int, int, int, str]]:
+def fix_its(output: str) -> Iterator[tuple[int, int, int, int, str]]:
     """What `-fdiagnostics-parseable-fixits` prints: two places, and the text to put between."""
-    for found in _FIX_IT.finditer(output, start, end):
+    for found in _FIX_IT.finditer(output):
         line, column, end_line, end_column = map(int, found.groups()[:4])
         escaped = found[5].encode().decode("unicode_escape").encode("latin-1")
         yield line, column, end_line, end_column, escaped.decode(errors="replace")
 
 
 def flag(message: str) -> str | None:
-    found = _FLAG.search(message)
+    found = WARNING_FLAG.search(message)
     return found[1] if found else None
 
 

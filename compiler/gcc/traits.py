@@ -7,6 +7,7 @@ from ..traits import Traits
 GCC = Traits(
     name="gcc",
     version_macro="__GNUC__",
+    newest_tested=16,
     detail_flags=("-fmax-errors=1", "-fdiagnostics-parseable-fixits"),
     rejects_old_c_from=14,
     old_c_flags=("-fpermissive",),

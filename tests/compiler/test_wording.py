@@ -114,3 +114,46 @@ def test_a_build_log_gives_every_error_with_its_file():
     )
     found = [(it.file, it.line, it.kind) for it in errors_in_log(log, "c")]
     assert found == [("src/a.c", 3, Kind.EXPECTED), ("b.h", 9, Kind.UNKNOWN_TYPE)]
+
+
+NESTED = """\
+<stdin>:7:15: error: no matching function for call to 'f(int, int, int)'
+  • there are 2 candidates
+In file included from <stdin>:1:
+    • candidate 1: 'int f(int, int)'
+      a.h:4:5:
+          4 | int f(int a, int b);
+            |     ^
+      • candidate expects 2 arguments, 3 provided
+    • candidate 2: 'int f(char*)'
+      <stdin>:5:5:
+fix-it:"<stdin>":{5:1-5:2}:"x"
+      • candidate expects 1 argument, 3 provided
+<stdin>:9:18: error: conflicting declaration 'char n'
+<stdin>:9:6: note: previous declaration as 'int n'
+"""
+
+
+@pytest.mark.parametrize("bullet", "•*")
+def test_nested_notes_read_as_plain_ones(bullet):
+    error = read_error(NESTED.replace("•", bullet), "cpp")
+    assert [(note.file, note.line, note.wording) for note in error.notes] == [
+        ("a.h", None, "candidate: ‘int f(int, int)’"),
+        ("a.h", None, "candidate expects 2 arguments, 3 provided"),
+        ("<stdin>", 5, "candidate: ‘int f(char*)’"),
+        ("<stdin>", 5, "candidate expects 1 argument, 3 provided"),
+    ]
+    assert (error.fix_its, error.notes[2].fix_its) == ((), (FixIt(5, 1, 5, 2, "x"),))
+
+
+def test_every_compiler_points_at_the_candidates(any_compiler):
+    code = "int f(int, int);\nint f(char*);\nint x = f(1, 2, 3);\n"
+    error = any_compiler.first_error(any_compiler.toolchain.unit(code, "cpp"), detailed=True)
+    assert {note.line for note in error.notes if note.kind == Kind.CANDIDATE} == {1, 2}
+
+
+def test_a_compiler_newer_than_any_tested_is_named_once(wrapper, caplog):
+    newer = wrapper('case "$*" in *-dM*) echo "#define __GNUC__ 99";; esac')
+    for _ in range(2):
+        Compiler(Toolchain(cc=newer)).driver("c")
+    assert caplog.text.count("gcc 99 is newer than any") == 1
