@@ -28,8 +28,8 @@ from repairforge.repair.batch import batches
 from repairforge.schemas import Program
 from repairforge.schemas.manifest import MANIFEST
 from repairforge.train import finetune
-from repairforge.train.checkpoint import Model, read_config
-from repairforge.train.description import SHIPPED
+from repairforge.train.checkpoint import Model
+from repairforge.train.description import SHIPPED, read_config
 from repairforge.train.serving.stages import export_graphs
 
 from .shipped_model import (

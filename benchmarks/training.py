@@ -13,7 +13,7 @@ from repairforge.compiler import Toolchain
 from repairforge.train.checkpoint import Model
 from repairforge.train.data.mixture import Mixture
 from repairforge.train.data.stream import Stream, columns_for, encode_rows
-from repairforge.train.encoding.batches import Arrays, collate
+from repairforge.train.encoding.arrays import Arrays, collate
 from repairforge.train.model.lstm import LstmEncoder
 from repairforge.train.processes import Processes, join_processes
 from repairforge.train.settings import PRESETS, Preset

@@ -27,6 +27,8 @@ def add_training(parser: argparse.ArgumentParser) -> None:
     )
     add("--steps", type=positive)
     add("--batch-size", type=positive, help="for each process")
+    add("--rows-at-once", type=positive, metavar="N",
+        help="accumulate gradients over parts of a batch (default: as many as fit)")  # fmt: skip
     add("--learning-rate", type=number(0))
     add("--seed", type=seed)
     add("--set", action="append", default=[], type=_setting, metavar="NAME=VALUE",
@@ -58,6 +60,7 @@ def running(arguments: argparse.Namespace) -> Iterator["RunOptions"]:
         yield RunOptions(
             weights=arguments.weights,
             device=arguments.device,
+            rows_at_once=arguments.rows_at_once,
             workers=arguments.workers,
             save_every=arguments.save_every,
             overwrite=arguments.overwrite,
@@ -72,8 +75,9 @@ def print_result(out: str, metrics: dict[str, float]) -> None:
         return
     print(f"{out}: {metrics['step']:,.0f} steps, training loss {metrics['train/loss']:.3f}")
     if count := metrics.get("validation/examples"):
-        localise, repair = metrics["validation/localise"], metrics["validation/repair"]
-        print(f"On {count:,.0f} validation rows: localise {localise:.1%}, repair {repair:.1%}")
+        from ..train.loop import describe_validation
+
+        print(f"On {count:,.0f} validation rows: {describe_validation(metrics)}")
     else:
         print("There were no validation rows to measure it on.")
 

@@ -65,10 +65,10 @@ def find_installation(toolchain: Toolchain, language: Language, scratch: Path) -
 @functools.cache  # Once, however many threads use it.
 def _say_untested(traits: Traits, major: int) -> None:
     logging.getLogger("repairforge").warning(
-            f"{traits.name} {major} is newer than any that repairforge was tested with "
-            f"({traits.name} {traits.newest_tested}). Its verdicts hold, but its notes and the "
-            "kinds of its errors may be misread."
-        )
+        f"{traits.name} {major} is newer than any that repairforge was tested with "
+        f"({traits.name} {traits.newest_tested}). Its verdicts hold, but its notes and the "
+        "kinds of its errors may be misread."
+    )
 
 
 def _header_folders(report: str) -> tuple[str, ...]:

@@ -4,15 +4,16 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .predict import Predictor, Proposal, Query
+    from .encoding.queries import Query
+    from .predict import Predictor, Proposal
     from .runs import RunOptions, finetune, pretrain
 
 __all__ = ["Predictor", "Proposal", "Query", "RunOptions", "finetune", "pretrain"]
+_MODULES = {"Query": ".encoding.queries", "Predictor": ".predict", "Proposal": ".predict"}
 
 
 def __getattr__(name: str) -> object:
-    """These need torch, and the command line reads `settings` without it."""
+    """Imported on first use, because they are slow to load and training needs torch."""
     if name not in __all__:
         raise AttributeError(name)
-    module = ".runs" if name in ("RunOptions", "finetune", "pretrain") else ".predict"
-    return getattr(importlib.import_module(module, __name__), name)
+    return getattr(importlib.import_module(_MODULES.get(name, ".runs"), __name__), name)

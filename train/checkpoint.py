@@ -10,13 +10,11 @@ from torch import Tensor
 
 from ..files.folder import Folder
 from ..schemas import RepairforgeError
-from .description import CONFIG, FORMAT, FORMAT_VERSION, WEIGHTS, read_codec, read_config
+from .description import CONFIG, FORMAT, FORMAT_VERSION, WEIGHTS, read_codec
 from .encoding.examples import Codec
 from .encoding.vocabulary import Vocabulary
 from .model import Network
 from .settings import ModelSettings
-
-__all__ = ["CONFIG", "WEIGHTS", "Model", "read_config", "read_tensors", "write_tensors"]
 
 
 @dataclass(frozen=True)

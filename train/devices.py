@@ -13,6 +13,7 @@ _ROOT = Path("/")
 _NVIDIA, _DISPLAY_CLASS = "0x10de", "0x03"
 # The oldest NVIDIA driver that runs each major version of CUDA.
 _OLDEST_DRIVER = {11: 450, 12: 525, 13: 580}
+_OUT_OF_MEMORY = re.compile(r"CUDA error: out of memory|_STATUS_\w*ALLOC(?:ATION)?_FAILED")
 _TORCH_BUILDS = "https://pytorch.org/get-started/locally/"
 
 
@@ -35,6 +36,11 @@ def choose_device(asked: str | None) -> torch.device:
     if asked:
         raise RepairforgeError("PyTorch has no cuda device here. Use --device cpu.")
     return torch.device("cpu")
+
+
+def is_out_of_memory(error: RuntimeError) -> bool:
+    """PyTorch's allocator has an exception of its own. CUDA, cuBLAS and cuDNN have only words."""
+    return isinstance(error, torch.OutOfMemoryError) or bool(_OUT_OF_MEMORY.search(str(error)))
 
 
 def gpu_obstacle(root: Path, cuda: str | None) -> str | None:

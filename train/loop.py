@@ -12,23 +12,26 @@ from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.event_file_writer import EventFileWriter
 
-from ..files.folder import Folder
 from ..schemas import RepairforgeError
-from .encoding.batches import Arrays
+from .data.mixture import Validation
+from .encoding.arrays import Arrays
+from .run_folder import EVENTS, METRICS, RunFolder
 from .trainer import Trainer
 
 Metrics = dict[str, float]
 Progress = Callable[[int, int, str], None]
-METRICS, EVENTS = "metrics.json", "events"
 _STEPS_PER_REPORT = 10
 
 
 class _Log:
     """Numbers by step, for TensorBoard. Only the first process writes."""
 
-    def __init__(self, folder: Folder, trainer: Trainer) -> None:
+    def __init__(self, folder: RunFolder, trainer: Trainer) -> None:
         self._trainer = trainer
-        self._file: Any = trainer.processes.is_first and EventFileWriter(folder.path(EVENTS))
+        self._file: Any = None
+        if trainer.processes.is_first:
+            with folder.recording_new_logs():
+                self._file = EventFileWriter(folder.path(EVENTS))
         # This hides what an interrupted run logged after its last checkpoint.
         self._add(trainer.step + 1, session_log=SessionLog(status=SessionLog.START))
 
@@ -48,8 +51,8 @@ class _Log:
 def run_loop(
     trainer: Trainer,
     batches: Iterable[tuple[Arrays, float]],
-    validation: Sequence[Arrays],
-    folder: Folder,
+    validation: Validation,
+    folder: RunFolder,
     save_every: int,
     progress: Progress,
 ) -> Metrics:
@@ -74,8 +77,10 @@ def run_loop(
                 raise RepairforgeError(
                     f"Training diverged by step {trainer.step}. Lower --learning-rate."
                 )
-            if is_saved and validation:
-                latest |= _means("validation", processes.total(trainer.validate(validation)))
+            if is_saved and validation.batches:
+                totals = processes.total(trainer.validate(validation.batches))
+                latest |= _means("validation", totals)
+                latest["validation/localise_baseline"] = validation.baseline
             metrics |= latest | {"step": trainer.step}
             log.write(latest)
             if processes.is_first:
@@ -95,7 +100,15 @@ def _means(split: str, totals: Sequence[float]) -> Metrics:
 
 def _note(metrics: Metrics) -> str:
     note = f"loss {metrics['train/loss']:.3f}, {metrics['train/examples_per_second']:,.0f} rows/s"
-    if "validation/loss" in metrics:
-        localise, repair = metrics["validation/localise"], metrics["validation/repair"]
-        note += f", validation: localise {localise:.1%}, repair {repair:.1%}"
-    return note
+    return (
+        f"{note}, validation: {describe_validation(metrics)}"
+        if "validation/loss" in metrics
+        else note
+    )
+
+
+def describe_validation(metrics: Metrics) -> str:
+    localise = f"localise {metrics['validation/localise']:.1%}"
+    if (baseline := metrics.get("validation/localise_baseline")) is not None:
+        localise += f" (the compiler's line alone: {baseline:.1%})"
+    return f"{localise}, repair {metrics['validation/repair']:.1%}"

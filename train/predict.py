@@ -77,6 +77,3 @@ class Predictor:
                 if text.split() != lines[number - 1].split():
                     proposals.setdefault((number, text), Proposal(number, text, score))
         return list(proposals.values())
-
-
-__all__ = ["SHIPPED", "Predictor", "Proposal", "Query"]

@@ -1,12 +1,12 @@
 """Where training runs: one CPU or GPU, or several under `torchrun`."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 import torch
-from torch import Tensor, distributed, nn
+from torch import Tensor, distributed
 
 from ..sandbox import available_cores
 from .devices import choose_device
@@ -43,8 +43,21 @@ class Processes:
         if self.device.type == "cuda":
             torch.cuda.default_generators[self.device.index].manual_seed(mixed)
 
-    def wrap(self, network: nn.Module) -> nn.Module:
-        return nn.parallel.DistributedDataParallel(network) if self.count > 1 else network
+    def share_weights(self, weights: Iterable[Tensor]) -> None:
+        """Give every process those of the first."""
+        for weight in weights if self.count > 1 else ():
+            distributed.broadcast(weight.detach(), 0)
+
+    def average_gradients(self, weights: Iterable[Tensor]) -> None:
+        """Once for each step, so a process that ran out of memory can retry on its own."""
+        if self.count == 1:
+            return
+        gradients = [weight.grad for weight in weights if weight.grad is not None]
+        joined = torch.cat([gradient.flatten() for gradient in gradients]) / self.count
+        distributed.all_reduce(joined)
+        parts = joined.split([gradient.numel() for gradient in gradients])
+        for gradient, part in zip(gradients, parts, strict=True):
+            gradient.copy_(part.view_as(gradient))
 
     def total(self, values: Tensor) -> list[float]:
         """The sums over all processes. Every process must call it."""
@@ -61,6 +74,7 @@ class Processes:
 def join_processes(device: str | None) -> Iterator[Processes]:
     """`device` is `cpu`, `cuda`, or None for a GPU if there is one."""
     chosen = choose_device(device)
+    torch.set_num_threads(min(torch.get_num_threads(), available_cores()))  # It ignores a quota.
     if int(os.getenv("WORLD_SIZE", "1")) == 1:
         yield Processes(chosen)
         return

@@ -1,32 +1,33 @@
 """`repairforge pretrain` and `repairforge finetune` as functions."""
 
 import json
-import os
 import tempfile
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict, dataclass, field, replace
 from importlib.util import find_spec
 from typing import Any
 
 import torch
 
 from ..compiler import Toolchain
+from ..files import Place
 from ..files.folder import Folder
 from ..schemas import RepairforgeError, content_hash
-from .checkpoint import CONFIG, WEIGHTS, Model, read_config
+from .checkpoint import Model
 from .data.mixture import Mixture
 from .data.stream import Stream
+from .description import CONFIG, SHIPPED, WEIGHTS, read_config
+from .devices import is_out_of_memory
 from .growth import grow, require_growth
-from .loop import EVENTS, METRICS, Metrics, Progress, run_loop
-from .predict import SHIPPED
+from .loop import Metrics, Progress, run_loop
 from .processes import Processes, join_processes
-from .serving.onnx_runtime import DECODER, ENCODER
+from .run_folder import METRICS, STATE, RunFolder
+from .serving.onnx_runtime import DECODER
 from .serving.stages import export_graphs
 from .settings import Preset, TrainingSettings, load_preset
-from .trainer import STATE, Trainer
+from .trainer import Trainer
 
-Place = str | os.PathLike[str]
 _FINE_TUNING = {"steps": 300, "batch_size": 32, "learning_rate": 2e-4, "anneal": True}
 
 
@@ -34,12 +35,14 @@ _FINE_TUNING = {"steps": 300, "batch_size": 32, "learning_rate": 2e-4, "anneal":
 class RunOptions:
     """How a run is carried out. `weights` gives each corpus's share; by default its size does.
 
-    `cache_bytes` bounds the disk that keeps the shards of remote corpora.
+    `cache_bytes` bounds the disk that keeps the shards of remote corpora. `rows_at_once` splits a
+    batch and accumulates its gradients; by default it is split only as far as memory demands.
     """
 
     weights: Sequence[float] | None = None
     device: str | None = None
     workers: int | None = None
+    rows_at_once: int | None = None
     save_every: int = 250
     validation_rows: int = 1000
     overwrite: bool = False
@@ -62,7 +65,8 @@ def pretrain(
     def begin(mixture: Mixture) -> Model:
         return Model.new(chosen.model, mixture.vocabulary(chosen.model))
 
-    return _train(corpora, out, chosen, None, begin, options or RunOptions())
+    folder = RunFolder(Folder.at(out).url, tuple(corpora))
+    return _train(corpora, folder, chosen, None, begin, options or RunOptions())
 
 
 def finetune(
@@ -88,21 +92,32 @@ def finetune(
         return grow(model, chosen.model, words)
 
     parent = content_hash(folder.read(WEIGHTS).hex())
-    return _train(corpora, out, chosen, parent, begin, options or RunOptions())
+    inputs = (*corpora, folder.path(CONFIG), folder.path(WEIGHTS))
+    return _train(
+        corpora,
+        RunFolder(Folder.at(out).url, inputs),
+        chosen,
+        parent,
+        begin,
+        options or RunOptions(),
+    )
 
 
 def _train(
     corpora: Sequence[Place],
-    out: Place,
+    folder: RunFolder,
     preset: Preset,
     parent: str | None,
     begin: Callable[[Mixture], Model],
     options: RunOptions,
 ) -> Metrics:
-    folder, settings = Folder.at(out), preset.training
+    settings, rows_at_once = preset.training, options.rows_at_once
+    if rows_at_once is not None and rows_at_once < 1:
+        raise RepairforgeError("rows_at_once must be at least 1.")
     if not folder.is_local:
         raise RepairforgeError(f"{folder} is not on a disk. Train into a folder, and then copy it.")
     with ExitStack() as stack:
+        stack.enter_context(_explaining_lack_of_memory())
         processes = stack.enter_context(join_processes(options.device))
         scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="repairforge-"))
         notify = options.notify if processes.is_first else lambda message: None
@@ -115,6 +130,13 @@ def _train(
             seed=settings.seed,
             cache_bytes=options.cache_bytes,
         )
+        if (
+            not options.overwrite
+            and (begun_with := _unfinished_batch_size(folder)) > settings.batch_size
+        ):
+            rows_at_once = min(settings.batch_size, rows_at_once or settings.batch_size)
+            settings = replace(settings, batch_size=begun_with)
+            notify(f"Keeping the run's batches of {begun_with}, in parts of {rows_at_once} rows.")
         run = asdict(settings) | mixture.describe()
         run |= {"parent": parent, "processes": processes.count}
         torch.manual_seed(settings.seed)
@@ -125,7 +147,7 @@ def _train(
         processes.wait()
         torch.manual_seed(settings.seed)
         model = begin(mixture) if parent else Model.untrained(folder)
-        trainer = Trainer(model, settings, processes)
+        trainer = Trainer(model, settings, processes, rows_at_once, notify)
         if folder.exists(STATE):
             trainer.restore(folder)
             if trainer.step >= settings.steps:
@@ -133,6 +155,8 @@ def _train(
                 _export(folder, processes)
                 return dict(folder.read_json(METRICS))
             notify(f"Resuming after step {trainer.step:,}.")
+        if processes.is_first:
+            folder.require_own()
         size = sum(weight.numel() for weight in model.network.parameters())
         notify(f"Training {size:,} weights on {mixture.rows:,} rows, on {processes.device.type}.")
         batches = Stream(mixture.training, mixture.shares, model.codec, settings).batches(
@@ -153,16 +177,39 @@ def _export(folder: Folder, processes: Processes) -> None:
         export_graphs(folder)
 
 
-def _is_begun(folder: Folder, run: dict[str, Any], *, overwrite: bool) -> bool:
+@contextmanager
+def _explaining_lack_of_memory() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        if not is_out_of_memory(error):
+            raise
+        raise RepairforgeError(
+            "The GPU has too little free memory for this model, even one row at a time.\n"
+            "Free it, choose a smaller --preset or --set window=N, or pass --device cpu."
+        ) from None
+
+
+def _unfinished_batch_size(folder: Folder) -> int:
+    """That of the run which the folder holds, if it has a checkpoint to go on from; else 0."""
+    if not all(map(folder.exists, (CONFIG, STATE, METRICS))):
+        return 0
+    match read_config(folder), folder.read_json(METRICS):
+        case {"run": {"batch_size": int(size), "steps": int(steps)}}, {"step": int(step)}:
+            return size if step < steps else 0
+    return 0
+
+
+def _is_begun(folder: RunFolder, run: dict[str, Any], *, overwrite: bool) -> bool:
     """Whether the folder holds this run. If not, it is left ready for a new one."""
     if not folder.exists(CONFIG):
         if any(not name.startswith(".") for name in folder.entries()):
             raise RepairforgeError(f"{folder} is not empty and is not a run. Choose another --out.")
         return False
     config = read_config(folder)
+    folder.adopt_unrecorded_run()
     if overwrite or not (folder.exists(STATE) or folder.exists(WEIGHTS)):
-        for name in (STATE, WEIGHTS, METRICS, EVENTS, ENCODER, DECODER):
-            folder.remove(name)
+        folder.clear()
         return False
     parts = [config.get("run"), config.get("model")]
     stored = {key: value for part in parts if isinstance(part, dict) for key, value in part.items()}

@@ -6,6 +6,7 @@ import subprocess
 from functools import cache
 
 import pytest
+from repairforge.compiler import Compiler, Toolchain
 from repairforge.compiler.diagnostics import (
     FixIt,
     Kind,

@@ -2,7 +2,8 @@ import pytest
 import torch
 from repairforge.train import Query
 from repairforge.train.data.stream import encode_rows
-from repairforge.train.encoding.batches import Batch, collate
+from repairforge.train.encoding.arrays import collate
+from repairforge.train.encoding.batches import Batch
 from repairforge.train.encoding.vocabulary import END
 from repairforge.train.model import Network
 from repairforge.train.model.graph import find_edges

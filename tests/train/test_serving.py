@@ -72,6 +72,7 @@ def test_graphs_follow_the_weights(short_run, small_corpus, tmp_path):
     (run / ENCODER).write_bytes(b"cut short")
     with pytest.raises(RepairforgeError, match=r"encoder\.onnx is damaged"):
         Predictor.load(run)
-    (run / DECODER).unlink()
+    for name in (ENCODER, DECODER):
+        (run / name).unlink()
     pretrain([small_corpus], run, "debug", steps=4)
     assert OnnxRuntime.of(Folder.at(run))

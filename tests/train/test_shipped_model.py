@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from repairforge.repair import FixOptions, fix_code
 from repairforge.train import Predictor, Query
-from repairforge.train.predict import SHIPPED
+from repairforge.train.description import SHIPPED
 
 C = """#include <stdio.h>
 int main() {

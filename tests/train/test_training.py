@@ -4,9 +4,14 @@ import subprocess
 import sys
 from itertools import islice
 
+import pyarrow.parquet as pq
 import pytest
+from repairforge.files.corpus import Corpus
+from repairforge.files.folder import Folder
 from repairforge.repair import single_step_accuracy
 from repairforge.train import RunOptions, pretrain
+from repairforge.train.data.stream import encode_rows
+from repairforge.train.description import read_codec
 
 
 def test_debug_learns_fifty_rows_by_heart(corpus_of, rows, tmp_path):
@@ -84,3 +89,53 @@ def test_a_run_is_not_replaced_unasked(cli, short_run, small_corpus, tmp_path):
         short_run / "model.safetensors"
     ).read_bytes()
     assert "2 steps" in cli(*command, 2, "--overwrite").out
+
+
+@pytest.mark.parametrize("has_record", [True, False])
+def test_overwriting_a_run_spares_the_users_files(
+    cli, short_run, small_corpus, tmp_path, has_record
+):
+    run = shutil.copytree(short_run, tmp_path / "run")
+    if not has_record:
+        (run / ".written.json").unlink()
+    [old_log] = (run / "events").iterdir()
+    (run / "events" / "notes.txt").write_text("mine")
+    command = ("pretrain", small_corpus, "--out", run, "--preset=debug", "--steps=1", "--overwrite")
+    assert cli(*command).status == 0
+    assert ((run / "events" / "notes.txt").read_text(), old_log.exists()) == ("mine", False)
+    (run / "metrics.json").write_text("mine")
+    assert "metrics.json exists, and is not as this command wrote it" in cli(*command).err
+    assert ((run / "metrics.json").read_text(), (run / "encoder.onnx").exists()) == ("mine", True)
+
+
+def test_finetune_never_replaces_the_model_that_it_starts_from(
+    cli, short_run, small_corpus, tmp_path
+):
+    run = shutil.copytree(short_run, tmp_path / "run")
+    (tmp_path / "link").symlink_to(run)
+    done = cli(
+        "finetune", run, small_corpus, "--out", tmp_path / "link", "--overwrite", "--steps=1"
+    )
+    assert "is an input of this command" in done.err
+
+
+def test_localise_stands_beside_the_compilers_line(cli, short_run, small_corpus):
+    codec = read_codec(Folder.at(short_run))
+    held_out = Corpus(small_corpus).shards("validation")
+    rows = [
+        row for shard in held_out for row in pq.read_table(small_corpus / shard.path).to_pylist()
+    ]
+    named = [row["error_line"] == row["target_line"] for row in rows if encode_rows(codec, [row])]
+    done = cli("pretrain", small_corpus, "--out", short_run, "--preset=debug", "--steps=4")
+    assert f"(the compiler's line alone: {sum(named) / len(named):.1%})" in done.out
+
+
+def test_a_script_with_no_main_guard_can_have_loader_workers(small_corpus, tmp_path):
+    (script := tmp_path / "script.py").write_text(
+        "import multiprocessing\n"
+        "from repairforge.train import RunOptions, pretrain\n"
+        "multiprocessing.set_start_method('forkserver', force=True)  # As in Python 3.14.\n"
+        f"pretrain([{str(small_corpus)!r}], 'run', 'debug', RunOptions(workers=1), steps=1)\n"
+    )
+    done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, timeout=240)
+    assert done.returncode == 0, done.stderr

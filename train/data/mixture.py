@@ -4,14 +4,14 @@ import math
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...compiler import Toolchain
 from ...files.corpus import Corpus
 from ...files.folder import Folder
 from ...pipeline.build.pairs import corpus_from_pairs
 from ...schemas import RepairforgeError, content_hash
-from ..encoding.batches import Arrays, collate
+from ..encoding.arrays import Arrays, collate
 from ..encoding.examples import Codec
 from ..encoding.notes import notes_in
 from ..encoding.queries import NOTES_COLUMN
@@ -19,9 +19,16 @@ from ..encoding.vocabulary import MARKS, Vocabulary
 from ..settings import ModelSettings
 from .rows import Rows
 from .shard_cache import CachedCorpus
-from .stream import columns_for, encode_rows
+from .stream import columns_for, labelled_rows
 
 _ROWS_FOR_VOCABULARY, _PLACES_FOR_VOCABULARY = 10_000, 128
+
+
+class Validation(NamedTuple):
+    """`baseline` is the share of the rows whose repair is on the line that the compiler names."""
+
+    batches: list[Arrays]
+    baseline: float
 
 
 @dataclass(frozen=True)
@@ -101,7 +108,7 @@ class Mixture:
         told = dict.fromkeys(pseudocode)
         return Vocabulary.count(programs, messages, told, settings.words, first)
 
-    def validation(self, codec: Codec, count: int, batch_size: int) -> list[Arrays]:
+    def validation(self, codec: Codec, count: int, batch_size: int) -> Validation:
         """Batches of about `count` validation rows, from each corpus by its share."""
         columns = columns_for(codec)
         rows = [
@@ -109,5 +116,11 @@ class Mixture:
             for corpus, share in zip(self.corpora, self.shares, strict=True)
             for row in Rows(corpus, "validation").sample(math.ceil(count * share), columns)
         ]
-        examples = encode_rows(codec, rows)
-        return [collate(examples[at:][:batch_size]) for at in range(0, len(examples), batch_size)]
+        labelled = labelled_rows(codec, rows)
+        examples = [example for _, example in labelled]
+        starts = range(0, len(examples), batch_size)
+        on_named_line = sum(row["error_line"] == row["target_line"] for row, _ in labelled)
+        return Validation(
+            [collate(examples[at : at + batch_size]) for at in starts],
+            on_named_line / max(len(labelled), 1),
+        )

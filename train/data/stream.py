@@ -5,6 +5,7 @@ sorts them by length and splits them into batches. A chunk depends only on its n
 number of workers gives the same batches, and a run resumes without replaying earlier steps.
 """
 
+import sys
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ import torch
 from torch.utils.data import DataLoader, Dataset
 
 from ...schemas import RepairforgeError
-from ..encoding.batches import Arrays, collate
+from ..encoding.arrays import Arrays, collate
 from ..encoding.examples import Codec, Example
 from ..encoding.queries import NOTES_COLUMN, QUERY_COLUMNS, Query
 from ..settings import TrainingSettings
@@ -26,6 +27,8 @@ from .rows import Row, RowReader, Rows
 _BATCHES_PER_CHUNK = 16
 # With more, the arrays outgrow the processor's cache.
 _ENCODED_TOGETHER = 64
+# Any other way to start a worker runs the user's script again.
+_START_METHOD = "fork" if sys.platform == "linux" else None
 
 
 class Task(NamedTuple):
@@ -60,6 +63,7 @@ class Stream:
                 batch_size=None,
                 sampler=tasks,
                 num_workers=workers,
+                multiprocessing_context=_START_METHOD if workers else None,
                 collate_fn=_unchanged,
                 generator=torch.Generator(),
             )
@@ -112,13 +116,20 @@ def encode_rows(
     codec: Codec, rows: Iterable[Row], hide: float = 0, rng: np.random.Generator | None = None
 ) -> list[Example]:
     """The rows whose repair the model can write, shortest first."""
-    examples, waiting = [], iter(rows)
+    return [example for _, example in labelled_rows(codec, rows, hide, rng)]
+
+
+def labelled_rows(
+    codec: Codec, rows: Iterable[Row], hide: float = 0, rng: np.random.Generator | None = None
+) -> list[tuple[Row, Example]]:
+    """As `encode_rows`, each with the row that it came from."""
+    labelled, waiting = [], iter(rows)
     while group := list(islice(waiting, _ENCODED_TOGETHER)):
         encoded = codec.encode_all(list(map(Query.of, group)), hide, rng)
         for row, one in zip(group, encoded, strict=True):
             if one and codec.label(one, row["broken_code"], row["target_line"], row["target_text"]):
-                examples.append(one)
-    return sorted(examples, key=lambda example: len(example.words))
+                labelled.append((row, one))
+    return sorted(labelled, key=lambda pair: len(pair[1].words))
 
 
 def _unchanged(chunk: object) -> object:

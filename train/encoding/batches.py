@@ -5,9 +5,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from .arrays import PADDING, Arrays, collate
-
-__all__ = ["PADDING", "Arrays", "Batch", "collate", "send"]
+from .arrays import Arrays
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ..encoding.batches import PADDING, Batch
+from ..encoding.arrays import PADDING
+from ..encoding.batches import Batch
 from ..encoding.examples import POINTERS
 from ..settings import ModelSettings
 from .layers import attend, feedforward, pick

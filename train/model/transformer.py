@@ -3,7 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from ..encoding.batches import PADDING, Batch
+from ..encoding.arrays import PADDING
+from ..encoding.batches import Batch
 from ..settings import ModelSettings
 from .graph import GraphAttention, find_edges
 from .layers import attend, feedforward, pick, sinusoids
