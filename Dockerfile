@@ -12,7 +12,7 @@ ARG RUN_AS=1000:1000
 
 # Python comes from Debian only if the base has none.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends ca-certificates g++ gcc libc6-dev \
+    && apt-get install --yes --no-install-recommends ca-certificates g++ gcc git libc6-dev \
         $(command -v python3 >/dev/null || echo python3-venv) \
     && rm -rf /var/lib/apt/lists/* \
     && python3 -m venv /opt/venv \

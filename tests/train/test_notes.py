@@ -1,5 +1,5 @@
 import json
-from dataclasses import replace
+from dataclasses import astuple, replace
 from pathlib import Path
 
 import numpy as np
@@ -49,7 +49,9 @@ def test_a_note_is_read_and_its_place_is_marked(codec_for, ask):
 def test_a_rows_notes_come_from_its_compiler_output(codec_for, ask):
     query, codec = ask(TOO_FEW), codec_for("small", notes=True)
     names = ("broken_code", "language", "error_line", "error_column", "error_message", "pseudocode")
-    row = dict(zip(names, query, strict=False)) | {"compiler_output": query.notes[0].output}
+    row = dict(zip(names, astuple(query), strict=False))
+    with Compiler() as compiler:
+        row["compiler_output"] = compiler.full_output(compiler.toolchain.unit(TOO_FEW, "cpp"))
     assert marked(codec, Query.of(row), "notes") == marked(codec, query, "notes")
 
 
