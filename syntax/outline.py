@@ -142,7 +142,8 @@ class Outline:
                 )
                 self._add_alias(one.name, range(found.type.start, stop), node, context)
             elif one.parameters:
-                self._add_function(node, found, one, context)
+                if not self._is_macro_call(node, found.type, one.name, context):
+                    self._add_function(node, found, one, context)
             else:
                 self._add_variable(found, one, context)
         if not (found.tag and found.tag.body):
@@ -170,6 +171,12 @@ class Outline:
         # The fields of an anonymous union belong to the class that holds it.
         owner = record.name or ("" if found.declarators else context.owner)
         return context._replace(place="member", owner=owner, access=access)
+
+    def _is_macro_call(self, node: Node, result: range, name: int, context: _Context) -> bool:
+        """`DECLARE_FIELDS(x);` has the shape of a prototype with no type."""
+        is_macro = self._cursor.looks_like_macro
+        could_be = node.form != "function" and self._text(name) != context.owner
+        return could_be and is_macro(name) and (not result or is_macro(result.start))
 
     def _add_alias(self, name: int, meaning: range, node: Node, context: _Context) -> None:
         statement = range(node.start, node.end)

@@ -168,6 +168,7 @@ def test_macros_and_includes():
         ("c", "static void (*handler)(int), *(*table[2])(void) = {0};", "handler table"),
         ("c", "void (*signal(int n, void (*cb)(int)))(int);", "signal() n cb"),
         ("c", "struct stat st; struct s *delete(struct s *new) { }", "st delete() new"),
+        ("c", "DECLARE(a); union u { FIELDS(x) MORE(y) }; int GCD(int);", "u GCD()"),
         ("c", "n; main(t) { }", "n main()"),
         ("c", "void f() { FOR_EACH(q, all) { T *x = q; } UNUSED(y) int z; }", "f() x z"),
         ("c", "int x __attribute__((unused)) = 1, y;", "x y"),
