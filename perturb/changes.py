@@ -16,7 +16,7 @@ Made = Change | Sequence[Change] | None
 
 
 def parts_of(made: Made) -> list[Change]:
-    return [made] if isinstance(made, Change) else list(made or ())
+    return [made] if isinstance(made, Edit) else list(made or [])
 
 
 def delete(source: Source, tokens: int | range) -> Change:

@@ -12,7 +12,7 @@ from .sites import Sites
 # What the marked tokens become: a text, one of several, or a function's result.
 Rewrite = str | tuple[str, ...] | Callable[[str, Random], str]
 _Action = Callable[[Any, Random], Change | None]
-_PLACEHOLDER = re.compile(r"\{([a-z]+)\}|\$")
+_PLACEHOLDER = re.compile(r"\{[a-z]+\}|\$")
 
 
 def rewriting(rules: Mapping[str, Rewrite]) -> _Action:
@@ -61,10 +61,11 @@ def searches_everywhere(action: Callable[..., Made]) -> bool:
 
 
 def _put(layout: Sites, span: range, text: str, labels: Mapping[str, str]) -> Change:
-    source, values = layout.source, {None: layout.source.written(span), **labels}
+    source = layout.source
+    values = {"$": source.written(span)} | {f"{{{key}}}": one for key, one in labels.items()}
 
     def filled(template: str) -> str:
-        return _PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), template)
+        return _PLACEHOLDER.sub(lambda found: values.get(found[0], found[0]), template)
 
     if not text:
         return changes.delete(source, span)

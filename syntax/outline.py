@@ -5,7 +5,8 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
-from .declarations import Declaration, Declarator, Place, last_name
+from .declarations import Declaration, Tag
+from .declarators import Declarator, Place, last_name
 from .macros import Macro
 from .reader import Node, Reader
 from .sorts import sort_of
@@ -107,13 +108,9 @@ class Outline:
             self._add_conditions(node, context)
             context = context._replace(scope_end=node.end - 1)
         elif node.is_namespace:
-            head = range(node.start, node.children[0].start)
-            names = (
-                self._text(at) for at in self._cursor.outermost(head) if self._cursor.is_name(at)
-            )
-            context = context._replace(
-                namespace="::".join(filter(None, (context.namespace, *names)))
-            )
+            head = self._cursor.outermost(range(node.start, node.children[0].start))
+            names = [context.namespace, *map(self._text, filter(self._cursor.is_name, head))]
+            context = context._replace(namespace="::".join(filter(None, names)))
         elif node.declaration:
             context = self._add_declaration(node, node.declaration, context)
         elif self._text(node.start) in ("using", "template"):
@@ -135,23 +132,22 @@ class Outline:
             if one.name is None:
                 continue
             if is_typedef:
-                stop = (
-                    self._cursor.marks_end(found.type.stop)
-                    if one is found.declarators[0]
-                    else found.type.stop
-                )
+                is_first = one is found.declarators[0]
+                stop = self._cursor.marks_end(found.type.stop) if is_first else found.type.stop
                 self._add_alias(one.name, range(found.type.start, stop), node, context)
             elif one.parameters:
                 if not self._is_macro_call(node, found.type, one.name, context):
                     self._add_function(node, found, one, context)
             else:
                 self._add_variable(found, one, context)
-        if not (found.tag and found.tag.body):
-            return context
-        tag, typedef_name = (
-            found.tag,
-            found.declarators[0].name if is_typedef and found.declarators else None,
-        )
+        if found.tag and found.tag.body:
+            typedef_name = found.declarators[0].name if is_typedef and found.declarators else None
+            return self._add_record(found, found.tag, typedef_name, context)
+        return context
+
+    def _add_record(
+        self, found: Declaration, tag: Tag, typedef_name: int | None, context: _Context
+    ) -> _Context:
         named_at = typedef_name if tag.name is None else tag.name
         record = self._add(
             Record,

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from .cursor import Cursor
-from .declarations import Declaration, Place, read_declaration
+from .declarations import Declaration, read_declaration
+from .declarators import Place
 from .words import ACCESS_LABELS, TAGS
 
 Form = Literal["scope", "function", "block", "control", "simple"]
 
-WITH_CONDITION = ("if", "for", "while", "switch")
-_CONTROLS = frozenset((*WITH_CONDITION, "do", "try"))
+_WITH_CONDITION = ("if", "for", "while", "switch")
+_CONTROLS = frozenset((*_WITH_CONDITION, "do", "try"))
 # A macro before one of these is a statement of its own, although no semicolon ends it.
 _BEGIN_STATEMENT = (
     _CONTROLS | ACCESS_LABELS | {"template", "namespace", "using", "typedef", "return"}
@@ -39,8 +40,9 @@ class Node:
     @property
     def name(self) -> int | None:
         """Where a function's name stands."""
-        is_named = self.form == "function" and self.declaration
-        return self.declaration.declarators[0].name if is_named and self.declaration else None
+        if self.form != "function" or not self.declaration:
+            return None
+        return self.declaration.declarators[0].name
 
     @property
     def is_namespace(self) -> bool:
@@ -174,7 +176,7 @@ class Reader:
         """Where the statement that a `control` governs begins, if a `control` begins at `start`."""
         cursor, word = self.cursor, self._text(start)
         if not cursor.is_name(start):
-            if word in WITH_CONDITION:
+            if word in _WITH_CONDITION:
                 return cursor.skip(start + 1 + (self._text(start + 1) == "constexpr"))
             return start + 1 if word in _CONTROLS else None
         # A macro: `rep(i, n) sum += i;` or `TRY { ... }`.
@@ -252,4 +254,6 @@ class Reader:
         text, braces = self._text, self.cursor.bracketed(brace)
         if braces.stop > stop or text(brace - 1) in TAGS or text(brace - 2) in TAGS:
             return False
-        return any(text(at) in (";", *WITH_CONDITION) for at in self.cursor.outermost(braces[1:-1]))
+        return any(
+            text(at) in (";", *_WITH_CONDITION) for at in self.cursor.outermost(braces[1:-1])
+        )

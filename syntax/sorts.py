@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from .cursor import Cursor
-from .declarations import Declarator
+from .declarators import Declarator
 
 # A type has the first of these sorts that one of its words gives: `long double` is a real number.
 _WORDS_OF = {

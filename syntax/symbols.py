@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from .declarations import Place
+from .declarators import Place
 
 Role = Literal["variable", "function", "type", "enumerator"]
 

@@ -124,9 +124,11 @@ def is_compound(site: Site, span: Span) -> bool:
 def function_around(site: Site, index: int) -> Function | None:
     """The outermost function whose body holds the token at `index`."""
     outline = site.outline
-    for one in (*outline.functions, *outline.lambdas):
-        if one.parameters and index in one.body[1:]:
-            return Function(one.parameters.start, Span(one.body[0], one.body[-1]))
+    callables = [(one.parameters, one.body) for one in outline.functions]
+    callables += [(one.parameters, one.body) for one in outline.lambdas]
+    for parameters, body in callables:
+        if parameters and index in body[1:]:
+            return Function(parameters.start, Span(body[0], body[-1]))
     return None
 
 
