@@ -16,7 +16,7 @@ _SCRIPT_NAME = re.compile(
 )
 _DEFINE_FLAG = re.compile(r"(?<!\w)-D *(\w+)")
 # The rest of a list such as `target_compile_definitions(app PRIVATE A B=1)` or `defines = ["A"]`.
-_DEFINITIONS = re.compile(r"(?i)define?(?:itions|s|_unquoted)?\W([^)\]]{0,2000})")
+_DEFINITIONS = re.compile(r"(?i)(?:definitions|defines|_define|_unquoted)\W([^)\]]{0,2000})")
 _FORCED_HEADER = re.compile(r"[ \t\"'=](-include|-imacros)\b|precompile|_pch\b|/FI|UNITY_BUILD")
 _STANDARD = {
     "c": re.compile(r"(?:\bC_STANDARD\W+|\bc_std_|std=(?:gnu|c))([0-9][0-9x])\b"),
@@ -33,6 +33,7 @@ def is_build_script(name: str) -> bool:
 
 def macros_in(script: str) -> set[str]:
     """Every name that the script may define for the compiler, and some that it does not."""
+    script = re.sub(r"(?m)^[ \t]*#.*", "", script)
     listed = (word for text in _DEFINITIONS.findall(script) for word in re.findall(r"\w+", text))
     return {*_DEFINE_FLAG.findall(script), *listed}
 

@@ -22,18 +22,20 @@ from .surroundings import Surroundings
 
 _USUAL_BUILD_FOLDERS = ("", "build", "builddir")
 _MOST_DATABASES, _MOST_DIALECTS = 20, 3
+# A file with its commands, and the folders that they may read.
+Entry = tuple[SourceFile, tuple[str, ...]]
 
 
 @dataclass(frozen=True, kw_only=True)
 class FileBuild:
-    """`entries` are the file's commands, each with the header folders that they may read.
+    """All that is known of how one file is built.
 
-    If it `is_listed` they come from a compile_commands.json, and else they are guesses. It
-    `stands_alone` if nothing suggests a project: no build script, database or header of its own.
+    If it `is_listed`, its `entries` come from a compile_commands.json. Else they are guesses.
+    It `stands_alone` if nothing suggests a project: no build script, database or header of its own.
     """
 
     path: Path
-    entries: list[tuple[SourceFile, tuple[str, ...]]]
+    entries: list[Entry]
     surroundings: Surroundings
     toolchain: Toolchain
     is_listed: bool
@@ -85,7 +87,7 @@ class BuildFinder:
             return FileBuild(
                 path=path, entries=listed, surroundings=around, toolchain=toolchain, is_listed=True
             )
-        guessed, needs_headers = self._guessed(path, language, around)
+        guessed, is_of_project = self._guessed(path, language, around)
         borrowed = [entry for one, _ in projects[:1] for entry in _borrowed(path, language, one)]
         return FileBuild(
             path=path,
@@ -93,7 +95,7 @@ class BuildFinder:
             surroundings=around,
             toolchain=self._toolchain,
             is_listed=False,
-            stands_alone=not (projects or needs_headers or around.scripts),
+            stands_alone=not (projects or is_of_project),
         )
 
     def _projects_around(
@@ -128,10 +130,8 @@ class BuildFinder:
             return replace(toolchain, cc="clang", cxx="clang++")
         return toolchain
 
-    def _guessed(
-        self, path: Path, language: Language, around: Surroundings
-    ) -> tuple[tuple[SourceFile, tuple[str, ...]], bool]:
-        """The commands that may build an unlisted file, and whether it has headers of its own."""
+    def _guessed(self, path: Path, language: Language, around: Surroundings) -> tuple[Entry, bool]:
+        """The commands that may build an unlisted file, and whether it seems to be of a project."""
         toolchain = self._toolchain
         if around.root not in self._finders:
             given = list(toolchain.include_links.values())
@@ -139,26 +139,42 @@ class BuildFinder:
             self._finders[around.root] = bounds, HeaderFinder(bounds, around.paths, given)
         bounds, finder = self._finders[around.root]
         folders = finder.flags_for(path)
+        if folders is None and not around.scripts:
+            # A lone program is tried first as a batch's is, and may read none of its neighbours.
+            unit = toolchain.unit("", language)
+            plain = tuple(one for one in unit.flags if not one.startswith(("-std=", "-pedantic")))
+            is_free = language == "c" and self._may_guess_dialect(language)
+            commands = [unit.flags, plain] if is_free else [unit.flags]
+            return _entry(path, language, commands, unit.headers), False
         own = _makefile_flags(path, language, around, bounds)
-        chosen = toolchain.flags(language)[0]
-        dialects: list[list[str]] = [[chosen]]
-        if self._any_dialect and chosen == Toolchain().flags(language)[0]:
-            scripted = list(dict.fromkeys(dialects_in(around.scripts, language)))[:_MOST_DIALECTS]
-            usual = [[], [chosen]] if language == "c" else [[chosen]]
-            is_in_makefile = any(flag.startswith("-std=") for flag in own)
-            dialects = [[]] if is_in_makefile else [*([one] for one in scripted), *usual]
         commands = [
             complete_flags([*own, *dialect, *(folders or ())], language, path, bounds, toolchain)
-            for dialect in dialects
+            for dialect in self._dialects(language, own, around)
         ]
-        headers = bounds.headers
-        if folders is None and not around.scripts:
-            # A lone program is tried first as a batch's is, which is how `fix` was calibrated.
-            commands = [toolchain.flags(language), *(commands[:1] if len(commands) > 1 else ())]
-            folders_by_name = (*headers, *toolchain.unit("", language).headers)
-            headers = tuple({Path(one).name: one for one in folders_by_name}.values())
-        file = SourceFile(name=path.name, path=path, commands=[(language, one) for one in commands])
-        return (file, headers), folders is not None
+        return _entry(path, language, commands, bounds.headers), True
+
+    def _may_guess_dialect(self, language: Language) -> bool:
+        is_default = self._toolchain.flags(language)[0] == Toolchain().flags(language)[0]
+        return self._any_dialect and is_default
+
+    def _dialects(
+        self, language: Language, own: list[str], around: Surroundings
+    ) -> list[list[str]]:
+        """The `-std` flag of each command to try. No flag means the Makefile's, or the default."""
+        chosen = [self._toolchain.flags(language)[0]]
+        if not self._may_guess_dialect(language):
+            return [chosen]
+        if any(flag.startswith("-std=") for flag in own):
+            return [[]]
+        scripted = list(dict.fromkeys(dialects_in(around.scripts, language)))[:_MOST_DIALECTS]
+        return [*([one] for one in scripted), *([[]] if language == "c" else []), chosen]
+
+
+def _entry(
+    path: Path, language: Language, commands: list[tuple[str, ...]], headers: tuple[str, ...]
+) -> Entry:
+    listed = [(language, flags) for flags in commands]
+    return SourceFile(name=path.name, path=path, commands=listed), headers
 
 
 def _databases(path: Path, around: Surroundings) -> list[Path]:
@@ -177,15 +193,13 @@ def _databases(path: Path, around: Surroundings) -> list[Path]:
     return list(distinct.values())[:_MOST_DATABASES]
 
 
-def _borrowed(
-    path: Path, language: Language, project: Project
-) -> Iterator[tuple[SourceFile, tuple[str, ...]]]:
+def _borrowed(path: Path, language: Language, project: Project) -> Iterator[Entry]:
     """An unlisted file, such as a new one, with the flags of the nearest listed file."""
     alike = [file for file in project.files if file.commands[0][0] == language]
     if alike and (folder := project.bounds.stored_path(path.parent)):
         nearest = max(alike, key=lambda one: len(os.path.commonpath([real_path(one.path), path])))
-        commands = [(language, (f"-iquote{folder}", *nearest.commands[0][1]))]
-        yield SourceFile(name=path.name, path=path, commands=commands), project.bounds.headers
+        flags = (f"-iquote{folder}", *nearest.commands[0][1])
+        yield _entry(path, language, [flags], project.bounds.headers)
 
 
 def _makefile_flags(

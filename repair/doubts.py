@@ -6,7 +6,6 @@ it compile would damage working code. Each check here gives the reason to leave 
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
 
 from ..compiler import Compiler, CompilerFailedError, Unit
@@ -117,11 +116,14 @@ class Doubts:
     def _trials(self, site: Site, unit: Unit, compiler: Compiler) -> Iterator[str]:
         """Flags that the build may pass, and under which the error goes away."""
         for flag in self._plausible_flags(site, unit):
-            with suppress(CompilerFailedError):
+            shown = flag.replace("-std=", "--std ").partition("=")[0]
+            try:
                 error = compiler.first_error(unit.with_flags(flag), fast=False)
-                if error is None or (error.line or 0) > (site.error.line or len(site.code)):
-                    shown = flag.replace("-std=", "--std ").partition("=")[0]
-                    yield f"The error goes away with {shown}, which its build may use."
+            except CompilerFailedError:
+                yield f"The compiler gave no verdict with {shown}, which its build may use."
+                continue
+            if error is None or (error.line or 0) > (site.error.line or len(site.code)):
+                yield f"The error goes away with {shown}, which its build may use."
 
     def _plausible_flags(self, site: Site, unit: Unit) -> Iterator[str]:
         is_strict = any(map(makes_warnings_errors, unit.flags))
