@@ -20,14 +20,17 @@ from ..schemas import Language
 from ..syntax.languages import language_of_file
 from .bounds import Bounds, EntryRefusedError, real_path
 
+# What may stand before the compiler: `/usr/bin/ccache`, `env`, `CCACHE_DIR=x`.
 _LAUNCHER = re.compile(r"(.*/)?(s?ccache|distcc|icecc|buildcache|env)|\w+=.*")
 _TAKES_GCCS_FLAGS = re.compile(r"mpi(cc|cxx|c\+\+)|em(cc|\+\+)|icp?[cx]")
 _SHELL_OPERATORS = frozenset(("&&", "||", ";", "|", "&"))
+# `-fplugin=x.so`, `-Bdir`, `-specs=x`. They get a note; like any unknown flag, none is passed on.
 _LOADS_CODE = re.compile(
     r"""-f(pass-)?plugin.* | -(add-)?plugin.* | -load | -iplugindir.* | -B.* | --?specs(=.*)?
       | -wrapper | --config(=.*)? | -ccc-gcc-name""",
     re.VERBOSE,
 )
+# `-c`, `-g3`, `-MD`, `-flto`, `-fmodule-mapper=x`: flags that change nothing that is checked.
 _ABOUT_OUTPUT = re.compile(
     r"""-[cSEsvH] | -[oMglLxz].* | -W[al],.* | -W(no-)?(fatal-errors | invalid-pch) | -pipe | -pg
       | --coverage | -shared.* | -static.* | -rdynamic | -(no-)?pie | -save-temps.* | --param.*

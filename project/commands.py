@@ -80,7 +80,10 @@ def _eased(
     choice: Choice, error: ParsedDiagnostic, compiler: Compiler, *, presume_sound: bool
 ) -> Choice | None:
     """The command with as few flags given up as lets it compile, if any does."""
-    for start, notes in ((choice.unit, []), *_without_machine_flags(choice.unit, error)):
+    # An error in a header may be real, so a file that may be broken keeps the flags that show it.
+    is_suspect = error.kind is Kind.HEADER_NOT_FOUND or (presume_sound and not error.is_in_program)
+    reduced = _without_machine_flags(choice.unit) if is_suspect else ()
+    for start, notes in ((choice.unit, []), *reduced):
         unit = start
         left = compiler.first_error(unit, fast=False) if notes else error
         for _ in range(_MOST_DEMOTED_WARNINGS if presume_sound else 0):
@@ -97,10 +100,8 @@ def _name(warning: ParsedDiagnostic) -> str:
     return warning.message.rpartition(" ")[2].strip("[]")
 
 
-def _without_machine_flags(unit: Unit, error: ParsedDiagnostic) -> Iterator[tuple[Unit, list[str]]]:
-    """These flags are suspected only of an error outside the file, or of a missing header."""
-    if error.is_in_program and error.kind is not Kind.HEADER_NOT_FOUND:
-        return
+def _without_machine_flags(unit: Unit) -> Iterator[tuple[Unit, list[str]]]:
+    """Without each kind of them, and then without all."""
     for prefix in (*_NEEDS_THE_BUILDS_MACHINE, _NEEDS_THE_BUILDS_MACHINE):
         if dropped := [flag for flag in unit.flags if flag.startswith(prefix)]:
             kept = tuple(flag for flag in unit.flags if flag not in dropped)

@@ -23,6 +23,7 @@ from .roots import build_folders, former_root, root_of
 
 IGNORED_FLAG = "ignored_flag"
 _MOST_BYTES = 256 << 20
+# `-fPIC` and `-Dzlib_EXPORTS`.
 _ABOUT_LINKAGE = re.compile(r"-f(PIC|pic|PIE|pie)|-D(PIC|\w+_(EXPORTS|SHARED|DLL)(_BUILD)?)(=1)?")
 
 

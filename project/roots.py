@@ -19,6 +19,7 @@ _SOURCE_SIGNS = (*_BUILD_SCRIPTS, "configure", "configure.ac", *_REPOSITORY_SIGN
 _DATABASES = (DATABASE, f"build/{DATABASE}")
 _SOURCES_FOLDER = re.compile(r"src|sources?|lib|app|tests?|examples?|tools", re.I)
 _BUILD_SIGNS = ("CMakeCache.txt", "meson-info", "config.status", "build.ninja")
+# `build`, `out.x64`, `cmake-build-debug`.
 _BUILD_NAME = re.compile(r"(.*[_.-])?(build|bld|out|obj|debug|release)(dir|s|[_.-].*)?", re.I)
 _SCRIPTS_FOLDER = re.compile(r"(cmake|meson|builds?|contrib|projects)([_-]\w+)?", re.I)
 _TOP_SIGNS = (".git", ".hg", "LICENSE", "LICENSE.txt", "LICENSE.md", "COPYING")

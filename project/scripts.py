@@ -18,10 +18,12 @@ _DEFINE_FLAG = re.compile(r"(?<!\w)-D *(\w+)")
 # The rest of a list such as `target_compile_definitions(app PRIVATE A B=1)` or `defines = ["A"]`.
 _DEFINITIONS = re.compile(r"(?i)(?:definitions|defines|_define|_unquoted)\W([^)\]]{0,2000})")
 _FORCED_HEADER = re.compile(r"[ \t\"'=](-include|-imacros)\b|precompile|_pch\b|/FI|UNITY_BUILD")
+# `-std=c11`, `cpp_std=c++20`, `CMAKE_C_STANDARD 11` and `cxx_std_20`.
 _STANDARD = {
     "c": re.compile(r"(?:\bC_STANDARD\W+|\bc_std_|std=(?:gnu|c))([0-9][0-9x])\b"),
     "cpp": re.compile(r"(?:CXX_STANDARD\W+|cxx_std_|std=(?:gnu|c)\+\+)([0-9][0-9a-z])\b"),
 }
+# `CFLAGS += -O2`, and the `$(DEFS)` or `${DEFS}` in one.
 _ASSIGNMENT = re.compile(r"(?:override +|export +)?([\w.]+) *([:?+]?):?= *(.*)")
 _REFERENCE = re.compile(r"\$[({]([^(){}]*)[)}]")
 _MOST_NESTED_VARIABLES, _LONGEST_FLAGS = 8, 1 << 16

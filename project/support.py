@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 from ..compiler import Compiler, Unit
 from ..compiler.driver import Driver
 
+# `-mthumb`, `-Wthread-safety`, `-fchar8_t`, `-std=c++23`.
 _MAY_BE_UNKNOWN = re.compile(r"-[mW].*|-f(?!PI[CE]|pi[ce]).*|-std=.*2\w")
 # Each standard is followed by its draft's name, and then by the standard before it.
 _STANDARDS = {

@@ -19,6 +19,7 @@ _MOST_FILES, _MOST_BYTES = 200_000, 512 << 20
 _NOT_SEARCHED = (".git", ".hg", ".svn", ".venv", "node_modules")
 _OTHER_SOURCES = (".s", ".asm", ".m", ".mm", ".cu", ".y", ".l", ".f", ".f90", ".rs", ".go")
 _HEADER_TEMPLATES = (".in", ".cmake", ".cmakein", ".meson")
+# `#define A`, and the `#cmakedefine A` or `#undef A` of a configuration header's template.
 _DEFINE = re.compile(rb"#[ \t]*(?:define|cmakedefine(?:01)?|mesondefine|undef)[ \t]+(\w+)")
 _MAIN = re.compile(rb"\bmain\s*\([^(){};]*\)\s*(\{|try\b)")
 

@@ -31,7 +31,7 @@ from .linking import RestOfProgram, bare_name
 
 # Starting a server costs about as much as this many plain compiles with the same headers.
 _CHECKS_BEFORE_SERVER = {"c": 3, "cpp": 1}
-# In checks of a short program by a server. A long text, and new headers, are more effort.
+# The unit of effort is one served check of a short program. A long text or new headers cost more.
 _EFFORT_OF_NEW_HEADERS, _SIZE_OF_ONE_CHECK = {"c": 0, "cpp": 10}, 5_000
 # gcc gives no column in a line that is longer.
 _LONGEST_PLACED_LINE = 4000

@@ -17,6 +17,7 @@ from .evidence import UNFOUNDED_SWAP, Evidence
 from .search import Attempt
 
 WEIGHTS_FILE = Path(__file__).with_name("confidence.toml")
+# The assembler's own labels, such as `.L5` and `.LC0`.
 _LOCAL_LABEL = re.compile(rb"\.L\w+")
 _HIGHEST_SCORE, _ODDS_OF_AN_ANSWER = 30, 9
 # In a short program few names compete, so the weights overrate whichever one fits.

@@ -10,8 +10,8 @@ from ..compiler.unit import Unit
 from ..syntax.languages import guess_language
 from .site import Site
 
-# A C++ compile is slow, so a dialect is tried only on a sign of it: a newer one's word near the
-# error, or an error at a word that has been removed, or that the library has since taken.
+# A C++ compile is slow, so a dialect is tried only if one of its words is near the error.
+# The words of `_OLDER` were later removed from the language, or became names in its library.
 _NEWER = {
     "gnu++20": """<=> concept requires consteval constinit co_await co_yield co_return char8_t
         ranges views span numbers format contains starts_with ends_with erase erase_if ssize lerp
@@ -35,7 +35,7 @@ _USUAL_CPP = "gnu++17"
 def dialect_advice(compiler: Compiler, unit: Unit, site: Site, *, has_cure: bool) -> str | None:
     """What to tell the user, if `unit` compiles unchanged in some other way.
 
-    C that has a cure, such as `M_PI` or `bool`, only leans on what its own dialect spells out.
+    C is not tried in another dialect if a standard cure, such as defining `M_PI`, mends it.
     """
     for trial, advice in () if has_cure and unit.language == "c" else _trials(compiler, unit, site):
         with suppress(CompilerFailedError):

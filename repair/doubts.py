@@ -29,6 +29,7 @@ _SYNTAX = (
 # `N`, `MAX_USERS`, `PRIu64` and `__interrupt`; but not `LL`, which contestants mean as a type.
 _MACRO_LIKE = re.compile(r"(?!U?LL$)(_*[A-Z][A-Z0-9_]*|[A-Z]{2}\w*|_[_A-Z]\w*)")
 _CONDITION = re.compile(r"^[ \t]*#[ \t]*(?:if|ifdef|ifndef|elif)\b((?:.*\\\n)*.*)", re.MULTILINE)
+# `#ifndef A_H` or `#if !defined(A_H)`, and then `#define A_H` with no value.
 _INCLUDE_GUARD = re.compile(r"#\s*if(?:ndef\s+|\s*!\s*defined\W+)(\w+).*\s+#\s*define\s+\1\s*\n")
 # As an attribute, a type, a piece of a string, and a macro with arguments of either kind.
 _MACRO_BODIES = ("=", "=int", '=""', "(...)=", "(...)=int")

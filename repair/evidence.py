@@ -18,7 +18,7 @@ from .search import Attempt, Move
 from .token_changes import TokenChange, token_changes
 
 Evidence = dict[str, float]
-# Beyond these, more of the same says little.
+# Costs and counts are capped, since larger ones tell no more.
 _MOST_COST, _MOST_TOKENS, _LONGEST_SHAPE = 12.0, 6, 2
 UNFOUNDED_SWAP = "swaps a name for no reason"
 # The other rules know why they change a name, as from `push` to `push_back`.
@@ -38,7 +38,7 @@ def evidence_for(
         evidence |= {f"{concern} beyond a rival": 1 for concern in own - shared}
         is_slip = "swaps a word" not in evidence and evidence.keys() & _OF_SLIPS
         if not has_model and is_slip and (by_rule := evidence.get("by rule")):
-            # About a slip, a model that was not asked is as likely to have agreed as not.
+            # The weights assume a model. With none, count half of a slip as if it had agreed.
             evidence |= {"by rule": by_rule / 2, "by both": by_rule / 2}
     return found
 
@@ -152,7 +152,7 @@ def _is_word(token: Token) -> bool:
 
 
 def _sort(token: Token) -> str:
-    """A mark or a keyword stands for itself."""
+    """Its class, such as `name` or `number`. Each mark and keyword is a class of its own."""
     if token.text in BASIC_TYPES:
         return "type"
     if token.kind == "word":

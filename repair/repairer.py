@@ -24,7 +24,7 @@ from .results import Guess, Repair
 from .search import Attempt, Search
 from .site import Site
 
-# Rivals show how sure the best repair is. These bound how much more they cost, and how many.
+# The best repair's confidence depends on its rivals. These limit their extra cost, and their count.
 _MARGIN = {"c": 4.0, "cpp": 2.5}
 _MOST_ATTEMPTS = {"c": 6, "cpp": 3}
 _MOST_FURTHER_ATTEMPTS_TO_TEST = 8

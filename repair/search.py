@@ -33,17 +33,18 @@ _RULE_COST, _LOST_TOKEN_COST, _ADDED_TOKEN_COST = 1.0, 0.3, 0.1
 _MOST_COST, _MOST_COST_PER_STEP = 6.0, 5.0
 _STILL_BROKEN_COST, _UNREAD_PROGRAM_COST, _SEEN_ERROR_COST = 1.0, 2.0, 4.0
 _SAME_LINE_COST, _NO_ADVANCE_COST = 1.0, 3.0
-# A C++ compile is slow, so there the search follows an advance before it tries the rivals.
+# A C++ compile is slow, so a change that moves the error onward is followed up before its rivals.
 _ADVANCE_REWARD = {"c": 0.0, "cpp": 2.5}
 _PAST_CURES_COST, _CURE_MARGIN = 3.0, 0.25
 _STATES_PER_ROUND, _MOST_RULE_CANDIDATES = 2, 60
 _MOST_GUARDED_CHARACTERS, _FEWEST_GUARDED = 12_000, 4
 _EFFORT_PER_ROUND = {"c": 200, "cpp": 16}
+# Spaces that separate no two words: those of `a = b`, not that of `int a`.
 _IDLE_SPACE = re.compile(r"""(?<![\w'"])\s+|\s+(?![\w'"])""")
 
 
 class Move(NamedTuple):
-    """A step, and what its proposers thought of it. A cost is None if that one was silent."""
+    """A step, with its cost to a rule and to the model: None if that one did not propose it."""
 
     step: Step
     rule: str = ""
@@ -86,7 +87,7 @@ class _State:
 
 
 class Search:
-    """Of the program that `checker` has begun, whose first error is `error`."""
+    """Searches from the program that `checker` has begun, whose first error is `error`."""
 
     def __init__(
         self, checker: Checker, error: ParsedDiagnostic, model: Model, options: FixOptions
@@ -102,7 +103,7 @@ class Search:
         self._push(0, _State(self._original, (), 0, error))
 
     def attempts(self, margin: float) -> Iterator[Attempt]:
-        """Those that cost at most `margin` more than the cheapest. A later call goes on."""
+        """Programs that build and cost at most `margin` above the cheapest. It can be resumed."""
         while self._queue and self._queue[0][0] <= self._bound(margin):
             if self._checker.effort >= self._most_effort or self._checker.is_out_of_time:
                 return
@@ -113,7 +114,7 @@ class Search:
                 self._answer(state, Site(state.code, self._language, state.error), priority)
 
     def _bound(self, margin: float) -> float:
-        """Only another cure can rival a cure, unless everything is asked for."""
+        """The highest cost still worth trying. Once a cure builds, only other cures compete."""
         is_settled = self._is_cured and math.isfinite(margin)
         return self._least_cost + (_CURE_MARGIN if is_settled else margin)
 
@@ -121,7 +122,7 @@ class Search:
         """If there are cures, the other proposals wait until those have failed."""
         rules = suggest(site) if self._options.rules else ()
         suggested = heapq.nsmallest(_MOST_RULE_CANDIDATES, rules, key=lambda one: one.cost)
-        # The guard reads a whole line for each candidate.
+        # Each candidate costs a reading of the whole line, so a long line gets fewer.
         start, end = line_span(site.code, site.error.line or 1)
         suggested = suggested[: max(_MOST_GUARDED_CHARACTERS // (end - start + 1), _FEWEST_GUARDED)]
         cures = [one for one in suggested if one.is_cure]
@@ -135,7 +136,7 @@ class Search:
         try:
             check = self._checker.check(state.code)
         except CompilerFailedError:
-            self._queue.clear()  # Its neighbours would stall the compiler too.
+            self._queue.clear()  # The other candidates differ little, and would fail in the same way.
             return
         if check.error:
             self._keep_if_useful(state, check.error)
@@ -216,7 +217,7 @@ def _merge(known: Move, new: Move) -> Move:
 
 
 def _setback(old: str, move: Move, now: ParsedDiagnostic) -> float | None:
-    """What the new error says against the change. None if the change achieved nothing."""
+    """The extra cost of a change that left the error `now`. None if it achieved nothing."""
     was, new = move.step.error, move.step.code
     if undefined_name(was) and undefined_name(now):
         return 0 if undefined_name(now) != undefined_name(was) else None

@@ -63,7 +63,7 @@ def _of_one_type(site: Site, call: int, given: list[Span]) -> Iterator[Candidate
 
 
 def take_remainder(site: Site) -> Iterator[Candidate]:
-    """`%` on a floating-point number. In C, a variable of the wrong type is as likely."""
+    """`%` on a floating-point number. In C the declaration may be at fault, so it is no cure."""
     if site.kind not in OF_OPERATOR or site.text(site.at) != "%":
         return
     left, right = operand_to(site, site.at - 1), operand_from(site, site.at + 1)
@@ -81,7 +81,7 @@ def take_remainder(site: Site) -> Iterator[Candidate]:
 
 
 def make_index_whole(site: Site) -> Iterator[Candidate]:
-    """`int a[1e5];` and `a[sqrt(n)]`. A floating variable as an index may be the slip itself."""
+    """`int a[1e5];` and `a[sqrt(n)]`. A floating variable is not cast: its type may be wrong."""
     is_floating = "double" in site.arguments.get("index", site.arguments.get("source", ""))
     if site.kind is not Kind.NOT_AN_INTEGER and not is_floating:
         return

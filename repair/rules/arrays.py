@@ -22,6 +22,7 @@ from .spans import (
     written,
 )
 
+# The end of a parameter: `**grid`, `grid[][]` or `grid[9][]`.
 _MATRIX = re.compile(r"\s*(?:\*\s*\*\s*(\w+)?|(\w+)\s*\[\w*\](?:\s*\[\s*\])+)$")
 
 

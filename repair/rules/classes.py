@@ -157,7 +157,7 @@ def match_declaration(site: Site) -> Iterator[Candidate]:
 
 
 def construct_by_default(site: Site) -> Iterator[Candidate]:
-    """The element of a map or an array needs a plain constructor. Elsewhere, arguments are due."""
+    """An element of a map or an array needs a default constructor. Other objects get none."""
     is_element = not site.error.is_in_program or "[" in map(site.text, site.nearby())
     if site.kind is Kind.NO_MATCHING_CALL and is_element:
         name = site.arguments.get("name", "")

@@ -98,7 +98,7 @@ def read_iterator(site: Site) -> Iterator[Candidate]:
 
 
 def pop_after_reading(site: Site) -> Iterator[Candidate]:
-    """`x = s.pop();`. Which of the two ends a container has, the compiler settles."""
+    """`x = s.pop();`. Both `top` and `front` are tried, and only one compiles."""
     if site.kind is not Kind.VOID_VALUE and site.arguments.get("source") != "void":
         return
     for name in calls(site, "pop", "pop_back")[:1]:

@@ -11,6 +11,7 @@ from .library import HEADER_OF
 from .names import uses
 from .spans import STATEMENT_ENDS, definitions_of, statement_start
 
+# `%d` or `%5.2lf`, less the width.
 _CONVERSION = re.compile(r"%[\d.]*(l{0,2}[a-z])")
 _TYPE_OF_CONVERSION = {
     "f": "float",

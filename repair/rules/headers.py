@@ -13,8 +13,10 @@ from .library import HEADER_OF, HEADERS, STD_NAMES
 from .names import unknown_name
 
 _INCLUDE_LINE = re.compile(r"^[ \t]*#[ \t]*include.*\n", re.MULTILINE)
+# Microsoft's and Borland's headers.
 _ABSENT = ("conio.h", "stdafx.h", "pch.h", "windows.h", "tchar.h", "intrin.h", "process.h")
 _USING_STD = re.compile(r"using\s+namespace\s+std\b")
+# `include<stdio.h>`, `#includ "stdio.h>` or `#include (stdio,h);`.
 _ATTEMPTED_INCLUDE = re.compile(
     r"""\s*\#?\s*(\w+)\s*[<("']*([\w\s.,/+\\]+?)[>)"';\s]*(?=//|/\*|$)"""
 )

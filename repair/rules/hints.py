@@ -17,7 +17,7 @@ def hinted_change(site: Site, fix_its: Sequence[FixIt], cost: float) -> Candidat
 
 
 def take_fix_its(site: Site) -> Iterator[Candidate]:
-    """A hint often makes a program compile and seldom knows its meaning, so other rules lead."""
+    """A hint often compiles but changes the meaning, so it costs more than other rules."""
     for diagnostic in (site.error, *site.error.notes):
         if diagnostic.fix_its and not diagnostic.fix_its[0].text.lstrip().startswith("#"):
             yield hinted_change(site, diagnostic.fix_its, 2.5)

@@ -19,7 +19,7 @@ from .spans import (
 
 
 def make_public(site: Site) -> Iterator[Candidate]:
-    """Only in a class with no `public:`. Another hides its members on purpose."""
+    """A `class` with no `public:`. One that has access labels hides its members on purpose."""
     if site.kind is not Kind.INACCESSIBLE:
         return
     owner = re.findall(r"(\w+)(?:<.*>)?::", site.arguments["declared"].partition("(")[0])
@@ -43,7 +43,7 @@ def inherit_publicly(site: Site) -> Iterator[Candidate]:
 
 
 def grant_access(site: Site) -> Iterator[Candidate]:
-    """To a derived class, and to an operator. Any other use of a private member is the slip."""
+    """`protected` for a derived class, `friend` for an operator. Other uses get no access."""
     if site.kind is not Kind.INACCESSIBLE or not (function := function_around(site, site.at)):
         return
     bodies, head = class_bodies(site), statement_start(site, function.opener)

@@ -21,6 +21,7 @@ _IN_C = {
 }
 _OPERATORS = {("==", "="): "==", ("!=", "="): "!=", ("<", ">"): "!="}
 _DIRECTIVES = ("include", "define", "undef", "ifdef", "ifndef", "else", "endif", "pragma")
+# `#define N = 10` or `#define N 10;`.
 _AS_STATEMENT = re.compile(
     r"(?P<head>#[ \t]*define[ \t]+\w+)\b(?P<equals>[ \t]*=)?"
     r"[ \t]*(?P<value>[^;(\s][^;\n]*)(?P<end>;)?"

@@ -63,7 +63,7 @@ def take_address(site: Site) -> Iterator[Candidate]:
 
 
 def cast_void_pointer(site: Site) -> Iterator[Candidate]:
-    """C converts it unasked, and C++ does not."""
+    """`int *p = malloc(n);`, which is valid C and not C++."""
     if site.arguments.get("source") in ("void*", "void *", "const void*"):
         for span in faulty_values(site)[:1]:
             if site.text(span.first) in ("malloc", "calloc", "realloc"):

@@ -39,7 +39,7 @@ def _is_syntax(site: Site) -> bool:
 
 
 def _away(site: Site, index: int) -> float:
-    """The parser stops at the faulty token or at the one after it."""
+    """The cost of editing far from the error, which is at the faulty token or the one after."""
     distance = min(abs(index - site.at), abs(index - site.at + 1))
     return 0 if distance == 0 else 1 + _COST_PER_TOKEN_AWAY * distance
 

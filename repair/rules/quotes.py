@@ -25,7 +25,9 @@ _PASTED = re.compile(
       | [^\0-\x7f]""",
     re.VERBOSE,
 )
+# `puts("say "hello"");`
 _ONLY_TEXT = re.compile(r'\b(?:printf|puts)\s*\(\s*"(.*)"\s*\)\s*;')
+# `\* note *\` and `\\ note`.
 _BACKSLASH_COMMENT = re.compile(r"\\\*(.+?)\*[\\/]|\\\\(?!n\b)")
 _BEFORE_LETTER = ("==", "!=", "<=", ">=", "<", ">", "=", "case", "{", ",")
 

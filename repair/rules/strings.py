@@ -14,6 +14,7 @@ from .spans import (
     operand_to,
 )
 
+# The types in a message: `const long int`; and below, `std::__cxx11::basic_string<char>&`.
 _NUMBER = re.compile(r"(?:const )?(?:(?:long|short|unsigned|int|float|double|size_t) ?)+")
 _ONE_CHARACTER = re.compile(r'"(\\?[^\\"\'])"')
 _STRING = re.compile(r"(?:const )?std::(?:__cxx11::)?(?:string|basic_string<char>)&?")
