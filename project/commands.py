@@ -82,8 +82,9 @@ def _eased(
     """The command with as few flags given up as lets it compile, if any does."""
     # An error in a header may be real, so a file that may be broken keeps the flags that show it.
     is_suspect = error.kind is Kind.HEADER_NOT_FOUND or (presume_sound and not error.is_in_program)
-    reduced = _without_machine_flags(choice.unit) if is_suspect else ()
-    for start, notes in ((choice.unit, []), *reduced):
+    starts: list[tuple[Unit, list[str]]] = [(choice.unit, [])]
+    starts += _without_machine_flags(choice.unit) if is_suspect else ()
+    for start, notes in starts:
         unit = start
         left = compiler.first_error(unit, fast=False) if notes else error
         for _ in range(_MOST_DEMOTED_WARNINGS if presume_sound else 0):

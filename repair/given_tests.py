@@ -6,8 +6,9 @@ from pathlib import Path
 from ..files import Place
 from ..files.json_lines import read_objects
 from ..judge.execution import ProgramTest
+from ..pipeline.sources.columns import field_of
 from ..schemas import RepairforgeError
-from .rows import field_of, tests_of
+from .rows import tests_of
 
 _OUTPUT_SUFFIXES = (".out", ".ans")
 _BOM = b"\xef\xbb\xbf"

@@ -30,7 +30,7 @@ class Model:
         if not self._beam or site.error.line is None or not site.tokens:
             return []
         predictor = self._load()
-        from ..train.predict import Query
+        from ..train.encoding.queries import Query
 
         # A `#line` directive can put an error anywhere.
         line = max(1, min(site.error.line, site.code.removesuffix("\n").count("\n") + 1))

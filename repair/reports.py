@@ -45,9 +45,9 @@ def _guess(original: str, guess: Guess) -> dict[str, Any]:
 
 def placed_edits(old: str, new: str) -> list[dict[str, Any]]:
     """Token by token. Each has its line and its column in `old`; columns count bytes."""
-    tokens = ([code[token.start : token.end] for token in lex(code)] for code in (old, new))
+    was, now = ([code[token.start : token.end] for token in lex(code)] for code in (old, new))
     placed = []
-    for edit in edits_between(*tokens):
+    for edit in edits_between(was, now):
         line, column = place_of(old, edit.start)
         replaced = old[edit.start : edit.end]
         placed.append({"line": line, "column": column, "old": replaced, "new": edit.text})

@@ -136,7 +136,7 @@ class Search:
         try:
             check = self._checker.check(state.code)
         except CompilerFailedError:
-            self._queue.clear()  # The other candidates differ little, and would fail in the same way.
+            self._queue.clear()  # The other candidates differ little, and would fail too.
             return
         if check.error:
             self._keep_if_useful(state, check.error)
