@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from repairforge.files.json_lines import write_rows
 from repairforge.pipeline.sources.layouts import SPOC_PRELUDE
 from repairforge.repair import single_step_accuracy
-from repairforge.repair.rows import write_rows
 from repairforge.repair.synthesis import (
     RunOptions,
     SearchOptions,

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from repairforge.repair.rows import read_rows
+from repairforge.files.json_lines import read_rows
 from repairforge.sandbox import Limits, Sandbox
 from repairforge.schemas import content_hash
 

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from ..schemas import RepairforgeError, normalize_text
 from . import Place
 from .atomic import rewrite
-from .encoding import UTF8, looks_like_utf16, nul_advice, utf16_advice
+from .encoding import UTF8, nul_advice
 from .patch import file_patch
 
 MOST_BYTES = 1 << 20
@@ -60,10 +60,8 @@ def refusal(code: str, *, any_bytes: bool = False) -> str | None:
     """
     if len(code.encode(errors="replace")) > MOST_BYTES:
         return f"it is over the limit of {MOST_BYTES:,} bytes"
-    if looks_like_utf16(code):
-        return utf16_advice(has_option=any_bytes)
     if "\0" in code:
-        return nul_advice(code)
+        return nul_advice(code, has_option=any_bytes)
     if (_NEITHER_TEXT_NOR_BYTE if any_bytes else _SURROGATE).search(code):
         return "it is not UTF-8 text; save it as UTF-8"
     return None

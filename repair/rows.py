@@ -6,20 +6,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 
-from ..files import Place as Place
-from ..files import Warn as Warn
-from ..files import json_lines
+from ..files import Place, Warn, json_lines
 from ..files.encoding import UTF8
-from ..files.json_lines import Row as Row
-from ..files.json_lines import is_json_lines as is_json_lines
-from ..files.json_lines import require_writable as require_writable
-from ..files.json_lines import write_rows as write_rows
+from ..files.json_lines import Row, is_json_lines
 from ..files.program_text import MOST_BYTES
 from ..judge.execution import ProgramTest
-from ..judge.programs import BrokenProgram as BrokenProgram
+from ..judge.programs import BrokenProgram
 from ..pipeline.sources import read_programs
-from ..pipeline.sources.columns import field_of as field_of
-from ..pipeline.sources.columns import find_column, map_columns, plain
+from ..pipeline.sources.columns import field_of, find_column, map_columns, plain
 from ..pipeline.sources.layouts import layout_of
 from ..pipeline.sources.options import ReadOptions
 from ..pipeline.sources.records import COMPILES, IGNORED_FILE
@@ -29,10 +23,6 @@ from ..syntax.languages import guess_language, language_named
 _ROWS_PER_BATCH = 1000
 _TEST_FIELDS = ("input", "output")
 _UNWANTED = {COMPILES: "whose verdict is no compile error", "other_language": "in other languages"}
-
-
-def read_rows(place: Place, encoding: str | None = None) -> list[tuple[int, Row | Drop]]:
-    return list(json_lines.read_rows(place, encoding))
 
 
 def read_cases(

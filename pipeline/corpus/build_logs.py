@@ -1,13 +1,15 @@
 """Real errors from the logs of builds."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from ...compiler import error_class
 from ...compiler.logs import first_errors_in_log
 from ...files import Place
+from ...files.budget import Budget
 from ...files.compression import decompressed, format_suffix, naming_damage
-from ...files.encoding import looks_like_utf16, utf16_advice
+from ...files.encoding import open_text, with_replacements
 from ...files.folder import Folder
 from ...schemas import RepairforgeError, normalize_text
 from ..sources import ReadOptions
@@ -17,7 +19,10 @@ from .likeness import RealError
 _SUFFIXES = (".log", ".txt", ".err", ".stderr")
 # In a folder, files with these endings are more often executables.
 _SUFFIXES_IF_NAMED = (*_SUFFIXES, ".out", "")
-_MOST_BYTES = 256 << 20
+_MOST_CHARACTERS = 256 << 20
+# `gh run view --log` starts each line with the job and the step, and may spell ESC as `^[`.
+_JOB_AND_STEP = re.compile(r"(?m)^[^\t\n]*\t[^\t\n]*\t\ufeff?(?=\d{4}-\d\d-\d\dT[\d:.]+Z)")
+_SPELLED_COLOUR = re.compile(r"\^\[\[[\d;]*[mK]")
 Log = tuple[Folder, str]
 
 
@@ -61,10 +66,9 @@ def errors_of_logs(
 
 def _read(folder: Folder, name: str, reading: ReadOptions) -> str:
     with naming_damage(name), folder.open(name) as stream:
-        content = decompressed(stream, name, reading.max_unpacked_bytes).read(_MOST_BYTES + 1)
-    if len(content) > _MOST_BYTES:
-        raise RepairforgeError(f"{name} is over {_MOST_BYTES >> 20} MiB. Split the log.")
-    text = content.decode(reading.encoding, "replace")
-    if looks_like_utf16(text):
-        raise RepairforgeError(f"{name}: {utf16_advice()}.")
-    return normalize_text(text)
+        content = decompressed(stream, name, Budget.of(stream, name, reading.max_unpacked_bytes))
+        with open_text(content, name, reading.encoding) as saved:
+            text = saved.read(_MOST_CHARACTERS + 1)
+    if len(text) > _MOST_CHARACTERS:
+        raise RepairforgeError(f"{name} is over {_MOST_CHARACTERS >> 20} MiB. Split the log.")
+    return _SPELLED_COLOUR.sub("", _JOB_AND_STEP.sub("", normalize_text(with_replacements(text))))

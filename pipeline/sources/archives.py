@@ -1,32 +1,30 @@
 """The files in zip and tar archives. Nothing is unpacked to a path that the archive chooses."""
 
 import functools
-import io
 import re
 import shutil
 import stat
 import tarfile
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import IO, cast
 
-from ...files.compression import allowance, decompressed, require_within, suffix_by_content
+from ...files.budget import Budget, most_held
+from ...files.compression import decompressed, suffix_by_content
 from ...files.folder import Folder
 from ...sandbox import scratch_folder
 from ...schemas import Drop, RepairforgeError
 from . import codenet
 from .files import File, table_reader
-from .floods import require_few_records
 from .options import ReadOptions
 from .records import IGNORED_FILE
 
 _ARCHIVE = re.compile(r".*\.(zip|tar|tgz|tar\.(gz|bz2|xz|zst))", re.IGNORECASE | re.DOTALL)
 _LONGEST_NAME, _LARGEST_HEADER = 1024, 1 << 18
-# A header is parsed far more slowly than content is skipped, so a long one counts for more.
-_ORDINARY_HEADER, _HEADER_COST = 4096, 16
 # zipfile unpacks bzip2 and LZMA with no bound on what one read gives.
-_STREAMED_METHODS, _LARGEST_UNSTREAMED = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED), 128 << 20
-_MOST_UNSTREAMED_RATIO = 100
+_STREAMED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+# A member's path, and its content unless it is a link or a device.
+_TarMembers = Iterator[tuple[str, IO[bytes] | None]]
 
 
 def is_archive(name: str) -> bool:
@@ -34,23 +32,28 @@ def is_archive(name: str) -> bool:
 
 
 def archive_files(
-    folder: Folder, name: str, options: ReadOptions, span: range | None = None
+    folder: Folder,
+    name: str,
+    options: ReadOptions,
+    span: range | None = None,
+    budget: Budget | None = None,
 ) -> Iterator[File | Drop]:
     """Each member of a zip or tar archive. Read one before asking for the next."""
-    if name.lower().endswith(".zip"):
-        with folder.open(name) as stream:
-            yield from _zip_files(stream, name, options, span)
-    else:
-        yield from _tar_files(functools.partial(folder.open, name), name, options)
+    with folder.open(name) as stream:
+        budget = budget or Budget.of(stream, name, options.max_unpacked_bytes)
+        if name.lower().endswith(".zip"):
+            yield from _zip_files(stream, name, budget, span)
+        else:
+            ahead = _second_pass(folder, name, options)
+            yield from _tar_files(_tar_members(stream, name, budget), ahead)
 
 
-def zip_members(archive: zipfile.ZipFile, name: str, options: ReadOptions) -> list[zipfile.ZipInfo]:
+def zip_members(archive: zipfile.ZipFile, name: str, budget: Budget) -> list[zipfile.ZipInfo]:
     files = [member for member in archive.infolist() if not member.is_dir()]
-    limit = allowance(sum(member.compress_size for member in files), options.max_unpacked_bytes)
     # zipfile never gives more than a member's stated size.
-    require_within(limit, sum(member.file_size for member in files), name)
+    budget.spend_bytes(sum(member.file_size for member in files))
     for member in files:
-        largest = max(_LARGEST_UNSTREAMED, _MOST_UNSTREAMED_RATIO * member.compress_size)
+        largest = most_held(member.compress_size)
         if member.compress_type not in _STREAMED_METHODS and member.file_size > largest:
             raise RepairforgeError(
                 f"{name}: {member.filename} would take over {largest >> 20:,} MiB of memory to "
@@ -60,10 +63,10 @@ def zip_members(archive: zipfile.ZipFile, name: str, options: ReadOptions) -> li
 
 
 def _zip_files(
-    stream: IO[bytes], name: str, options: ReadOptions, span: range | None
+    stream: IO[bytes], name: str, budget: Budget, span: range | None
 ) -> Iterator[File | Drop]:
     with zipfile.ZipFile(stream) as archive:
-        members = zip_members(archive, name, options)
+        members = zip_members(archive, name, budget)
         present = {member.filename for member in members}
 
         @functools.lru_cache(maxsize=4)
@@ -78,12 +81,9 @@ def _zip_files(
                 yield File(path, functools.partial(archive.open, member), verdicts)
 
 
-def _tar_files(
-    open_tar: Callable[[], IO[bytes]], name: str, options: ReadOptions
-) -> Iterator[File | Drop]:
+def _tar_files(members: _TarMembers, ahead: _TarMembers) -> Iterator[File | Drop]:
+    """CodeNet's metadata can come after the programs, so `ahead` runs on to it when needed."""
     known: dict[str, codenet.Verdicts] = {}
-    # Metadata can come after the programs, so a second reader runs ahead to it when it is needed.
-    ahead = _tar_members(open_tar, name, options)
 
     def verdicts(wanted: str) -> codenet.Verdicts | None:
         while wanted not in known and (member := next(ahead, None)):
@@ -91,31 +91,27 @@ def _tar_files(
                 known[member[0]] = codenet.Verdicts(member[1])
         return known.get(wanted)
 
-    for path, data in _tar_members(open_tar, name, options):
+    for path, data in members:
         yield File(path, functools.partial(_opened, data, path), verdicts) if data else _link(path)
 
 
-def _tar_members(
-    open_tar: Callable[[], IO[bytes]], name: str, options: ReadOptions
-) -> Iterator[tuple[str, IO[bytes] | None]]:
-    """Each member that is not a folder, with its content unless it is a link or a device."""
-    with open_tar() as stream:
-        size = stream.seek(0, io.SEEK_END)
-        limit, unpacked, count = allowance(size, options.max_unpacked_bytes), 0, 0
-        stream.seek(0)
-        # A browser may have unpacked a `.tar.gz` and kept its name.
-        content = _TarContent(decompressed(stream, name, limit, suffix_by_content(stream)), name)
-        archive = tarfile.TarFile(fileobj=cast(IO[bytes], content))
-        while member := content.next_member(archive):
-            header = member.offset_data - member.offset
-            unpacked += member.size + header + _HEADER_COST * max(0, header - _ORDINARY_HEADER)
-            require_few_records(count := count + 1, size, name, options)
-            require_within(limit, unpacked, name)
-            if not member.isdir():
-                yield (
-                    _relative(member.name),
-                    archive.extractfile(member) if member.isfile() else None,
-                )
+def _second_pass(folder: Folder, name: str, options: ReadOptions) -> _TarMembers:
+    with folder.open(name) as stream:
+        yield from _tar_members(stream, name, Budget.of(stream, name, options.max_unpacked_bytes))
+
+
+def _tar_members(stream: IO[bytes], name: str, budget: Budget) -> _TarMembers:
+    # A browser may have unpacked a `.tar.gz` and kept its name.
+    suffix = suffix_by_content(stream)
+    content = _TarContent(decompressed(stream, name, budget, suffix), name)
+    archive = tarfile.TarFile(fileobj=cast(IO[bytes], content))
+    while member := content.next_member(archive):
+        # A long header takes as long to parse as many records.
+        budget.spend_records(max(1, (member.offset_data - member.offset) // 2048))
+        if member.issparse() or not suffix:  # Else it is spent as it is unpacked.
+            budget.spend_bytes(member.size)
+        if not member.isdir():
+            yield _relative(member.name), archive.extractfile(member) if member.isfile() else None
 
 
 class _TarContent:

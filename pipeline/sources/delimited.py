@@ -1,16 +1,15 @@
 """CSV and TSV, as spreadsheets save them."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import IO
 
-from ...files.encoding import looks_like_utf16, utf16_advice
-from ...files.json_lines import LONGEST_RECORD
+from ...files.budget import LONGEST_RECORD, SLIGHT, Budget
+from ...files.encoding import open_text
 from ...schemas import Drop, RepairforgeError
-from .columns import NoCodeColumnError, NoProgramsError, count_fields, has_code_column
+from .columns import NoCodeColumnError, count_fields, has_code_column
 from .options import ReadOptions
 from .records import Record, malformed
 from .spoc import is_spoc, spoc_programs, unquoted
@@ -18,23 +17,22 @@ from .tables import Table
 
 _SEPARATORS = ",;\t|"
 _LINES_TO_FIND_HEADER, _LONGEST_HEADER = 20, 1 << 20
-# A spreadsheet may save every row that it has, which is 1,048,576.
-_MOST_EMPTY_ROWS, _EMPTY = 2_000_000, f"{_SEPARATORS} \r\n"
 _SIGN_OF_CODE = re.compile(r"[;{}]|#\s*include")
 # The line on which each row starts, and its cells.
 _Rows = Iterator[tuple[int, list[str]]]
 
 
 def read_delimited(
-    stream: IO[bytes], file: str, options: ReadOptions, span: range | None
+    stream: IO[bytes], file: str, options: ReadOptions, budget: Budget, span: range | None
 ) -> Iterator[Record | Drop]:
     """The header shows the separator."""
     csv.field_size_limit(LONGEST_RECORD)
-    lines = _Lines(stream, file, options.encoding)
-    try:
-        top = [line[:_LONGEST_HEADER] for line in islice(lines, _LINES_TO_FIND_HEADER)]
-    except UnicodeError:
-        raise NoProgramsError(f"{file} is not {options.encoding} text. Check --encoding.") from None
+    with open_text(stream, file, options.encoding, newline="") as text:
+        yield from _read_table(_Lines(text, file, budget), file, options)
+
+
+def _read_table(lines: "_Lines", file: str, options: ReadOptions) -> Iterator[Record | Drop]:
+    top = [line[:_LONGEST_HEADER] for line in islice(lines, _LINES_TO_FIND_HEADER)]
     header_line, separator, names = _find_header(top, file, options)
     lines.start_at(header_line)
     if not is_spoc(names):
@@ -80,20 +78,15 @@ def _rows(lines: "_Lines", header_line: int, separator: str, file: str) -> _Rows
 
 
 class _Lines:
-    """A table's lines, with a limit on those of one record and on the empty ones."""
+    """A table's lines, with a limit on those of one record."""
 
-    def __init__(self, stream: IO[bytes], file: str, encoding: str) -> None:
-        self._text = io.TextIOWrapper(stream, encoding, "surrogateescape", newline="")
-        self._file, self._record_size, self._empty = file, 0, 0
+    def __init__(self, text: IO[str], file: str, budget: Budget) -> None:
+        self._text, self._file, self._budget, self._record_size = text, file, budget, 0
 
     def __iter__(self) -> Iterator[str]:
         while line := self._text.readline(LONGEST_RECORD):
             self._record_size += len(line)
-            self._empty += -1 if line.strip(_EMPTY) else 1
-            if self._empty > _MOST_EMPTY_ROWS:
-                raise RepairforgeError(
-                    f"{self._file} has over {_MOST_EMPTY_ROWS:,} empty rows. Remove them."
-                )
+            self._budget.spend_records(SLIGHT)
             if self._record_size >= 2 * LONGEST_RECORD:
                 raise RepairforgeError(
                     f"{self._file} has a record that is over the limit of "
@@ -117,8 +110,6 @@ def _find_header(top: list[str], file: str, options: ReadOptions) -> tuple[int, 
 
     A title may name one too, as `Program,Intro to C` does. So of two that are equal, the later.
     """
-    if top and looks_like_utf16(top[0]):
-        raise NoProgramsError(f"{file}: {utf16_advice()}.")
     headers: list[tuple[int, int, str, list[str]]] = []
     first_cells = None
     for number, line in enumerate(top, 1):

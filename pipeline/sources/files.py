@@ -1,12 +1,15 @@
 """Reads one file, wherever it lies, by the ending of its name."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import IO
 
-from ...files.compression import decompressed, format_suffix, unpacked_size
-from ...files.json_lines import JSON_SUFFIXES, NotJsonError
+from ...files.budget import Budget
+from ...files.compression import decompressed, format_suffix
+from ...files.encoding import NotTextError
+from ...files.json_document import NotJsonError
+from ...files.json_lines import JSON_SUFFIXES
 from ...schemas import Drop
 from ...syntax.languages import language_of_file
 from . import codenet
@@ -18,7 +21,7 @@ from .parquet import read_parquet
 from .records import IGNORED_FILE, UNJUDGED, Record, most_saved_bytes
 from .sqlite import read_sqlite
 
-Reader = Callable[[IO[bytes], str, ReadOptions, range | None], Iterator[Record | Drop]]
+Reader = Callable[[IO[bytes], str, ReadOptions, Budget, range | None], Iterator[Record | Drop]]
 _READERS: dict[str, Reader] = {
     **dict.fromkeys(JSON_SUFFIXES, read_json_lines),
     **dict.fromkeys((".csv", ".tsv"), read_delimited),
@@ -57,12 +60,14 @@ def is_hidden(name: str) -> bool:
 
 
 def read_file(
-    file: File, options: ReadOptions, span: range | None = None, *, named: bool = False
-) -> Generator[Record | Drop, None, int]:
-    """A file that the user `named` has to hold programs; one that was merely found need not.
-
-    Returns how many bytes were unpacked from it.
-    """
+    file: File,
+    options: ReadOptions,
+    budget: Budget,
+    span: range | None = None,
+    *,
+    named: bool = False,
+) -> Iterator[Record | Drop]:
+    """A file that the user `named` has to hold programs; one that was merely found need not."""
     reader = table_reader(file.name)
     if is_hidden(file.name) and not named:
         yield Drop(file.name, IGNORED_FILE, "hidden")
@@ -72,16 +77,14 @@ def read_file(
         yield Drop(file.name, IGNORED_FILE, "not a program or a table")
     else:
         with file.open() as stream:
-            content = decompressed(stream, file.name, options.max_unpacked_bytes)
+            content = decompressed(stream, file.name, budget)
             try:
-                yield from reader(content, file.name, options, span)
-            except (NoProgramsError, NotJsonError) as error:
+                yield from reader(content, file.name, options, budget, span)
+            except (NoProgramsError, NotJsonError, NotTextError) as error:
                 if named:
                     raise
                 if not (span and span.start):
                     yield Drop(file.name, IGNORED_FILE, str(error))
-            return unpacked_size(content)
-    return 0
 
 
 def _read_program(file: File, options: ReadOptions) -> Record:

@@ -2,11 +2,14 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import islice
 from typing import IO, Any
 
-from ...files.encoding import UTF8
-from ...files.json_lines import NotJsonError, Row, is_document, json_rows
+from ...files.budget import Budget
+from ...files.encoding import NotTextError
+from ...files.json_document import NotJsonError
+from ...files.json_lines import Row, is_document, json_rows
 from ...schemas import Drop, RepairforgeError
 from .columns import plain
 from .options import ReadOptions
@@ -17,12 +20,12 @@ _LINES_TO_FIND_COLUMNS = 1000
 
 
 def read_json_lines(
-    stream: IO[bytes], file: str, options: ReadOptions, span: range | None
+    stream: IO[bytes], file: str, options: ReadOptions, budget: Budget, span: range | None
 ) -> Iterator[Record | Drop]:
     """The records on the lines that start within `span`, a range of bytes."""
-    _require_programs(stream, file, options)
+    _require_programs(stream, file, options, budget)
     tables: dict[tuple[str, ...], Table] = {}
-    for number, row in rows_in(stream, file, span, options.encoding):
+    for number, row in rows_in(stream, file, budget, span, options.encoding):
         if isinstance(row, Drop):
             yield row
         elif not holds_programs(row, options):
@@ -37,7 +40,7 @@ def read_json_lines(
 
 
 def rows_in(
-    stream: IO[bytes], file: str, span: range | None, encoding: str = UTF8
+    stream: IO[bytes], file: str, budget: Budget, span: range | None, encoding: str
 ) -> Iterator[tuple[int, Row | Drop]]:
     """A `span` needs an encoding in which a line ends with the byte of `\\n`."""
     head = stream.read(1 << 16).decode("utf-8-sig", "replace")
@@ -47,10 +50,11 @@ def rows_in(
             start, stop = _line_start(stream, span.start), _line_start(stream, span.stop)
             first_line = _count_lines(stream, start) + 1
             lines = io.BufferedReader(_Window(stream, stop - start))
-            yield from json_rows(lines, file, encoding, first_line=first_line)
+            yield from json_rows(lines, file, budget, encoding, first_line=first_line)
         elif not (span and span.start):  # An array cannot be divided, so its first part has it all.
-            yield from json_rows(stream, file, encoding)
-    except NotJsonError as error:  # Rows have been taken, so the file can no longer be ignored.
+            yield from json_rows(stream, file, budget, encoding)
+    except (NotJsonError, NotTextError) as error:
+        # Rows have been taken, so the file can no longer be ignored.
         raise RepairforgeError(str(error)) from None
 
 
@@ -58,13 +62,14 @@ def _absent(asked: list[str], names: tuple[str, ...]) -> list[str]:
     return [name for name in asked if plain(name) not in map(plain, names)]
 
 
-def _require_programs(stream: IO[bytes], file: str, options: ReadOptions) -> None:
+def _require_programs(stream: IO[bytes], file: str, options: ReadOptions, budget: Budget) -> None:
     names: dict[str, Any] = {}
     is_empty = True
     try:
-        for _, row in islice(json_rows(stream, file, options.encoding), _LINES_TO_FIND_COLUMNS):
-            is_empty = False
-            names |= {} if isinstance(row, Drop) else dict.fromkeys(row)
+        with closing(json_rows(stream, file, budget, options.encoding)) as rows:
+            for _, row in islice(rows, _LINES_TO_FIND_COLUMNS):
+                is_empty = False
+                names |= {} if isinstance(row, Drop) else dict.fromkeys(row)
     except NotJsonError:
         if not holds_programs(names, options):
             raise

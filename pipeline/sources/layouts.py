@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from ...schemas import content_hash
+from .columns import has_code_column
 from .options import ReadOptions
 from .records import ACCEPTED, UNJUDGED, Judgement
 
@@ -14,6 +16,7 @@ SPOC_PRELUDE = "#include <bits/stdc++.h>\nusing namespace std;\n"
 # The folders of open-r1/codeforces-submissions whose rows are also in its main set.
 REPEATED_ROWS = re.compile(r"(.*/|)(selected_(?:accepted|incorrect))/[^/]*\.parquet")
 _CODE_CONTESTS_LANGUAGES = {1: "Python 2", 2: "C++", 3: "Python 3", 4: "Java"}
+_SOLUTION_COLUMNS = ("solutions", "incorrect_solutions")
 _Programs = Iterator[tuple[dict[str, object], Judgement]]
 
 
@@ -54,32 +57,35 @@ def _deepfix(row: Row) -> _Programs:
 
 def _code_contests(row: Row) -> _Programs:
     contest, index = row.get("cf_contest_id"), row.get("cf_index")
-    problem = (
-        f"codeforces/{contest}{index}" if contest and index else f"code_contests/{row['name']}"
-    )
+    if contest and index:
+        problem = f"codeforces/{contest}{index}"
+    else:  # A row is one problem, even if its name was left out.
+        name = row.get("name") or content_hash(ascii([row.get(one) for one in _SOLUTION_COLUMNS]))
+        problem = f"code_contests/{name}"
     for column, judgement in (
         ("solutions", ACCEPTED),
         ("incorrect_solutions", Judgement("an incorrect solution")),
     ):
-        match row.get(column):
-            case {"language": list(languages), "solution": list(solutions)}:
-                for number, (language, code) in enumerate(zip_longest(languages, solutions)):
-                    named = (
-                        _CODE_CONTESTS_LANGUAGES.get(language) if type(language) is int else None
-                    )
-                    fields = {
-                        "id": f"{problem}/{column}/{number}",
-                        "code": code,
-                        "problem": problem,
-                    }
-                    yield (
-                        fields | {"language": named or "not given", "license": "CC-BY-4.0"},
-                        judgement,
-                    )
-            case None:
-                pass
-            case _:
-                yield {"id": f"{problem}/{column}"}, judgement  # It is counted as having no code.
+        for number, (language, code) in enumerate(_solutions(row.get(column))):
+            fields = {"id": f"{problem}/{column}/{number}", "code": code, "problem": problem}
+            yield fields | {"language": language, "license": "CC-BY-4.0"}, judgement
+
+
+def _solutions(cell: object) -> Iterator[tuple[str | None, object]]:
+    """Each language and program. Where the languages were left out, the code decides."""
+    match cell:
+        case {"language": list(languages), "solution": list(programs)}:
+            for language, code in zip_longest(languages, programs):
+                named = (
+                    _CODE_CONTESTS_LANGUAGES.get(language) if type(language) is int else language
+                )
+                yield str(named or "not given"), code
+        case {"solution": list(programs)}:
+            yield from ((None, code) for code in programs)
+        case None:
+            pass
+        case _:
+            yield None, None  # It is counted as having no code.
 
 
 def _the_stack(row: Row) -> _Programs:
@@ -100,11 +106,14 @@ _LAYOUTS = (
         ("testset",),
     ),
     Layout(_deepfix, ("code_id", "problem_id", "code", "errorcount")),
-    Layout(
-        _code_contests,
-        ("name", "solutions", "incorrect_solutions"),
-        ("cf_contest_id", "cf_index"),
-        is_nested=True,
+    *(
+        Layout(
+            _code_contests,
+            (column,),
+            ("name", "cf_contest_id", "cf_index", *_SOLUTION_COLUMNS),
+            is_nested=True,
+        )
+        for column in _SOLUTION_COLUMNS
     ),
     Layout(
         _the_stack,
@@ -115,5 +124,10 @@ _LAYOUTS = (
 
 def layout_of(names: Iterable[str], options: ReadOptions) -> Layout | None:
     present = set(names)
-    usable = (one for one in _LAYOUTS if not (one.is_nested and "code" in options.columns))
+    # `source` is the code in other tables, but in code_contests it is the number of a site.
+    is_whole = present >= {"name", *_SOLUTION_COLUMNS}
+    has_code = "code" in options.columns or (
+        not is_whole and has_code_column(present - {"source"}, options)
+    )
+    usable = (one for one in _LAYOUTS if not (one.is_nested and has_code))
     return next((layout for layout in usable if present.issuperset(layout.needs)), None)

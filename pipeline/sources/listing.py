@@ -12,7 +12,8 @@ from typing import Any
 import pyarrow.parquet as pq
 from fsspec.utils import glob_translate
 
-from ...files import Place as Place
+from ...files import Place
+from ...files.budget import Budget
 from ...files.encoding import UTF8, with_escapes
 from ...files.folder import Folder
 from ...schemas import RepairforgeError, content_hash
@@ -191,7 +192,8 @@ def _spans(folder: Folder, name: str, size: int, options: ReadOptions) -> Sequen
             length = pq.ParquetFile(stream).num_row_groups
     elif suffix_of(name) == ".zip":
         with folder.open(name) as stream:
-            length = len(zip_members(zipfile.ZipFile(stream), name, options))
+            budget = Budget(name, size, options.max_unpacked_bytes)
+            length = len(zip_members(zipfile.ZipFile(stream), name, budget))
         count = min(count, -(-length // _MEMBERS_PER_PART))
     else:
         return [None]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ...files.compression import MAX_UNPACKED_BYTES
+from ...files.budget import MAX_UNPACKED_BYTES
 from ...files.encoding import UTF8, encoding_named
 from ...schemas import RepairforgeError
 

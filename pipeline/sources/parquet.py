@@ -1,6 +1,5 @@
 """Parquet, in bounded memory: a few hundred bytes of it can stand for gigabytes of cells."""
 
-import io
 import re
 from collections.abc import Iterator
 from typing import IO, Any
@@ -9,15 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from ...files.compression import allowance, require_within
+from ...files.budget import Budget, most_held
 from ...schemas import Drop, RepairforgeError
 from .options import ReadOptions
 from .records import Record
 from .tables import Table
 
 _MOST_BATCH_ROWS, _BATCH_BYTES = 512, 32 << 20
-# A column may be larger than this only if it is compressed as real text is.
-_LARGEST_COLUMN, _MOST_RATIO = 64 << 20, 100
 # What a value takes in Python, however short it is.
 _BYTES_PER_VALUE = 64
 _LARGEST_MEASURED, _LARGEST_UNEXAMINED = 4 << 20, 1 << 20
@@ -26,20 +23,19 @@ _DICTIONARY_HEADER = re.compile(rb"\x15\x04\x15([\x80-\xff]{0,4}[\x00-\x7f])")
 
 
 def read_parquet(
-    stream: IO[bytes], file: str, options: ReadOptions, span: range | None
+    stream: IO[bytes], file: str, options: ReadOptions, budget: Budget, span: range | None
 ) -> Iterator[Record | Drop]:
     """The rows of the row groups in `span`."""
     parquet = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
     table = Table(parquet.schema_arrow.names, file, options)
-    limit, unpacked = allowance(stream.seek(0, io.SEEK_END), options.max_unpacked_bytes), 0
-    require_within(limit, parquet.metadata.num_rows * _BYTES_PER_VALUE, file)
+    budget.spend_bytes(parquet.metadata.num_rows * _BYTES_PER_VALUE)
     groups = range(parquet.num_row_groups) if span is None else span
     number = sum(parquet.metadata.row_group(group).num_rows for group in range(groups.start))
     for group in groups:
         size = _largest_row(stream, parquet, group, table.needed, file)
         rows = max(1, min(_MOST_BATCH_ROWS, _BATCH_BYTES // max(size, 1)))
         for batch in parquet.iter_batches(rows, [group], table.needed, use_threads=False):
-            require_within(limit, unpacked := unpacked + batch.nbytes, file)
+            budget.spend_bytes(batch.nbytes)
             for row in batch.to_pylist():
                 number += 1
                 yield from table.records(number, row)
@@ -54,7 +50,7 @@ def _largest_row(
         path, size = chunk.path_in_schema, chunk.total_uncompressed_size
         if path not in columns and path.partition(".")[0] not in columns:
             continue
-        largest = max(_LARGEST_COLUMN, _MOST_RATIO * chunk.total_compressed_size)
+        largest = most_held(chunk.total_compressed_size)
         if path not in columns:  # In a list, one row can repeat a value any number of times.
             size += (chunk.num_values - about.num_rows) * _BYTES_PER_VALUE
             is_text = chunk.physical_type == "BYTE_ARRAY"

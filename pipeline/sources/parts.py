@@ -13,14 +13,14 @@ from pathlib import Path
 import pyarrow as pa
 
 from ...files import compression
+from ...files.budget import Budget
 from ...files.encoding import UTF8
 from ...files.folder import Folder
 from ...files.json_lines import json_rows
 from ...schemas import Drop, Program
 from .archives import archive_files, is_archive
 from .codenet import Verdicts
-from .files import File, is_hidden, read_file
-from .floods import require_some_readable, without_floods
+from .files import File, is_hidden, read_file, table_reader
 from .options import ReadOptions
 from .records import IGNORED_FILE, Record, to_program
 
@@ -67,14 +67,13 @@ def read_part(
     verdicts = functools.lru_cache(maxsize=4)(functools.partial(_verdicts, part.folder))
     for name in part.names:
         file = File(name, functools.partial(part.folder.open, name), verdicts)
-        faults = 0
         with naming_damage(name):
-            for record in without_floods(_records(file, part, options), name, part.size, options):
+            budget = _budget(file, part, options)
+            for record in _records(file, part, options, budget):
+                budget.spend_records()
                 found = to_program(record, part.source, options, broken=broken)
                 if isinstance(record, Record):
                     found = _amended(found, record.place, part)
-                is_malformed = isinstance(found, Drop) and found.reason == "malformed"
-                require_some_readable(faults := faults + 1 if is_malformed else 0, name)
                 yield found
                 if remaining is not None and is_record(found) and not (remaining := remaining - 1):
                     return
@@ -106,33 +105,40 @@ def _amended(found: Program | Drop, place: str, part: Part) -> Program | Drop:
 def _stored_records(part: Part) -> Iterator[Program | Drop]:
     for name in part.names:
         with part.folder.open(name) as stream:
-            content = compression.decompressed(stream, name, suffix=".gz")
-            for _, row in json_rows(content, name):
+            budget = Budget.of(stream, name)
+            content = compression.decompressed(stream, name, budget, ".gz")
+            for _, row in json_rows(content, name, budget):
                 if isinstance(row, Drop):
                     yield row
                 else:
                     yield Drop(**row) if "reason" in row else Program.from_json(row)
 
 
-def _records(file: File, part: Part, options: ReadOptions) -> Iterator[Record | Drop]:
+def _budget(file: File, part: Part, options: ReadOptions) -> Budget:
+    """Only a table or an archive gives more than one record, so only then is its size needed."""
+    is_read = file.name not in part.passed_over and (part.named or not is_hidden(file.name))
+    if not (is_read and (table_reader(file.name) or is_archive(file.name))):
+        return Budget(file.name, 0)
+    with file.open() as stream:
+        return Budget.of(stream, file.name, options.max_unpacked_bytes)
+
+
+def _records(
+    file: File, part: Part, options: ReadOptions, budget: Budget
+) -> Iterator[Record | Drop]:
     if file.name in part.passed_over:
         yield Drop(file.name, IGNORED_FILE, part.passed_over[file.name])
         return
     if not is_archive(file.name) or (is_hidden(file.name) and not part.named):
-        yield from read_file(file, options, part.span, named=part.named)
+        yield from read_file(file, options, budget, part.span, named=part.named)
         return
-    # The compressed files in an archive share its limit.
-    limit, unpacked = compression.allowance(part.size, options.max_unpacked_bytes), 0
-    inner = replace(options, max_unpacked_bytes=min(limit, options.max_unpacked_bytes))
-    for member in archive_files(part.folder, file.name, options, part.span):
+    for member in archive_files(part.folder, file.name, options, part.span, budget):
         # Archives in one folder often hold the same names, such as each student's `main.c`.
         if isinstance(member, Drop):
             yield member if part.named else replace(member, id=f"{file.name}/{member.id}")
         else:
-            unpacked += yield from read_file(
-                member if part.named else member.within(file.name), inner
-            )
-            compression.require_within(limit, unpacked, file.name)
+            inner = member if part.named else member.within(file.name)
+            yield from read_file(inner, options, budget)
 
 
 def _verdicts(folder: Folder, name: str) -> Verdicts | None:

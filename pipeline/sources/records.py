@@ -6,13 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...files.encoding import (
-    looks_like_utf16,
-    nul_advice,
-    utf16_advice,
-    with_escapes,
-    with_replacements,
-)
+from ...files.encoding import nul_advice, with_escapes, with_replacements
 from ...schemas import Drop, Program, content_hash, normalize_text
 from ...syntax import blank_comments
 from ...syntax.languages import guess_language, language_named
@@ -68,8 +62,6 @@ def program_text(code: str | bytes, name: str, place: str, options: ReadOptions)
         return too_large(name, place, options.max_bytes)
     text = code.decode(options.encoding, "replace") if isinstance(code, bytes) else code
     text = normalize_text(with_replacements(text))
-    if looks_like_utf16(text):
-        return Drop(name, "not_utf8", f"{place}: {utf16_advice()}")
     if "\0" in text:
         return Drop(name, "malformed", f"{place}: {nul_advice(text)}")
     return (

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import IO
 
-from ...files.compression import allowance, require_within
-from ...files.json_lines import LONGEST_RECORD
+from ...files.budget import LONGEST_RECORD, Budget
 from ...sandbox import scratch_folder
 from ...schemas import Drop
 from .columns import NoCodeColumnError, NoProgramsError, has_code_column
@@ -19,7 +18,7 @@ _MARK = b"SQLite format 3\0"
 
 
 def read_sqlite(
-    stream: IO[bytes], file: str, options: ReadOptions, span: range | None
+    stream: IO[bytes], file: str, options: ReadOptions, budget: Budget, span: range | None
 ) -> Iterator[Record | Drop]:
     """The rows of every table that has a code column."""
     if stream.read(len(_MARK)) != _MARK:  # Windows leaves a Thumbs.db in folders.
@@ -28,8 +27,6 @@ def read_sqlite(
     with scratch_folder() as folder, open(folder / "copy", "wb") as copy:
         shutil.copyfileobj(stream, copy)
         copy.flush()
-        limit = max(copy.tell(), allowance(copy.tell(), options.max_unpacked_bytes))
-        unpacked = 0
         with closing(sqlite3.connect(f"file:{copy.name}?immutable=1", uri=True)) as database:
             database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, LONGEST_RECORD)
             database.text_factory = lambda text: text.decode(errors="surrogateescape")
@@ -47,8 +44,9 @@ def read_sqlite(
                 table = Table(columns[cursor], file, options)
                 for number, cells in enumerate(cursor, 1):
                     # A column's default is stored once, and can be given in every row.
-                    unpacked += sum(len(cell) for cell in cells if isinstance(cell, str | bytes))
-                    require_within(limit, unpacked, file)
+                    budget.spend_bytes(
+                        sum(len(one) for one in cells if isinstance(one, str | bytes))
+                    )
                     yield from table.records(number, dict(zip(columns[cursor], cells, strict=True)))
 
 

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from ...files import Place, Progress
 from ...files.cache import Cache
 from ...files.json_lines import Row, is_json_lines, read_objects, read_rows
+from ...pipeline.sources.columns import field_of
 from ...schemas import RepairforgeError
 from ..rates import Rate
-from ..rows import field_of, id_text
+from ..rows import id_text
 from .attempts import Attempts, RunOptions
 from .inputs.testcases import read_tests
 

@@ -5,25 +5,27 @@ import os
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from repairforge.files import json_lines
+from repairforge.files import json_document, json_lines
+from repairforge.files.budget import Budget
 from repairforge.files.json_lines import json_rows, read_objects, read_rows, write_rows
 from repairforge.schemas import RepairforgeError
 
-TEXT = st.text('ab é\u2028\r\n\\",[]{}\udce9', max_size=12)
+TEXT = st.lists(st.sampled_from([*'a é\u2028\r\n\\",[]{}\udce9', "NaN", ",]"])).map("".join)
 ROWS = st.lists(st.dictionaries(TEXT, st.integers() | TEXT | st.lists(TEXT), max_size=3))
 
 
 def rows_of(text, name, **options):
-    return list(json_rows(io.BytesIO(text.encode()), name, **options))
+    return list(json_rows(io.BytesIO(text.encode()), name, Budget(name, len(text)), **options))
 
 
-@settings(max_examples=30)
+@settings(max_examples=60)
 @given(ROWS, st.sampled_from([None, 1]), st.sampled_from(["\n", "\r\n", "\r"]), st.integers(8, 40))
 def test_arrays_and_lines_give_the_same_rows_wherever_blocks_end(rows, indent, end, block):
     lines = "".join(json.dumps(row) + end for row in rows)
     array = "\ufeff" + json.dumps(rows, indent=indent).replace("\n", end)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(json_lines, "_BLOCK", block)
+        patch.setattr(json_document, "_BLOCK", block)
         assert rows_of(lines, "a.jsonl") == rows_of(array, "a.json") == list(enumerate(rows, 1))
 
 
@@ -59,15 +61,27 @@ def test_a_long_line_costs_only_itself():
     [
         ('[{"n": 1}, {"n": 2}', "row 3 is not JSON .the file is cut short"),
         ('[{"n": 1}, {n: 2}]', "row 2 is not JSON"),
-        (json.dumps([{"code": "x" * 200_000}]), "over the limit of 100 characters"),
-        ("x\n" * 11, "over 10 unreadable rows"),
+        (json.dumps([{"code": "x" * 600_000}]), "over the limit of 100 characters"),
+        ('[{"n": ' + "[" * 300, "nested over 200 deep"),
     ],
     ids=range(4),
 )
-def test_a_file_whose_rows_cannot_be_told_is_refused(monkeypatch, text, message):
-    monkeypatch.setattr(json_lines, "MOST_FAULTS_IN_A_ROW", 10)
+def test_a_file_whose_rows_cannot_be_told_is_refused(text, message):
     with pytest.raises(RepairforgeError, match=message):
         rows_of(text, "a.json", longest=100)
+
+
+@pytest.mark.parametrize("block", [1, 2, 3, 5, 1000])
+def test_an_array_is_read_as_python_and_people_write_it(monkeypatch, block):
+    monkeypatch.setattr(json_lines, "_BLOCK", 1)
+    monkeypatch.setattr(json_document, "_BLOCK", block)
+    saved = b'[{"a": NaN, "b": [-Infinity, true], "c": "NaN\\",]\xe9", "d": %d} ,\n]' % 10**30
+    ((_, row),) = json_rows(io.BytesIO(saved), "a.json", Budget("a.json", len(saved)))
+    assert row == {"a": None, "b": [None, True], "c": 'NaN",]\udce9', "d": 10**30}
+
+
+def test_objects_may_follow_one_another_over_several_lines():
+    assert rows_of('{\n"n": 1\n}\n{\n"n": 2.5\n}', "a.json") == [(1, {"n": 1}), (2, {"n": 2.5})]
 
 
 def test_utf16_is_named_and_read_on_request(tmp_path):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from ....files import Place as Place
-from ....files.encoding import UTF8
+from ....files import Place
+from ....files.encoding import UTF8, open_text, with_replacements
 from ....pipeline.sources.layouts import SPOC_COLUMNS
 from ....pipeline.sources.spoc import unquoted
 from ....schemas import RepairforgeError
@@ -88,14 +88,9 @@ def _header(lines: Iterator[tuple[int, str]], table: Place) -> list[str]:
 
 
 def _lines(table: Place, encoding: str) -> Iterator[tuple[int, str]]:
-    try:
-        with open(table, encoding=encoding) as text:
-            for number, line in enumerate(iter(lambda: text.readline(_LONGEST_ROW), ""), 1):
-                if len(line) == _LONGEST_ROW:
-                    raise RepairforgeError(f"{table}:{number} is over {_LONGEST_ROW:,} characters.")
-                if line.strip():
-                    yield number, line.removesuffix("\n").removeprefix("\ufeff")
-    except UnicodeError:
-        raise RepairforgeError(
-            f"{table} is not {encoding.upper()} text. Name its encoding, as in --encoding utf-16."
-        ) from None
+    with open(table, "rb") as stream, open_text(stream, str(table), encoding) as text:
+        for number, line in enumerate(iter(lambda: text.readline(_LONGEST_ROW), ""), 1):
+            if len(line) == _LONGEST_ROW:
+                raise RepairforgeError(f"{table}:{number} is over {_LONGEST_ROW:,} characters.")
+            if line.strip():
+                yield number, with_replacements(line.removesuffix("\n").removeprefix("\ufeff"))

@@ -8,7 +8,7 @@ import sqlite3
 from pathlib import Path
 
 import pytest
-from repairforge.files import compression
+from repairforge.files import budget
 from repairforge.pipeline.sources.parts import SAMPLES
 from repairforge.repair.rows import read_broken_programs
 from repairforge.schemas import Program, RepairforgeError
@@ -76,6 +76,21 @@ def test_code_contests(folder_of, read, fates, name):
     assert read(file)[4].problem == "code_contests/p01 Add"
 
 
+@pytest.mark.parametrize("name", ["p.parquet", "p.jsonl"])
+@pytest.mark.parametrize("others", [{}, {"name": "1_A. Sum", "source": 2}])
+@pytest.mark.parametrize("languages", [{"language": [2, 2]}, {"language": ["CPP"] * 2}, {}])
+def test_code_contests_with_only_some_of_its_columns(folder_of, read, name, others, languages):
+    rows = [others | {"solutions": languages | {"solution": ["int a;", "int b;"]}}]
+    first, second = read(folder_of({"p.parquet": rows, "p.jsonl": as_lines(rows)}) / name)
+    assert (first.code, second.code) == ("int a;", "int b;")
+    assert first.problem == second.problem is not None
+
+
+def test_a_table_with_its_own_code_may_have_a_column_of_solutions(folder_of, read):
+    (program,) = read(folder_of({"p.parquet": [{"code": "int a;", "solutions": 3}]}))
+    assert program.code == "int a;"
+
+
 def test_the_stack(folder_of, read):
     row = {"hexsha": "b4", "ext": "c", "lang": "C", "content": "int a;", "max_stars_count": None}
     row |= {"max_stars_repo_name": "a/b", "max_stars_repo_path": "src/a.c"}
@@ -118,7 +133,7 @@ def test_the_default_limit_grows_with_an_archive_of_real_code(
     tmp_path, folder_of, fates, monkeypatch
 ):
     """As CodeNet's does, this archive unpacks to several times the default limit."""
-    monkeypatch.setattr(compression, "MAX_UNPACKED_BYTES", default := 20_000)
+    monkeypatch.setattr(budget, "MAX_UNPACKED_BYTES", default := 20_000)
     files = {
         f"data/p00001/C/s{n:09}.c": file.read_bytes()
         for n, file in enumerate(Path(SAMPLES.url).iterdir())

@@ -10,8 +10,8 @@ import tracemalloc
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from repairforge.files import compression, json_lines
-from repairforge.pipeline.sources import delimited, floods, parquet
+from repairforge.files import budget, compression, json_lines
+from repairforge.pipeline.sources import delimited, parquet
 from repairforge.schemas import RepairforgeError
 
 CODECS = {"gz": gzip, "bz2": bz2, "xz": lzma, "zst": compression.zstd}
@@ -38,7 +38,7 @@ def test_the_limit_on_unpacking_covers_every_compressed_file(folder_of, read, na
 
 
 def test_a_file_that_is_packed_as_no_real_data_is_gets_a_lower_limit(folder_of, fates, monkeypatch):
-    monkeypatch.setattr(compression, "_ALWAYS_ALLOWED", 100_000)
+    monkeypatch.setattr(budget, "_BYTES_ALWAYS_ALLOWED", 100_000)
     folder = folder_of({"p.jsonl.xz": lzma.compress(b'{"code": "int a;"}' + b" " * 200_000)})
     with pytest.raises(RepairforgeError, match="set --max-unpacked-gb above 8"):
         fates(folder)
@@ -47,7 +47,7 @@ def test_a_file_that_is_packed_as_no_real_data_is_gets_a_lower_limit(folder_of, 
 
 @pytest.mark.parametrize("name", ["p.jsonl.xz", "p.parquet"])
 def test_a_file_with_more_records_than_bytes_is_refused(folder_of, fates, monkeypatch, name):
-    monkeypatch.setattr(floods, "RECORDS_ALWAYS_ALLOWED", 100)
+    monkeypatch.setattr(budget, "_RECORDS_ALWAYS_ALLOWED", 100)
     lines = lzma.compress(b'{"code": ""}\n' * 1000)
     file = folder_of({"p.jsonl.xz": lines, "p.parquet": [{"code": ""}] * 1000}) / name
     with pytest.raises(RepairforgeError, match="more records than it has bytes"):
@@ -55,15 +55,12 @@ def test_a_file_with_more_records_than_bytes_is_refused(folder_of, fates, monkey
     assert len(fates(file, max_unpacked_bytes=9 << 30)) == 1000
 
 
-def test_millions_of_blank_lines_are_passed_over_up_to_a_limit(folder_of, read, monkeypatch):
+def test_millions_of_blank_lines_are_passed_over(folder_of, read, fates):
     blank = b"\n" * (4 << 20)
-    folder = folder_of({"p.jsonl": blank + b'{"code": 1}', "p.csv": b"code\n" + blank})
+    sheet = lzma.compress(b"code,id\nint a;,1\n" + b",\n" * (1 << 20))  # All that Excel has.
+    folder = folder_of({"p.jsonl": blank + b'{"code": 1}', "p.csv.xz": sheet})
     assert [one.id for one in read(folder / "p.jsonl")] == [f"p.jsonl:{len(blank) + 1}"]
-    monkeypatch.setattr(json_lines, "_MOST_BLANK_CHARACTERS", 1 << 20)
-    monkeypatch.setattr(delimited, "_MOST_EMPTY_ROWS", 1000)
-    for name, message in (("p.jsonl", "1 MiB of blank lines"), ("p.csv", "1,000 empty rows")):
-        with pytest.raises(RepairforgeError, match=message):
-            read(folder / name)
+    assert fates(folder / "p.csv.xz") == ["kept"]
 
 
 def test_a_csv_record_of_many_cells_is_refused(folder_of, read, monkeypatch):
@@ -114,7 +111,7 @@ def test_a_cell_that_repeats_is_held_a_few_times(tmp_path, fates, monkeypatch, p
 def test_a_row_that_unpacks_past_the_limit_of_a_column_is_refused(
     folder_of, read, monkeypatch, row
 ):
-    monkeypatch.setattr(parquet, "_LARGEST_COLUMN", 1 << 20)
+    monkeypatch.setattr(budget, "_ALWAYS_HELD", 1 << 20)
     with pytest.raises(RepairforgeError, match="to over the limit of 1 MiB"):
         read(folder_of({"p.parquet": [row]}, compression="zstd"))
 
@@ -135,18 +132,8 @@ def test_a_large_row_group_of_real_programs_is_read_in_full_batches(tmp_path, mo
     assert largest_row(use_dictionary=False, column_encoding="DELTA_BYTE_ARRAY") > 200_000
 
 
-@pytest.mark.parametrize("name", ["p.parquet", "p.jsonl.xz"])
-def test_a_file_of_copies_of_one_program_is_refused(folder_of, fates, monkeypatch, name):
-    monkeypatch.setattr(floods, "_MOST_COPIED_BYTES", 100_000)
-    lines = lzma.compress(b'{"code": "%s"}\n' % (b"x" * 2000) * 200)
-    file = folder_of({"p.jsonl.xz": lines, "p.parquet": [{"code": "x" * 2000}] * 200}) / name
-    with pytest.raises(RepairforgeError, match="copies of one program"):
-        fates(file)
-    assert len(fates(file, max_unpacked_bytes=9 << 30)) == 200
-
-
 def test_a_batch_with_more_rows_than_bytes_is_refused(folder_of, monkeypatch):
-    monkeypatch.setattr(json_lines, "RECORDS_ALWAYS_ALLOWED", 100)
+    monkeypatch.setattr(budget, "_RECORDS_ALWAYS_ALLOWED", 100)
     lines = b'{"code": ""}\n' * 1000
     folder = folder_of({"p.jsonl": lines, "p.jsonl.xz": lzma.compress(lines)})
     assert len(list(json_lines.read_rows(folder / "p.jsonl"))) == 1000
@@ -155,22 +142,18 @@ def test_a_batch_with_more_rows_than_bytes_is_refused(folder_of, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "message"),
+    ("name", "content"),
     [
-        ("p.jsonl", ("\n" * 999 + '{"code": "int a;"}') * 20, "blank lines"),
-        ("p.csv", "code\n" + ("\n" * 999 + "int a;") * 20, "empty rows"),
-        ("p.json", '[{"code": "int a;"}]' + "[ ]" * 200, "empty arrays"),
+        ("p.jsonl.xz", '{"code": "int a;"}' + "\nx" * 10_000),
+        ("p.csv.xz", "code\n" + ("\n" * 9999 + "int a;") * 20),
+        ("p.json.xz", '[{"code": "int a;"}]' + "[ ]" * 20_000),
     ],
-    ids=["jsonl", "csv", "json"],
+    ids=["unreadable lines", "empty rows", "empty arrays"],
 )
-def test_a_record_now_and_then_does_not_hide_a_flood_of_nothing(
-    folder_of, read, monkeypatch, name, content, message
-):
-    monkeypatch.setattr(json_lines, "_MOST_BLANK_CHARACTERS", 10_000)
-    monkeypatch.setattr(json_lines, "MOST_FAULTS_IN_A_ROW", 100)
-    monkeypatch.setattr(delimited, "_MOST_EMPTY_ROWS", 10_000)
-    with pytest.raises(RepairforgeError, match=message):
-        read(folder_of({name: content}) / name)
+def test_what_is_not_a_record_spends_the_budget_too(folder_of, read, monkeypatch, name, content):
+    monkeypatch.setattr(budget, "_RECORDS_ALWAYS_ALLOWED", 100)
+    with pytest.raises(RepairforgeError, match="more records than it has bytes"):
+        read(folder_of({name: lzma.compress(content.encode())}) / name)
 
 
 @pytest.mark.parametrize("form", ["zip", "gztar"])
@@ -178,19 +161,19 @@ def test_the_compressed_files_in_an_archive_share_its_limit(tmp_path, folder_of,
     blank = gzip.compress(b"code\nint a;" + b" " * 40_000)
     folder = folder_of({f"{number}.csv.gz": blank for number in range(3)})
     archive = shutil.make_archive(tmp_path / "all", form, folder)
-    assert fates(archive, max_unpacked_bytes=130_000) == ["kept"] * 3
+    assert fates(archive, max_unpacked_bytes=140_000) == ["kept"] * 3
     with pytest.raises(RepairforgeError, match=r"all\..* unpacks to more than"):
         fates(archive, max_unpacked_bytes=100_000)
 
 
 def test_a_tar_of_nothing_but_headers_is_refused(folder_of, read, monkeypatch):
-    monkeypatch.setattr(floods, "RECORDS_ALWAYS_ALLOWED", 100)
+    monkeypatch.setattr(budget, "_RECORDS_ALWAYS_ALLOWED", 100)
     (member := tarfile.TarInfo("folder")).type = tarfile.DIRTYPE
     with pytest.raises(RepairforgeError, match="more records than it has bytes"):
         read(folder_of({"p.tar.xz": lzma.compress(member.tobuf() * 1000)}))
-    member.pax_headers = {f"key{number}": "" for number in range(1000)}
-    with pytest.raises(RepairforgeError, match="unpacks to more than"):
-        read(folder_of({"p.tar.xz": lzma.compress(member.tobuf())}), max_unpacked_bytes=100_000)
+    member.pax_headers = {"comment": "x" * 200_000}
+    with pytest.raises(RepairforgeError, match="more records than it has bytes"):
+        read(folder_of({"p.tar.xz": lzma.compress(member.tobuf() * 30)}))
 
 
 @pytest.mark.parametrize(

@@ -104,10 +104,8 @@ def test_an_unknown_encoding_is_refused(folder_of, read, name):
 
 def test_a_nul_byte_is_named(folder_of, read):
     (dropped,) = read(folder_of({"a.c": "int a;\n// \0\n"}))
-    assert (dropped.reason, dropped.message) == (
-        "malformed",
-        "a.c: its line 2 holds a NUL byte; remove it",
-    )
+    assert dropped.reason == "malformed"
+    assert dropped.message.startswith("a.c: its line 2 holds a NUL byte; remove it")
 
 
 def test_names_in_latin1_are_read_and_stay_apart(folder_of, read):

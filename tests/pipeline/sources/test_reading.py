@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from repairforge.files.budget import Budget
 from repairforge.files.compression import zstd
 from repairforge.pipeline.sources import ReadOptions, listing, read_programs
 from repairforge.pipeline.sources.json_lines import rows_in
@@ -120,8 +121,12 @@ def test_a_large_file_is_divided_without_loss(tmp_path, monkeypatch, name):
 def test_byte_ranges_share_out_every_line_once(lines, step):
     content = b"\n".join(lines)
     spans = [range(at, at + step) for at in range(0, len(content), step)]
-    pieces = [row for span in spans for row in rows_in(io.BytesIO(content), "f", span)]
-    assert pieces == list(rows_in(io.BytesIO(content), "f", None))
+    pieces = [
+        row
+        for span in spans
+        for row in rows_in(io.BytesIO(content), "f", Budget("p", 0), span, "utf-8")
+    ]
+    assert pieces == list(rows_in(io.BytesIO(content), "f", Budget("p", 0), None, "utf-8"))
 
 
 def test_bad_records_are_named_with_file_and_line(tmp_path):
@@ -147,7 +152,7 @@ def test_other_files_in_a_folder_are_listed_as_ignored(tmp_path):
         ".git/x.c": "",
     }
     found = read(lay_out(tmp_path, others | {"z.c": "int z;", "utf16.c": "int".encode("utf-16")}))
-    assert reasons(found) == ["ignored_file"] * 5 + ["not_utf8", "kept"]
+    assert reasons(found) == ["ignored_file"] * 5 + ["malformed", "kept"]
 
 
 @pytest.mark.parametrize(
