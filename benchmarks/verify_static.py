@@ -12,15 +12,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from repairforge.repair import Rate
-from repairforge.verify import Program, Verification, VerifyOptions, verify_code
+from repairforge.verify import VerifyOptions, verify_code
 from repairforge.verify.analysis.findings import Survey
-from repairforge.verify.analysis.program import IMPORTS, bound_name
+from repairforge.verify.analysis.program import IMPORTS, Program, bound_name
 from repairforge.verify.excerpts import excerpts
 from repairforge.verify.guard.admission import admit
 from repairforge.verify.guard.graft import RefusedError
 from repairforge.verify.patterns import PATTERNS
 from repairforge.verify.rule_repairs import apply_rules
-from repairforge.verify.verifier import Strategy
+from repairforge.verify.verifier import Strategy, Verification
 
 from .verify_data import PARTS, Solution, codereval, print_table, rows_of, run
 

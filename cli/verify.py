@@ -12,7 +12,9 @@ from .options import workers
 from .output import progress_bar, say
 
 if TYPE_CHECKING:
-    from ..verify import FileVerification, Finding, VerifyOptions
+    from ..verify import VerifyOptions
+    from ..verify.analysis.findings import Finding
+    from ..verify.files import FileVerification
 
 NAME = "verify"
 _FEWEST_FOR_PROGRESS = 10
@@ -68,7 +70,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _options_from(arguments: argparse.Namespace) -> "VerifyOptions":
-    from ..verify import VerifyOptions, load_patterns
+    from ..verify import VerifyOptions
+    from ..verify.patterns import load_patterns
 
     if arguments.questions_only and arguments.write:
         raise RepairforgeError("--questions-only changes nothing. Leave out it or --write.")

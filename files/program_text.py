@@ -9,7 +9,6 @@ from ..schemas import RepairforgeError, normalize_text
 from . import Place
 from .atomic import rewrite
 from .encoding import UTF8, nul_advice
-from .patch import file_patch
 
 MOST_BYTES = 1 << 20
 _BOM = "\ufeff"
@@ -81,7 +80,3 @@ def restore_layout(original: str, repaired: str) -> str:
         ends[-1] = ""
     mark = _BOM if original.startswith(_BOM) else ""
     return mark + "".join(line + end for line, end in zip(new, ends, strict=True))
-
-
-def unified_diff(name: str, original: str, repaired: str, *, git_style: bool = False) -> str:
-    return file_patch(name, original, repaired, prefixed=git_style)

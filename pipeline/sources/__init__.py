@@ -23,4 +23,4 @@ def read_programs(
             yield from read_part(part, options, broken=broken)
 
 
-__all__ = ["ReadOptions", "read_programs"]
+__all__ = ["ReadOptions"]

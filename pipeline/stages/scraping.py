@@ -8,7 +8,8 @@ import apache_beam as beam
 from ...files import Place
 from ...files.folder import Folder
 from ...schemas import Drop, Program, content_hash
-from ..sources.codeforces import BlockedError, Query, Site
+from ..sources.codeforces import Query, Site
+from ..sources.codeforces.client import BlockedError
 from ..sources.codeforces.journal import from_line, to_line
 from ..sources.codeforces.submissions import SOURCE, scrape
 

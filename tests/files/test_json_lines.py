@@ -90,3 +90,10 @@ def test_utf16_is_named_and_read_on_request(tmp_path):
     for encoding, cure in (("utf-8", "--encoding utf-16"), (None, "save it as UTF-8")):
         with pytest.raises(RepairforgeError, match=cure):
             list(read_rows(file, encoding))
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_array_may_be_left_before_its_end():
+    rows = json_rows(io.BytesIO(b"[" + b'{"n": 1},' * 50_000), "a.json", Budget("a.json", 0))
+    assert next(rows) == (1, {"n": 1})
+    rows.close()

@@ -3,8 +3,9 @@
 import cProfile
 
 import pytest
-from repairforge.verify import Program, VerifyOptions, verify_code
+from repairforge.verify import VerifyOptions, verify_code
 from repairforge.verify.analysis.findings import Survey
+from repairforge.verify.analysis.program import Program
 from repairforge.verify.patterns import PATTERNS
 
 ONLY_ASK = VerifyOptions(questions_only=True)

@@ -1,5 +1,5 @@
 """A corpus on one self-contained HTML page."""
 
-from .page import Report, report_corpus
+from .page import report_corpus
 
-__all__ = ["Report", "report_corpus"]
+__all__ = ["report_corpus"]

@@ -1,7 +1,7 @@
 """Accepted C and C++ submissions, from the Codeforces site."""
 
-from .client import BlockedError, Site
+from .client import Site
 from .journal import scrape_codeforces
 from .submissions import Query
 
-__all__ = ["BlockedError", "Query", "Site", "scrape_codeforces"]
+__all__ = ["Query", "Site", "scrape_codeforces"]
