@@ -16,16 +16,20 @@ from pathlib import Path
 from random import Random
 
 import torch
-from repairforge.compiler import Compiler, Toolchain
+from repairforge.compiler import Compiler
 from repairforge.compiler.prelude import find_prelude
 from repairforge.files.folder import Folder
+from repairforge.files.scratch import scratch_root
 from repairforge.perturb import Mix, load_mix
 from repairforge.perturb.mix import Weights
-from repairforge.pipeline.sources import ReadOptions
-from repairforge.pipeline.sources.projects.cuts import CutRequest, cut_file
+from repairforge.pipeline.build.cut_store import CutStore
+from repairforge.pipeline.build.cutting import CuttingSteps, Task, pack_project
+from repairforge.pipeline.build.recut import Recutter
+from repairforge.pipeline.build.settings import Settings
 from repairforge.pipeline.sources.projects.finding import find_projects
+from repairforge.pipeline.sources.projects.opening import Target
 from repairforge.repair.batch import batches
-from repairforge.schemas import Program
+from repairforge.schemas import Drop, Program
 from repairforge.schemas.manifest import MANIFEST
 from repairforge.train import finetune
 from repairforge.train.checkpoint import Model
@@ -152,23 +156,22 @@ def project_programs(database: Path) -> list[Program]:
 
 
 def _functions(database: Path, compiler: Compiler) -> Iterator[Program]:
-    [project] = find_projects([database], Toolchain(), 60).projects
-    files = [one for one in project.files if 3000 < one.path.stat().st_size < 120_000]
-    for file in Random(0).sample(files, min(len(files), _FILES_PER_PROJECT)):
-        request = CutRequest(
-            file=file,
-            source=project.name,
-            bounds=project.bounds,
-            headers=project.bounds.headers,
-            options=ReadOptions(
-                limit=_CUTS_PER_FILE * _FILES_PER_PROJECT // min(len(files), _FILES_PER_PROJECT)
-            ),
-            max_lines=60,
-            problem=f"{project.name}/{file.name}",
-        )
-        for share in cut_file(request, compiler).shares:
-            if isinstance(share.record, Program):
-                yield replace(share.record, headers=project.bounds.headers)
+    settings = Settings(max_lines=60)
+    [project] = find_projects([database], settings.toolchain, settings.max_lines).projects
+    steps = CuttingSteps(store := CutStore(Folder.at(scratch_root() / project.name)), settings)
+    key, packed = pack_project(project, settings)
+    store.add_project(key, packed)
+    unpacked, recutter = store.project(key), Recutter(store, settings)
+    sizes = [len(unpacked.read(one.path)) for one in unpacked.snapshot.sources]
+    numbers = [number for number, size in enumerate(sizes) if 3000 < size < 120_000]
+    chosen = Random(0).sample(numbers, min(len(numbers), _FILES_PER_PROJECT))
+    for number in chosen:
+        records = store.records(next(steps.cut(Task(key, Target(number)), compiler)))
+        for record in records[: _CUTS_PER_FILE * _FILES_PER_PROJECT // len(chosen)]:
+            if isinstance(record, Program):
+                program = replace(record, headers=unpacked.folders, problem=f"{key}/{number}")
+                if not isinstance(checked := recutter.check(program, compiler), Drop):
+                    yield checked.program
 
 
 def _export(run: Path, out: Path) -> None:

@@ -95,7 +95,9 @@ def _build(settings: Settings, program: Program, *, notes: bool) -> ProgramRows:
     checked = check_program(program, _compiler())
     if isinstance(checked, Drop):
         return ProgramRows(checked.reason)
-    corrupted = corrupt_program(checked, settings.mix, settings.variants, settings.seed)
+    corrupted = corrupt_program(
+        checked, settings.mix_for(in_project=False), settings.variants, settings.seed
+    )
     rows = label_variants(corrupted, _compiler()).examples
     rows = [_with_notes(row, checked) for row in rows] if notes else rows
     return ProgramRows("kept", split_of(program, settings.split), rows)

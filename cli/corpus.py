@@ -29,9 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=options.seed, default=0)
     add(
         "--mix",
-        default="paper",
         metavar="NAME|FILE",
-        help="such as paper (the default) or students",
+        help="such as llm or students (default: project for projects, else paper)",
     )
     add(
         "--max-lines",
@@ -45,11 +44,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=(90, 5, 5),
         help="train/validation/test (default: 90/5/5)",
     )
-    add("--exclude", action="append", default=[], metavar="SOURCE", help="drop programs like these")
+    add(
+        "--exclude",
+        action="append",
+        default=[],
+        metavar="SOURCE",
+        help="drop programs and functions like those in these files, projects or corpora",
+    )
     add(
         "--similarity", type=options.share, default=0.8, help="the Jaccard threshold (default: 0.8)"
     )
     add("--no-near-duplicates", action="store_true", help="do not look for near-duplicates")
+    add("--vendored", action="store_true", help="also make rows of a project's vendored code")
     add("--full-diagnostics", action="store_true", help="also store the compiler's whole output")
     add(
         "--workers", type=options.workers, metavar="N", help="local processes (default: every core)"
@@ -105,7 +111,8 @@ def _settings(arguments: argparse.Namespace) -> "Settings":
     return Settings(
         variants=arguments.variants,
         seed=arguments.seed,
-        mix=load_mix(arguments.mix),
+        mix=load_mix(arguments.mix) if arguments.mix else None,
+        vendored=arguments.vendored,
         max_lines=arguments.max_lines,
         split=arguments.split,
         near_duplicates=not arguments.no_near_duplicates,

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ..schemas.manifest import Manifest
 
 _UNREADABLE = ("malformed", "not_utf8", "too_large")
-_REFUSED = ("refused_entry", "missing_file")
+_REFUSED = ("bad_project", "refused_entry", "missing_file")
 _MOST_NAMED, _MOST_ENTRIES_NAMED = 5, 20
 
 
@@ -26,7 +26,7 @@ def summarize(manifest: "Manifest", out: str) -> None:
     print(f"  rows      {_listed(counts['splits'])}; {counts['rows']['duplicate']:,} duplicate")
     print(f"  programs  {counts['input']['records']:,} read: {_listed(counts['programs'])}")
     print(f"  variants  {sum(counts['variants'].values()):,} drawn: {_listed(counts['variants'])}")
-    for stage in ("files", "functions", "lines"):
+    for stage in ("files", "functions", "macros", "lines"):
         if outcomes := counts.get(stage):
             print(f"  {stage:9} {sum(outcomes.values()):,} in projects: {_listed(outcomes)}")
     if ignored := counts["input"].get("ignored_files"):

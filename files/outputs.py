@@ -92,11 +92,12 @@ class Outputs:
             stream.flush()
             self.require_own(place)  # The work may have taken hours.
             staged, staged_name = Folder.holding(stream.name)
-            receipt = self._receipt(url, staged.digest(staged_name))
-            with suppress(OSError):  # With no receipt, the next run asks for the file's removal.
-                cache_home().mkdir(mode=0o700, parents=True, exist_ok=True)
-                receipt.parent.mkdir(exist_ok=True)
-                receipt.touch()
+            self._keep_receipt(url, staged.digest(staged_name))
+
+    def adopt(self, place: Place) -> None:
+        """Keep a receipt for a file that this command has just written in another way."""
+        folder, name = Folder.holding(url := _resolved(place))
+        self._keep_receipt(url, folder.digest(name))
 
     def write(self, place: Place, content: bytes) -> None:
         with self.writing(place) as stream:
@@ -106,6 +107,12 @@ class Outputs:
         self.require_own(place)
         folder, name = Folder.holding(place)
         folder.remove(name)
+
+    def _keep_receipt(self, url: str, digest: str) -> None:
+        with suppress(OSError):  # With no receipt, the next run asks for the file's removal.
+            cache_home().mkdir(mode=0o700, parents=True, exist_ok=True)
+            (receipt := self._receipt(url, digest)).parent.mkdir(exist_ok=True)
+            receipt.touch()
 
     def _receipt(self, url: str, digest: str) -> Path:
         return cache_home() / "written" / content_hash(ascii((self._kind, url, digest)))

@@ -50,6 +50,7 @@ class Bounds:
     def __init__(self, root: Path, others: Iterable[Path] = ()) -> None:
         self.root = root
         self.folders: dict[str, Path] = {}
+        self._real_paths: dict[Path, str] = {}
         # Where the root was when its build was configured, if it has been moved since.
         self.former_root: Path | None = None
         for folder in (root, *others):
@@ -64,10 +65,11 @@ class Bounds:
 
     def stored_path(self, path: Path) -> str | None:
         """None if the path, with its links followed, is out of bounds."""
-        real = real_path(path)
+        if (real := self._real_paths.get(path)) is None:
+            real = self._real_paths[path] = f"{os.path.realpath(path).rstrip('/')}/"
         for name, folder in self.folders.items():
-            if real.is_relative_to(folder):
-                return Path(name, real.relative_to(folder)).as_posix()
+            if real.startswith(above := f"{str(folder).rstrip('/')}/"):
+                return f"{name}/{real.removeprefix(above)}".rstrip("/")
         return None
 
     def path_in_project(self, path: Path) -> str:

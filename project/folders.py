@@ -2,12 +2,12 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..compiler import Toolchain
 from ..schemas import Language
-from ..syntax.languages import language_of_file
+from ..syntax.languages import guess_language, language_of_file
 from .bounds import HEADER_SUFFIXES, MOST_FILE_BYTES, Bounds, EntryRefusedError
 from .database import complete_flags
 from .headers import included_names
@@ -38,6 +38,35 @@ def read_folder(root: Path, paths: Sequence[Path], toolchain: Toolchain, max_lin
             )
             project.files.append(file)
     return project
+
+
+def header_commands(
+    project: Project, headers: Sequence[Path], paths: Sequence[Path], toolchain: Toolchain
+) -> Iterator[SourceFile]:
+    """Each header with the commands of the nearest source in its language, or with a guess."""
+    bounds = project.bounds
+    finder = HeaderFinder(bounds, paths, list(toolchain.include_links.values()))
+    by_folder = {(one.path.parent, one.commands[0][0]): one for one in reversed(project.files)}
+    for path in headers:
+        text = finder.read(path).decode(errors="replace")
+        is_cpp = path.suffix.lower() != ".h" or guess_language(text) == "cpp"
+        fitting = [
+            one for (_, language), one in by_folder.items() if language == "cpp" or not is_cpp
+        ]
+        nearest = max(fitting, key=lambda one: _nearness(one.path, path), default=None)
+        if nearest and project.build_folder:
+            language, flags = nearest.commands[0]
+            flags = (f"-iquote{bounds.stored_path(path.parent)}", *flags)
+        else:
+            language = nearest.commands[0][0] if nearest else "cpp" if is_cpp else "c"
+            guessed = [*guessed_dialect(language, toolchain), *(finder.flags_for(path) or ())]
+            flags = complete_flags(guessed, language, path, bounds, toolchain)
+        commands = [(language, tuple(dict.fromkeys(flags)))]
+        yield SourceFile(name=bounds.path_in_project(path), path=path, commands=commands)
+
+
+def _nearness(path: Path, other: Path) -> tuple[int, int]:
+    return len(os.path.commonpath([path, other])), -len(path.parts)
 
 
 def guessed_dialect(language: Language, toolchain: Toolchain) -> list[str]:
@@ -92,8 +121,4 @@ class HeaderFinder:
             for path in self._named.get(parts[-1], ())
             if path.relative_to(self._bounds.root).parts[-len(parts) :] == parts
         ]
-        return max(
-            folders,
-            key=lambda one: (len(os.path.commonpath([one, source])), -len(one.parts)),
-            default=None,
-        )
+        return max(folders, key=lambda one: _nearness(one, source), default=None)

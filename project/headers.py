@@ -1,23 +1,30 @@
 """Which of a project's headers a file needs, by the preprocessor's own account."""
 
+import functools
 import os
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from ..compiler.diagnostics import ParsedDiagnostic
 from ..compiler.flags import FOLDER_OPTIONS, header_path
 from .bounds import MOST_FILE_BYTES, Bounds, real_path
 
 _ENTERED = re.compile(r'\n# 1 "([^<\n].*)" 1\b')
+_MARKER = re.compile(r'\n# \d+ "(.*)"(?: ([12]))?')
 _INCLUDE = re.compile(rb'^(?:\xef\xbb\xbf)?[ \t]*#[ \t]*include[ \t]*([<"])([^">\r\n\0]+)', re.M)
-_HAS_INCLUDE = re.compile(rb'__has_include(?:_next)?\s*\(\s*([<"])([^">\r\n\0]+)')
+HAS_INCLUDE = re.compile(rb'__has_include(?:_next)?\s*\(\s*([<"])([^">\r\n\0]+)')
 
 
-def included_names(content: bytes, pattern: re.Pattern[bytes] = _INCLUDE) -> list[tuple[bool, str]]:
+def included_names(
+    content: bytes, pattern: re.Pattern[bytes] | None = None
+) -> list[tuple[bool, str]]:
     """Whether each `#include` has quotes, and the name in it."""
-    return [(sign == b'"', os.fsdecode(name)) for sign, name in pattern.findall(content)]
+    return [
+        (sign == b'"', os.fsdecode(name)) for sign, name in (pattern or _INCLUDE).findall(content)
+    ]
 
 
 def searched_folders(flags: Sequence[str]) -> list[str]:
@@ -36,32 +43,51 @@ def needed_headers(
         name = name.removeprefix("./")
         if actual := bounds.actual_path(name):
             contents[name] = bounds.read(actual, "header", MOST_FILE_BYTES)
-        elif bounds.stored_path(Path(name)) or not _is_below(name, system):
+        elif bounds.stored_path(Path(name)) or not _is_below(name, tuple(system)):
             stored = bounds.require_file(Path("/", name), "header")
             contents[stored] = bounds.read(Path(name), "header", MOST_FILE_BYTES)
     return {*contents, *_seen_but_not_entered(contents, searched_folders(flags), bounds)} - {""}
 
 
-def refuse_forbidden_header(
-    error: ParsedDiagnostic, source: bytes, flags: Sequence[str], bounds: Bounds
-) -> None:
-    """Raise if the preprocessor stopped in or at a header that may not be stored.
+class Inclusion(NamedTuple):
+    """How a header was first entered.
 
-    Its own message could quote that header, or blame the sandbox.
+    `chain` has the files that led to it, from the outermost, and `before` the headers that those
+    had included by then. `braces` counts the `{` in its active text.
     """
-    name, folders = error.file.removeprefix("./"), searched_folders(flags)
-    if header := bounds.actual_path(name):
-        source = bounds.read(header, "header", MOST_FILE_BYTES)
-        folders.insert(0, posixpath.dirname(name))
-    elif os.path.isabs(name):  # The system's headers are not shown by their whole paths.
-        bounds.require_file(Path(name), "header")
-    for _, included in included_names(source):
-        paths = (folder / included for folder in filter(None, map(bounds.actual_path, folders)))
-        if included in error.message and (path := next(filter(os.path.isfile, paths), None)):
-            bounds.require_file(path, "header")
+
+    chain: list[str]
+    before: list[str]
+    braces: int
 
 
-def _is_below(name: str, folders: Sequence[str]) -> bool:
+def inclusions(output: str) -> dict[str, Inclusion]:
+    """From the preprocessor's line markers. A header is named by its normalised path."""
+    found: dict[str, Inclusion] = {}
+    braces = Counter[str]()
+    stack: list[tuple[str, list[str]]] = [("", [])]
+    _, *parts = _MARKER.split(f"\n{output}")
+    for written, flag, text in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        name = _normalised(written)
+        if flag == "1":
+            before = [one for _, finished in stack for one in finished]
+            found.setdefault(name, Inclusion([one for one, _ in stack], before, 0))
+            stack.append((name, []))
+        elif flag == "2" and len(stack) > 1:
+            left, _ = stack.pop()
+            stack[-1][1].append(left)
+        stack[-1] = name, stack[-1][1]
+        braces[name] += text.count("{")
+    return {name: one._replace(braces=braces[name]) for name, one in found.items()}
+
+
+@functools.lru_cache(maxsize=4096)
+def _normalised(written: str) -> str:
+    return posixpath.normpath(_unescaped(written))
+
+
+@functools.lru_cache(maxsize=4096)
+def _is_below(name: str, folders: tuple[str, ...]) -> bool:
     return any(real_path(name).is_relative_to(real_path(folder)) for folder in folders)
 
 
@@ -76,7 +102,7 @@ def _seen_but_not_entered(
     entered = {real_path(path) for name in contents if (path := bounds.actual_path(name))}
     entered_names = {path.name for path in entered} | set(map(posixpath.basename, contents))
     for stored, content in contents.items():
-        tested = included_names(content, _HAS_INCLUDE)
+        tested = included_names(content, HAS_INCLUDE)
         for is_quoted, name in (*tested, *included_names(content)):
             is_tested = (is_quoted, name) in tested
             if not is_tested and posixpath.basename(name) not in entered_names:

@@ -1,6 +1,5 @@
 """A project, as far as it is known before any compiler runs."""
 
-import hashlib
 import os
 import re
 from collections.abc import Iterator
@@ -8,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..schemas import Drop, Language
-from .bounds import Bounds, is_code
+from .bounds import Bounds
 
 DATABASE = "compile_commands.json"
 # `CMakeFiles/uv.dir/src/fs.c.o`, or `libuv.so.1.p/src_fs.c.o`.
@@ -48,26 +47,17 @@ class Project:
     """`refused` are entries that give no file, and `notes` say what was ignored in the others.
 
     Unless it `is_whole_folder`, it is a few files among programs that stand alone.
+    `build_folder` is where its compile_commands.json lies, if it has one.
     """
 
     name: str
     bounds: Bounds
     argument: str = ""
     is_whole_folder: bool = True
+    build_folder: Path | None = None
     files: list[SourceFile] = field(default_factory=list)
     refused: list[Drop] = field(default_factory=list)
     notes: list[Drop] = field(default_factory=list)
-
-    def describe(self) -> dict[str, str]:
-        """As `Listing.describe`. The digest changes with any flag, source file or header."""
-        digest = hashlib.sha256(repr([(one.name, one.commands) for one in self.files]).encode())
-        folders = self.bounds.folders.values()
-        found = (path for folder in folders for path in walk(folder) if is_code(path.name))
-        for path in dict.fromkeys((*(one.path for one in self.files), *found)):
-            if self.bounds.may_store(path) and path.is_file():
-                with path.open("rb") as stream:
-                    digest.update(hashlib.file_digest(stream, "sha256").digest())
-        return {"name": self.name, "argument": self.argument, "digest": digest.hexdigest()[:32]}
 
 
 def walk(folder: Path) -> Iterator[Path]:

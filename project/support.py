@@ -24,12 +24,6 @@ _known: WeakKeyDictionary[Driver, dict[str, bool]] = WeakKeyDictionary()
 _default_dialects: WeakKeyDictionary[Driver, str] = WeakKeyDictionary()
 
 
-def with_known_flags(unit: Unit, compiler: Compiler) -> tuple[Unit, list[str]]:
-    """As `fit_flags`, with no warning made an error."""
-    flags = tuple(flag for flag in unit.flags if flag != "-Werror")
-    return fit_flags(unit._replace(flags=flags), compiler)
-
-
 def fit_flags(unit: Unit, compiler: Compiler) -> tuple[Unit, list[str]]:
     """The unit with only such flags as the compiler takes, and a note on each change.
 

@@ -15,7 +15,7 @@ class Program:
 
     One from a project has all of its compiler's `flags`, and the `headers` that they name: folders
     on this machine. `editable` has the start and end in `code` of each span where edits may fall.
-    `cut_from` names its file in an unfinished corpus, and its place among that file's programs.
+    `cut_from` names its file in an unfinished corpus, and where its functions start in that file.
     """
 
     id: str

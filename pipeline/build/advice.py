@@ -10,6 +10,7 @@ _CURES = {
     "not_utf8": "are not UTF-8; name their --encoding to keep them",
     "compiler_timeout": "took too long to compile; raise --timeout to keep them",
     "no_broken_variant": "had no variant that gave a row; more --variants may keep them",
+    "vendored": "are other projects' files; --vendored keeps them",
     "does_not_compile": "do not compile; --include, --std or --cflags may supply what they lack",
 }
 

@@ -22,7 +22,13 @@ configs:
 
 This corpus is unfinished. Run the same `repairforge corpus` command again to finish it.
 """
-_MOST_LICENSES = 30
+_MOST_LICENSES, _MOST_PROJECTS = 30, 200
+# The Hub refuses a card whose licence is not one of its own names.
+_HUB_LICENSES = frozenset(
+    """agpl-3.0 apache-2.0 artistic-2.0 bsd-2-clause bsd-3-clause bsl-1.0 cc-by-4.0 cc-by-nc-4.0
+    cc-by-sa-4.0 cc0-1.0 epl-1.0 epl-2.0 eupl-1.2 gpl-2.0 gpl-3.0 isc lgpl-2.1 lgpl-3.0 mit mpl-2.0
+    ncsa odc-by postgresql unknown unlicense wtfpl zlib""".split()  # noqa: SIM905
+)
 
 
 def render_card(manifest: Manifest, row: Mapping[str, Any]) -> str:
@@ -86,21 +92,27 @@ The programs come from {sources}. They remain their authors' work, under the lic
 def _about_projects(manifest: Manifest) -> str:
     if not manifest.contexts:
         return ""
+    projects = [
+        [_code(one[key]) if key in one else "" for key in ("name", "license", "url", "commit")]
+        for one in manifest.inputs.get("projects", [])[:_MOST_PROJECTS]
+    ]
     return f"""
 ## Projects
 
-A project's program is one function, or a few short ones, with what it needs of the rest of its
-file. `context/SOURCE.tar.gz` holds the project's headers, under the project's own licence. Unpack
-it, and run a row's `compile_command` in that folder with the program on stdin.
+A project's program is one function, a few short ones or a macro, with what it needs of the rest of
+its file. `context/SOURCE.tar.gz` holds the project's headers, licence and notices. Unpack it, and
+run a row's `compile_command` in that folder with the program on stdin.
 {split_note(manifest) or "No project is in two splits."}
+
+{_table(("Project", "Licence", "Upstream", "Commit"), projects) if projects else ""}
 """
 
 
 def split_note(manifest: Manifest) -> str | None:
     """What to say if a project's rows may be in more than one split."""
-    ways = {source.get("split_by") for source in manifest.inputs["sources"]}
-    if "file" in ways:
-        return "There are too few projects to keep them apart, so the splits are by file."
+    ways = {one.get("split_by") for listed in manifest.inputs.values() for one in listed}
+    if way := next((way for way in ("file", "function") if way in ways), None):
+        return f"There are too few projects to keep them apart, so the splits are by {way}."
     return "The splits follow --problem-from, not the projects." if "problem" in ways else None
 
 
@@ -112,8 +124,11 @@ def remake_command(manifest: Manifest) -> Iterator[str]:
     yield from (f"--exclude={one['argument']}" for one in manifest.inputs["exclude"])
     defaults = Settings().describe()
     for name, value in manifest.settings.items():
-        if value != defaults.get(name):
+        is_default_mix = name == "mix" and value == defaults["project_mix"] and manifest.contexts
+        if value != defaults.get(name) and name != "project_mix" and not is_default_mix:
             yield from _as_flags(name, value)
+    if manifest.contexts and manifest.settings.get("project_mix") == defaults["mix"]:
+        yield from _as_flags("mix", defaults["mix"])
 
 
 def _as_flags(name: str, value: Any) -> Iterable[str]:
@@ -142,10 +157,23 @@ def _metadata(manifest: Manifest) -> dict[str, Any]:
     return {
         "pretty_name": "Compiler errors with their repairs",
         "language": ["code"],
+        "license": _hub_licenses(manifest),
         "task_categories": ["text-generation"],
         "tags": ["code", "program-repair", "compiler-errors", "synthetic", "repairforge"],
         "configs": [{"config_name": "default", "data_files": files}],
     }
+
+
+def _hub_licenses(manifest: Manifest) -> str | list[str]:
+    expressions = " AND ".join(manifest.licenses).replace("(", "").replace(")", "")
+    names = (
+        re.sub(r"-only$|-or-later$|\+$", "", one) for one in re.split(" AND | OR ", expressions)
+    )
+    known = [
+        one if one in _HUB_LICENSES else "other"
+        for one in (name.lower().replace(" ", "-") for name in names)
+    ]
+    return listed[0] if len(listed := list(dict.fromkeys(known))) == 1 else listed
 
 
 def _sample(row: Mapping[str, Any], name: str) -> str:

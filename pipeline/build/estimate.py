@@ -10,15 +10,19 @@ from typing import NamedTuple
 from ...compiler import Compiler
 from ...compiler.prelude import find_prelude
 from ...files import Place
+from ...files.folder import Folder
 from ...project.project import Project
+from ...sandbox import scratch_folder
 from ...schemas import Program, RepairforgeError
 from ...schemas.manifest import Shard
 from ..sources.listing import Listing
 from ..sources.parts import is_record, read_part
-from ..sources.projects.cuts import cut_file
 from ..sources.projects.finding import find_projects
+from ..sources.projects.opening import Target
+from .cut_store import CutStore
+from .cutting import CuttingSteps, Task, pack_project
 from .filters import filter_program, token_key
-from .projects import cutting_tasks
+from .recut import Recutter
 from .settings import Settings
 from .shards import encode_shard
 from .units import build_programs
@@ -56,13 +60,14 @@ def estimate_corpus(
     rng = Random(settings.seed)
     found = find_projects(sources, settings.toolchain, settings.max_lines)
     rows = size = seconds = 0.0
-    with Compiler(settings.toolchain) as compiler:
+    with Compiler(settings.toolchain) as compiler, scratch_folder() as scratch:
+        steps = CuttingSteps(CutStore(Folder.at(scratch)), settings)
         samples = [
             _sample(found.list_others(settings.reading), settings, rng),
-            _sample_projects(found.projects, settings, compiler, rng),
+            _sample_projects(found.projects, steps, compiler, rng),
         ]
         for sample in samples:
-            if built := _build(sample.programs, settings, compiler):
+            if built := _build(sample.programs, steps, compiler):
                 scale = sample.kept / len(sample.programs)
                 rows, size = rows + built[0].rows * scale, size + built[0].bytes * scale
                 seconds += built[1] * scale + sample.seconds
@@ -80,34 +85,40 @@ def estimate_corpus(
 
 
 def _build(
-    programs: Sequence[Program], settings: Settings, compiler: Compiler
+    programs: Sequence[Program], steps: CuttingSteps, compiler: Compiler
 ) -> tuple[Shard, float] | None:
     """Their shard and the seconds that it took, if they give a row."""
     # A worker loads its commonest headers once, not once for each sample's worth.
     loose = (one for one in programs if one.flags is None)
     commonest = Counter((one.language, find_prelude(one.code).header) for one in loose)
     for (language, prelude), _ in commonest.most_common(1):
-        compiler.first_error(settings.toolchain.unit(prelude + "int x;\n", language))
+        compiler.first_error(compiler.toolchain.unit(prelude + "int x;\n", language))
     started = time.perf_counter()
-    tables, _, _ = build_programs(programs, settings, compiler)
+    check = Recutter(steps.store, steps.settings).check
+    tables, _, _ = build_programs(programs, steps.settings, compiler, check)
     return (encode_shard("train", tables)[0], time.perf_counter() - started) if tables else None
 
 
 def _sample_projects(
-    projects: Sequence[Project], settings: Settings, compiler: Compiler, rng: Random
+    projects: Sequence[Project], steps: CuttingSteps, compiler: Compiler, rng: Random
 ) -> _Sample:
-    """Programs from some whole files."""
-    requests = [request for _, request in cutting_tasks(projects, settings)]
-    chosen = rng.sample(requests, min(len(requests), _FILES_TO_CUT))
+    """Programs from some whole files. A header is cut with a neighbour's flags."""
+    store, tasks = steps.store, list[Task]()
+    for project in (some := rng.sample(projects, min(len(projects), _FILES_TO_CUT))):
+        store.add_project(*(packed := pack_project(project, steps.settings)))
+        numbers = range(len(store.snapshot(packed[0]).files))
+        tasks += (Task(packed[0], Target(number)) for number in numbers)
+    chosen = rng.sample(tasks, min(len(tasks), _FILES_TO_CUT))
     started, read, programs = time.perf_counter(), 0, []
-    for request in chosen:
-        for found, _, _ in cut_file(request, compiler).shares:
+    for task in chosen:
+        for found in store.records(next(steps.cut(task, compiler))):
             read += 1
-            kept = isinstance(found, Program) and filter_program(found, settings.max_lines)
+            kept = isinstance(found, Program) and filter_program(found, steps.settings.max_lines)
             if isinstance(kept, Program):
-                programs.append(replace(kept, headers=request.headers))
-    scale, seconds = len(requests) / (len(chosen) or 1), time.perf_counter() - started
+                programs.append(replace(kept, headers=store.project(task.project).folders))
+    scale = len(tasks) / (len(chosen) or 1) * len(projects) / (len(some) or 1)
     sample = rng.sample(programs, min(len(programs), _PROGRAMS_TO_BUILD))
+    seconds = time.perf_counter() - started
     return _Sample(sample, len(programs) * scale, read * scale, seconds * scale)
 
 

@@ -39,12 +39,12 @@ def _renumbers_lines(code: str) -> bool:
 
 
 def token_key(program: Program, tokens: Sequence[str] | None = None) -> str:
-    """The same for programs that differ only in spacing and comments.
+    """The same for programs that differ only in spacing and comments, whatever their language.
 
     Pass `tokens` if the spellings of the program's `own_code` are at hand.
     """
     own_tokens = spellings(program.own_code) if tokens is None else tokens
-    return content_hash(program.language, *own_tokens)
+    return content_hash(*own_tokens)
 
 
 def rank(program: Program) -> tuple[str, ...]:

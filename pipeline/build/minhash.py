@@ -1,7 +1,4 @@
-"""MinHash over shingles of normalised tokens, for many programs at once.
-
-Other values would change which programs are dropped, so tests hold these to the released ones.
-"""
+"""MinHash over shingles of normalised tokens, for many programs at once."""
 
 import functools
 from collections.abc import Sequence

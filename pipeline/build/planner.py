@@ -14,6 +14,7 @@ from ...schemas import Drop, Program
 from ...syntax import spellings
 from ..sources.listing import Listing
 from ..sources.parts import Part, is_record, read_part
+from .cut_store import record_line
 from .filters import filter_program, rank, token_key
 from .ledger import Ledger, PlacedDrop, ProgramFacts, temporary_ledger
 from .settings import Settings
@@ -28,7 +29,7 @@ from .similarity import (
 )
 from .units import count_units, place_of
 from .workers import Workers
-from .workspace import Workspace, record_line
+from .workspace import Workspace
 
 # Called with a step's name, how much of it is done, and how much there is.
 PlanningProgress = Callable[[str, int, int], None]

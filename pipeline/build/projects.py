@@ -1,175 +1,200 @@
-"""Cuts projects into stored programs, and packs the headers that those need."""
+"""Takes a run's projects from their snapshots to records that the plan can read."""
 
-import gzip
-import hashlib
-import posixpath
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import PurePosixPath
+from pathlib import Path
+from typing import NamedTuple
 
 from ...compiler import Compiler
-from ...files.context import pack_context
-from ...project.bounds import MOST_FILE_BYTES
-from ...project.database import IGNORED_FLAG
-from ...project.headers import searched_folders
-from ...project.project import Project, SourceFile
-from ...schemas import Drop, Program, content_hash
-from ...schemas.manifest import context_path
-from ...syntax import blank_comments
+from ...files.atomic import open_new
+from ...files.folder import Folder
+from ...project.project import Project
+from ...schemas import content_hash
+from ..sources.archives import is_archive
 from ..sources.listing import Listing
 from ..sources.parts import Part, is_record, read_part
-from ..sources.projects.cuts import CutFile, CutRequest, cut_file
-from ..sources.records import to_program
-from .coverage import CONTEXTS, CUTS, NOTES, FileSummary, read_summary, text_path
-from .project_splits import assign_splits, is_split_by_file
+from ..sources.projects.archived import archive_stem
+from ..sources.projects.finding import Found, unused_name
+from .coverage import NOTES, PROJECTS
+from .cut_store import CutStore, pack_snapshot, record_line, records_path
+from .cutting import CuttingSteps, Given, Task, failed_project, pack_project
+from .exclusion import Exclusion
+from .gathering import Gathered, gather
+from .placement import Placement, place_pieces
 from .settings import Settings
 from .workers import Workers
-from .workspace import Workspace, record_line
+from .workspace import Workspace
 
-# The key of the file's stored programs, and what to cut.
-Task = tuple[str, CutRequest]
-
-
-def describe_projects(projects: Sequence[Project], settings: Settings) -> list[dict[str, str]]:
-    """As the manifest lists them among the sources."""
-    split_by = "file" if is_split_by_file(len(projects), settings.split) else "project"
-    if settings.reading.problem_from:
-        split_by = "problem"
-    return [project.describe() | {"split_by": split_by} for project in projects]
+ListTasks = Callable[[Given], Iterable[Task]]
+CutTask = Callable[[Task, Compiler], Iterable[str]]
+# Does every task of each given project, on this machine or on a cluster. The name is the step's.
+Spread = Callable[[str, Sequence[Given], ListTasks, CutTask], None]
+# A larger archive is a data set of programs, and is not read once more to look for a project.
+_LARGEST_ARCHIVE = 2 << 30
+# With --limit, more and more files are cut until they hold enough records.
+_FIRST_ROUND, _GROWTH = 4, 4
 
 
-def cut_projects(
-    projects: Sequence[Project],
-    others: Sequence[Listing],
-    workspace: Workspace,
-    settings: Settings,
-    workers: Workers,
-    progress: Callable[[int, int], None],
+class _Snapshot(NamedTuple):
+    """A local project's packed snapshot, kept in `files` until the output is ready for it."""
+
+    given: Given
+    described: dict[str, str]
+    files: tuple[Path, ...]
+
+
+@dataclass
+class Projects:
+    """`others` are the run's other sources, among which an archive may turn out to be a project."""
+
+    snapshots: list[_Snapshot]
+    others: Sequence[Listing]
+    settings: Settings
+
+    @classmethod
+    def of(
+        cls,
+        found: Found,
+        others: Sequence[Listing],
+        settings: Settings,
+        workers: Workers,
+        scratch: Path,
+    ) -> "Projects":
+        taken = workers.map(partial(_take_snapshot, settings, scratch), enumerate(found.projects))
+        snapshots = [one for _, one in sorted(taken)]
+        for number, dropped in enumerate(found.failed, len(snapshots)):
+            failed = failed_project(dropped)
+            snapshots.append(
+                _kept(number, failed.name, "", failed.digest(), pack_snapshot(failed), scratch)
+            )
+        return cls(snapshots, others, settings)
+
+    def describe(self) -> list[dict[str, str]]:
+        """As the manifest lists them among the sources."""
+        return [one.described for one in self.snapshots]
+
+    def cut(
+        self, workspace: Workspace, spread: Spread, workers: Workers, exclusion: Exclusion
+    ) -> tuple[list[Listing], list[Listing]]:
+        """The listings of all the run's records, and of all that they must not resemble.
+
+        A file that an earlier run has cut is not cut again.
+        """
+        store = CutStore(workspace.folder)
+        for given, _, files in self.snapshots:
+            if not store.has_project(given.key):
+                store.add_project(given.key, [file.read_bytes() for file in files])
+        every = [*(one.given for one in self.snapshots), *self._archives()]
+        steps, chosen = self._cut_enough(CuttingSteps(store, self.settings), every, spread)
+        keys = {given: steps.projects_in(given) for given in chosen}
+        others = _without({given.archive for given in chosen if keys[given]}, self.others)
+        projects = [key for own in keys.values() for key in own]
+        gathered = list(workers.map(partial(gather, steps, workspace), projects))
+        excluded, functions = exclusion.stored(store, by_function=bool(gathered))
+        if not gathered:
+            return others, excluded
+        gathered.sort(key=lambda one: one.name)
+        way, placements = place_pieces(gathered, self.settings, functions)
+        _record(gathered, way, workspace)
+        return [*others, *self._listings(gathered, placements, others, store)], excluded
+
+    def _archives(self) -> Iterator[Given]:
+        taken, settings = {one.given.name for one in self.snapshots}, self.settings
+        for listing in self.others:
+            for part in listing.parts:
+                for name in filter(is_archive, part.names if part.size <= _LARGEST_ARCHIVE else ()):
+                    if not (part.span or name in part.passed_over):
+                        made = ascii((listing.digest, name, settings.describe(), len(taken)))
+                        stem = unused_name(archive_stem(name), taken)
+                        yield Given(content_hash(made), stem, (part.folder, name))
+
+    def _cut_enough(
+        self, steps: CuttingSteps, every: Sequence[Given], spread: Spread
+    ) -> tuple[CuttingSteps, Sequence[Given]]:
+        limit = self.settings.reading.limit
+        steps = replace(steps, most=None if limit is None else _FIRST_ROUND)
+        while True:
+            chosen = every[: steps.most]
+            if chosen:
+                spread("sources", chosen, steps.source_tasks, steps.cut)
+            if with_projects := [given for given in chosen if steps.projects_in(given)]:
+                spread("headers", with_projects, steps.header_tasks, steps.cut)
+            if limit is None or steps.most is None:
+                return steps, chosen
+            records, is_all = 0, len(chosen) == len(every)
+            for key in (key for given in with_projects for key in steps.projects_in(given)):
+                sources, headers = steps.numbers(snapshot := steps.store.snapshot(key))
+                records += sum(
+                    len(one.shares) for one in steps.store.files(key, (*sources, *headers))
+                )
+                is_all &= len(sources) + len(headers) == len(snapshot.files)
+            if records >= limit or is_all:
+                return steps, chosen
+            steps = replace(steps, most=steps.most * _GROWTH)
+
+    def _listings(
+        self,
+        gathered: Sequence[Gathered],
+        placements: Mapping[str, Placement],
+        others: Sequence[Listing],
+        store: CutStore,
+    ) -> Iterator[Listing]:
+        reading = self.settings.reading
+        if (remaining := reading.limit) is not None:
+            parts = (part for listing in others for part in listing.parts)
+            remaining -= sum(is_record(one) for at in parts for one in read_part(at, reading))
+        for project in gathered:
+            template = Part(source=project.name, folder=store.folder, names=(), stored=True)
+            own = []
+            for key, (records, size) in project.stored.items():
+                if remaining is not None and remaining <= 0:
+                    break
+                amend, stored = placements.get(key), key
+                if remaining is not None and remaining < records:
+                    store.add_records(stored := f"{key}-first", store.records(key)[:remaining])
+                own.append(replace(template, names=(records_path(stored),), size=size, amend=amend))
+                remaining = None if remaining is None else remaining - records
+            yield Listing(project.name, "", own, "")
+
+
+def _take_snapshot(
+    settings: Settings, scratch: Path, numbered: tuple[int, Project]
+) -> Iterator[tuple[int, _Snapshot]]:
+    number, project = numbered
+    digest, packed = pack_project(project, settings)
+    yield number, _kept(number, project.name, project.argument, digest, packed, scratch)
+
+
+def _kept(
+    number: int, name: str, argument: str, digest: str, packed: Sequence[bytes], scratch: Path
+) -> _Snapshot:
+    files = tuple(scratch / f"{number}.{part}" for part in range(len(packed)))
+    for file, content in zip(files, packed, strict=True):
+        with open_new(file) as stream:
+            stream.write(content)
+    described = {"name": name, "argument": argument, "digest": digest}
+    return _Snapshot(Given(digest, name), described, files)
+
+
+def _without(
+    archives: set[tuple[Folder, str] | None], listings: Sequence[Listing]
 ) -> list[Listing]:
-    """Listings of the projects' records. A file that an earlier run has cut is not cut again."""
-    tasks = list(cutting_tasks(projects, settings))
-    done = set(workspace.folder.entries(CUTS))
-    store = partial(_cut_and_store, workspace)
-    if (remaining := settings.reading.limit) is None:
-        waiting = [task for task in tasks if f"{task[0]}.json" not in done]
-        for count, _ in enumerate(
-            workers.map_with_compiler(store, waiting), len(tasks) - len(waiting) + 1
-        ):
-            progress(count, len(tasks))
-    else:
-        parts = (part for listing in others for part in listing.parts)
-        remaining -= sum(is_record(one) for at in parts for one in read_part(at, settings.reading))
-        for count, (key, request) in enumerate(tasks):
-            if remaining <= 0:
-                del tasks[count:]
-                break
-            limited = replace(request, options=replace(request.options, limit=remaining))
-            list(workers.map_with_compiler(store, [(key, limited)]))
-            remaining -= len(read_summary(workspace.folder, key).shares)
-    listings, contexts, notes = [], [], list[Program | Drop]()
-    for number, project in enumerate(projects):
-        own = [(key, request) for key, request in tasks if request.source == project.name]
-        keys = [key for key, _ in own] + _store_refusals(project, number, workspace, settings)
-        listings.append(Listing(project.name, "", _parts(project, keys, workspace), ""))
-        cut = [(request.file, read_summary(workspace.folder, key)) for key, request in own]
-        changes = (Drop(file.name, IGNORED_FLAG, note) for file, one in cut for note in one.notes)
-        notes += (_as_stored(note, project, settings) for note in (*project.notes, *changes))
-        if archive := _context(project, cut, settings):
-            workspace.write(context_path(project.name), archive)
-            contexts.append({"name": project.name, "sha256": hashlib.sha256(archive).hexdigest()})
-    workspace.write_json(CONTEXTS, contexts)
-    if notes:
-        workspace.write(f"dropped/{NOTES}", b"".join(map(record_line, notes)))
-    return listings
-
-
-def cutting_tasks(projects: Sequence[Project], settings: Settings) -> Iterator[Task]:
-    by_file = is_split_by_file(len(projects), settings.split)
-
-    def problem_of(project: Project, name: str) -> str:
-        shown = content_hash(name) if settings.reading.anonymize else name
-        return f"{project.name}/{shown}" if by_file else project.name
-
-    files = [(one, file, problem_of(one, file.name)) for one in projects for file in one.files]
-    sizes = Counter[str]()
-    for _, file, problem in files:
-        sizes[problem] += file.size
-    splits = {} if settings.reading.problem_from else assign_splits(sizes, settings.split, by_file)
-    for number, (project, file, problem) in enumerate(files):
-        yield (
-            f"{number:06d}",
-            CutRequest(
-                file=file,
-                source=project.name,
-                bounds=project.bounds,
-                headers=project.bounds.headers,
-                options=settings.reading,
-                max_lines=settings.max_lines,
-                problem=problem,
-                split=splits.get(problem),
-            ),
+    def rest(part: Part) -> Part:
+        return replace(
+            part, names=tuple(one for one in part.names if (part.folder, one) not in archives)
         )
 
-
-def _cut_and_store(workspace: Workspace, task: Task, compiler: Compiler) -> Iterator[str]:
-    key, request = task
-    _store(workspace, key, request.source, cut_file(replace(request, key=key), compiler))
-    yield key
-
-
-def _store(workspace: Workspace, key: str, source: str, file: CutFile) -> None:
-    """The summary comes last, as the mark that the file is done."""
-    lines = b"".join(record_line(share.record) for share in file.shares)
-    workspace.write(f"{CUTS}/{key}.gz", gzip.compress(lines, 1, mtime=0))
-    workspace.write(text_path(key), gzip.compress(file.text.encode(), 1, mtime=0))
-    has_programs = any(isinstance(share.record, Program) for share in file.shares)
-    shares = [(share.record.id, share.functions, share.lines) for share in file.shares]
-    summary = FileSummary(
-        source, shares, file.lines, sorted(file.headers), has_programs, file.notes
-    )
-    workspace.write_json(f"{CUTS}/{key}.json", summary._asdict())
-
-
-def _as_stored(dropped: Drop, project: Project, settings: Settings) -> Program | Drop:
-    return to_program(dropped, project.name, settings.reading)
-
-
-def _store_refusals(
-    project: Project, number: int, workspace: Workspace, settings: Settings
-) -> list[str]:
-    lines = b"".join(record_line(_as_stored(one, project, settings)) for one in project.refused)
-    workspace.write(f"{CUTS}/refused-{number}.gz", gzip.compress(lines, 1, mtime=0))
-    return [f"refused-{number}"]
-
-
-def _parts(project: Project, keys: Sequence[str], workspace: Workspace) -> list[Part]:
-    sizes = workspace.folder.entries(CUTS)
-    template = Part(source=project.name, folder=workspace.folder, names=(), stored=True)
     return [
-        replace(template, names=(f"{CUTS}/{key}.gz",), size=sizes[f"{key}.gz"]["size"])
-        for key in keys
+        replace(one, parts=[part for part in map(rest, one.parts) if part.names])
+        for one in listings
     ]
 
 
-def _context(
-    project: Project, cut: Sequence[tuple[SourceFile, FileSummary]], settings: Settings
-) -> bytes | None:
-    paths, folders, bounds = set[str](), set[str](), project.bounds
-    for file, summary in cut:
-        if summary.has_programs:
-            paths.update(summary.headers)
-            folders.update(one for _, flags in file.commands for one in searched_folders(flags))
-    contents = {}
-    for path in sorted(paths):
-        name, actual = posixpath.normpath(path), bounds.actual_path(path)
-        if actual and bounds.actual_path(name):
-            # A path such as `a/b/../c.h` needs the folder `a/b`.
-            above = map(posixpath.normpath, PurePosixPath(path).parents)
-            folders.update(filter(bounds.actual_path, above))
-            text = bounds.read(actual, "header", MOST_FILE_BYTES).decode(errors="surrogateescape")
-            text = bounds.with_relative_paths(text, posixpath.dirname(name))
-            text = blank_comments(text) if settings.reading.anonymize else text
-            contents[name] = text.encode(errors="surrogateescape")
-    return pack_context(contents, folders) if folders else None
+def _record(gathered: Sequence[Gathered], way: str, workspace: Workspace) -> None:
+    """What the manifest will say of the projects, and the notes on their flags."""
+    contexts = [{"name": one.name, "sha256": one.context} for one in gathered if one.context]
+    projects = [{"name": one.name, "split_by": way, **one.provenance} for one in gathered]
+    workspace.write_json(PROJECTS, {"context": contexts, "projects": projects})
+    if notes := [note for one in gathered for note in one.notes]:
+        workspace.write(f"dropped/{NOTES}", b"".join(map(record_line, notes)))

@@ -26,7 +26,7 @@ Match = tuple[str, tuple[str, str]]
 _RECALL_AT_THRESHOLD = 0.95
 _MOST_COMPARISONS = 256
 _PARTITIONS, _ENTRIES_PER_CHUNK = 1 << 14, 4096
-_BENCHMARK, _KINDS = 0, {"c": 1, "cpp": 2}
+_BENCHMARK, _INPUT = 0, 1
 _BAND_HASHES = [
     hashlib.blake2b(digest_size=BUCKET_BYTES, salt=bytes([band])) for band in range(BANDS)
 ]
@@ -45,8 +45,8 @@ def exclusion_options(options: ReadOptions) -> ReadOptions:
 
 
 def program_key(program: Program) -> str:
-    """A hash of its own text, and its language. Only exact duplicates share one."""
-    return content_hash(program.own_code)[:-1] + str(_KINDS[program.language])
+    """A hash of its own text. Only exact duplicates share one."""
+    return content_hash(program.own_code)
 
 
 def sketches(
@@ -65,7 +65,7 @@ def sketches(
             bucket = salted.copy()
             bucket.update(values[band * step : (band + 1) * step])
             parts.append(bucket.digest())
-        kind = bytes([_BENCHMARK if is_benchmark else _KINDS[program.language]])
+        kind = bytes([_BENCHMARK if is_benchmark else _INPUT])
         key = bytes.fromhex(program_key(program))
         yield b"".join([*parts, kind, key, signature.tobytes(), program.id[:100].encode()])
 

@@ -17,7 +17,8 @@ from ...schemas.manifest import Shard
 from ..sources.records import IGNORED_FILE
 from .filters import drop, split_of
 from .labeller import Checked
-from .labels import check_program, corrupt_program, label_variants
+from .labels import corrupt_program, label_variants
+from .private_flags import check_without_private_values
 from .settings import Settings
 
 DROPS = "input"
@@ -117,7 +118,7 @@ def build_programs(
     programs: Iterable[Program],
     settings: Settings,
     compiler: Compiler,
-    check: Callable[[Program, Compiler], Checked | Drop] = check_program,
+    check: Callable[[Program, Compiler], Checked | Drop] = check_without_private_values,
 ) -> tuple[list[pa.Table], list[Drop], Tally]:
     """Check, corrupt and compile each program."""
     tables, drops, tally = [], [], Tally()
@@ -132,6 +133,7 @@ def build_programs(
             tables.append(built)
             tally.counts["programs"]["kept"] += 1
             tally.counts["licenses"][program.license or "unknown"] += 1
+            tally.counts["origins"]["loose" if program.flags is None else "project"] += 1
             if "\ufffd" in program.own_code:
                 tally.counts["input"]["not_utf8"] += 1
     return tables, drops, tally
@@ -141,7 +143,8 @@ def _build(
     checked: Checked, settings: Settings, compiler: Compiler, tally: Tally
 ) -> pa.Table | Drop:
     program = checked.program
-    corrupted = corrupt_program(checked, settings.mix, settings.variants, settings.seed)
+    mix = settings.mix_for(in_project=program.flags is not None)
+    corrupted = corrupt_program(checked, mix, settings.variants, settings.seed)
     labelled = label_variants(corrupted, compiler, full_diagnostics=settings.full_diagnostics)
     driver = compiler.driver(program.language)
     tally.compilers.add(driver.version)

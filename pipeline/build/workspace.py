@@ -1,6 +1,7 @@
 """The files of a corpus that is being built. Every write is whole, and safe to repeat."""
 
 import gzip
+import hashlib
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -8,9 +9,11 @@ from dataclasses import dataclass, replace
 from ...compiler import Compiler
 from ...files.context import unpack_context
 from ...files.folder import Folder
-from ...files.json_lines import json_line
+from ...files.outputs import Outputs
 from ...schemas import Drop, Program
 from ...schemas.manifest import WORK, context_path
+from .cut_store import CutStore, record_line
+from .own_files import WRITTEN
 from .recut import Recutter
 from .settings import Settings
 from .shards import encode_shard
@@ -24,10 +27,18 @@ class Workspace:
     folder: Folder
 
     def write(self, name: str, content: bytes) -> None:
+        """A file of the corpus itself replaces only what a run has written."""
+        if not name.startswith(WORK):
+            place, listed = f"{self.folder.url}/{name}", {}
+            if self.folder.exists(name):
+                digest = self.folder.digest(name)
+                listed = {place: digest} if self.folder.exists(f"{WRITTEN}/{digest}") else {}
+                Outputs("corpus", listed=listed).require_own(place)
+            self.write(f"{WRITTEN}/{hashlib.sha256(content).hexdigest()}", b"")
         self.folder.write(name, content, staging=WORK)
 
     def write_json(self, name: str, value: object) -> None:
-        self.folder.write_json(name, value, staging=WORK)
+        self.write(name, (json.dumps(value, indent=2, ensure_ascii=False) + "\n").encode())
 
     def store(self, unit: str, lines: Iterable[bytes]) -> None:
         """Keep each `record_line` of a unit. A unit of drops is done as soon as it is stored."""
@@ -61,7 +72,7 @@ class Workspace:
         cut = {one.source for one in programs if one.flags is not None}
         headers = {source: self._headers(source) for source in cut}
         programs = [replace(one, headers=headers.get(one.source, ())) for one in programs]
-        check = Recutter(self.folder, settings).check
+        check = Recutter(CutStore(self.folder), settings).check
         tables, drops, tally = build_programs(programs, settings, compiler, check)
         if tables:
             shard, content = encode_shard(unit, tables)
@@ -84,8 +95,3 @@ class Workspace:
         if drops:
             self.write(f"dropped/{unit}.jsonl", b"".join(map(record_line, drops)))
         self.write_json(f"{_MARKS}/{unit}", tally.to_json())
-
-
-def record_line(record: Program | Drop) -> bytes:
-    # `asdict` copies each value, which takes longer than all the rest.
-    return json_line({name: getattr(record, name) for name in record.__dataclass_fields__})

@@ -8,11 +8,14 @@ import apache_beam as beam
 
 from ...compiler import Compiler, Toolchain
 from ...files.folder import Folder
+from ...files.outputs import Outputs
 from ...perturb import Mix, load_mix
 from ...schemas import Drop, Example, Program, content_hash
 from ...schemas.columns import to_table
 from ..build.filters import drop
-from ..build.labels import Checked, Corrupted, check_program, corrupt_program, label_variants
+from ..build.labeller import Checked
+from ..build.labels import Corrupted, corrupt_program, label_variants
+from ..build.private_flags import check_without_private_values
 from ..build.shards import encode_shard
 
 
@@ -87,7 +90,11 @@ class WithCompiler(beam.DoFn):
 
 class _Check(WithCompiler):
     def process(self, record: Any) -> Iterator[Any]:
-        yield check_program(record, self.compiler) if isinstance(record, Program) else record
+        yield (
+            check_without_private_values(record, self.compiler)
+            if isinstance(record, Program)
+            else record
+        )
 
 
 class _Compile(WithCompiler):
@@ -115,5 +122,5 @@ def _keyed_by_shard(record: Any, split: str, shards: int) -> Iterator[tuple[str,
 
 def _write_shard(group: tuple[str, Iterable[Any]], folder: Folder) -> Any:
     shard, content = encode_shard(group[0], [to_table(list(group[1]))])
-    folder.write(shard.path, content)
+    Outputs("examples").write(f"{folder.url}/{shard.path}", content)
     return shard

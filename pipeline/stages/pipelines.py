@@ -5,10 +5,14 @@ from typing import Any
 
 import apache_beam as beam
 
+from ...compiler import Toolchain
+from ..build.cut_store import record_line
+from ..build.cutting import Given
+from ..build.projects import CutTask, ListTasks
 from ..build.settings import Settings
 from ..build.similarity import exclusion_options
 from ..build.units import count_units, place_of, unit_at
-from ..build.workspace import Workspace, record_line
+from ..build.workspace import Workspace
 from ..sources.listing import Listing
 from ..sources.parts import is_record
 from .building import WithCompiler
@@ -21,6 +25,23 @@ _SLICES = 64
 
 def add_probe(pipeline: beam.Pipeline, probe: Probe) -> None:
     _ = pipeline | beam.Create([probe]) | "Probe" >> beam.Map(examine_worker)
+
+
+def add_cutting(
+    projects: Sequence[Given],
+    list_tasks: ListTasks,
+    cut: CutTask,
+    toolchain: Toolchain,
+    pipeline: beam.Pipeline,
+) -> None:
+    """List each project's files on one worker, and cut them on all."""
+    _ = (
+        pipeline
+        | beam.Create(projects)
+        | "ListFiles" >> beam.FlatMap(_tasks_of, list_tasks)
+        | beam.Reshuffle()
+        | "Cut" >> beam.ParDo(_Cut(toolchain), cut)
+    )
 
 
 def add_plan(
@@ -80,6 +101,15 @@ def add_build(
         | beam.Create(units)
         | "Build" >> beam.ParDo(_Build(settings.toolchain), workspace, settings)
     )
+
+
+def _tasks_of(project: Any, list_tasks: ListTasks) -> Iterable[Any]:
+    return list_tasks(project)
+
+
+class _Cut(WithCompiler):
+    def process(self, task: Any, cut: CutTask) -> Iterable[str]:
+        return cut(task, self.compiler)
 
 
 class _Build(WithCompiler):

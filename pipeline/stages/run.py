@@ -9,17 +9,19 @@ from typing import TYPE_CHECKING
 from ...compiler import Compiler
 from ...files import Place
 from ...files.folder import Folder
-from ...sandbox import available_cores
+from ...sandbox import available_cores, scratch_folder
 from ...schemas import RepairforgeError
 from ...schemas.manifest import MANIFEST, Manifest
 from ..build import lifecycle
+from ..build.cutting import Given
+from ..build.exclusion import read_exclusion
+from ..build.folder_problems import with_folder_problems
 from ..build.planner import PlanningProgress, plan_units
-from ..build.projects import cut_projects, describe_projects
+from ..build.projects import CutTask, ListTasks, Projects
 from ..build.settings import Settings
-from ..build.similarity import exclusion_options
 from ..build.workers import Workers
 from ..build.workspace import Workspace
-from ..sources.listing import describe_headers, list_sources
+from ..sources.listing import describe_headers
 from ..sources.projects.finding import find_projects
 from .compilers import compiler_versions
 from .job_record import require_no_recorded_job
@@ -63,45 +65,63 @@ def build_corpus(
         cluster.check_jobs(workspace, settings)
         return None
     with ExitStack() as stack:
-        if found.projects or not cluster:  # Projects are cut where they are checked out.
-            compiler = stack.enter_context(Compiler(settings.toolchain))
-            compilers = compiler_versions(compiler)
-            # Forked before the output is locked, so that the lock ends with this process.
-            local = stack.enter_context(Workers(workers, compiler))
+        compiler = stack.enter_context(Compiler(settings.toolchain))
+        compilers = [] if cluster else compiler_versions(compiler)
+        # Forked before the output is locked, so that the lock ends with this process.
+        local = stack.enter_context(Workers(workers, compiler))
         if cluster:
-            compilers, plan, build = [], cluster.plan, cluster.build
+            spread, plan, build = (
+                partial(cluster.cut, workspace, settings),
+                cluster.plan,
+                cluster.build,
+            )
         else:
+            spread = partial(_cut_files, local, planning_progress)
             plan = partial(plan_units, local, progress=planning_progress)
             build = partial(_build_units, local)
-        listed = found.list_others(settings.reading, workspace.folder)
-        excluded = list_sources(exclude, exclusion_options(settings.reading)) if exclude else []
+        listed = with_folder_problems(
+            found.list_others(settings.reading, workspace.folder), settings
+        )
+        projects = Projects.of(
+            found, listed, settings, local, stack.enter_context(scratch_folder())
+        )
+        exclusion = read_exclusion(exclude, settings.reading)
         headers = settings.toolchain.include_links.values()
         inputs = {
-            "sources": [
-                *(one.describe() for one in listed),
-                *describe_projects(found.projects, settings),
-            ],
-            "exclude": [listing.describe() for listing in excluded],
+            "sources": [*(one.describe() for one in listed), *projects.describe()],
+            "exclude": exclusion.described,
             "include": [describe_headers(path) for path in headers],
         }
         stack.enter_context(workspace.folder.exclusive())
         (cluster.require_only_writer if cluster else require_no_recorded_job)(workspace.folder)
         if cluster and (overwrite or not workspace.folder.exists(MANIFEST)):
-            compilers = cluster.probe([*listed, *excluded], workspace, settings)
-        described = settings.describe()
-        if done := lifecycle.begin(workspace, described, inputs, compilers, overwrite=overwrite):
+            compilers = cluster.probe([*listed, *exclusion.listings], workspace, settings)
+        places = [*sources, *exclude]
+        if done := lifecycle.begin(
+            workspace, settings, inputs, compilers, overwrite=overwrite, places=places
+        ):
             return done
         if workspace.plan() is None:
-            if found.projects:
-                cutting = partial(planning_progress, "Cutting files")
-                listed += cut_projects(found.projects, listed, workspace, settings, local, cutting)
-            plan(listed, excluded, workspace, settings)
+            plan(*projects.cut(workspace, spread, local, exclusion), workspace, settings)
             workspace.seal_plan()
         units, built = workspace.plan() or [], workspace.done()
         if waiting := [unit for unit in units if unit not in built]:
             with _reporting(workspace, set(units), progress):
                 build(waiting, workspace, settings)
-        return lifecycle.finish(workspace)
+        return lifecycle.finish(workspace, settings)
+
+
+def _cut_files(
+    workers: Workers,
+    progress: PlanningProgress,
+    step: str,
+    projects: Sequence[Given],
+    list_tasks: ListTasks,
+    cut: CutTask,
+) -> None:
+    tasks = sorted(workers.map(list_tasks, projects))
+    for done, _ in enumerate(workers.map_with_compiler(cut, tasks), 1):
+        progress(f"Cutting {step}", done, len(tasks))
 
 
 def _build_units(

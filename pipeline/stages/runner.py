@@ -14,12 +14,15 @@ from apache_beam.runners.dataflow.dataflow_runner import DataflowRuntimeExceptio
 
 from ...files.folder import Folder
 from ...schemas import RepairforgeError
+from ..build.cut_store import CutStore
+from ..build.cutting import CuttingSteps, Given
+from ..build.projects import CutTask, ListTasks
 from ..build.settings import Settings
 from ..build.workspace import Workspace
 from ..sources.listing import Listing, list_sources
 from .dask_cluster import DaskCluster, runner_flag
 from .job_record import JobRecord, require_no_recorded_job
-from .pipelines import add_build, add_plan, add_probe
+from .pipelines import add_build, add_cutting, add_plan, add_probe
 from .probe import Probe
 from .quiet import without_beams_warnings
 
@@ -80,6 +83,19 @@ class Runner:
                 self._run_probe(probe)
             return probe.agreed_compilers()
 
+    def cut(
+        self,
+        workspace: Workspace,
+        settings: Settings,
+        step: str,
+        projects: Sequence[Given],
+        list_tasks: ListTasks,
+        cut: CutTask,
+    ) -> None:
+        flags = self._dask.spreading_flags(_BUILD_TASKS_PER_THREAD) if self._dask else []
+        stages = partial(add_cutting, projects, list_tasks, cut, settings.toolchain)
+        self._run(f"cut-{step}", stages, workspace.folder, *flags)
+
     def plan(
         self,
         sources: Sequence[Listing],
@@ -106,6 +122,10 @@ class Runner:
         """Build each job over stand-in input, so that a dry run needs no network."""
         listed = list_sources([], settings.reading)
         self._run_probe(Probe.of(settings.toolchain, listed, workspace.folder))
+        steps = CuttingSteps(CutStore(workspace.folder), settings)
+        self.cut(
+            workspace, settings, "sources", [Given("key", "name")], steps.source_tasks, steps.cut
+        )
         self.plan(listed, listed, workspace, settings)
         self.build(["unit"], workspace, settings)
 

@@ -54,6 +54,33 @@ class Cutter:
         if group:
             yield group
 
+    @property
+    def notice(self) -> str:
+        return self._layout.notice
+
+    @property
+    def leading_definitions(self) -> list[str]:
+        """The `#define` lines that come before an `#include`, and so may configure its header."""
+        last = max((*self._prelude, *self._late_includes), default=0)
+        early = (one for one in self._chunks[:last] if one.directive == "define")
+        return [self._file.code[one.start : one.end] for one in early]
+
+    def span_of(self, functions: Sequence[Function]) -> range:
+        """Where they stand in the file's text."""
+        first, last = functions[0].chunks.start, functions[-1].chunks[-1]
+        return range(self._chunks[first].start, self._chunks[last].end)
+
+    def macros_called_by(self, functions: Sequence[Function]) -> dict[str, str]:
+        """What follows the name, in the definition of each macro that has parameters."""
+        words = (
+            word
+            for one in functions
+            for at in one.chunks
+            for word in self._chunks[at].written_words
+        )
+        macros = self._file.macros
+        return {word: macros[word] for word in words if macros.get(word, "").startswith(" (")}
+
     def whole(self) -> Cut:
         return self._layout.whole()
 

@@ -9,7 +9,7 @@ from .chunks import ExpandedFile, clear_spans, span_mask
 from .pieces import BLANK_LINE, Function
 
 _NOTICE = re.compile(r"copyright|licen[sc]e|public domain|warrant[yi]|\(c\)|©", re.IGNORECASE)
-_LONGEST_NOTICE, _LONGEST_COMMENT = 3000, 1200
+_LONGEST_COMMENT = 1200
 _INDENT = re.compile(r"[ \t]*")
 
 
@@ -21,7 +21,10 @@ class Cut(NamedTuple):
 
 
 class Layout:
-    """A kept function is copied with its comments and conditionals. The rest loses both."""
+    """A kept function is copied with its comments and conditionals. The rest loses both.
+
+    `notice` is the file's opening licence comment, which no cut has.
+    """
 
     def __init__(self, file: ExpandedFile) -> None:
         self._file, self._code, self._chunks = file, file.code, file.chunks
@@ -34,12 +37,15 @@ class Layout:
         self._fixed = span_mask(len(file.code), unread + directives)
         notices = (one for one in self._comments_before(0) if _NOTICE.search(self._code, *one))
         start, end = next(notices, (0, 0))
-        self._notice = f"{self._code[start:end]}\n\n" if 0 < end - start <= _LONGEST_NOTICE else ""
-        self._notice_end = end if self._notice else 0
+        self.notice, self._notice_start, self._notice_end = self._code[start:end], start, end
 
     def whole(self) -> Cut:
-        """The file as it is. All of its active text may be edited."""
-        return Cut(self._code, tuple(clear_spans(self._unread, 0, len(self._code))))
+        """The file less its licence comment. All of its active text may be edited."""
+        start, rest = self._notice_start, self._code[self._notice_end :]
+        end = len(self._code) - len(rest.lstrip() if self.notice else rest)
+        code = self._code[:start] + self._code[end:]
+        unread = self._unread[:start] + self._unread[end:]
+        return Cut(code, tuple(clear_spans(unread, 0, len(code))))
 
     def write(
         self, kept: Iterable[int], stand_ins: Mapping[int, str], functions: Sequence[Function]
@@ -47,7 +53,7 @@ class Layout:
         """`stand_ins` has the text that follows a chunk in place of what is left out after it."""
         starts = {one.chunks.start: one for one in functions}
         editable: list[tuple[int, int]] = []
-        texts, length = [self._notice], len(self._notice)
+        texts, length = list[str](), 0
         previous, after_function = None, False
         for at in kept:
             if previous is not None and at <= previous:

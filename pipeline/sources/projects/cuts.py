@@ -1,164 +1,169 @@
 """One file of a project as programs."""
 
-import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
 from typing import NamedTuple
 
-from ....compiler import Compiler, CompilerFailedError, Unit
-from ....compiler.diagnostics import ParsedDiagnostic
-from ....project.bounds import MOST_FILE_BYTES, Bounds, EntryRefusedError
-from ....project.headers import needed_headers, refuse_forbidden_header
-from ....project.project import SourceFile
-from ....project.support import with_known_flags
+from ....compiler import Compiler, CompilerFailedError
+from ....project.bounds import EntryRefusedError
+from ....project.header_text import written_lines
+from ....project.headers import inclusions, needed_headers
 from ....schemas import Drop, Program
-from ....syntax import blank_comments
 from ....syntax.cutting import Cut, Function, Keep
 from ..options import ReadOptions
-from ..records import Record, program_text, to_program
-from .checking import CutChecker, does_not_compile, first_error, preprocess_for_cutting
+from ..records import Record, to_program
+from .functions import written_functions
+from .macros import macro_key
+from .opening import WHOLE_FILE, Includer, OpenFile, Target, UnpackedProject
 
 NO_FUNCTIONS = "no_functions"
-_SPDX = re.compile(r"SPDX-License-Identifier:[ \t]*([\w.+:()][\w.+:() \t-]{0,200})")
-
-
-@dataclass(frozen=True, kw_only=True)
-class CutRequest:
-    """`problem` and `split` are for each of the file's programs.
-
-    With a `key`, the cuts are left unchecked, and each program's `cut_from` has that key.
-    """
-
-    file: SourceFile
-    source: str
-    bounds: Bounds
-    headers: tuple[str, ...]
-    options: ReadOptions
-    max_lines: int
-    problem: str
-    split: str | None = None
-    key: str | None = None
+_MAY_DEFINE_A_FUNCTION = re.compile(rb"\)[^;{}()]*+\{")
 
 
 class Share(NamedTuple):
-    """A record, and how much of its file it stands for."""
+    """How much of its file a record stands for.
 
-    record: Program | Drop
+    `keys` are those of its functions. `macros` has the `macro_key` of each macro that they call.
+    """
+
+    id: str
     functions: int
     lines: int
+    size: int = 0
+    problem: str | None = None
+    keys: Sequence[str] = ()
+    macros: Sequence[str] = ()
 
 
 @dataclass
 class CutFile:
-    """`headers` are the stored paths of those that its programs need.
+    """What is known of a file that has been cut. A share's `size` is 0 if its record is a drop.
 
-    `text` is what was cut, and `notes` say which of its flags had to be changed.
+    `headers` are the stored paths of those that its programs need. `includes` has, for each of the
+    project's own, how much of it is active here and whether a flag forces it. `notes` say which
+    flags had to be changed, and `notice` is the licence comment that its cuts have lost.
     """
 
-    shares: list[Share]
+    target: Target
     lines: int = 0
-    headers: set[str] = field(default_factory=set)
-    text: str = ""
+    shares: list[Share] = field(default_factory=list)
+    headers: list[str] = field(default_factory=list)
+    includes: dict[str, tuple[int, bool]] = field(default_factory=dict)
+    as_includer: Includer | None = None
     notes: list[str] = field(default_factory=list)
+    notice: str = ""
 
 
-def cut_file(request: CutRequest, compiler: Compiler) -> CutFile:
-    """At least one record, and at most the options' `limit`. The programs have no `headers`."""
-    file, lines = request.file, 0
-    try:
-        content = request.bounds.read(file.path, "source", MOST_FILE_BYTES)
-        lines = len(content.splitlines())
-        cutting = _Cutting(request, content, compiler)
-        shares = list(islice(cutting.shares(), request.options.limit))
-        return CutFile(shares, lines, cutting.headers, cutting.text, cutting.notes)
-    except (EntryRefusedError, CompilerFailedError) as error:
-        return CutFile([Share(_dropped(file.name, error, request), 0, lines)], lines)
+@dataclass(frozen=True)
+class Cutting:
+    """`key` is where the result is stored. The cuts are checked only when rows are made of them."""
 
+    project: UnpackedProject
+    options: ReadOptions
+    max_lines: int
+    key: str
 
-def _dropped(
-    name: str, error: EntryRefusedError | CompilerFailedError, request: CutRequest
-) -> Program | Drop:
-    message = request.bounds.without_absolute_paths(str(error)).removeprefix(f"{name}: ")
-    dropped = Drop(name, error.reason, f"{name}: {message}")
-    return to_program(dropped, request.source, request.options)
+    def cut(self, target: Target, compiler: Compiler) -> tuple[CutFile, list[Program | Drop]]:
+        """There is one record for each share, and at least one."""
+        snapshot = self.project.snapshot
+        file, is_header = snapshot.files[target.number], target.number >= len(snapshot.sources)
+        content = self.project.read(file.path)
+        found = CutFile(target, written_lines(content))
+        try:
+            if is_header and not _MAY_DEFINE_A_FUNCTION.search(content):
+                raise EntryRefusedError("it defines no function", NO_FUNCTIONS)
+            records = list(
+                self._records(
+                    OpenFile(self.project, target, self.options, compiler), found, compiler
+                )
+            )
+        except (EntryRefusedError, CompilerFailedError) as error:
+            if is_header and not target.includer and error.reason == "does_not_compile":
+                error = EntryRefusedError(f"no source includes it, and {error}", "unused_header")
+            records = [self._dropped(file.name, error)]
+            lines = 0 if error.reason == NO_FUNCTIONS else found.lines
+            found.shares = [Share(records[0].id, 0, lines)]
+        return found, records
 
-
-class _Cutting:
-    def __init__(self, request: CutRequest, content: bytes, compiler: Compiler) -> None:
-        self._request, self._compiler = request, compiler
-        file, bounds = request.file, request.bounds
-        text = self._decoded(content)
-        self._license = found[1].strip(" \t-") if (found := _SPDX.search(text)) else None
-        text = bounds.with_relative_paths(
-            text, posixpath.dirname(bounds.stored_path(file.path) or "")
-        )
-        self.text = blank_comments(text) if request.options.anonymize else text
-        unit, self.notes = self._working_unit()
-        self._unit = unit
-        if isinstance(read := preprocess_for_cutting(unit, compiler), ParsedDiagnostic):
-            refuse_forbidden_header(read, content, unit.flags, bounds)
-            raise does_not_compile(read)
-        self._cutter, output = read
-        system = compiler.driver(unit.language).installation.header_folders
-        self.headers = needed_headers(output, content, unit.flags, bounds, system)
-        self._checker = CutChecker(unit, self._cutter, compiler, request.options.max_bytes)
-
-    def shares(self) -> Iterator[Share]:
-        cutter, file = self._cutter, self._request.file
-        if file.is_whole:
-            lines = len(self.text.splitlines())
-            yield Share(self._record(file.name, cutter.whole()), len(cutter.functions), lines)
-            return
+    def _records(
+        self, opened: OpenFile, found: CutFile, compiler: Compiler
+    ) -> Iterator[Program | Drop]:
+        reading, file = opened.first_reading, opened.file
+        cutter, shift = reading.cutter, len(reading.opening)
+        self._describe(opened, found, compiler)
         if not cutter.functions:
             raise EntryRefusedError("it defines no function with these flags", NO_FUNCTIONS)
+        written = written_functions(opened.text, reading.unit.language)
         names: set[str] = set()
-        for number, group in enumerate(cutter.groups(self._request.max_lines)):
-            name = f"{file.name}:{group[0].line}:{group[0].name}"
+        for group in [cutter.functions] if file.is_whole else cutter.groups(self.max_lines):
+            span = cutter.span_of(group)
+            line = group[0].line - reading.opening.count("\n") - opened.added_lines
+            name = file.name if file.is_whole else f"{file.name}:{line}:{group[0].name}"
             while name in names:  # Overloads on one line.
                 name += "'"
             names.add(name)
-            record = self._program(name, number, group)
-            yield Share(record, len(group), sum(one.lines for one in group))
+            yield (record := self._program(name, opened, group, span.start - shift))
+            share = Share(record.id, len(group), sum(one.lines for one in group))
+            if isinstance(record, Program):
+                share = share._replace(
+                    size=len(record.code),
+                    problem=record.problem,
+                    keys=[one.key for one in written if one.span[-1] + shift in span],
+                    macros=[
+                        macro_key(*one) for one in sorted(cutter.macros_called_by(group).items())
+                    ],
+                )
+            found.shares.append(share)
 
-    def _decoded(self, content: bytes) -> str:
-        name, options = self._request.file.name, self._request.options
-        text = program_text(content, name, name, replace(options, max_bytes=4 * MOST_FILE_BYTES))
-        if isinstance(text, Drop):
-            raise EntryRefusedError(text.message, text.reason)
-        return text
+    def _describe(self, opened: OpenFile, found: CutFile, compiler: Compiler) -> None:
+        reading, (unit, found.notes) = opened.first_reading, opened.command
+        system = compiler.driver(unit.language).installation.header_folders
+        source, bounds = reading.unit.text.encode(), self.project.bounds
+        found.headers = sorted(needed_headers(reading.output, source, unit.flags, bounds, system))
+        found.notice = reading.cutter.notice
+        if not opened.is_header:
+            own = {str(header.path) for header in self.project.snapshot.headers}
+            found.includes = {
+                path: (one.braces, one.chain[0] != "<stdin>")
+                for path, one in inclusions(reading.output).items()
+                if path in own
+            }
+            definitions = reading.cutter.leading_definitions
+            path = str(opened.file.path)
+            found.as_includer = Includer(path, unit.language, list(unit.flags), definitions, False)
 
-    def _working_unit(self) -> tuple[Unit, list[str]]:
-        """The first of the file's commands that compiles it, or else the last; and notes on it."""
-        request = self._request
-        units = (Unit(self.text, *one, request.headers) for one in request.file.commands)
-        *others, last = (with_known_flags(unit, self._compiler) for unit in units)
-        working = (one for one in others if not first_error(one[0], self._compiler, fast=False))
-        return next(working, last)
-
-    def _program(self, name: str, number: int, group: Sequence[Function]) -> Program | Drop:
-        request, cut = self._request, self._cutter.cut(group, Keep.REACHED)
-        lines = sum(cut.code.count("\n", *span) for span in cut.editable)
-        if lines > request.max_lines:
-            return _dropped(name, EntryRefusedError(f"{lines} lines", "too_many_lines"), request)
-        if request.key is not None:
-            return self._record(name, cut, (request.key, number))
-        try:
-            return self._record(name, self._checker.smallest_cut(group))
-        except (EntryRefusedError, CompilerFailedError) as failure:
-            return _dropped(name, failure, request)
-
-    def _record(
-        self, name: str, cut: Cut, cut_from: tuple[str, int] | None = None
+    def _program(
+        self, name: str, opened: OpenFile, group: Sequence[Function], start: int
     ) -> Program | Drop:
-        request, unit = self._request, self._unit
-        fields = {"id": name, "code": cut.code, "language": unit.language, "split": request.split}
-        record = Record(name, fields | {"problem": request.problem, "license": self._license})
-        found = to_program(record, request.source, request.options)
+        reading = opened.first_reading
+        if opened.file.is_whole:
+            return self._record(name, opened, reading.cutter.whole(), WHOLE_FILE)
+        cut = reading.cutter.cut(group, Keep.REACHED)
+        lines = sum(cut.code.count("\n", *span) for span in cut.editable)
+        if lines > self.max_lines:
+            return self._dropped(name, EntryRefusedError(f"{lines} lines", "too_many_lines"))
+        return self._record(name, opened, cut, start)
+
+    def _record(self, name: str, opened: OpenFile, cut: Cut, start: int) -> Program | Drop:
+        reading, snapshot = opened.first_reading, self.project.snapshot
+        licensed = opened.license or self.options.license or snapshot.provenance.get("license")
+        fields = {"id": name, "code": cut.code, "language": reading.unit.language}
+        found = to_program(
+            Record(name, fields | {"license": licensed}), snapshot.name, self.options
+        )
         if isinstance(found, Drop):
             return found
         # The cut's own text, because `editable` counts its characters.
         return replace(
-            found, code=cut.code, flags=unit.flags, editable=cut.editable, cut_from=cut_from
+            found,
+            code=cut.code,
+            flags=reading.unit.flags,
+            editable=cut.editable,
+            cut_from=(self.key, start),
         )
+
+    def _dropped(self, name: str, error: EntryRefusedError | CompilerFailedError) -> Program | Drop:
+        message = self.project.bounds.without_absolute_paths(str(error)).removeprefix(f"{name}: ")
+        dropped = Drop(name, error.reason, f"{name}: {message}")
+        return to_program(dropped, self.project.snapshot.name, self.options)

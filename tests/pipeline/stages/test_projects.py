@@ -37,7 +37,7 @@ def test_each_function_gives_rows_with_its_files_flags_and_licence(project_corpu
     assert (c["license"], cpp["license"], c["source"]) == ("MIT", "Zlib", "pantry")
     assert "-std=c99" in c["compile_command"]
     assert "-std=c++14" in cpp["compile_command"]
-    assert "-Werror" not in c["compile_command"]
+    assert "-Werror=all" in c["compile_command"]
     assert "struct Recipe::Timer" in cpp["correct_code"]
 
 
@@ -52,10 +52,10 @@ def test_edits_fall_in_the_active_lines_of_the_kept_function(project_corpus):
 
 def test_the_summary_accounts_for_files_functions_and_lines(project_corpus):
     counts = Corpus(project_corpus.path).manifest.counts
-    assert counts["files"] == {"kept": 2, "no_functions": 1}
+    assert counts["files"] == {"kept": 2, "no_functions": 5, "private": 1}
     assert counts["functions"] == {"kept": 9}
-    assert sum(counts["lines"].values()) == 57 + 43 + 3
-    assert "splits are by file" in project_corpus.said
+    assert sum(counts["lines"].values()) == 57 + 43 + 3 + 18 + 20 + 1 + 1
+    assert "splits are by function" in project_corpus.said
 
 
 def test_labels_are_true_with_the_checkout_gone(cli, project_corpus):
@@ -70,7 +70,13 @@ def test_a_rows_command_runs_where_the_context_is_unpacked(project_corpus, tmp_p
             (tmp_path / member.name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / member.name).write_bytes(archive.extractfile(member).read())
     names = sorted(member.name.rpartition("/")[2] for member in headers)
-    assert names == ["limits_of_build.h", "recipe.hpp", "shelf.h", "units.h"]
+    assert names == [
+        "NOTICES-OF-FILES.txt",
+        "limits_of_build.h",
+        "recipe.hpp",
+        "shelf.h",
+        "units.h",
+    ]
     row = programs_in(project_corpus.path)["src/shelf.c:24:shelf_add"]
     for column, status in (("correct_code", 0), ("broken_code", 1)):
         options = {"input": row[column].encode(), "cwd": tmp_path, "capture_output": True}
