@@ -23,6 +23,8 @@ from .roots import build_folders, former_root, root_of
 
 IGNORED_FLAG = "ignored_flag"
 _MOST_BYTES = 256 << 20
+# Control characters other than white space, and halves of surrogate pairs.
+_NOT_TEXT = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 # `-fPIC` and `-Dzlib_EXPORTS`.
 _ABOUT_LINKAGE = re.compile(r"-f(PIC|pic|PIE|pie)|-D(PIC|\w+_(EXPORTS|SHARED|DLL)(_BUILD)?)(=1)?")
 
@@ -146,7 +148,7 @@ def _entries(database: Path) -> list[Any]:
 
 def _is_text(value: Any) -> bool:
     """Whether it can be a path or an argument."""
-    return isinstance(value, str) and value.replace("\t", "").replace("\n", "").isprintable()
+    return isinstance(value, str) and not _NOT_TEXT.search(value)
 
 
 def _has_text(entry: Any, key: str) -> bool:

@@ -16,13 +16,14 @@ from ..files.encoding import UTF8
 from ..files.json_lines import Row, read_rows, write_rows
 from ..files.outputs import Outputs
 from ..judge.execution import ProgramTest
+from ..judge.programs import BrokenProgram
 from ..schemas import Diagnostic, Drop, RepairforgeError, content_hash
 from .batch import batches, map_tasks, repairers, task_for
 from .options import FixOptions
 from .repairer import Repairer, Task
 from .reports import report
 from .results import Repair
-from .rows import BrokenProgram, read_cases
+from .rows import read_cases
 
 # Within a window, programs with the same headers are repaired together.
 _ROWS_PER_WINDOW = 512
