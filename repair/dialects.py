@@ -32,28 +32,36 @@ _C_DIALECTS = ("gnu17", "gnu2x")
 _USUAL_CPP = "gnu++17"
 
 
-def dialect_advice(compiler: Compiler, unit: Unit, site: Site, *, has_cure: bool) -> str | None:
+def dialect_advice(
+    compiler: Compiler, unit: Unit, site: Site, *, has_cure: bool, is_listed: bool
+) -> str | None:
     """What to tell the user, if `unit` compiles unchanged in some other way.
 
     C is not tried in another dialect if a standard cure, such as defining `M_PI`, mends it.
+    If the file `is_listed` in a database, its build chooses the dialect, and `--std` does not.
     """
-    for trial, advice in () if has_cure and unit.language == "c" else _trials(compiler, unit, site):
+    if has_cure and unit.language == "c":
+        return None
+    for trial, advice in _trials(compiler, unit, site, is_listed=is_listed):
         with suppress(CompilerFailedError):
             if compiler.first_error(trial, fast=False) is None:
                 return advice
     return None
 
 
-def _trials(compiler: Compiler, unit: Unit, site: Site) -> Iterator[tuple[Unit, str]]:
+def _trials(
+    compiler: Compiler, unit: Unit, site: Site, *, is_listed: bool
+) -> Iterator[tuple[Unit, str]]:
     if site.kind in (Kind.UNDEFINED_REFERENCE, Kind.UNDECLARED_FUNCTION):
         return  # It may compile already.
-    if unit.language == "c" and guess_language(unit.text) == "cpp":
+    if unit.language == "c" and not is_listed and guess_language(unit.text) == "cpp":
         as_cpp = compiler.toolchain.unit(unit.text, "cpp")
         yield as_cpp, "It compiles as C++. Pass --language cpp, or name it .cpp."
     present = [flag.removeprefix("-std=") for flag in unit.flags if flag.startswith("-std=")][-1:]
     for dialect in _C_DIALECTS if unit.language == "c" else _cpp_dialects(site, "".join(present)):
         if dialect not in present:
-            advice = f"It compiles as it is in another dialect. Pass --std {dialect}."
+            cure = f"Have its build use -std={dialect}" if is_listed else f"Pass --std {dialect}"
+            advice = f"It compiles as it is in another dialect. {cure}."
             yield unit.with_flags(f"-std={dialect}"), advice
 
 

@@ -43,6 +43,7 @@ class Doubts:
     def __init__(self, build: FileBuild, changed_flags: list[str]) -> None:
         self._build, self._around = build, build.surroundings
         self._gaps = [*build.gaps, *changed_flags] if build.is_listed else []
+        self.is_listed = build.is_listed
         self._is_exact = build.is_listed and not self._gaps
 
     def about(self, site: Site, unit: Unit, compiler: Compiler) -> str | None:
@@ -98,6 +99,9 @@ class Doubts:
 
     def _from_the_build(self, site: Site, unit: Unit) -> str | None:
         """The reasons that cost no compile."""
+        folders = {folder.rpartition("/")[2] for folder in unit.headers}
+        if site.error.file.removeprefix("./").partition("/")[0] in folders:
+            return f"The error is in {site.error.file}, and may depend on the build's flags."
         name = unknown_name(site)
         if name and name not in HEADER_OF[site.language] and self._may_be_macro(name):
             return f"{name} may be a macro that its build defines."
@@ -105,9 +109,6 @@ class Doubts:
             return "It checks for a macro that its build may define."
         if self._build.stands_alone:
             return None
-        folders = {folder.rpartition("/")[2] for folder in unit.headers}
-        if site.error.file.removeprefix("./").partition("/")[0] in folders:
-            return f"The error is in {site.error.file}, and may depend on the build's flags."
         if self._is_included and not site.places("include"):
             return "Another file includes it, so it need not compile alone."
         if self._is_configurable and site.kind not in _SYNTAX and not self._is_novel(name):

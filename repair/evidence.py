@@ -9,13 +9,13 @@ from itertools import pairwise
 from ..compiler.concerns import CONCERN_OF_FLAG, Concern
 from ..compiler.diagnostics import parse
 from ..compiler.unit import Unit
+from ..judge.careful.needed import Change, changes_between
 from ..judge.careful.size import changed_lines
 from ..judge.careful.words import is_alike
 from ..syntax import Token, spellings
 from ..syntax.words import BASIC_TYPES, CPP_KEYWORDS
 from .name_swaps import unfounded_swap
 from .search import Attempt, Move
-from .token_changes import TokenChange, token_changes
 
 Evidence = dict[str, float]
 # Costs and counts are capped, since larger ones tell no more.
@@ -45,8 +45,8 @@ def evidence_for(
 
 def harm_in(original: str, attempt: Attempt) -> Evidence:
     """The warnings about a repaired program, by whether they bear on the change."""
-    changes = token_changes(original, attempt.code)
-    touched = {one.text for change in changes for one in (*change.dropped, *change.added)}
+    changes = changes_between(original, attempt.code)
+    touched = {one.text for change in changes for one in (*change.lost, *change.added)}
     changed, evidence = changed_lines(original, attempt.code), Evidence()
     for warning in attempt.check.warnings:
         if concern := CONCERN_OF_FLAG.get(warning.flag or ""):
@@ -69,7 +69,7 @@ def _evidence(unit: Unit, attempt: Attempt) -> Evidence:
         for name, amount in _of_proposers(move):
             evidence[name] += amount
         if not move.is_cure:
-            changes = list(token_changes(old, new))
+            changes = changes_between(old, new)
             for name in _of_changes(move, changes, Counter(spellings(old))):
                 evidence[name] += 1
                 evidence[f"{name} in C++"] += unit.language == "cpp" and name in _BY_LANGUAGE
@@ -103,16 +103,17 @@ def _of_proposers(move: Move) -> Iterator[tuple[str, float]]:
         yield "model unsure", min(move.model_cost, 1)
 
 
-def _of_changes(move: Move, changes: Sequence[TokenChange], counts: Counter[str]) -> Iterator[str]:
+def _of_changes(move: Move, changes: Sequence[Change], counts: Counter[str]) -> Iterator[str]:
     error = parse(move.step.error, "c")
     yield f"error {error.kind}"
-    dropped = [token for change in changes for token in change.dropped]
+    dropped = [token for change in changes for token in change.lost]
     added = [token for change in changes for token in change.added]
     yield from ["token dropped"] * min(len(dropped), _MOST_TOKENS)
     yield from ["token added"] * min(len(added), _MOST_TOKENS)
     yield from {f"drops {_sort(token)}" for token in dropped}
     yield from {f"adds {_sort(token)}" for token in added}
-    if changes and error.line and min(abs(one.line - error.line) for one in changes) > 1:
+    lines = [_line(one, move.step.code) for one in changes]
+    if lines and error.line and min(abs(line - error.line) for line in lines) > 1:
         yield "far from the error"
     if len(shapes := set(map(_shape, changes))) > 1:
         yield "unlike changes"
@@ -124,16 +125,21 @@ def _of_changes(move: Move, changes: Sequence[TokenChange], counts: Counter[str]
     yield from {name for change in changes for name in _of_words(change, counts)}
 
 
-def _of_words(change: TokenChange, counts: Counter[str]) -> Iterator[str]:
+def _line(change: Change, repaired: str) -> int:
+    """An insertion belongs to the line of the token before it."""
+    return change.lost[0].line if change.lost else repaired.count("\n", 0, change.undo.start) + 1
+
+
+def _of_words(change: Change, counts: Counter[str]) -> Iterator[str]:
     """What becomes of the author's names, and what the repair makes up."""
-    if "".join(one.text for one in change.dropped) == "".join(one.text for one in change.added):
+    if "".join(one.text for one in change.lost) == "".join(one.text for one in change.added):
         yield "only spacing"
         return
-    lost, new = ([one.text for one in run if _is_word(one)] for run in change[1:3])
+    lost, new = ([one.text for one in run if _is_word(one)] for run in (change.lost, change.added))
     for name in lost:
         if any(is_alike(name, other) for other in new if len(name) > 1):
             yield "respells a word"
-        elif change.after == "(":
+        elif change.following == "(":
             yield "loses a call"
         else:
             yield "swaps a word" if new else "loses a word"
@@ -160,9 +166,9 @@ def _sort(token: Token) -> str:
     return token.text if token.kind == "punctuation" and token.text.isascii() else token.kind
 
 
-def _shape(change: TokenChange) -> str:
+def _shape(change: Change) -> str:
     """Such as `, => ;`. Empty for a long change."""
-    runs = (change.dropped, change.added)
+    runs = (change.lost, change.added)
     if max(map(len, runs)) > _LONGEST_SHAPE:
         return ""
     return " => ".join(" ".join(map(_sort, run)) or "nothing" for run in runs)

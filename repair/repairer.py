@@ -74,7 +74,7 @@ class Repairer:
             return Repair(remaining=error, advice=doubt)
         search = self.search(error)
         attempts = self.first_attempts(search)
-        if advice := self.dialect_advice(error, attempts):
+        if advice := self.dialect_advice(error, attempts, task.doubts):
             cures = self._ranked([one for one in attempts if one.is_cure])
             return Repair(remaining=error, advice=advice, guesses=_guesses(saved, cures))
         ranked = self._tested(search, attempts, task) if _is_run(task) else self._ranked(attempts)
@@ -109,12 +109,15 @@ class Repairer:
         language = self.checker.unit.language
         return list(islice(search.attempts(_MARGIN[language]), _MOST_ATTEMPTS[language]))
 
-    def dialect_advice(self, error: ParsedDiagnostic, attempts: Sequence[Attempt]) -> str | None:
+    def dialect_advice(
+        self, error: ParsedDiagnostic, attempts: Sequence[Attempt], doubts: Doubts | None = None
+    ) -> str | None:
         if self.checker.is_out_of_time:
             return None
         unit, has_cure = self.checker.unit, any(one.is_cure for one in attempts)
         site = Site(unit.text, unit.language, error)
-        return dialect_advice(self.checker.compiler, unit, site, has_cure=has_cure)
+        compiler, is_listed = self.checker.compiler, bool(doubts and doubts.is_listed)
+        return dialect_advice(compiler, unit, site, has_cure=has_cure, is_listed=is_listed)
 
     def _doubt(self, task: Task, code: str, error: Diagnostic) -> str | None:
         if task.doubts is None:
