@@ -1,6 +1,5 @@
 """Repairs for a program that does not compile, as new candidates for its lines."""
 
-import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -18,7 +17,7 @@ from ..lines.sketch import PRELUDE_LINES, Sketch, identity
 from ..lines.spacing import Tokens, spell, tokens_of
 from .pools import Texts
 
-# The other rules guess widely, and count on the compiler to sift their guesses.
+# Only precise rules: the others need a compile for each guess, and here that costs an attempt.
 _RULES = (
     names.take_hint,
     names.respell_unknown,
@@ -53,7 +52,7 @@ class ModelAdviser:
         def ask() -> object:
             return self._predictor.propose([query], self._beam)[0]
 
-        question = ("repairs", self._fingerprint, json.dumps([self._beam, query]))
+        question = ("repairs", self._fingerprint, ascii((self._beam, query)))
         found = (
             Suggestion(number - PRELUDE_LINES - 1, text, -log_probability)
             for number, text, log_probability in self._cache.answer(question, ask)
