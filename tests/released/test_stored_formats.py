@@ -1,19 +1,54 @@
 """What a release stored still opens."""
 
+import json
 import tomllib
 from pathlib import Path
 
+import pytest
 from repairforge.files.corpus import Corpus
 from repairforge.perturb import load_mix
+from repairforge.repair import corpus_reward
 from repairforge.train import Predictor, Query
 
 STORED = Path(__file__).parent.parent / "data"
+PROJECT, EXPORT = STORED / "project-corpus-format-1", STORED / "rl-export-format-1"
 
 
-def test_a_stored_corpus_opens_whole():
-    corpus = Corpus(STORED / "corpus-format-1")
+@pytest.mark.parametrize("name", ["corpus-format-1", "project-corpus-format-1"])
+def test_a_stored_corpus_opens_whole(name):
+    corpus = Corpus(STORED / name)
     corpus.verify()
     assert sum(1 for _ in corpus.rows()) == corpus.manifest.rows > 0
+
+
+def test_a_stored_projects_labels_are_true_and_it_can_be_published(cli):
+    audited = cli("audit", PROJECT)
+    assert audited.status == 0, audited.out + audited.err
+    listed = cli("publish", PROJECT, "someone/pantry", "--dry-run")
+    assert (listed.status, "MOST_OUNCES" in listed.out, "shelf.h" in listed.out) == (0, True, True)
+
+
+def test_a_stored_export_pays_the_true_repair_and_not_the_broken_line():
+    rows = [json.loads(line) for line in (EXPORT / "train.jsonl").read_text().splitlines()]
+    columns = {name: [row[name] for row in rows] for name in rows[0] if name != "prompt"}
+    assert {row["language"] for row in rows} == {"c", "cpp"}
+    true, unchanged = [], []
+    for row in rows:
+        line = row["target_line"]
+        true.append(f"{line}: {row['target_text']}")
+        unchanged.append(f"{line}: {row['broken_code'].splitlines()[line - 1]}")
+    assert corpus_reward(completions=true, **columns) == [1] * len(rows)
+    assert corpus_reward(completions=unchanged, **columns) == [0] * len(rows)
+
+
+def test_a_stored_export_is_scored(cli, tmp_path, write_jsonl):
+    answers = [
+        {"id": row["id"], "completion": f"{row['target_line']}: {row['target_text']}"}
+        for row in Corpus(PROJECT).rows()
+    ]
+    predictions = write_jsonl(tmp_path / "answers.jsonl", answers)
+    scored = cli("evaluate", EXPORT / "train.jsonl", "--predictions", predictions, "--workers", 1)
+    assert (scored.status, "100.0%" in scored.out) == (0, True), scored.err
 
 
 def test_a_stored_mix_opens_whole():
