@@ -55,7 +55,7 @@ def _remove_own(root: Path, owner: int) -> None:
 
 
 def _remove_abandoned(temporary: Path) -> None:
-    """Remove the folders of runs that were killed together with their removers."""
+    """Remove the folders of killed runs whose clean-up process was killed too."""
     for folder in temporary.glob(f"{_PREFIX}*"):
         with suppress(OSError):
             descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)

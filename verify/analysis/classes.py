@@ -99,7 +99,7 @@ class Classes:
 
 
 def is_familiar(program: Program, attribute: str) -> bool:
-    """Whether an everyday type has it, or something that the program defines."""
+    """Whether a common type, or one that the program defines, has this attribute."""
     return attribute in _EVERYDAY_MEMBERS or program.defines_attribute(attribute)
 
 

@@ -148,7 +148,7 @@ class Conditions:
 
     def _is_about_environment(self, test: ast.AST) -> bool:
         if test not in self._tests_environment:
-            self._tests_environment[test] = False  # `flag = not flag` must end.
+            self._tests_environment[test] = False  # Stops the recursion on `flag = not flag`.
             self._tests_environment[test] = (
                 bool(_ENVIRONMENT_TEXT.search(ast.unparse(test)))
                 or any(_names_environment(_identifier(one)) for one in ast.walk(test))

@@ -72,7 +72,7 @@ class Inference:
         """The values before the dot of the attribute whose name ends at `place`."""
         state = self._script._inference_state
         state.reset_recursion_limitations()
-        # jedi's allowance of work is for one query. Spent, it would give partial answers.
+        # Reset jedi's work limit for each query. Once it is spent, answers are partial.
         state.inferred_element_counts.clear()
         name = self._leaf_at(place)
         # Python 3.11 misplaces some nodes within f-strings.
@@ -154,7 +154,7 @@ class _Nearest(Mapping[str, list[Any]]):
 
 
 class _NoImports(InferenceStateSameProcess):  # type: ignore[misc]
-    """jedi's ways to a real module, closed. Left open, they import compiled extensions."""
+    """Stops jedi from importing real modules, which could load compiled extensions."""
 
     def get_module_info(self, *, full_name: str, **_: object) -> tuple[Any, bool | None]:
         if full_name == "typing":  # Read as text. Without it, `str`'s methods have no result type.

@@ -230,7 +230,7 @@ class Program:
         return text[: len(text) - len(text.lstrip())]
 
     def with_lines(self, lines: list[str]) -> "Program":
-        """The program that an edited copy of `self.lines` spells."""
+        """The program that results from an edited copy of `self.lines`."""
         return Program("\n".join(lines[self.lines_before :]), self.context)
 
     def _column(self, line: int, offset: int) -> int:

@@ -74,7 +74,7 @@ def _signatures(statements: list[ast.stmt]) -> dict[str, str]:
 
 
 def _is_about_signature(excerpt: Excerpt, name: str) -> bool:
-    """An undefined annotation or default can be repaired only there. The line check bounds it."""
+    """An undefined annotation or default can be repaired only there. Other checks limit that."""
     program = excerpt.program
     return any(
         isinstance(above, DEFINITIONS)
@@ -164,7 +164,7 @@ def _require_replacement(program: Program, hunk: Hunk, suspects: list[Suspect]) 
     if not all(word in old for word in _words(hunk.new)):
         return
     for node, verdict, _ in suspects:
-        # Only a step too many can go: `datetime.datetime.now()`, or `decode` on what is text.
+        # Only a surplus one may go: `datetime.datetime.now()`, or `decode` on what is text.
         is_step = isinstance(program.parents[node], ast.Attribute)
         is_spare = verdict != "unknown" and (is_step or getattr(node, "attr", "") == "decode")
         if _is_taken_out(node, hunk) and not is_spare:

@@ -27,7 +27,7 @@ _KEPT = {"language": 120, "module": 6, "class": 3, "elsewhere": 30}
 
 @dataclass
 class Survey:
-    """`causes` counts edits on the line to repair; `distances`, that line less the reported one."""
+    """`causes` counts edits on the line to repair; `distances`, that line minus the error's."""
 
     classes: Counter[tuple[str, str]] = field(default_factory=Counter)
     causes: Counter[tuple[str, str]] = field(default_factory=Counter)

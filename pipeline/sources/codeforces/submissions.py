@@ -120,7 +120,7 @@ def _read_list(reply: Reply) -> list[dict[str, Any]]:
         case {"status": "OK", "result": list(page)} if all(map(_has_id, page)):
             return page
         case {"status": "FAILED", "comment": str(comment)}:
-            # A fault in the request is told as "parameter: what is wrong", under any status.
+            # A fault in the request is reported as "parameter: what is wrong", under any status.
             if not re.match(r"\w+: ", comment) and (
                 _PASSING_TROUBLE.search(comment) or reply.status == 429 or reply.status >= 500
             ):

@@ -27,7 +27,7 @@ def translator_corpus(
     encoding: str = "utf-8",
 ) -> Manifest:
     """Try `variants` mixes of candidates and gold lines a program, and keep those that fail."""
-    Settings(variants=variants, split=split)  # It checks them.
+    Settings(variants=variants, split=split)  # Raises if either is invalid.
     programs, skipped = read_translations(table, candidates, encoding)
 
     def label_all(compiler: Compiler) -> Iterator[ProgramRows]:

@@ -55,7 +55,7 @@ def _is_label(tokens: Tokens) -> bool:
 
 
 def core(tokens: Tokens) -> Tokens:
-    """The line less each brace whose partner is not on it."""
+    """The line without its unmatched braces."""
     paired = partners_of(tokens)
     return tuple(it for at, it in enumerate(tokens) if it not in ("{", "}") or at in paired)
 

@@ -46,7 +46,7 @@ class _NameError(NamedTuple):
 
 
 class KnownErrors:
-    """For one sketch."""
+    """The errors seen in one sketch's attempts, used to predict later ones without compiling."""
 
     def __init__(self, sketch: Sketch) -> None:
         self._sketch = sketch

@@ -26,7 +26,7 @@ class Pools:
         self._rankings: dict[bool, Iterator[Texts]] = {}
 
     def best(self, *, heed_conflicts: bool = True) -> Texts | None:
-        """The cheapest untried program. None if there is none, or conflicts hide it too well."""
+        """The cheapest untried program. None if there is none, or the search for it gives up."""
         if heed_conflicts not in self._rankings:
             self._rankings[heed_conflicts] = self._ranked(self._conflicts if heed_conflicts else ())
         return next(self._rankings[heed_conflicts], None)
@@ -54,7 +54,7 @@ class Pools:
         self._rankings.clear()
 
     def _ranked(self, conflicts: Sequence[Conflict]) -> Iterator[Texts]:
-        """Conflict-directed best-first search. It yields a program until that is struck.
+        """Conflict-directed best-first search. It yields a program until that is ruled out.
 
         A node is a set of candidates for each line, and costs what its best program does. If that
         program is in a conflict, the node splits by the first of the conflict's lines to leave it.
@@ -92,7 +92,7 @@ def _first(pool: Sequence[Candidate], mask: int) -> Candidate:
 
 
 def _masks(conflict: Conflict, pools: Sequence[Sequence[Candidate]]) -> _Masks:
-    """One mask a line, less the lines that no candidate lets leave the conflict."""
+    """A mask for each line, except lines whose every candidate is in the conflict."""
     masks: dict[int, int] = {}
     for line, holds in conflict:
         mask = sum(holds(text) << rank for rank, (text, _) in enumerate(pools[line]))

@@ -13,11 +13,12 @@ from .pools import Pools, Texts
 Adviser = Callable[[Sketch, Texts, Diagnostic], list[Suggestion]]
 _MARK_DOWN = 3.0
 _RULE_WEIGHT = 0.3
-# A repair away from the compiler's line suits one candidate of that line, yet stays on offer.
+# A repair on another line than the error's counts for less: it is made for the error line's
+# present candidate, but stays in its pool when that candidate is replaced.
 _OTHER_LINE_WEIGHT = 0.2
 # The most of its probability that a blamed candidate loses at once.
 _CERTAINTY = 0.9
-# Between two attempts: errors foreseen, and those of them that the advisers hear of.
+# Limits between two compiles: errors predicted, and how many of those get repairs proposed.
 _MOST_FORESEEN, _MOST_ADVISED = 30, 3
 
 
@@ -41,7 +42,7 @@ class Plain:
 
 
 class MarkDown(Plain):
-    """Makes the candidate on the compiler's line dearer."""
+    """Raises the cost of the candidate on the line of the error."""
 
     def failed(self, texts: Texts, error: Diagnostic) -> None:
         if (line := self.sketch.line_of(error)) is not None:
@@ -71,7 +72,7 @@ class Repair(Plain):
             self._pools.rule_out(known.conflict)
             if foreseen < _MOST_ADVISED:
                 self._repair(texts, known.error)
-        # A known error can be foreseen wrongly, so what it rules out comes last and is not lost.
+        # A predicted error may be wrong, so the programs that it rules out are still tried last.
         return self._pools.best() or self._pools.best(heed_conflicts=False)
 
     def _repair(self, texts: Texts, error: Diagnostic) -> None:
