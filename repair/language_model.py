@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from ..compiler import CompilerFailedError
 from ..compiler.diagnostics import ParsedDiagnostic
-from ..files.diff import differences
 from ..judge.careful import is_careful
+from ..judge.careful.needed import changes_between
 from ..judge.inspection import Inspector
 from ..llm.answers import read_answer
-from ..syntax import Token, code_tokens, lex
+from ..syntax import lex
 from .checker import Checker
 from .results import Step
 from .search import Attempt, Move
@@ -102,17 +102,10 @@ def _judged(checker: Checker, site: Site, answer: str) -> Attempt | str:
 
 def _token_edits(code: str, answer: str) -> Iterator[tuple[tuple[int, int], str]]:
     """Models add comments and lay code out anew. Neither is taken over."""
-    old, new = code_tokens(code), code_tokens(answer)
-    for gone, come, _, _ in differences([one.text for one in old], [one.text for one in new]):
-        (start, end), (first, last) = _between(code, old, gone), _between(answer, new, come)
-        text = "".join(one.text for one in lex(answer[first:last]) if one.kind != "comment")
-        after = old[gone.stop - 1].end if gone else start
+    for change in changes_between(answer, code):  # Undoing one takes the answer's text.
+        start, end = change.undo.start, change.undo.end
+        text = "".join(one.text for one in lex(change.undo.text) if one.kind != "comment")
+        after = change.added[-1].end if change.added else start
         if "\n" in code[after:end] and "\n" in text[len(text.rstrip()) :]:
             end, text = after, text.rstrip()  # The author's comment and indent stay.
         yield (start, end), text
-
-
-def _between(code: str, tokens: list[Token], run: range) -> tuple[int, int]:
-    """From the end of the token before the run to the start of the one after it."""
-    start = tokens[run.start - 1].end if run.start else 0
-    return start, tokens[run.stop].start if run.stop < len(tokens) else len(code)
