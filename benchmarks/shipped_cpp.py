@@ -23,7 +23,7 @@ from repairforge.files.scratch import scratch_root
 from repairforge.perturb import Mix, load_mix
 from repairforge.perturb.mix import Weights
 from repairforge.pipeline.build.cut_store import CutStore
-from repairforge.pipeline.build.cutting import CuttingSteps, Task, pack_project
+from repairforge.pipeline.build.cutting import CuttingSteps, FileJob, pack_project
 from repairforge.pipeline.build.recut import Recutter
 from repairforge.pipeline.build.settings import Settings
 from repairforge.pipeline.sources.projects.finding import find_projects
@@ -166,7 +166,7 @@ def _functions(database: Path, compiler: Compiler) -> Iterator[Program]:
     numbers = [number for number, size in enumerate(sizes) if 3000 < size < 120_000]
     chosen = Random(0).sample(numbers, min(len(numbers), _FILES_PER_PROJECT))
     for number in chosen:
-        records = store.records(next(steps.cut(Task(key, Target(number)), compiler)))
+        records = store.records(next(steps.cut(FileJob(key, Target(number)), compiler)))
         for record in records[: _CUTS_PER_FILE * _FILES_PER_PROJECT // len(chosen)]:
             if isinstance(record, Program):
                 program = replace(record, headers=unpacked.folders, problem=f"{key}/{number}")

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from ..schemas import Drop
     from ..schemas.manifest import Manifest
 
-_UNREADABLE = ("malformed", "not_utf8", "too_large")
+_UNREADABLE = ("malformed", "too_large")
 _REFUSED = ("bad_project", "refused_entry", "missing_file")
 _MOST_NAMED, _MOST_ENTRIES_NAMED = 5, 20
 
@@ -23,12 +23,12 @@ def summarize(manifest: "Manifest", out: str) -> None:
     counts = manifest.counts
     size = size_of(sum(shard.bytes for shard in manifest.shards))
     print(f"{out}: {manifest.rows:,} rows in {len(manifest.shards):,} shards, {size}")
-    print(f"  rows      {_listed(counts['splits'])}; {counts['rows']['duplicate']:,} duplicate")
-    print(f"  programs  {counts['input']['records']:,} read: {_listed(counts['programs'])}")
-    print(f"  variants  {sum(counts['variants'].values()):,} drawn: {_listed(counts['variants'])}")
+    print(f"  rows      {listed(counts['splits'])}; {counts['rows']['duplicate']:,} duplicate")
+    print(f"  programs  {counts['input']['records']:,} read: {listed(counts['programs'])}")
+    print(f"  variants  {sum(counts['variants'].values()):,} drawn: {listed(counts['variants'])}")
     for stage in ("files", "functions", "macros", "lines"):
         if outcomes := counts.get(stage):
-            print(f"  {stage:9} {sum(outcomes.values()):,} in projects: {_listed(outcomes)}")
+            print(f"  {stage:9} {sum(outcomes.values()):,} in projects: {listed(outcomes)}")
     if ignored := counts["input"].get("ignored_files"):
         print(f"  files     {ignored:,} ignored, as holding no programs")
     if damaged := counts["input"].get("not_utf8"):
@@ -72,5 +72,5 @@ def _each_note_once(notes: Iterable["Drop"]) -> Iterator[str]:
         yield f"For {file}{others}, {message}"
 
 
-def _listed(counts: Mapping[str, int]) -> str:
+def listed(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in counts.items())

@@ -11,10 +11,11 @@ from . import streams
 
 # Each has NAME, a docstring, `add_arguments(parser)` and `run(arguments) -> exit status`.
 _COMMANDS = (
-    "corpus", "show", "audit", "report", "publish", "export", "scrape", "calibrate",
-    "pretrain", "finetune", "fix", "evaluate", "synthesize", "translator_corpus", "verify",
+    "corpus", "tasks", "checkout", "show", "audit", "report", "publish", "export", "scrape",
+    "calibrate", "pretrain", "finetune", "fix", "evaluate", "synthesize", "translator_corpus",
+    "verify",
 )  # fmt: skip
-_RESUMABLE = ("corpus", "scrape", "pretrain", "finetune", "synthesize")
+_RESUMABLE = ("corpus", "tasks", "scrape", "pretrain", "finetune", "synthesize")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -79,7 +80,7 @@ def _parse(words: list[str]) -> argparse.Namespace:
         command.add_arguments(child)
         child.set_defaults(run=command.run)
     beam_options: list[str] = []
-    if words[:1] == ["corpus"] and "--" in words:
+    if words[:1] in (["corpus"], ["tasks"]) and "--" in words:
         words, beam_options = words[: words.index("--")], words[words.index("--") + 1 :]
     # argparse would take the value in `--cflags -DLOCAL` for an option.
     while "--cflags" in words[:-1]:

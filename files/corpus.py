@@ -11,14 +11,18 @@ import pyarrow.parquet as pq
 from ..schemas import RepairforgeError
 from ..schemas.columns import SCHEMA
 from ..schemas.manifest import MANIFEST, WORK, Shard, context_path, parse_manifest
+from ..schemas.tasks import TASK_SCHEMA
 from .context import unpack_context
 from .folder import Folder
 
 
 class Corpus:
-    """A finished corpus on a disk, in a bucket or on the Hub. It may be a stranger's."""
+    """A finished corpus on a disk, in a bucket or on the Hub. It may be a stranger's.
 
-    def __init__(self, place: str | os.PathLike[str]) -> None:
+    It must hold `records`: "rows" or "tasks". None takes either.
+    """
+
+    def __init__(self, place: str | os.PathLike[str], records: str | None = "rows") -> None:
         self.folder = Folder.at(place)
         if not self.folder.exists(MANIFEST):
             if self.folder.exists(WORK):
@@ -27,6 +31,12 @@ class Corpus:
                 )
             raise RepairforgeError(f"{self.folder} is not a corpus: it has no {MANIFEST}.")
         self.manifest = parse_manifest(self.folder.read_json(MANIFEST), f"{self.folder}/{MANIFEST}")
+        self.holds_tasks = self.manifest.records == "tasks"
+        if records not in (None, self.manifest.records):
+            raise RepairforgeError(
+                f"{self.folder} holds {self.manifest.records}, and this needs {records}."
+            )
+        self._schema = TASK_SCHEMA if self.holds_tasks else SCHEMA
         self._headers: dict[str, tuple[str, ...]] = {}
 
     def shards(self, split: str | None = None) -> list[Shard]:
@@ -35,7 +45,7 @@ class Corpus:
     def read(self, shard: Shard, columns: Sequence[str] | None = None) -> pa.Table:
         """One shard's rows, after its checksum, schema and row count have been verified."""
         parquet = pq.ParquetFile(pa.BufferReader(self.verified_bytes(shard)))
-        if parquet.schema_arrow != SCHEMA or parquet.metadata.num_rows != shard.rows:
+        if parquet.schema_arrow != self._schema or parquet.metadata.num_rows != shard.rows:
             raise RepairforgeError(
                 f"{shard.path} has other columns or rows than a corpus promises."
             )

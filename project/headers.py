@@ -14,6 +14,7 @@ from .bounds import MOST_FILE_BYTES, Bounds, real_path
 
 _ENTERED = re.compile(r'\n# 1 "([^<\n].*)" 1\b')
 _MARKER = re.compile(r'\n# \d+ "(.*)"(?: ([12]))?')
+_LINE_MARKER = re.compile(r'\n# (\d+) "(.*)".*')
 _INCLUDE = re.compile(rb'^(?:\xef\xbb\xbf)?[ \t]*#[ \t]*include[ \t]*([<"])([^">\r\n\0]+)', re.M)
 HAS_INCLUDE = re.compile(rb'__has_include(?:_next)?\s*\(\s*([<"])([^">\r\n\0]+)')
 
@@ -79,6 +80,19 @@ def inclusions(output: str) -> dict[str, Inclusion]:
         stack[-1] = name, stack[-1][1]
         braces[name] += text.count("{")
     return {name: one._replace(braces=braces[name]) for name, one in found.items()}
+
+
+def active_lines(output: str, prefix: str) -> dict[str, list[int]]:
+    """The lines that gave any output, in `<stdin>` and in each file below `prefix`, less that."""
+    found: dict[str, list[int]] = {}
+    _, *parts = _LINE_MARKER.split(f"\n{output}")
+    for first, written, text in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        if (name := _normalised(written)).startswith(prefix) or name == "<stdin>":
+            lines = enumerate(text.split("\n")[1:], int(first))
+            found.setdefault(name.removeprefix(prefix), []).extend(
+                at for at, one in lines if one.strip()
+            )
+    return found
 
 
 @functools.lru_cache(maxsize=4096)

@@ -39,12 +39,14 @@ _WHY_LEFT_OUT: dict[Origin, str] = {
 class Snapshot:
     """`texts` are by stored path, and so is the `path` of each of the `sources` and `headers`.
 
-    A header's commands are for when no source includes it. `folders` are those that the commands
-    search. `withheld` says why the header of some `#include` name is missing, and `redacted` has
-    the names of the macros and variables that lost a private value.
+    `root` is the first part of the stored paths in the project's own folder. A header's commands
+    are for when no source includes it. `folders` are those that the commands search. `withheld`
+    says why the header of some `#include` name is missing, and `redacted` has the names of the
+    macros and variables that lost a private value. `includes` has what each file may include.
     """
 
     name: str
+    root: str = ""
     texts: dict[str, str]
     folders: list[str]
     sources: list[SourceFile]
@@ -130,6 +132,7 @@ class _Copier:
         licensed = {"license": name} if (name := license_named_by(notices)) else {}
         return Snapshot(
             name=project.name,
+            root=root,
             texts=texts | hidden.texts,
             folders=sorted({root, *self._folders}),
             sources=[_with_flags(one, hidden) for one in sources],

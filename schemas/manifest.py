@@ -23,9 +23,13 @@ class Shard:
 
 @dataclass(frozen=True, kw_only=True)
 class Manifest:
-    """`counts` has a number for each outcome of each stage; `licenses` counts programs."""
+    """`counts` has a number for each outcome of each stage; `licenses` counts programs.
+
+    The shards hold `records`: "rows" or "tasks". Each kind has its own versions.
+    """
 
     format_version: int = FORMAT_VERSION
+    records: str = "rows"
     repairforge: str
     settings: dict[str, Any]
     inputs: dict[str, list[dict[str, str]]]

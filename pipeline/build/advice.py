@@ -7,7 +7,6 @@ _CURES = {
     "too_many_lines": "are too long; raise --max-lines to keep them",
     "too_large": "are too large; raise --max-bytes to keep them",
     "near_duplicate": "are near-duplicates; --no-near-duplicates keeps them",
-    "not_utf8": "are not UTF-8; name their --encoding to keep them",
     "compiler_timeout": "took too long to compile; raise --timeout to keep them",
     "no_broken_variant": "had no variant that gave a row; more --variants may keep them",
     "vendored": "are other projects' files; --vendored keeps them",

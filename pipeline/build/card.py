@@ -33,17 +33,10 @@ _HUB_LICENSES = frozenset(
 
 def render_card(manifest: Manifest, row: Mapping[str, Any]) -> str:
     """The README of a corpus, with `row` as its worked example."""
-    counts = [
-        (stage, _code(outcome), f"{count:,}")
-        for stage, outcomes in manifest.counts.items()
-        for outcome, count in outcomes.items()
-    ]
-    columns = [(_code(name), meaning, _sample(row, name)) for name, (_, meaning) in COLUMNS.items()]
-    licenses = [(_code(name), f"{count:,}") for name, count in manifest.licenses.items()]
-    sources = ", ".join(dict.fromkeys(_code(one["name"]) for one in manifest.inputs["sources"]))
-    card = f"""---
-{yaml.safe_dump(_metadata(manifest), sort_keys=False)}---
-
+    columns = [(code(name), meaning, _sample(row, name)) for name, (_, meaning) in COLUMNS.items()]
+    licenses = [(code(name), f"{count:,}") for name, count in manifest.licenses.items()]
+    sources = ", ".join(dict.fromkeys(code(one["name"]) for one in manifest.inputs["sources"]))
+    card = f"""{front_matter(manifest, "Compiler errors with their repairs")}
 # Compiler errors with their repairs
 
 {manifest.rows:,} examples of a broken C or C++ program, its first compiler error and the line that
@@ -53,38 +46,38 @@ repairs it, made from {manifest.counts["programs"]["kept"]:,} programs that comp
 
 This `broken_code`:
 
-{_block(row["broken_code"], row["language"])}
+{block(row["broken_code"], row["language"])}
 
-gives, on line {row["error_line"]}, {_code(row["error_message"])}.
+gives, on line {row["error_line"]}, {code(row["error_message"])}.
 The repair is to replace line {row["target_line"]} with:
 
-{_block(row["target_text"], row["language"])}
+{block(row["target_text"], row["language"])}
 
 Lines count from 1. Text has no BOM, and `\\n` line ends.
 
-{_table(("Column", "Meaning", "In this row"), columns)}
+{table(("Column", "Meaning", "In this row"), columns)}
 
 ## How it was made
 
 Each program was corrupted {manifest.settings["variants"]} times by the DrPerturb procedure of
-Yasunaga and Liang (2020), with the mix {_code(manifest.settings["mix"]["name"])}. Only the variants
+Yasunaga and Liang (2020), with the mix {code(manifest.settings["mix"]["name"])}. Only the variants
 that fail to compile were kept. For every row the compiler confirmed that the repair removes or
 changes the first error. If the program still fails after it, that state is the next row. The errors
 are synthetic, and a repair that compiles may leave other edits that change what the program does.
 
-Made with repairforge {manifest.repairforge} and {", ".join(map(_code, manifest.compilers))}.
+Made with repairforge {manifest.repairforge} and {", ".join(map(code, manifest.compilers))}.
 In a folder that holds the sources, this remakes it:
 
-{_block(shlex.join(remake_command(manifest)), "sh")}
+{block(shlex.join(remake_command(manifest)), "sh")}
 
-{_table(("Stage", "Outcome", "Count"), counts)}
+{counts_table(manifest)}
 {_about_projects(manifest)}
 ## Sources and licences
 
 The programs come from {sources}. They remain their authors' work, under the licence in each row's
 `license` column. Where that is unknown, check the source's terms before you share the corpus.
 
-{_table(("Licence", "Programs"), licenses[:_MOST_LICENSES])}
+{table(("Licence", "Programs"), licenses[:_MOST_LICENSES])}
 """
     return printable(card)
 
@@ -92,10 +85,6 @@ The programs come from {sources}. They remain their authors' work, under the lic
 def _about_projects(manifest: Manifest) -> str:
     if not manifest.contexts:
         return ""
-    projects = [
-        [_code(one[key]) if key in one else "" for key in ("name", "license", "url", "commit")]
-        for one in manifest.inputs.get("projects", [])[:_MOST_PROJECTS]
-    ]
     return f"""
 ## Projects
 
@@ -104,8 +93,25 @@ its file. `context/SOURCE.tar.gz` holds the project's headers, licence and notic
 run a row's `compile_command` in that folder with the program on stdin.
 {split_note(manifest) or "No project is in two splits."}
 
-{_table(("Project", "Licence", "Upstream", "Commit"), projects) if projects else ""}
+{projects_table(manifest)}
 """
+
+
+def counts_table(manifest: Manifest) -> str:
+    counts = [
+        (stage, code(outcome), f"{count:,}")
+        for stage, outcomes in manifest.counts.items()
+        for outcome, count in outcomes.items()
+    ]
+    return table(("Stage", "Outcome", "Count"), counts)
+
+
+def projects_table(manifest: Manifest) -> str:
+    projects = [
+        [code(one[key]) if key in one else "" for key in ("name", "license", "url", "commit")]
+        for one in manifest.inputs.get("projects", [])[:_MOST_PROJECTS]
+    ]
+    return table(("Project", "Licence", "Upstream", "Commit"), projects) if projects else ""
 
 
 def split_note(manifest: Manifest) -> str | None:
@@ -116,15 +122,18 @@ def split_note(manifest: Manifest) -> str | None:
     return "The splits follow --problem-from, not the projects." if "problem" in ways else None
 
 
-def remake_command(manifest: Manifest) -> Iterator[str]:
+def remake_command(manifest: Manifest, defaults: Mapping[str, Any] | None = None) -> Iterator[str]:
     """The words of the command, with only the settings that are not the default."""
-    yield from ("repairforge", "corpus")
+    command = "tasks" if manifest.records == "tasks" else "corpus"
+    yield from ("repairforge", command)
     yield from (one["argument"] for one in manifest.inputs["sources"] if one["argument"])
-    yield from ("--out", "corpus")
-    yield from (f"--exclude={one['argument']}" for one in manifest.inputs["exclude"])
-    defaults = Settings().describe()
+    yield from ("--out", command)
+    yield from (f"--exclude={one['argument']}" for one in manifest.inputs.get("exclude", ()))
+    defaults = defaults or Settings().describe()
     for name, value in manifest.settings.items():
-        is_default_mix = name == "mix" and value == defaults["project_mix"] and manifest.contexts
+        is_default_mix = (
+            name == "mix" and value == defaults.get("project_mix") and manifest.contexts
+        )
         if value != defaults.get(name) and name != "project_mix" and not is_default_mix:
             yield from _as_flags(name, value)
     if manifest.contexts and manifest.settings.get("project_mix") == defaults["mix"]:
@@ -151,17 +160,18 @@ def _as_flags(name: str, value: Any) -> Iterable[str]:
     return [f"--{flag}={value}"]
 
 
-def _metadata(manifest: Manifest) -> dict[str, Any]:
+def front_matter(manifest: Manifest, title: str) -> str:
     splits = [split for split in SPLITS if manifest.counts["splits"][split]]
     files = [{"split": split, "path": f"data/{split}-*.parquet"} for split in splits]
-    return {
-        "pretty_name": "Compiler errors with their repairs",
+    metadata = {
+        "pretty_name": title,
         "language": ["code"],
         "license": _hub_licenses(manifest),
         "task_categories": ["text-generation"],
         "tags": ["code", "program-repair", "compiler-errors", "synthetic", "repairforge"],
         "configs": [{"config_name": "default", "data_files": files}],
     }
+    return f"---\n{yaml.safe_dump(metadata, sort_keys=False)}---\n"
 
 
 def _hub_licenses(manifest: Manifest) -> str | list[str]:
@@ -179,25 +189,25 @@ def _hub_licenses(manifest: Manifest) -> str | list[str]:
 def _sample(row: Mapping[str, Any], name: str) -> str:
     if name in ("correct_code", "broken_code", "compiler_output") and row[name]:
         return "(several lines)"
-    return _code(json.dumps(row[name], ensure_ascii=False)[:200])
+    return code(json.dumps(row[name], ensure_ascii=False)[:200])
 
 
 def _fence(text: str, shortest: int) -> str:
     return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
-def _code(text: str) -> str:
+def code(text: str) -> str:
     text = " ".join(printable(text).split())
     fence, padding = _fence(text, 1), " " * ("`" in text)
     return f"{fence}{padding}{text}{padding}{fence}"
 
 
-def _block(text: str, language: str) -> str:
+def block(text: str, language: str) -> str:
     fence = _fence(text, 3)
     return f"{fence}{language}\n{text.rstrip()}\n{fence}"
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     cells = ([re.sub(r"\\*\|", r"\\|", cell) for cell in line] for line in lines)
     return "\n".join(f"| {' | '.join(line)} |" for line in cells)

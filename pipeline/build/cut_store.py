@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from ...files.context import pack_context, unpack_context
@@ -50,7 +51,17 @@ class CutStore:
     @functools.lru_cache(maxsize=4)  # noqa: B019
     def project(self, key: str) -> UnpackedProject:
         snapshot = self.snapshot(key)
-        return UnpackedProject(snapshot, unpack_context(self.archive(key), snapshot.name))
+        texts = with_include_guards(replace(snapshot, texts=self.texts(key)))
+        return UnpackedProject(snapshot, unpack_context(_packed(texts, snapshot), snapshot.name))
+
+    def texts(self, key: str) -> dict[str, str]:
+        """As the project has them."""
+        tops = [Path(one) for one in unpack_context(self.archive(key), key)]
+        files = ((top.parent, path) for top in tops for path in top.rglob("*") if path.is_file())
+        return {
+            str(path.relative_to(above)): path.read_bytes().decode(errors="surrogateescape")
+            for above, path in files
+        }
 
     def add_records(self, key: str, records: Iterable[Program | Drop]) -> None:
         lines = b"".join(map(record_line, records))
@@ -77,10 +88,12 @@ class CutStore:
 
 
 def pack_snapshot(snapshot: Snapshot) -> tuple[bytes, bytes]:
-    texts = with_include_guards(snapshot)
+    return _packed(snapshot.texts, snapshot), json.dumps(snapshot.to_json()).encode()
+
+
+def _packed(texts: Mapping[str, str], snapshot: Snapshot) -> bytes:
     contents = {path: text.encode(errors="surrogateescape") for path, text in texts.items()}
-    index = replace(snapshot, includes={}).to_json()
-    return pack_context(contents, snapshot.folders), json.dumps(index).encode()
+    return pack_context(contents, snapshot.folders)
 
 
 def records_path(key: str) -> str:

@@ -28,7 +28,7 @@ class Given(NamedTuple):
     archive: tuple[Folder, str] | None = None
 
 
-class Task(NamedTuple):
+class FileJob(NamedTuple):
     project: str
     target: Target
 
@@ -41,23 +41,23 @@ class CuttingSteps:
     settings: Settings
     most: int | None = None
 
-    def source_tasks(self, given: Given) -> Iterator[Task]:
+    def source_tasks(self, given: Given) -> Iterator[FileJob]:
         for key in self.projects_in(given):
             numbers, _ = self.numbers(self.store.snapshot(key))
             done = self.store.numbers_done(key)
-            yield from (Task(key, Target(number)) for number in numbers if number not in done)
+            yield from (FileJob(key, Target(number)) for number in numbers if number not in done)
 
-    def header_tasks(self, given: Given) -> Iterator[Task]:
+    def header_tasks(self, given: Given) -> Iterator[FileJob]:
         for key in self.projects_in(given):
             snapshot, done = self.store.snapshot(key), self.store.numbers_done(key)
             sources, headers = self.numbers(snapshot)
             if waiting := [number for number in headers if number not in done]:
                 cut, files = self.store.files(key, sources), snapshot.files
                 yield from (
-                    Task(key, _with_includer(at, str(files[at].path), cut)) for at in waiting
+                    FileJob(key, _with_includer(at, str(files[at].path), cut)) for at in waiting
                 )
 
-    def cut(self, task: Task, compiler: Compiler) -> Iterator[str]:
+    def cut(self, task: FileJob, compiler: Compiler) -> Iterator[str]:
         key, settings = f"{task.project}/{task.target.number}", self.settings
         project = self.store.project(task.project)
         cutting = Cutting(project, settings.reading, settings.max_lines, key)

@@ -20,7 +20,7 @@ from ..sources.parts import is_record, read_part
 from ..sources.projects.finding import find_projects
 from ..sources.projects.opening import Target
 from .cut_store import CutStore
-from .cutting import CuttingSteps, Task, pack_project
+from .cutting import CuttingSteps, FileJob, pack_project
 from .filters import filter_program, token_key
 from .recut import Recutter
 from .settings import Settings
@@ -103,11 +103,11 @@ def _sample_projects(
     projects: Sequence[Project], steps: CuttingSteps, compiler: Compiler, rng: Random
 ) -> _Sample:
     """Programs from some whole files. A header is cut with a neighbour's flags."""
-    store, tasks = steps.store, list[Task]()
+    store, tasks = steps.store, list[FileJob]()
     for project in (some := rng.sample(projects, min(len(projects), _FILES_TO_CUT))):
         store.add_project(*(packed := pack_project(project, steps.settings)))
         numbers = range(len(store.snapshot(packed[0]).files))
-        tasks += (Task(packed[0], Target(number)) for number in numbers)
+        tasks += (FileJob(packed[0], Target(number)) for number in numbers)
     chosen = rng.sample(tasks, min(len(tasks), _FILES_TO_CUT))
     started, read, programs = time.perf_counter(), 0, []
     for task in chosen:

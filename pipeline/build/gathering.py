@@ -131,5 +131,4 @@ def _notices(snapshot: Snapshot, cut: Sequence[CutFile]) -> dict[str, str]:
         if one.notice:
             names.setdefault(one.notice, {})[snapshot.files[one.target.number].name] = None
     text = "".join(f"{', '.join(files)}:\n\n{notice}\n\n" for notice, files in names.items())
-    root = str(snapshot.files[0].path).partition("/")[0]
-    return snapshot.notices | ({f"{root}/{_FILE_NOTICES}": text} if text else {})
+    return snapshot.notices | ({f"{snapshot.root}/{_FILE_NOTICES}": text} if text else {})

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fnmatch import fnmatch
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NoReturn, Protocol
 
 import pyarrow.parquet as pq
 
+from ...compiler import Toolchain
 from ...files import Place
 from ...files.corpus import Corpus
 from ...files.folder import Folder
@@ -40,9 +41,16 @@ _CHANGES_NO_ROW = ("sandbox",)
 _STAGES = ("input", "programs", "declarations", "compile_path", "confinement", "variants", "rows")
 
 
+class RunSettings(Protocol):
+    @property
+    def toolchain(self) -> Toolchain: ...
+
+    def describe(self) -> dict[str, Any]: ...
+
+
 def begin(
     workspace: Workspace,
-    settings: Settings,
+    settings: RunSettings,
     inputs: dict[str, list[dict[str, str]]],
     compilers: Sequence[str],
     *,
@@ -58,11 +66,10 @@ def begin(
     run = json.loads(json.dumps(run | {"compilers": compilers}))
     is_finished, is_begun = folder.exists(MANIFEST), folder.exists(_RUN)
     if is_finished and not overwrite:
-        manifest = Corpus(folder.url).manifest
+        manifest = Corpus(folder.url, records=None).manifest
         stored = run | {"settings": manifest.settings, "inputs": manifest.inputs}
-        if (
-            manifest.inputs.get("projects")
-            and manifest.settings["mix"] == run["settings"]["project_mix"]
+        if manifest.inputs.get("projects") and manifest.settings["mix"] == run["settings"].get(
+            "project_mix"
         ):
             run["settings"]["mix"] = manifest.settings["mix"]
         _require_same(folder, stored, run, _has_same_values(settings, folder, MANIFEST))
@@ -75,7 +82,7 @@ def begin(
             _write_with_values(workspace, settings, _RUN, run)
         return None
     if is_finished:
-        Corpus(folder.url)  # Only a corpus is ever overwritten.
+        Corpus(folder.url, records=None)  # Only a corpus is ever overwritten.
     elif not is_begun and _holds_other_files(folder):
         raise RepairforgeError(f"{folder} is not empty and is not a corpus. Choose another --out.")
     _clear(workspace, places)
@@ -114,11 +121,7 @@ def _clear(workspace: Workspace, inputs: Sequence[Place]) -> None:
 
 def finish(workspace: Workspace, settings: Settings) -> Manifest:
     """Sum the units' counts, write the card and the manifest, and remove the working files."""
-    folder, done, total = workspace.folder, workspace.done(), Tally()
-    if missing := set(workspace.plan() or ()) - done:
-        raise RepairforgeError(f"{len(missing)} units were not built. Run the same command again.")
-    for tally in workspace.tallies(done):
-        total.add(tally)
+    folder, total = workspace.folder, total_tally(workspace)
     records, accounted = total.counts["input"]["records"], total.counts["programs"].total()
     if records != accounted:
         raise RepairforgeError(
@@ -126,13 +129,10 @@ def finish(workspace: Workspace, settings: Settings) -> Manifest:
             "while it was being read. Run again with --overwrite."
         )
     if not total.shards:
-        workspace.write_json(_RUN, _NOTHING_TO_RESUME)
-        raise RepairforgeError(_why_nothing_was_kept(total, folder))
+        give_up(workspace, _why_nothing_was_kept(total, folder))
     counts = {stage: dict(total.counts[stage].most_common()) for stage in _STAGES}
     rows = {split: sum(one.rows for one in total.shards if one.split == split) for split in SPLITS}
-    run = folder.read_json(_RUN) | {"compilers": sorted(total.compilers)}
-    if folder.exists(PROJECTS):
-        run["inputs"] |= folder.read_json(PROJECTS)
+    run = recorded_run(workspace, total)
     if not total.counts["origins"]["loose"]:
         run["settings"]["mix"] = run["settings"]["project_mix"]
     manifest = Manifest(
@@ -141,9 +141,37 @@ def finish(workspace: Workspace, settings: Settings) -> Manifest:
         licenses=dict(total.counts["licenses"].most_common()),
         shards=total.shards,
     )
-    workspace.write(CARD, marked_card(render_card(manifest, _first_row(folder, manifest))))
+    return seal(workspace, settings, manifest, render_card(manifest, _first_row(folder, manifest)))
+
+
+def total_tally(workspace: Workspace) -> Tally:
+    done, total = workspace.done(), Tally()
+    if missing := set(workspace.plan() or ()) - done:
+        raise RepairforgeError(f"{len(missing)} units were not built. Run the same command again.")
+    for tally in workspace.tallies(done):
+        total.add(tally)
+    return total
+
+
+def recorded_run(workspace: Workspace, total: Tally) -> dict[str, Any]:
+    """The fields of the manifest that say how it was made."""
+    folder = workspace.folder
+    run: dict[str, Any] = folder.read_json(_RUN) | {"compilers": sorted(total.compilers)}
+    if folder.exists(PROJECTS):
+        run["inputs"] |= folder.read_json(PROJECTS)
+    return run
+
+
+def give_up(workspace: Workspace, message: str) -> NoReturn:
+    """End a run that made nothing. The next may have any settings."""
+    workspace.write_json(_RUN, _NOTHING_TO_RESUME)
+    raise RepairforgeError(message)
+
+
+def seal(workspace: Workspace, settings: RunSettings, manifest: Manifest, card: str) -> Manifest:
+    workspace.write(CARD, marked_card(card))
     _write_with_values(workspace, settings, MANIFEST, manifest.to_json())
-    _remove_working_files(folder)
+    _remove_working_files(workspace.folder)
     return manifest
 
 
@@ -172,19 +200,21 @@ def _remove_if_empty(folder: Folder, name: str) -> None:
             os.rmdir(folder.path(name))
 
 
-def _receipts(settings: Settings) -> Outputs | None:
+def _receipts(settings: RunSettings) -> Outputs | None:
     """The values of `-D` flags are in no file of a corpus, so this machine's receipts tell them."""
     cflags = settings.toolchain.cflags
     return Outputs(f"corpus {cflags}") if tuple(map(without_value, cflags)) != cflags else None
 
 
-def _write_with_values(workspace: Workspace, settings: Settings, name: str, value: object) -> None:
+def _write_with_values(
+    workspace: Workspace, settings: RunSettings, name: str, value: object
+) -> None:
     workspace.write_json(name, value)
     if receipts := _receipts(settings):
         receipts.adopt(f"{workspace.folder.url}/{name}")
 
 
-def _has_same_values(settings: Settings, folder: Folder, name: str) -> bool:
+def _has_same_values(settings: RunSettings, folder: Folder, name: str) -> bool:
     receipts = _receipts(settings)
     return receipts is None or receipts.is_own(f"{folder.url}/{name}")
 

@@ -16,7 +16,7 @@ WRITTEN = f"{WORK}/written"
 # The checksums of a finished corpus that is being removed.
 EARLIER = f"{WORK}/earlier.json"
 _WORKING_FILE = re.compile(
-    r"(run|plan|projects|earlier|contexts)\.json|units|done|cuts|projects|coverage|written"
+    r"(run|plan|projects|earlier|contexts)\.json|units|done|cuts|projects|coverage|written|surveys"
     r"|\..*\.repairforge-partial"
 )
 _DROPS_FILE = re.compile(r"(flags|(input|(train|validation|test)-(c|cpp))-\d+)\.jsonl")

@@ -1,12 +1,11 @@
 """Takes a run's projects from their snapshots to records that the plan can read."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ...compiler import Compiler
 from ...files.atomic import open_new
 from ...files.folder import Folder
 from ...project.project import Project
@@ -18,18 +17,14 @@ from ..sources.projects.archived import archive_stem
 from ..sources.projects.finding import Found, unused_name
 from .coverage import NOTES, PROJECTS
 from .cut_store import CutStore, pack_snapshot, record_line, records_path
-from .cutting import CuttingSteps, Given, Task, failed_project, pack_project
+from .cutting import CuttingSteps, Given, failed_project, pack_project
 from .exclusion import Exclusion
 from .gathering import Gathered, gather
 from .placement import Placement, place_pieces
 from .settings import Settings
-from .workers import Workers
+from .workers import Spread, Workers
 from .workspace import Workspace
 
-ListTasks = Callable[[Given], Iterable[Task]]
-CutTask = Callable[[Task, Compiler], Iterable[str]]
-# Does every task of each given project, on this machine or on a cluster. The name is the step's.
-Spread = Callable[[str, Sequence[Given], ListTasks, CutTask], None]
 # A larger archive is a data set of programs, and is not read once more to look for a project.
 _LARGEST_ARCHIVE = 2 << 30
 # With --limit, more and more files are cut until they hold enough records.
@@ -74,6 +69,13 @@ class Projects:
         """As the manifest lists them among the sources."""
         return [one.described for one in self.snapshots]
 
+    def stored(self, store: CutStore) -> list[Given]:
+        """Every project and archive, once the snapshots are where workers can read them."""
+        for given, _, files in self.snapshots:
+            if not store.has_project(given.key):
+                store.add_project(given.key, [file.read_bytes() for file in files])
+        return [*(one.given for one in self.snapshots), *self._archives()]
+
     def cut(
         self, workspace: Workspace, spread: Spread, workers: Workers, exclusion: Exclusion
     ) -> tuple[list[Listing], list[Listing]]:
@@ -81,11 +83,7 @@ class Projects:
 
         A file that an earlier run has cut is not cut again.
         """
-        store = CutStore(workspace.folder)
-        for given, _, files in self.snapshots:
-            if not store.has_project(given.key):
-                store.add_project(given.key, [file.read_bytes() for file in files])
-        every = [*(one.given for one in self.snapshots), *self._archives()]
+        every = self.stored(store := CutStore(workspace.folder))
         steps, chosen = self._cut_enough(CuttingSteps(store, self.settings), every, spread)
         keys = {given: steps.projects_in(given) for given in chosen}
         others = _without({given.archive for given in chosen if keys[given]}, self.others)
@@ -117,9 +115,9 @@ class Projects:
         while True:
             chosen = every[: steps.most]
             if chosen:
-                spread("sources", chosen, steps.source_tasks, steps.cut)
+                spread("Cutting sources", chosen, steps.source_tasks, steps.cut)
             if with_projects := [given for given in chosen if steps.projects_in(given)]:
-                spread("headers", with_projects, steps.header_tasks, steps.cut)
+                spread("Cutting headers", with_projects, steps.header_tasks, steps.cut)
             if limit is None or steps.most is None:
                 return steps, chosen
             records, is_all = 0, len(chosen) == len(every)

@@ -18,10 +18,13 @@ def are_enough_projects(projects: int, shares: Sequence[float]) -> bool:
     return projects >= _FEWEST_PROJECTS or sum(map(bool, shares)) == 1
 
 
-def assign_splits(sizes: Mapping[str, int], shares: Sequence[float]) -> dict[str, str]:
+def assign_splits(
+    sizes: Mapping[str, int], shares: Sequence[float], *, fills_each: bool = False
+) -> dict[str, str]:
     """The split of each problem in `sizes`.
 
-    A problem goes where its hash says if there is room, so few move when others are added.
+    A problem goes where its hash says if there is room, so few move when others are added. If it
+    `fills_each`, an empty split takes the smallest problem however large that is.
     """
     due = _due(sizes, shares)
     largest = max(due, key=due.__getitem__)
@@ -38,7 +41,7 @@ def assign_splits(sizes: Mapping[str, int], shares: Sequence[float]) -> dict[str
             not filled
             and smallest
             and len(free) > 1
-            and sizes[smallest] <= _MOST_TO_FILL * due[name]
+            and (fills_each or sizes[smallest] <= _MOST_TO_FILL * due[name])
         ):
             splits[smallest] = name
     return splits

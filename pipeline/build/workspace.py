@@ -49,12 +49,12 @@ class Workspace:
         drops.sort(key=lambda one: (one.source, one.id, one.message, one.reason))
         for dropped in drops:
             tally.count_drop(dropped)
-        self._mark_done(unit, drops, tally)
+        self.mark_done(unit, drops, tally)
 
     def store_record_count(self, records: int) -> None:
         tally = Tally()
         tally.counts["input"]["records"] = records
-        self._mark_done("records", [], tally)
+        self.mark_done("records", [], tally)
 
     def seal_plan(self) -> None:
         """List the units: the slower language first, and those of one prelude side by side."""
@@ -78,7 +78,7 @@ class Workspace:
             shard, content = encode_shard(unit, tables)
             self.write(shard.path, content)
             tally.shards.append(shard)
-        self._mark_done(unit, drops, tally)
+        self.mark_done(unit, drops, tally)
 
     def done(self) -> set[str]:
         return set(self.folder.entries(_MARKS))
@@ -91,7 +91,7 @@ class Workspace:
         """A project's rows are made with the corpus's own copy of its headers."""
         return unpack_context(self.folder.read(context_path(source)), context_path(source))
 
-    def _mark_done(self, unit: str, drops: list[Drop], tally: Tally) -> None:
+    def mark_done(self, unit: str, drops: list[Drop], tally: Tally) -> None:
         if drops:
             self.write(f"dropped/{unit}.jsonl", b"".join(map(record_line, drops)))
         self.write_json(f"{_MARKS}/{unit}", tally.to_json())

@@ -7,11 +7,10 @@ import apache_beam as beam
 
 from ...compiler import Toolchain
 from ..build.cut_store import record_line
-from ..build.cutting import Given
-from ..build.projects import CutTask, ListTasks
 from ..build.settings import Settings
 from ..build.similarity import exclusion_options
 from ..build.units import count_units, place_of, unit_at
+from ..build.workers import DoJob, ListJobs
 from ..build.workspace import Workspace
 from ..sources.listing import Listing
 from ..sources.parts import is_record
@@ -27,20 +26,20 @@ def add_probe(pipeline: beam.Pipeline, probe: Probe) -> None:
     _ = pipeline | beam.Create([probe]) | "Probe" >> beam.Map(examine_worker)
 
 
-def add_cutting(
-    projects: Sequence[Given],
-    list_tasks: ListTasks,
-    cut: CutTask,
+def add_jobs(
+    items: Sequence[Any],
+    list_jobs: ListJobs,
+    do: DoJob,
     toolchain: Toolchain,
     pipeline: beam.Pipeline,
 ) -> None:
-    """List each project's files on one worker, and cut them on all."""
+    """List each item's jobs on one worker, and do them on all."""
     _ = (
         pipeline
-        | beam.Create(projects)
-        | "ListFiles" >> beam.FlatMap(_tasks_of, list_tasks)
+        | beam.Create(items)
+        | "ListJobs" >> beam.FlatMap(_jobs_of, list_jobs)
         | beam.Reshuffle()
-        | "Cut" >> beam.ParDo(_Cut(toolchain), cut)
+        | "DoJobs" >> beam.ParDo(_DoJob(toolchain), do)
     )
 
 
@@ -103,13 +102,13 @@ def add_build(
     )
 
 
-def _tasks_of(project: Any, list_tasks: ListTasks) -> Iterable[Any]:
-    return list_tasks(project)
+def _jobs_of(item: Any, list_jobs: ListJobs) -> Iterable[Any]:
+    return list_jobs(item)
 
 
-class _Cut(WithCompiler):
-    def process(self, task: Any, cut: CutTask) -> Iterable[str]:
-        return cut(task, self.compiler)
+class _DoJob(WithCompiler):
+    def process(self, job: Any, do: DoJob) -> Iterable[Any]:
+        return do(job, self.compiler)
 
 
 class _Build(WithCompiler):

@@ -21,7 +21,15 @@ from ..sources.listing import Listing
 from .compilers import compiler_versions
 
 _REQUEST = "request"
-_PACKAGES_THAT_MAKE_ROWS = ("schemas", "syntax", "compiler", "project", "perturb", "pipeline.build")
+_PACKAGES_THAT_MAKE_ROWS = (
+    "schemas",
+    "syntax",
+    "compiler",
+    "project",
+    "perturb",
+    "pipeline.build",
+    "pipeline.tasks",
+)
 
 
 @dataclass(frozen=True)

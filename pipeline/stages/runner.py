@@ -16,13 +16,13 @@ from ...files.folder import Folder
 from ...schemas import RepairforgeError
 from ..build.cut_store import CutStore
 from ..build.cutting import CuttingSteps, Given
-from ..build.projects import CutTask, ListTasks
 from ..build.settings import Settings
+from ..build.workers import DoJob, ListJobs
 from ..build.workspace import Workspace
 from ..sources.listing import Listing, list_sources
 from .dask_cluster import DaskCluster, runner_flag
 from .job_record import JobRecord, require_no_recorded_job
-from .pipelines import add_build, add_cutting, add_plan, add_probe
+from .pipelines import add_build, add_jobs, add_plan, add_probe
 from .probe import Probe
 from .quiet import without_beams_warnings
 
@@ -83,18 +83,18 @@ class Runner:
                 self._run_probe(probe)
             return probe.agreed_compilers()
 
-    def cut(
+    def spread(
         self,
         workspace: Workspace,
         settings: Settings,
         step: str,
-        projects: Sequence[Given],
-        list_tasks: ListTasks,
-        cut: CutTask,
+        items: Sequence[Any],
+        list_jobs: ListJobs,
+        do: DoJob,
     ) -> None:
         flags = self._dask.spreading_flags(_BUILD_TASKS_PER_THREAD) if self._dask else []
-        stages = partial(add_cutting, projects, list_tasks, cut, settings.toolchain)
-        self._run(f"cut-{step}", stages, workspace.folder, *flags)
+        stages = partial(add_jobs, items, list_jobs, do, settings.toolchain)
+        self._run(step.lower(), stages, workspace.folder, *flags)
 
     def plan(
         self,
@@ -123,8 +123,8 @@ class Runner:
         listed = list_sources([], settings.reading)
         self._run_probe(Probe.of(settings.toolchain, listed, workspace.folder))
         steps = CuttingSteps(CutStore(workspace.folder), settings)
-        self.cut(
-            workspace, settings, "sources", [Given("key", "name")], steps.source_tasks, steps.cut
+        self.spread(
+            workspace, settings, "Cutting", [Given("key", "name")], steps.source_tasks, steps.cut
         )
         self.plan(listed, listed, workspace, settings)
         self.build(["unit"], workspace, settings)

@@ -1,0 +1,1 @@
+"""Breaks of a whole project's build. Nothing here runs a compiler."""

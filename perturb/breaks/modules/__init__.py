@@ -1,0 +1,1 @@
+"""One file for each kind of break. Each opens with an example."""

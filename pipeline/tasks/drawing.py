@@ -1,0 +1,80 @@
+"""Draws one unit's tasks, so that each kind of break gets its share of those that are kept."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from random import Random
+
+from ...compiler import CompilerFailedError
+from ...perturb.breaks.mix import BreakMix, break_modules
+from ...perturb.breaks.module import Break
+from ...schemas.tasks import Task
+from .labeller import Checked, Labeller, RejectedError
+
+# A module is given up for a source after this many rejected breaks in a row.
+_MOST_MISSES = 4
+
+
+class Drawer:
+    """`seen` has the ids of earlier tasks. `outcomes` counts each module's breaks by their fate."""
+
+    def __init__(self, mix: BreakMix, rng: Random, seen: set[str]) -> None:
+        self._mix, self._rng, self._seen = mix, rng, seen
+        self.outcomes = Counter[tuple[str, str]]()
+        # How far each module is behind its share. A random start rounds small shares fairly.
+        self._behind = {name: rng.random() for name in sorted(break_modules())}
+        self._earlier: list[Checked] = []
+
+    def tasks(self, labeller: Labeller, count: int, problem: str) -> Iterator[Task]:
+        """Fewer than `count` if the source's breaks run out."""
+        shares, made = self._mix.shares(labeller.scene.step.language), 0
+        seeds = {name: Random(self._rng.random()) for name in shares}
+        streams = {
+            name: break_modules()[name]().breaks(labeller.scene, seeds[name]) for name in shares
+        }
+        while streams and made < count:
+            name = max(streams, key=self._behind.__getitem__)
+            if task := self._next_task(name, streams[name], labeller, problem):
+                self._note(name, shares)
+                made += 1
+                yield task
+            else:
+                del streams[name]
+
+    def _note(self, name: str, shares: Mapping[str, float]) -> None:
+        for other, share in shares.items():
+            self._behind[other] += share
+        self._behind[name] -= 1
+
+    def _next_task(
+        self, name: str, stream: Iterator[Break], labeller: Labeller, problem: str
+    ) -> Task | None:
+        misses = 0
+        while misses < _MOST_MISSES and (found := next(stream, None)):
+            try:
+                checked = labeller.check(name, found)
+                task = labeller.task(checked, problem, self._rng)
+                if task.id in self._seen:
+                    self.outcomes[name, "duplicate"] += 1
+                    continue
+            except (RejectedError, CompilerFailedError) as error:
+                fate = error.reason if isinstance(error, CompilerFailedError) else str(error)
+                self.outcomes[name, fate] += 1
+                misses += 1
+                continue
+            self._seen.add(task.id)
+            self.outcomes[name, "kept"] += 1
+            task = self._with_second_cause(checked, labeller, problem) or task
+            self._earlier.append(checked)
+            return task
+        return None
+
+    def _with_second_cause(self, first: Checked, labeller: Labeller, problem: str) -> Task | None:
+        if self._rng.random() < self._mix.several:
+            for second in self._rng.sample(self._earlier, min(len(self._earlier), 8)):
+                with suppress(RejectedError):
+                    task = labeller.task(labeller.joined(first, second), problem, self._rng)
+                    if task.id not in self._seen:
+                        self._seen.add(task.id)
+                        return task
+        return None

@@ -1,0 +1,179 @@
+"""Asks the compiler whether a break fails as it should, and makes the task."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from random import Random
+
+from ...compiler.diagnostics import error_class
+from ...files.edits import Edit, edit_files
+from ...files.patch import make_patch
+from ...perturb.breaks.module import Break
+from ...perturb.breaks.scene import Scene
+from ...project.building import Builder, Failure
+from ...project.codebase import Link
+from ...schemas import content_hash
+from ...schemas.tasks import Task
+from .excerpts import excerpts_for
+
+# A task has to fit a prompt, and stay small beside its project.
+_LONGEST_LOG, _LONGEST_PATCH = 8000, 6000
+_NEAR_LINES = 3
+
+
+class RejectedError(Exception):
+    """Its one argument is the outcome that is counted."""
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A break, or two, with what the build then prints."""
+
+    kinds: tuple[str, ...]
+    broken: Break
+    failure: Failure
+
+    @property
+    def edits(self) -> list[Edit]:
+        return list(chain(*self.broken.sites))
+
+
+@dataclass(frozen=True)
+class Labeller:
+    """`nearby` are the other sources whose compilers are kept up, so a check there is cheap."""
+
+    scene: Scene
+    builder: Builder
+    nearby: Sequence[str]
+
+    def check(self, kind: str, found: Break) -> Checked:
+        """Raises `RejectedError` unless the break fails as its module expects."""
+        if not all(self.scene.may_edit(edit.path) for edit in chain(*found.sites)):
+            raise RejectedError("out_of_bounds")
+        if len(found.sites) > 1 and not found.is_certain:
+            fails = [self._fails_alone(site, found) for site in found.sites]
+            sites = [site for site, is_kept in zip(found.sites, fails, strict=True) if is_kept]
+            # A user that needs no mending, or that cannot be checked, came along with the change.
+            rest = (site for site in found.sites if site not in sites and found.before)
+            found = replace(found, sites=sites, before=[*found.before, *chain(*rest)])
+        failure = self._failure(found)
+        if not re.search(found.expects, failure.message):
+            raise RejectedError("unexpected_error")
+        return Checked((kind,), found, failure)
+
+    def joined(self, first: Checked, second: Checked) -> Checked:
+        """Both at once. The second is from an earlier scene, or this one."""
+        one, other = first.broken, second.broken
+        both = replace(
+            one,
+            sites=[*one.sites, *other.sites],
+            before=[*one.before, *other.before],
+            evidence=[*one.evidence, *other.evidence],
+        )
+        step, kinds = self.scene.step, first.kinds + second.kinds
+        is_apart = {edit.path for edit in second.edits}.isdisjoint((step.source, *step.reads))
+        if one.stage == "link" or not (is_apart or other.stage == "link"):
+            raise RejectedError("overlaps")  # The first error might be the second's.
+        return Checked(kinds, both, first.failure)
+
+    def task(self, checked: Checked, problem: str, rng: Random) -> Task:
+        codebase, failure, step = self.builder.codebase, checked.failure, self.scene.step
+        files, edits, before = codebase.files, checked.edits, checked.broken.before
+        broken = self._edited(edits)
+        fix = make_patch(broken, {path: files[path] for path in broken})
+        earlier = self._edited([*edits, *before])
+        change = make_patch(earlier, {path: broken.get(path, files[path]) for path in earlier})
+        if max(len(fix), len(change)) > _LONGEST_PATCH or len(failure.log) > _LONGEST_LOG:
+            raise RejectedError("too_long")
+        return Task(
+            id=content_hash(codebase.name, fix),
+            project=codebase.name,
+            language=step.language,
+            license=codebase.license,
+            kinds=checked.kinds,
+            difficulty=self._difficulty(checked),
+            build_log=failure.log,
+            error_path=failure.path,
+            error_line=failure.line,
+            error_message=failure.message,
+            error_class=error_class(failure.message, step.language),
+            fix_patch=fix,
+            change=change or None,
+            first_source=step.source,
+            excerpts=excerpts_for(files, edits, checked.broken.evidence, failure.places[:1], rng),
+            problem=problem,
+            compiler=self.builder.compiler.driver(step.language).version,
+        )
+
+    def _edited(self, edits: Sequence[Edit]) -> dict[str, str]:
+        try:
+            return edit_files(self.builder.codebase.files, edits)
+        except ValueError:
+            raise RejectedError("overlaps") from None
+
+    def _failure(self, found: Break) -> Failure:
+        step, edits = self.scene.step, list(chain(*found.sites))
+        changed = self._edited(edits)
+        if found.stage == "link":
+            failure = self.builder.build(changed, step.source)
+        else:
+            until, generate = self._last_offset(edits), found.stage == "generate"
+            failure = (
+                self.builder.compile(step, changed, until=until, generate=generate)
+                if edits
+                else None
+            )
+        if failure is None:
+            raise RejectedError("builds")
+        if isinstance(failure.failed, Link) != (found.stage == "link"):
+            raise RejectedError("unexpected_error")
+        if found.stage != "link" and failure.path not in self.builder.codebase.files:
+            raise RejectedError("error_outside_project")
+        return failure
+
+    def _fails_alone(self, site: Sequence[Edit], found: Break) -> bool:
+        builder, scene = self.builder, self.scene
+        changed = self._edited(site)
+        if found.stage == "link":
+            return builder.build(changed) is not None
+        steps = [
+            one
+            for one in builder.codebase.reached_by(changed)
+            if one.source in (scene.path, *self.nearby)
+        ]
+        for step in sorted(steps, key=lambda one: one != scene.step)[:1]:
+            until = self._last_offset(site) if step == scene.step else None
+            return bool(
+                builder.compile(step, changed, until=until, generate=found.stage == "generate")
+            )
+        return False
+
+    def _last_offset(self, edits: Sequence[Edit]) -> int | None:
+        """Where the source's errors must end, if its edits are all inside functions' bodies."""
+        step = self.scene.step
+        if any(edit.path in step.reads for edit in edits):
+            return None
+        ends = [
+            max(self._body_ends(edit), default=None) for edit in edits if edit.path == step.source
+        ]
+        return None if None in ends else max(filter(None, ends), default=None)
+
+    def _body_ends(self, edit: Edit) -> Iterator[int]:
+        """A member in its class, and a template, are compiled later than they stand."""
+        source = self.scene.source
+        for function in source.outline.functions:
+            start, end = source.extent(function.body) if function.body else (0, 0)
+            if start < edit.start and edit.end < end and not function.template:
+                in_class = (source.extent(one.body) for one in source.outline.records if one.body)
+                if not any(first < start < last for first, last in in_class):
+                    yield end
+
+    def _difficulty(self, checked: Checked) -> str:
+        failure, edits = checked.failure, checked.edits
+        if len(checked.kinds) > 1 or {edit.path for edit in edits} != {failure.path}:
+            return "hard"
+        text = self.builder.codebase.files[edits[0].path]
+        lines = (text.count("\n", 0, edit.start) + 1 for edit in edits)
+        is_near = all(abs(line - (failure.line or 0)) <= _NEAR_LINES for line in lines)
+        return "easy" if is_near and not checked.broken.before else "medium"

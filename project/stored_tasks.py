@@ -1,0 +1,66 @@
+"""A finished set of tasks, with the projects that they break."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from ..files import Place
+from ..files.corpus import Corpus
+from ..files.patch import PatchError, apply_patch
+from ..schemas import RepairforgeError
+from ..schemas.manifest import context_path
+from ..schemas.tasks import Task, task_from_row
+from .codebase import Codebase
+
+
+class StoredTasks:
+    """They may be a stranger's."""
+
+    def __init__(self, place: Place) -> None:
+        self.corpus = Corpus(place, records="tasks")
+        self._codebases: dict[str, Codebase] = {}
+
+    def tasks(self, split: str | None = None) -> Iterator[Task]:
+        return map(task_from_row, self.corpus.rows(split))
+
+    def task(self, task_id: str) -> Task:
+        """By its id, or by a start of it that no other has."""
+        found = []
+        for shard in self.corpus.shards():
+            ids = self.corpus.read(shard, ["id"])["id"].to_pylist()
+            found += [(shard, at) for at, one in enumerate(ids) if one.startswith(task_id)]
+        if len(found) != 1:
+            count = "several tasks whose id begins with" if found else "no task with the id"
+            raise RepairforgeError(f"{self.corpus.folder} has {count} {task_id!r}.")
+        shard, at = found[0]
+        return task_from_row(self.corpus.read(shard).slice(at, 1).to_pylist()[0])
+
+    def codebase(self, project: str) -> Codebase:
+        if project not in self._codebases:
+            if (archive := self.corpus.context(project)) is None:
+                raise RepairforgeError(f"{self.corpus.folder} lacks the project {project!r}.")
+            self._codebases[project] = Codebase.unpack(archive, context_path(project))
+        return self._codebases[project]
+
+
+def broken_files(codebase: Codebase, fix_patch: str) -> Mapping[str, str | None]:
+    """The files in which a task differs from its stored project, which is the task mended."""
+    try:
+        changed = apply_patch(codebase.files, _reversed(fix_patch))
+    except PatchError as error:
+        raise RepairforgeError(f"A task's fix does not fit {codebase.name}: {error}") from None
+    if not changed.keys() <= codebase.files.keys():
+        raise RepairforgeError(f"A task's fix names a file that {codebase.name} does not have.")
+    return changed
+
+
+def _reversed(patch: str) -> str:
+    """For one that `make_patch` wrote, and that changes files in place."""
+    lines, is_in_hunk = [], False
+    for line in patch.split("\n"):
+        is_in_hunk = line.startswith("@@") or (is_in_hunk and not line.startswith("diff --git"))
+        if line.startswith("@@"):
+            line = re.sub(r"^@@ -(\S+) \+(\S+)", r"@@ -\2 +\1", line)
+        elif is_in_hunk and line.startswith(("+", "-")):
+            line = {"+": "-", "-": "+"}[line[0]] + line[1:]
+        lines.append(line)
+    return "\n".join(lines)
