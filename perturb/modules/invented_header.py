@@ -23,11 +23,8 @@ _MISTAKEN_FOR = {
         "cstdio": f"{_ELSEWHERE} <stdio> <cstdio.h>",
     },
     "c": {
-        "stdio.h": """<iostream> <iostream> <iostream> <bits/stdc++.h> <bits/stdc++.h> <cstdio>
-            <conio.h> <studio.h> "stdafx.h" """,
-        "stdlib.h": "<algorithm> <cstdlib> <iostream> <windows.h>",
-        "string.h": "<cstring> <string>",
-        "math.h": "<cmath>",
+        "stdio.h": '<conio.h> <studio.h> <stdio> "stdafx.h"',
+        "stdlib.h": "<windows.h> <conio.h>",
     },
 }
 

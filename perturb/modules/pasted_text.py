@@ -1,8 +1,10 @@
-"""Something is pasted after the last brace: the first line again, or the end of a code fence.
+"""The program is pasted twice, so that its first line follows its last brace.
 
 insert
-  - void f() {}
-  + void f() {}```
+  - #include <map>
+  - int main() {}
+  + #include <map>
+  + int main() {}#include <map>
 """
 
 from collections.abc import Iterator
@@ -11,8 +13,6 @@ from .. import changes
 from ..changes import Change
 from ..module import Module
 from ..rules import one_of
-
-_PROSE = (" This solution runs in linear time.", " Explanation:", " @end")
 
 
 class PastedText(Module):
@@ -23,11 +23,5 @@ class PastedText(Module):
         source = self.source
         first = source.code.lstrip().partition("\n")[0].rstrip()
         if not source.in_project and source.text(last := len(source.tokens) - 1) == "}":
-            for text in (
-                *(first,) * 4 * first.startswith("#"),
-                "```",
-                "1",
-                "int main(){}",
-                *_PROSE,
-            ):
+            for text in (*(first,) * 6 * first.startswith("#"), "1", "int main(){}"):
                 yield changes.append(source, last, text)

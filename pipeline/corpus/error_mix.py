@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from ...compiler import Compiler, CompilerFailedError, Toolchain, Unit, error_class
 from ...compiler.prelude import split_prelude
+from ...files import Place
 from ...schemas import Program, RepairforgeError
 from ..build.filters import token_key
 from ..sources import ReadOptions, read_programs
-from ..sources.listing import Place
 from .build_logs import errors_of_logs, separate_logs
 from .likeness import RealError
 

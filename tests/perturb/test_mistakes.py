@@ -130,6 +130,7 @@ F = "int f(int n, int m) { return n + m; }"
 CALL = ' void f() { puts(""); }'
 WHOLE_PROGRAMS = [
     ("dropped_include", "delete", f"#include <stdio.h>\n{CALL}", CALL, "implicit declaration"),
+    ("cpp_header", "replace", "#include <math.h>", "#include <cmath>", "No such file"),
     ("misspelled_include", "replace", "#include <math.h>", "#iclude <math.h>", "#iclude"),
     ("define_as_statement", "insert", "#define N 9\nint a[N];", "#define N 9;\nint a[N];", "‘]’"),
     ("dropped_parameter", "delete", F, F.replace(", int m", ""), "‘m’ undeclared"),

@@ -7,11 +7,11 @@ from itertools import count
 from typing import NamedTuple
 
 from ....compiler import Compiler, Toolchain
+from ....files import Place
 from ....perturb import Mix, load_mix
 from ....perturb.mix import Weights
 from ....schemas import Language, RepairforgeError
 from ...sources import ReadOptions
-from ...sources.listing import Place
 from ..likeness import Likeness, RealError, Shares, compare, divergence, shares_by_problem
 from .fitting import CORRECTIONS, Fitter
 from .samples import ENOUGH_ERRORS, correct_programs, errors_to_fit, split_by_problem
@@ -19,7 +19,7 @@ from .trials import Effort, Trials
 
 # A C++ check costs ten times a C one, and a hundred times if there is no error.
 _EFFORTS: Mapping[Language, Effort] = {
-    "c": Effort(programs=400, draws=100, variants=20, corpus_programs=200),
+    "c": Effort(programs=400, draws=100, variants=10, corpus_programs=200),
     "cpp": Effort(programs=1000, draws=24, variants=10, corpus_programs=150, rare_include_lists=24),
 }
 

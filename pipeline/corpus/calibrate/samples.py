@@ -6,12 +6,12 @@ from itertools import chain, zip_longest
 
 from ....compiler import Compiler
 from ....compiler.prelude import find_prelude
+from ....files import Place
 from ....schemas import Language, Program, RepairforgeError, content_hash
 from ...build.filters import filter_program, token_key
 from ...build.labeller import Checked
 from ...build.labels import check_program
 from ...sources import ReadOptions
-from ...sources.listing import Place
 from ..error_mix import RealErrors, by_headers, read_real_errors, sample_programs
 from ..likeness import RealError, grouped
 from .trials import Effort, Subject, class_of
