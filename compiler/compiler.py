@@ -12,8 +12,11 @@ from .clang.server import ClangServer
 from .diagnostics import ParsedDiagnostic, read_warnings
 from .driver import Driver, Translation, scratch_for
 from .gcc.server import GccServer
+from .kinds import Kind
 from .linker import Link, link_assembly, link_source
+from .prelude import first_changed_include
 from .serving.channel import SERVER_NAME
+from .serving.output import as_if_in_one_file
 from .serving.pool import ServerPool, StartServer
 from .toolchain import Toolchain
 from .unit import Unit
@@ -21,6 +24,7 @@ from .unit import Unit
 _SERVERS: dict[str, StartServer] = {"gcc": GccServer, "clang": ClangServer}
 _FIRST_ERROR, _CHECK, _GENERATE = "-Wfatal-errors", ("-fsyntax-only",), ("-S", "-o", "-")
 _MOST_OUTPUT = 1 << 14
+_ERRORS_OF_ONE_LINE = (Kind.HEADER_NOT_FOUND, Kind.UNKNOWN_DIRECTIVE)
 # What the kernel says when it is to fill memory that a server has protected.
 _SERVER_FAULT = os.strerror(errno.EFAULT)
 
@@ -54,6 +58,8 @@ class Compiler:
         """None if `unit` compiles. A `detailed` error has its notes and fix-it hints."""
         traits = self.driver(unit.language).traits
         if not detailed:
+            if fast and (error := self._misspelled_include(unit)):
+                return error
             error = self._translate(unit.with_flags(_FIRST_ERROR), _CHECK, fast=fast).error
             reworded = traits.reworded_when_fatal
             if not (error and reworded and reworded.search(error.message)):
@@ -67,9 +73,9 @@ class Compiler:
             checked = unit.with_flags(*_CHECK)
             status, printed, _ = self._pool(unit.language).compile(checked, in_one_piece=True)
             output = driver.readable(printed)
-            # What a server says about headers gives away that they were loaded in another way.
-            if status == 1 and "include" not in output and SERVER_NAME not in output:
+            if status == 1 and (output := as_if_in_one_file(output, unit.text, driver.traits)):
                 return output[:_MOST_OUTPUT]
+        self.plain_compiles += 1
         return driver.compile(unit).output[:_MOST_OUTPUT]
 
     def preprocess(self, unit: Unit) -> str | ParsedDiagnostic:
@@ -130,6 +136,26 @@ class Compiler:
             driver = self.driver(language)
             self._pools[language] = ServerPool(driver, _SERVERS[driver.traits.name])
         return self._pools[language]
+
+    def _misspelled_include(self, unit: Unit) -> ParsedDiagnostic | None:
+        """The error of a variant whose first change is such a line, without loading its headers.
+
+        It does not depend on them, so the line is tried alone after the correct program's prelude.
+        """
+        original = self._pool(unit.language).original
+        if not (original and self.toolchain.fast):
+            return None
+        prelude = original.text[: original.prelude.length]
+        if unit.text.startswith(prelude) or not (
+            changed := first_changed_include(prelude, unit.text)
+        ):
+            return None
+        number, line = changed
+        trial = unit.with_text(f"{prelude}#line {number}\n{line}").with_flags(_FIRST_ERROR, *_CHECK)
+        served = self._serve(self.driver(unit.language), trial)
+        error = served.error if served else None
+        is_there = error and error.is_in_program and error.line == number
+        return error if error and is_there and error.kind in _ERRORS_OF_ONE_LINE else None
 
     def _build(self, unit: Unit, folder: Path | None, *, fast: bool) -> Link:
         error, assembly, output = self._translate(unit, _GENERATE, fast=fast)

@@ -18,6 +18,8 @@ _DIRECTIVE = rf"\#[ \t]*(?:(?P<name>{_NAMES})\b|(?P<pragma>pragma)[ \t]+{CARRIED
 _LINE = re.compile(rf"{_GAP}(?:{_DIRECTIVE}{_OPERANDS})?\n")
 _PLAIN_INCLUDE = re.compile(rf"{_GAP}#[ \t]*include[ \t]*(<[\w./+-]+>|\"[\w./+-]+\"){_GAP}\n")
 
+_CHANGED_DIRECTIVE = re.compile(r'[ \t]*#[ \t]*\w+[ \t]*(?:<[\w./+ -]*>|"[\w./+ -]*")[ \t]*\n')
+
 
 class Prelude(NamedTuple):
     """The first `length` characters of a program, which are `lines` lines.
@@ -48,6 +50,26 @@ def split_prelude(code: str) -> tuple[str, str]:
     """The header of the program's prelude, and the program with those lines left blank."""
     header, length, lines = find_prelude(code)
     return header, "\n" * lines + code[length:]
+
+
+def first_changed_include(original: str, changed: str) -> tuple[int, str] | None:
+    """The number and new text of the prelude's first changed line, if that looks like an include.
+
+    None too if a conditional comes before it, so the line is one that the compiler is sure to read.
+    """
+    for line in _LINE.finditer(original, 0, find_prelude(original).length):
+        if not changed.startswith(line[0], line.start()):
+            found = _CHANGED_DIRECTIVE.match(changed, line.start())
+            return (original.count("\n", 0, line.start()) + 1, found[0]) if found else None
+        if (line["name"] or "").startswith("if"):
+            break
+    return None
+
+
+def include_lines(code: str) -> list[int]:
+    """The line of each `#include` in the prelude."""
+    lines = _LINE.finditer(code, 0, find_prelude(code).length)
+    return [code.count("\n", 0, one.start("name")) + 1 for one in lines if one["name"] == "include"]
 
 
 @functools.lru_cache(maxsize=64)

@@ -36,7 +36,7 @@ def _control_groups(process: Path) -> Iterator[Path]:
         )
     except OSError:
         return
-    paths = {}
+    paths: dict[str, PurePosixPath] = {}
     for line in memberships:
         _, controllers, path = line.split(":", 2)
         paths |= dict.fromkeys(controllers.split(","), PurePosixPath(path))

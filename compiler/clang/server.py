@@ -8,6 +8,7 @@ from ..flags import from_stdin
 from ..prelude import Prelude
 from ..serving.channel import (
     DECLINED,
+    PRELUDE_FILE,
     SERVER_NAME,
     Action,
     Reply,
@@ -18,7 +19,7 @@ from ..serving.channel import (
 from ..serving.server import Original
 from ..unit import Unit
 
-_PRELUDE, _PAUSE, _MAIN = (f"{SERVER_NAME}-{name}" for name in ("prelude.h", "pause.h", "main"))
+_PAUSE, _MAIN = f"{SERVER_NAME}-pause.h", f"{SERVER_NAME}-main"
 # clang reads a file whose size is a whole number of pages, and would map any other.
 _CAPACITY = 1 << 17
 
@@ -29,9 +30,9 @@ class ClangServer:
     def __init__(self, driver: Driver, unit: Unit, header: str) -> None:
         with ExitStack() as owner:
             scratch = owner.enter_context(scratch_for(unit.headers))
-            for name, text in ((_PRELUDE, header), (_PAUSE, "\n"), (_MAIN, " " * _CAPACITY)):
+            for name, text in ((PRELUDE_FILE, header), (_PAUSE, "\n"), (_MAIN, " " * _CAPACITY)):
                 (scratch / name).write_bytes(encoded(text))
-            unit = unit.with_flags("-include", _PRELUDE, "-include", _PAUSE)
+            unit = unit.with_flags("-include", PRELUDE_FILE, "-include", _PAUSE)
             inputs = (*from_stdin(unit.language)[:-1], _MAIN)
             command = front_end_command(driver, unit, inputs, scratch)
             if command[1:2] != ["-cc1"]:

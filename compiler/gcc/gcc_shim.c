@@ -99,12 +99,15 @@ static void continue_c(void) {
     front_end.read_main_file(front_end.reader, "", 0);
 }
 
-/* At the end of a file cc1plus instantiates every pending template. Those of <bits/stdc++.h> take
- * a hundred times as long as a program does, so a twin process does them once, when first asked. */
+/* The end of a file is costly, so a twin process takes the texts that get that far. cc1 touches
+ * every declaration there, and those pages would then be compared at each rewind. cc1plus
+ * instantiates every pending template, and those of <bits/stdc++.h> take a hundred times as long
+ * as a program does, so its twin does them once, when first asked. */
 static void fork_twin(void) {
     if (fork() != 0) return;
     channel = setting("REPAIRFORGE_TWIN_CHANNEL");
     receive_request();
+    if (!at_end_of_file) return;
     *at_end_of_file = 1;
     front_end.instantiate(0);
     *at_end_of_file = 0;
@@ -112,8 +115,8 @@ static void fork_twin(void) {
 
 static void on_pause(void *reader) {
     if (is_lexing_only) siglongjmp(lexed, 1);
-    if (at_end_of_file && !is_serving) {
-        find_obstacks();
+    if (!is_serving) {
+        if (at_end_of_file) find_obstacks();
         fork_twin();
     }
     pause_compiler();
@@ -153,26 +156,41 @@ ssize_t read(int fd, void *buffer, size_t size) {
     return size;
 }
 
-int open(const char *path, int flags, ...) { return open_file(path, flags, 0600); }
+/* The client ends a C text by including this file, so opening it means that parsing is over. */
+int open(const char *path, int flags, ...) {
+    if (request.action == PARSE && tracking && strstr(path, "repairforge-end"))
+        return_to_server(PARSED, NULL);
+    return open_file(path, flags, 0600);
+}
 
 int close(int fd) { return fd == STDIN_FILENO ? 0 : close_file(fd); }
 
 /* The first instantiation calls this, so it is a safe place to notice that parsing is over. */
 void *calloc(size_t count, size_t size) {
     extern void *__libc_calloc(size_t, size_t);
-    if (request.action == PARSE && tracking && *at_end_of_file) return_to_server(PARSED, NULL);
+    if (request.action == PARSE && tracking && at_end_of_file && *at_end_of_file)
+        return_to_server(PARSED, NULL);
     return __libc_calloc(count, size);
 }
 
-/* gcc opens a header again only to quote it under a message, and would keep it open. */
+/* gcc opens a header again to quote it under a message, and keeps it open. An open file cannot be
+ * rewound, so it gets a copy in memory. */
 FILE *fopen(const char *path, const char *mode) {
+    struct stat about;
+    char *copy = NULL;
+    ssize_t size = -1;
+    int fd;
     if (*mode != 'r' || !front_end.reader)
         return ((FILE *(*)(const char *, const char *))dlsym(RTLD_NEXT, "fopen"))(path, mode);
-    errno = ENOENT;
-    return NULL;
+    if ((fd = open_file(path, O_RDONLY, 0)) < 0) return NULL;
+    if (!on_fstat(fd, &about) && (copy = malloc(about.st_size + 1)))
+        size = read(fd, copy, about.st_size);
+    close_file(fd);
+    return size > 0 ? fmemopen(copy, size, "r") : NULL;
 }
 
 /* Rewinding cannot reopen gcc's output. */
 int fclose(FILE *stream) {
-    return is_serving ? fflush(stream) : ((int (*)(FILE *))dlsym(RTLD_NEXT, "fclose"))(stream);
+    int is_kept = is_serving && fileno(stream) >= 0;
+    return is_kept ? fflush(stream) : ((int (*)(FILE *))dlsym(RTLD_NEXT, "fclose"))(stream);
 }

@@ -11,7 +11,10 @@ from ...syntax import Token, code_tokens
 from ..prelude import CARRIED_PRAGMA
 
 # cc1plus acts on a pragma after it has lexed the whole file, but a pause lets it act sooner.
-_REACHES_THE_LEXER = re.compile(rf"#\s*pragma\b(?![ \t]+{CARRIED_PRAGMA})|\b_Pragma\b")
+_REACHES_THE_LEXER = re.compile(
+    rf"#\s*pragma\b(?![ \t]+{CARRIED_PRAGMA})|GCC\s+diagnostic\s+error"
+    r"|(?:_Pragma|PRAGMA|pragma)\w*\s*\(.*\b(?:optimize|target)\b"
+)
 _STANDS_FOR_ELSE = re.compile(r"#\s*define\s+(\w+)(?:\(.*?\))?\s+(?:else|catch|while)\b")
 _CONTINUES_A_STATEMENT = frozenset(("else", "catch", "__attribute__", "__label__"))
 _OPENS_NO_BLOCK = frozenset(("=", "[", "return", "enum"))

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from ..driver import Driver, encoded, scratch_for
-from ..flags import from_stdin
+from ..flags import from_stdin, makes_warnings_errors
 from ..prelude import Prelude
 from ..serving.channel import (
     DECLINED,
@@ -14,6 +14,7 @@ from ..serving.channel import (
     MOST_TEXT,
     PARSED,
     PAUSED,
+    PRELUDE_FILE,
     SERVER_NAME,
     Action,
     Channel,
@@ -26,6 +27,7 @@ from ..serving.server import Original
 from ..unit import Unit
 from .pauses import Pause, find_pauses
 
+_END_OF_C = f'#include "{SERVER_NAME}-end"\n'
 _PAUSE = f"#pragma {SERVER_NAME} pause\n"
 # A collection would free the tokens that a paused parser still points to.
 _NO_GARBAGE_COLLECTION = "--param=ggc-min-heapsize=2000000"
@@ -34,18 +36,25 @@ _LEAST_GAP = {"c": 300, "cpp": 30}
 _MOST_REFUSED_PAUSES = 8
 # Such a program can change what the headers' own templates mean.
 _REOPENS_LIBRARY = re.compile(r"namespace\s+(std|__\w+)\s*[{:]")
-_PROMOTING = ("-Werror", "-pedantic-errors")
+# A plain cc1plus lexes the whole file before any pragma can turn these warnings on or off.
+_NAMES_A_WARNING_OF_THE_LEXER = re.compile(
+    r"""-W(?:all|extra|pedantic|undef|comments?|trigraphs|multichar|long-long|overflow|cpp
+    |(?:variadic|unused)-macros|endif-labels|expansion-to-defined|builtin-macro-redefined|date-time
+    |deprecated|literal-suffix|normalized|bidi-chars|c\+\+\w+-(?:compat|extensions)|unknown-pragmas
+    |pragmas|system-headers|invalid-utf8|unicode|\w+-whitespace|keyword-macro)(?![\w-])""",
+    re.VERBOSE,
+)
 # A plain cc1plus lexes the whole file before these pragmas take effect; a paused one does not.
 _TUNES = re.compile(r"GCC\s+(optimize|target)")
 _SEES_TUNING = re.compile(r"intrin\b|__(OPTIMIZE|NO_INLINE|F\w+_MATH|AVX|S+E|BMI|FMA|POPCNT|LZCNT)")
 
 
 class GccServer:
-    """In C++ one front end finds errors, and its twin checks the texts that parse."""
+    """One front end finds errors, and its twin checks the texts that parse."""
 
     def __init__(self, driver: Driver, unit: Unit, header: str) -> None:
         self._language = language = unit.language
-        self._promotes_warnings = any(flag.startswith(_PROMOTING) for flag in unit.flags)
+        self._promotes_warnings = any(map(makes_warnings_errors, unit.flags))
         self._original: Original | None = None
         self._pauses: list[Pause] = []
         # For each pause, what a text must begin with to go on from there.
@@ -59,11 +68,11 @@ class GccServer:
             channels = start_front_end(
                 *(driver, unit, command, scratch, owner),
                 shim_source=Path(__file__).with_name("gcc_shim.c"),
-                channels=("CHANNEL", "TWIN_CHANNEL") if language == "cpp" else ("CHANNEL",),
+                channels=("CHANNEL", "TWIN_CHANNEL"),
             )
-            self._exact, *twins = (_FrontEnd(channel, language == "cpp") for channel in channels)
-            self._twin = twins[0] if twins and header else None
-            self._exact.start(f'#line 1 "{SERVER_NAME}-prelude.h"\n{header}{_PAUSE}')
+            self._exact, twin = (_FrontEnd(channel, language == "cpp") for channel in channels)
+            self._twin = twin if header else None
+            self._exact.start(f'#line 1 "{PRELUDE_FILE}"\n{header}{_PAUSE}')
             self._owner = owner.pop_all()
 
     def compile(self, text: str, prelude: Prelude, original: Original | None) -> Reply:
@@ -75,6 +84,8 @@ class GccServer:
         exact, twin = self._exact, self._twin
         if twin is None or _REOPENS_LIBRARY.search(text):
             return self._run(exact, Action.FINISH, text, prelude, original)
+        if self._language == "c":
+            return self._compile_c(text, prelude, original)
         if (reply := self._run(exact, Action.PARSE, text, prelude, original)).status != PARSED:
             return reply
         if self._is_twin_ready():
@@ -92,13 +103,24 @@ class GccServer:
     def close(self) -> None:
         self._owner.close()
 
+    def _compile_c(self, text: str, prelude: Prelude, original: Original | None) -> Reply:
+        """This twin is an exact copy, so all its verdicts are taken."""
+        if text.endswith("\n") and not text.rstrip().endswith(("\\", "??/")):
+            reply = self._run(self._exact, Action.PARSE, text + _END_OF_C, prelude, original)
+            added_line = b"<stdin>:%d:" % (text.count("\n") + 1)
+            if reply.status != PARSED and added_line not in reply.printed:
+                return reply
+        front_end = (self._is_twin_ready() and self._twin) or self._exact
+        return self._run(front_end, Action.FINISH, text, prelude, original)
+
     def _can_serve(self, text: str) -> bool:
         if len(text) > MOST_TEXT // 5:
             return False
-        if self._language == "c" or "ragma" not in text:
+        if self._language == "c":
             return True
-        sees_tuning = _TUNES.search(text) and _SEES_TUNING.search(text)
-        return not sees_tuning and not (self._promotes_warnings and "diagnostic" in text)
+        if self._promotes_warnings and _NAMES_A_WARNING_OF_THE_LEXER.search(text):
+            return False
+        return "ragma" not in text or not (_TUNES.search(text) and _SEES_TUNING.search(text))
 
     def _is_twin_ready(self) -> bool:
         if self._twin and not self._twin.is_started:

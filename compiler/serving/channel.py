@@ -19,6 +19,7 @@ from ..unit import Unit
 
 # Every file and pragma of a server has this in its name.
 SERVER_NAME = "repairforge"
+PRELUDE_FILE = f"{SERVER_NAME}-prelude.h"
 MOST_TEXT, MOST_CHECKPOINTS = 1 << 21, 256
 DECLINED, PARSED, PAUSED, _TIMED_OUT = range(102, 106)
 _REQUEST, _REPLY = struct.Struct("iii"), struct.Struct("iiii")

@@ -12,8 +12,8 @@ from .channel import DECLINED, SERVER_NAME, Reply, ServerUnavailableError
 from .server import Original, Server
 
 StartServer = Callable[[Driver, Unit, str], Server]
-# One for C++ holds up to 250 MB.
-_MOST_SERVERS = 3
+# One for C++ holds up to 250 MB, and one for C about 20 MB.
+_MOST_SERVERS = {"c": 8, "cpp": 3}
 # A server's text comes in pieces and under other names, which these would show.
 _SERVER_WORDS = re.compile(rf"{SERVER_NAME}[- ](pause|prelude|main)")
 _SERVER_MACROS = re.compile("__(INCLUDE_LEVEL|BASE_FILE|TIMESTAMP)__")
@@ -55,6 +55,10 @@ class ServerPool:
                 del self._servers[key]
         return Reply(DECLINED)
 
+    @property
+    def original(self) -> Original | None:
+        return self._original
+
     def close(self) -> None:
         while self._servers:
             if server := self._servers.popitem()[1]:
@@ -62,7 +66,7 @@ class ServerPool:
 
     def _server(self, key: Unit) -> Server | None:
         if key not in self._servers:
-            if len(self._servers) == _MOST_SERVERS:
+            if len(self._servers) == _MOST_SERVERS[self._driver.language]:
                 self._retire_one()
             try:
                 self._servers[key] = self._start(self._driver, key.with_text(""), key.text)

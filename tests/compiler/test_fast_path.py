@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from repairforge.compiler import Compiler, Unit
+from repairforge.compiler.serving.pool import ServerPool
 from repairforge.perturb import draw_variants, load_mix
 from repairforge.syntax import Source
 
@@ -211,3 +212,55 @@ def test_a_killed_server_costs_nothing():
                     process.kill()
         assert [compiler.first_error(unit) for _ in range(3)] == [expected] * 3
     assert set(psutil.Process().children(recursive=True)) <= known
+
+
+SPACED_INCLUDES = "// why\n#include <vector>\n\n#include <cstddef> // and why\n"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        SPACED_INCLUDES + "void f(std::vector<int> v) {\n  v.push_back(1, 2);\n}\n",
+        SPACED_INCLUDES + "std::map<int, int> m;\nint x = EOF;\n",
+        SPACED_INCLUDES + "int a;\n#include <climits>\nint x = EOF;\n",
+        "#define A 1\n" + SPACED_INCLUDES + "int size_t;\nint x = EOF;\n",
+    ],
+)
+def test_notes_in_headers_cost_no_plain_compile(any_compiler, code):
+    unit, before = any_compiler.toolchain.unit(code, "cpp"), any_compiler.plain_compiles
+    driver = any_compiler.driver("cpp")
+    assert any_compiler.full_output(unit) == driver.compile(unit).output
+    assert any_compiler.plain_compiles == before or driver.traits.name == "clang"
+
+
+@pytest.mark.parametrize("language", ["c", "cpp"])
+def test_a_misspelled_include_loads_no_headers(any_compiler, monkeypatch, language):
+    code = "// why\n#include <stddef.h>\n\n  #include <limits.h>\nint x = INT_MAX;\n"
+    slips = [("stddef", "stdef"), ("limits", "limit"), ("  #include", "  #iclude")]
+    programs = [code, *(code.replace(*slip) for slip in slips)]
+    started, start = [], ServerPool._server
+    monkeypatch.setattr(ServerPool, "_server", lambda *it: started.append(it[1].text) or start(*it))
+    assert disagreements(any_compiler, programs, language) == ([], 0)
+    assert len(set(started)) == 1
+    others = [code.replace("limits", "float"), code.replace("#include <stddef.h>", "int a b;")]
+    assert disagreements(any_compiler, others, language, code)[0] == []
+
+
+@pytest.mark.parametrize("warning", ["shadow", "undef"])
+def test_diagnostic_pragmas_under_werror(any_compiler, warning):
+    code = NESTED.replace(
+        "int main() {\n",
+        "#define PRAGMA(x) _Pragma(#x)\nPRAGMA(GCC diagnostic push)\n"
+        f'PRAGMA(GCC diagnostic ignored "-W{warning}")\n'
+        "int hides(int a) {\n    { int a = 1; return a; }\n}\n"
+        "#if 0 > (0 DOUBT)\n#endif\nPRAGMA(GCC diagnostic pop)\nint main() {\n",
+    )
+    doubt, flag = ("+ UNDEFINED", "-Werror=undef") if warning == "undef" else ("", "-Werror=shadow")
+    unit = Unit(code.replace("DOUBT", doubt), "cpp", (flag,))
+    late = unit.text.replace("    do {", "    do { int add_one_to_a_number = 0;")
+    any_compiler.next_program(unit)
+    for text in (late, *variants(unit.text, "cpp", 8)):
+        before, variant = any_compiler.plain_compiles, unit.with_text(text)
+        fast = any_compiler.first_error(variant)
+        assert any_compiler.plain_compiles == before or warning == "undef"
+        assert fast == any_compiler.first_error(variant, fast=False)
