@@ -24,7 +24,7 @@ from repairforge.pipeline.corpus import export_corpus
 from repairforge.repair import Figures, assess_repairs, corpus_reward
 from repairforge.repair.rows import read_broken_programs
 from repairforge.repair.scoring.baseline import delete_lines
-from repairforge.repair.scoring.predictions import questions_for
+from repairforge.repair.scoring.predictions import question_for
 from repairforge.repair.scoring.problems import Problem
 from transformers import AutoModelForCausalLM, AutoTokenizer
 from trl import GRPOConfig, GRPOTrainer, SFTConfig, SFTTrainer
@@ -139,7 +139,9 @@ def _score(model: str, out: Path, stage: str) -> str:
         programs = list(read_broken_programs(real))
         with Judge() as judge:
             errors = [delete_lines(judge, one, rounds=0).error for one in programs]
-        replies = _answer(model, questions_for(list(map(Problem, programs)), errors, "line"))
+            asked = zip(map(Problem, programs), errors, strict=True)
+            questions = [question_for(judge, problem, error, "line") for problem, error in asked]
+        replies = _answer(model, questions)
         pairs = zip(programs, replies, strict=True)
         write_rows(answers, ({"id": one.id, "completion": reply} for one, reply in pairs))
     found = assess_repairs(real, predictions=answers)

@@ -1,8 +1,8 @@
-"""Write a corpus as JSON Lines for a language model: to fine-tune it, or to reward it."""
+"""Write corpora as JSON Lines for a language model: to fine-tune it, or to reward it."""
 
 import argparse
 
-from .options import positive
+from .options import add_toolchain, positive, toolchain_from, workers
 from .output import progress_bar, say
 
 NAME = "export"
@@ -11,17 +11,21 @@ _FORMATS = ("prompt-completion", "chat", "chat-completion", "rl", "rl-chat")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("corpus", metavar="DIR")
+    add("corpora", nargs="+", metavar="DIR")
     add("--out", required=True, metavar="DIR2", help="gets one .jsonl file for each split")
     add("--format", choices=_FORMATS, default="prompt-completion",
         help="TRL masks the prompt of chat-completion; rl rows are for corpus_reward")  # fmt: skip
     add("--target", choices=("line", "diff", "program"), default="line",
         help="the answer: the first error's line (the default), or the whole repair")  # fmt: skip
     add("--template", metavar="FILE", help="a Jinja template for the prompt")
+    add("--difficulty", action="append", metavar="LEVELS",
+        help="keep only rows that are easy, medium or hard, such as medium,hard")  # fmt: skip
     add("--max-per-program", type=positive, metavar="N", help="keep N rows of each program")
     add("--max-tokens", type=positive, metavar="N",
         help="for a prompt with its answer; a longer program is shown in part")  # fmt: skip
     add("--tokenizer", metavar="NAME", help="a model's name or folder (default: a high estimate)")
+    add("--workers", type=workers, help="compilers at once (default: one per core)")
+    add_toolchain(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -29,14 +33,17 @@ def run(arguments: argparse.Namespace) -> int:
 
     with progress_bar("row") as advance:
         counts = export_corpus(
-            arguments.corpus,
+            arguments.corpora,
             arguments.out,
             format=arguments.format,
             target=arguments.target,
             template=arguments.template,
+            difficulty=",".join(arguments.difficulty) if arguments.difficulty else None,
             max_per_program=arguments.max_per_program,
             max_tokens=arguments.max_tokens,
             tokenizer=arguments.tokenizer,
+            toolchain=toolchain_from(arguments),
+            workers=arguments.workers,
             progress=advance,
             warn=say,
         )

@@ -1,20 +1,19 @@
 """A broken program with all that is known about it, and what an answer makes of it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from ..compiler import Compiler, CompilerFailedError, Toolchain, Unit
+from ..compiler import CompilerFailedError, Toolchain, Unit
 from ..compiler.flags import header_folders, parse_command
 from ..files.diff import differences
-from ..files.edits import Edit
 from ..llm.answers import read_answer
 from ..project.context_references import headers_in
 from ..schemas import Language, RepairforgeError, normalize_text, replace_line
 from .execution import ProgramTest
-from .silent_edits import error_of_each, keeping, undoing_edits
+from .mistakes import Mistake, fix_nearest_to, mistakes_of, tried
 
 ROW_COLUMNS = (
     *("language", "broken_code", "correct_code", "compile_command"),
@@ -26,8 +25,7 @@ class BrokenProgram(NamedTuple):
     """A broken program, and its author's own fix if that is known.
 
     A corpus row also has its untrusted `command`, the `headers` for that, and a `first_repair`: the
-    line and text that mend its first error. `undoing` has an edit for each of its mistakes.
-    `link` counts only where no fix is known.
+    line and text that mend its first error. `link` counts only where no fix is known.
     """
 
     id: str
@@ -40,7 +38,7 @@ class BrokenProgram(NamedTuple):
     headers: tuple[str, ...] = ()
     first_repair: tuple[int, str] | None = None
     error_line: int = 1
-    undoing: tuple[Edit, ...] = ()
+    mistakes: tuple[Mistake, ...] = ()
 
     @classmethod
     def of_row(cls, row: Mapping[str, Any], headers: tuple[str, ...] = ()) -> "BrokenProgram":
@@ -51,7 +49,7 @@ class BrokenProgram(NamedTuple):
             headers=headers,
             first_repair=(row["target_line"], row["target_text"]),
             error_line=row.get("error_line") or 1,
-            undoing=undoing_edits(row),
+            mistakes=mistakes_of(row),
         )
 
     @classmethod
@@ -98,12 +96,12 @@ class Reading(NamedTuple):
 
 
 def readings_of(
-    program: BrokenProgram, reply: str | None, compiler: Compiler, unit: Unit
+    program: BrokenProgram, reply: str | None, compiles: Callable[[str], bool]
 ) -> Iterator[Reading]:
     """One repair, in each setting where it may be judged. It is right if it is right in one.
 
     An answer for a row's first error is judged with the other mistakes undone, and as it stands.
-    A corpus row may hide a mistake that compiles, which an answer need not have seen.
+    A row may hide mistakes that compile, which an answer is free to mend or to leave.
     """
     code, fixed = normalize_text(program.code), program.fixed and normalize_text(program.fixed)
     program = program._replace(code=code, fixed=fixed)
@@ -115,15 +113,12 @@ def readings_of(
         yield _with_other_mistakes_undone(program, repaired, fixed, *program.first_repair)
     if not program.first_repair or replace_line(code, *program.first_repair) != fixed:
         yield Reading(program, repaired)
-    if len(program.undoing) > 1:
+    if len(program.mistakes) > 1:
         with suppress(CompilerFailedError):
-            errors = error_of_each(compiler, unit.with_text(code), program.undoing)
-            silent = [
-                edit for edit, error in zip(program.undoing, errors, strict=True) if not error
-            ]
-            if 0 < len(silent) < len(errors):
-                mended = keeping(code, program.undoing, silent)
-                yield Reading(program._replace(fixed=mended), repaired)
+            mistakes = tried(code, program.mistakes, compiles)
+            nearest = fix_nearest_to(repaired, code, mistakes)
+            if nearest not in (fixed, code):
+                yield Reading(program._replace(fixed=nearest), repaired)
 
 
 def _repaired(program: BrokenProgram, reply: str | None) -> str | None:

@@ -71,12 +71,16 @@ class Judge:
     ) -> Verdict:
         """`answer` is a model's reply, in any form, or the repaired program. None is no answer."""
         inspector, unit = self.prepare(program)
-        verdicts = []
-        for reading in readings_of(program, answer, inspector.compiler, unit):
-            verdicts.append(_Judging(inspector, unit, reading, self._seconds).verdict(asked))
-            if verdicts[-1].equivalent is not False:
-                return verdicts[-1]
-        return next((one for one in verdicts if one.is_right), verdicts[0])
+        readings = readings_of(
+            program, answer, lambda text: not inspector.first_error(unit.with_text(text))
+        )
+        verdicts = (
+            _Judging(inspector, unit, one, self._seconds).verdict(asked) for one in readings
+        )
+        first = next(verdicts)
+        if first.equivalent is not False or first.is_right:
+            return first
+        return next((one for one in verdicts if one.is_right), first)
 
     def prepare(self, program: BrokenProgram) -> tuple[Inspector, Unit]:
         """With an empty unit that has the program's flags and headers."""
@@ -84,7 +88,8 @@ class Judge:
         is_default = toolchain.executable(unit.language) == Toolchain().executable(unit.language)
         if program.command is not None and is_default:
             name, _ = parse_command(program.command, program.language)
-            toolchain = replace(toolchain, **{"cc" if unit.language == "c" else "cxx": name})
+            is_c = unit.language == "c"
+            toolchain = replace(toolchain, cc=name) if is_c else replace(toolchain, cxx=name)
         if toolchain not in self._inspectors:
             self._inspectors[toolchain] = Inspector(Compiler(toolchain))
         inspector = self._inspectors[toolchain]

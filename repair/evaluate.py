@@ -74,7 +74,7 @@ def assess_repairs(
     `target` is the form of answer to ask for, with `requests` questions at a time.
     """
     # Slow to import, and `fix` has no use for them.
-    from .scoring.predictions import ask_model, questions_for, read_predictions
+    from .scoring.predictions import ask_model, question_for, read_predictions
     from .scoring.problems import choose, read_problems
 
     options = options or FixOptions()
@@ -100,7 +100,11 @@ def assess_repairs(
     with judges(options.toolchain, options.workers) as pool:
         deleted = pool.map(delete, programs, steps.of(0), group_by=server_of)
         if endpoint:
-            questions = questions_for(problems, [one.error for one, _ in deleted], target)
+            questions = pool.map(
+                lambda judge, at: question_for(judge, problems[at], deleted[at][0].error, target),
+                range(len(problems)),
+                group_by=lambda at: server_of(programs[at]),
+            )
             answers = ask_model(endpoint, questions, requests, steps.of(1), warn)
         if answers is None:
             answers = _our_repairs(programs, options, steps.of(1))

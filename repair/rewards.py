@@ -31,7 +31,7 @@ MOST_PARTIAL_CREDIT = 0.25
 # One answer that hangs the compiler holds up a whole training step.
 _TOOLCHAIN = Toolchain(timeout=10)
 _LOGGED_REASONS = (UNREADABLE, DOES_NOT_BUILD, NOT_THE_SAME, CANNOT_JUDGE)
-_OPTIONAL_COLUMNS = ("id", "target", "context", "error_line")
+_OPTIONAL_COLUMNS = ("id", "target", "context", "error_line", "mistakes")
 _log = logging.getLogger(__name__)
 
 

@@ -3,13 +3,12 @@
 from itertools import islice
 from typing import Any, NamedTuple
 
+from ..files import Place, Progress
 from ..files.corpus import Corpus
 from ..schemas import Language, RepairforgeError, replace_line
 from ..syntax import spellings
-from .batch import Progress
 from .model import load_predictor
 from .rates import Rate
-from .rows import Place
 
 _BATCH = 32
 
@@ -44,7 +43,7 @@ def single_step_accuracy(
     if not batch:
         raise no_rows(corpus, split)
     predictor = load_predictor(model)
-    from ..train.predict import Query
+    from ..train.encoding.queries import Query
 
     located = repaired = seen = 0
     while batch:

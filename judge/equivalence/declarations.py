@@ -59,7 +59,8 @@ def _paired(
         (item, waiting[key(item)].pop()) for item in theirs if key(item) and waiting[key(item)]
     ]
     taken = {item for pair in pairs for item in pair}
-    return pairs, *([item for item in side if item not in taken] for side in (theirs, ours))
+    lost, added = ([item for item in side if item not in taken] for side in (theirs, ours))
+    return pairs, lost, added
 
 
 def _compare_respelled(versions: Versions, was: Item, now: Item, agreement: Agreement) -> None:

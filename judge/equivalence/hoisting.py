@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...files.edits import Edit
-from ...syntax.declarations import Declaration, Declarator, read_declaration
+from ...syntax.declarations import Declaration, read_declaration
+from ...syntax.declarators import Declarator
 from ...syntax.reader import Node
 from ...syntax.words import BASIC_TYPES, C_LIBRARY_TYPES
 from ..reading import Program

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ...syntax.declarations import Declaration, Declarator, Tag
+from ...syntax.declarations import Declaration, Tag
+from ...syntax.declarators import Declarator
 from ...syntax.reader import Node
 from ...syntax.words import ACCESS_LABELS
 from ..reading import Program

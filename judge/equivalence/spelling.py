@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ...syntax.declarations import Declaration, Declarator, read_declaration
+from ...syntax.declarations import Declaration, read_declaration
+from ...syntax.declarators import Declarator
 from ...syntax.words import BASIC_TYPES, C_LIBRARY_TYPES, SPECIFIERS
 from ..reading import Program
 

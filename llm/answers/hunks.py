@@ -170,8 +170,8 @@ def _place(hunk: _Hunk, earlier: Sequence[Edit]) -> list[Edit] | None:
         return None
     lines = [(mark, text) for mark, text in hunk.lines if mark == "+" or text.strip()]
     if all(mark == "+" for mark, _ in lines):
-        after = 0 if hunk.start is None else min(hunk.start + 1, len(file.lines))
-        return [file.replacing(after, after, [text for _, text in lines])] if lines else []
+        at = 0 if hunk.start is None else min(hunk.start + 1, len(file.lines))
+        return [file.replacing(at, at, [text for _, text in lines])] if lines else []
     if (edits := _edits_at_best_place(file, hunk, lines, earlier)) is not None:
         return edits
     edits = []

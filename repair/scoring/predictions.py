@@ -2,15 +2,20 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from multiprocessing.pool import ThreadPool
 
+from ...compiler import CompilerFailedError
 from ...files import Place, Progress, Warn, json_lines
+from ...judge.verdicts import Judge
 from ...llm.answers import text_of
 from ...llm.client import Client, Endpoint, Message, UnansweredError
 from ...llm.replies import Reply
-from ...pipeline.corpus.export.formats import PROMPT_COLUMNS, load_template, prompt_of
+from ...pipeline.corpus.export.build_output import declarations_for, notes_of
+from ...pipeline.corpus.export.formats import file_of, load_template, prompt_of
+from ...pipeline.sources.columns import field_of
 from ...schemas import Diagnostic, Drop, RepairforgeError, normalize_text
-from ..rows import field_of, id_text
+from ..rows import id_text
 from .problems import Problem
 
 _ANSWER_FIELDS = ("repaired", "completion")
@@ -55,23 +60,28 @@ def _answers_in(place: Place, encoding: str) -> dict[str, str | None]:
     return answers
 
 
-def questions_for(
-    problems: Sequence[Problem], errors: Sequence[Diagnostic | None], target: str
-) -> list[list[Message]]:
+def question_for(
+    judge: Judge, problem: Problem, error: Diagnostic | None, target: str
+) -> list[Message]:
     """An exported row's own prompt, or else the one that `export` would write."""
-    template, questions = load_template(None), []
-    for (program, prompt), error in zip(problems, errors, strict=True):
-        if prompt is None:
-            row = dict.fromkeys(PROMPT_COLUMNS) | {
-                "id": program.id,
-                "language": program.language,
-                "broken_code": normalize_text(program.code),
-                "error_line": (error and error.line) or 1,
-                "error_message": error.message if error else "the compiler gave no message",
-            }
-            prompt = prompt_of(row, target, template)
-        questions.append(prompt if isinstance(prompt, list) else [_from_user(prompt)])
-    return questions
+    program, prompt = problem.program, problem.prompt
+    if prompt is None:
+        row = {
+            "id": program.id,
+            "program_id": problem.program_id or program.id,
+            "language": program.language,
+            "broken_code": normalize_text(program.code),
+            "error_line": (error and error.line) or 1,
+            "error_message": error.message if error else "the compiler gave no message",
+        }
+        inspector, unit = judge.prepare(program)
+        unit = unit.with_text(normalize_text(program.code))
+        with suppress(CompilerFailedError):
+            if error and (detailed := inspector.compiler.first_error(unit, detailed=True)):
+                row["notes"] = notes_of(detailed, file_of(row), unit)
+                row["declarations"] = declarations_for(detailed, unit)
+        prompt = prompt_of(row, target, load_template(None))
+    return prompt if isinstance(prompt, list) else [_from_user(prompt)]
 
 
 def ask_model(

@@ -19,10 +19,11 @@ from ..single_step import no_rows
 
 
 class Problem(NamedTuple):
-    """An exported row has its own `prompt`."""
+    """An exported row has its own `prompt`, and a corpus row its `program_id`."""
 
     program: BrokenProgram
     prompt: str | list[Message] | None = None
+    program_id: str = ""
 
 
 def is_corpus(place: Place) -> bool:
@@ -60,8 +61,12 @@ def _of_corpus(source: Place, split: str) -> Iterator[Problem]:
     corpus = Corpus(source)
     if not any(shard.rows for shard in corpus.shards(split)):
         raise no_rows(source, split)
-    for row in corpus.rows(split, ("id", "source", "error_line", "edits", *ROW_COLUMNS)):
-        yield Problem(BrokenProgram.of_row(row, corpus.headers(row["source"])))
+    for row in corpus.rows(
+        split, ("id", "source", "program_id", "error_line", "edits", *ROW_COLUMNS)
+    ):
+        yield Problem(
+            BrokenProgram.of_row(row, corpus.headers(row["source"])), None, row["program_id"]
+        )
 
 
 def _is_exported(file: Place, encoding: str) -> bool:

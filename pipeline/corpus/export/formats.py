@@ -17,7 +17,16 @@ PROMPT_COLUMNS = (
     *("language", "problem", "broken_code", "error_line", "error_column", "error_message"),
     *("error_class", "compiler_output", "compile_command", "pseudocode"),
 )
-_DERIVED = ("language_name", "file", "numbered_code", "listing", "instruction")
+_DERIVED = (
+    "language_name",
+    "file",
+    "numbered_code",
+    "listing",
+    "notes",
+    "declarations",
+    "instruction",
+)
+_FILE_IN_ID = re.compile(r"([^:\n]{1,200}\.(?:[ch](?:c|h|pp|xx|\+\+)?|[it]pp|inl))(?::|$)", re.I)
 _HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? ", re.MULTILINE)
 _DEFAULT_TEMPLATE = """\
 This {{ language_name }} program does not compile.
@@ -25,20 +34,32 @@ This {{ language_name }} program does not compile.
 {{ listing }}
 
 {{ file }}:{{ error_line }}: error: {{ error_message }}
-
+{% if notes %}{{ notes }}
+{% endif %}{% if declarations %}
+The project's headers declare:
+{{ declarations }}
+{% endif %}
 {{ instruction }}
 """
 _INSTRUCTIONS = {
     "line": "Repair the line that causes this error. Answer with its number, a colon, a space, "
     "and the text that replaces it.",
-    "diff": "Repair every mistake. Answer with a unified diff.",
-    "program": "Repair every mistake. Answer with the whole program.",
+    "diff": "Repair every compile error, and nothing else. Answer with a unified diff.",
+    "program": "Repair every compile error, and nothing else. Answer with the whole program.",
 }
+
+
+class _Absent(StrictUndefined):
+    """A column that a row lacks. A template may test for it, but not print it."""
+
+    def __bool__(self) -> bool:  # type: ignore[override]
+        return False
 
 
 def load_template(path: Path | None) -> Template:
     """The Jinja template in `path`, which may be a stranger's, or the default."""
     environment = SandboxedEnvironment(undefined=StrictUndefined, keep_trailing_newline=True)
+    environment.tests["none"] = lambda value: value is None or isinstance(value, _Absent)
     try:
         text = path.read_text(encoding="utf-8-sig") if path else _DEFAULT_TEMPLATE
         used = meta.find_undeclared_variables(environment.parse(text))
@@ -64,7 +85,7 @@ def prompt_of(row: Row, target: str, template: Template, excerpt: str | None = N
     """An `excerpt` has numbered lines, and stands for the program wherever that is shown."""
     code = row["broken_code"].removesuffix("\n")
     numbered = "\n".join(f"{number}: {line}" for number, line in enumerate(code.split("\n"), 1))
-    columns = {name: row[name] for name in PROMPT_COLUMNS}
+    columns = {name: _column(row, name) for name in PROMPT_COLUMNS}
     if excerpt is not None:
         code = numbered = columns["broken_code"] = excerpt
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
@@ -72,7 +93,9 @@ def prompt_of(row: Row, target: str, template: Template, excerpt: str | None = N
         return template.render(
             columns,
             language_name="C" if row["language"] == "c" else "C++",
-            file=_file(row),
+            file=file_of(row),
+            notes=row.get("notes", ""),
+            declarations=row.get("declarations", ""),
             numbered_code=numbered,
             listing=f"{fence}{row['language']}\n{numbered if target == 'line' else code}\n{fence}",
             instruction=_INSTRUCTIONS[target],
@@ -91,8 +114,17 @@ def lines_needed(row: Row, target: str, answer: str) -> list[range]:
     return [range(start, start + size) for start, size in hunks]
 
 
-def _file(row: Row) -> str:
-    return f"program.{row['language']}"
+def file_of(row: Row) -> str:
+    """The path that the program came from, if its id is one."""
+    named = _FILE_IN_ID.match(row.get("program_id") or "")
+    is_plain = named and {"", ".", "..", ".git"}.isdisjoint(named[1].split("/"))
+    return named[1] if named and is_plain else f"program.{row['language']}"
+
+
+def _column(row: Row, name: str) -> object:
+    if (value := row.get(name)) is not None:
+        return value
+    return _Absent(f"the corpus has no {name} for it. Leave that out, or use {{% if {name} %}}")
 
 
 def _turn(role: str, text: str) -> list[dict[str, str]]:
@@ -101,7 +133,7 @@ def _turn(role: str, text: str) -> list[dict[str, str]]:
 
 TARGETS: dict[str, Callable[[Row], str]] = {
     "line": lambda row: f"{row['target_line']}: {row['target_text']}",
-    "diff": lambda row: file_patch(_file(row), row["broken_code"], row["correct_code"]),
+    "diff": lambda row: file_patch(file_of(row), row["broken_code"], row["correct_code"]),
     "program": lambda row: row["correct_code"],
 }
 FORMATS: dict[str, Callable[[str, str], dict[str, Any]]] = {

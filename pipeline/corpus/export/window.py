@@ -15,7 +15,6 @@ from ....syntax.words import CPP_KEYWORDS
 from .token_limit import TokenLimit
 
 GAP = "..."
-_CHAT_TEMPLATE_TOKENS = 40
 # Any answer up to this share of the limit leaves the prompt the same room.
 _ANSWER_SHARE = 1 / 12
 _PADDING_LINES, _DECOY_SHARE = 6, 0.25
@@ -38,7 +37,7 @@ def fit_prompt(
     `render` makes the prompt of an excerpt with numbered lines, or of the whole program for None.
     """
     answer_room = max(limit.count(answer), round(limit.most * _ANSWER_SHARE))
-    room = limit.most - _CHAT_TEMPLATE_TOKENS - answer_room
+    room = limit.most - limit.chat_template - answer_room
     if limit.count(whole := render(None)) <= room:
         return whole
     lines = row["broken_code"].removesuffix("\n").split("\n")

@@ -1,143 +1,219 @@
-"""Writes a corpus as the JSON Lines that libraries for fine-tuning language models take."""
+"""Writes corpora as the JSON Lines that libraries for training language models take."""
 
 import json
 import os
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
-from functools import partial
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
-from jinja2 import Template
-
-from ....files import Warn
+from ....compiler import Toolchain
+from ....compiler.pool import CompilerPool
+from ....files import Place, Progress, Warn
 from ....files.corpus import Corpus
-from ....judge.programs import ROW_COLUMNS
+from ....judge.programs import ROW_COLUMNS, BrokenProgram
+from ....judge.verdicts import Judge, judges, server_of
 from ....project.context_references import context_reference
+from ....project.provenance import license_files
 from ....schemas import SPLITS, RepairforgeError, content_hash
+from .difficulty import DIFFICULTIES
+from .examples import LEFT_OUT, Examiner, Recipe
 from .folder import ExportWriter, split_file, writing_export
-from .formats import (
-    FORMATS,
-    PROMPT_COLUMNS,
-    REWARDED_FORMATS,
-    TARGETS,
-    Row,
-    lines_needed,
-    load_template,
-    prompt_of,
-)
-from .token_limit import TokenLimit, token_limit
-from .window import fit_prompt
+from .formats import FORMATS, PROMPT_COLUMNS, REWARDED_FORMATS, TARGETS, Row, load_template
+from .token_limit import token_limit
 
-_COLUMNS = ("id", "source", "correct_code", "target_line", "target_text", *PROMPT_COLUMNS)
-_ROWS_PER_REPORT = 1000
+_COLUMNS = (
+    *("id", "source", "program_id", "license", "correct_code", "target_line", "target_text"),
+    *("edits", *PROMPT_COLUMNS),
+)
+NOTICES = "NOTICES"
+_ROWS_AT_ONCE = 1 << 14
 
 
 def export_corpus(
-    place: str | os.PathLike[str],
-    out: str | os.PathLike[str],
+    place: Place | Sequence[Place],
+    out: Place,
     *,
     format: str = "prompt-completion",
     target: str = "line",
-    template: str | os.PathLike[str] | None = None,
+    template: Place | None = None,
+    difficulty: str | Collection[str] | None = None,
     max_per_program: int | None = None,
     max_tokens: int | None = None,
     tokenizer: str | None = None,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    toolchain: Toolchain | None = None,
+    workers: int | None = None,
+    progress: Progress = lambda done, total: None,
     warn: Warn = lambda _: None,
 ) -> dict[str, int]:
     """Write `out/SPLIT.jsonl` for each split that has rows, and return their counts.
 
-    `template` is a Jinja file for the prompt. An earlier export in `out` is replaced. `warn` is
-    told how many rows cannot fit in `max_tokens`.
+    `place` is a corpus or several. `template` is a Jinja file for the prompt. An earlier export in
+    `out` is replaced. `warn` is told how many rows are left out, and why.
     """
-    _check_choices(format, target, max_per_program)
+    places = [place] if isinstance(place, str | os.PathLike) else list(place)
+    levels = difficulty.split(",") if isinstance(difficulty, str) else difficulty or DIFFICULTIES
+    _check_choices(format, target, levels, max_per_program)
     if tokenizer and max_tokens is None:
         raise RepairforgeError("--tokenizer counts for --max-tokens. Give that too.")
     limit = None if max_tokens is None else token_limit(max_tokens, tokenizer)
-    loaded = load_template(Path(template) if template else None)
-    corpus, counts = Corpus(place), Counter[str]()
-    with writing_export(out, (place, template, tokenizer)) as writer:
-        examples = _Examples(corpus, writer, format, target, loaded, limit)
-        splits = list(filter(corpus.shards, SPLITS))
-        for split in splits:
-            writer.claim(split_file(split))
-        for split in splits:
-            for example in examples.of(_reporting(corpus, split, progress), max_per_program):
-                writer.append(split_file(split), (json.dumps(example) + "\n").encode())
-                counts[split] += 1
-        if examples.too_long and not counts:
+    recipe = Recipe(
+        format, target, load_template(Path(template) if template else None), limit, levels
+    )
+    corpora = list(map(Corpus, places))
+    with (
+        writing_export(out, (*places, template, tokenizer)) as writer,
+        judges(toolchain, workers) as pool,
+    ):
+        export = _Export(corpora, recipe, max_per_program, writer, pool)
+        export.write(progress)
+        told = [
+            f"{count:,} rows that {LEFT_OUT[reason].format(max_tokens=max_tokens)}"
+            for reason, count in export.left_out.most_common()
+        ]
+        if told and not export.counts:
+            cure = " Raise --max-tokens" + ", or use --target line" * (target != "line") + "."
             raise RepairforgeError(
-                f"None of the {examples.too_long:,} rows fits in {max_tokens:,} tokens. "
-                f"Raise --max-tokens{', or use --target line' * (target != 'line')}."
+                f"No row is left: there are {', and '.join(told)}."
+                + cure * ("too_long" in export.left_out)
             )
-        record = {"format": format, "target": target, "rows": counts}
-        record |= {"max_per_program": max_per_program, "max_tokens": max_tokens}
-        for name in writer.finish(record | {"tokenizer": tokenizer, "too_long": examples.too_long}):
-            warn(f"{name} is not part of this export, and was left as it is")
-    if examples.too_long:
-        warn(f"left out {examples.too_long:,} rows that do not fit in {max_tokens:,} tokens")
-    return dict(counts)
+        strangers = writer.finish(
+            {
+                "format": format,
+                "target": target,
+                "difficulty": list(levels),
+                "max_per_program": max_per_program,
+                "max_tokens": max_tokens,
+                "tokenizer": tokenizer,
+                "rows": export.counts,
+                "left_out": export.left_out,
+            }
+        )
+    for fault in sorted(export.faults):
+        warn(f"some prompts lack the compiler's notes: {fault}")
+    for sentence in told:
+        warn(f"left out {sentence}")
+    for name in strangers:
+        warn(f"{name} is not part of this export, and was left as it is")
+    return dict(export.counts)
 
 
-@dataclass
-class _Examples:
-    corpus: Corpus
-    writer: ExportWriter
-    format: str
-    target: str
-    template: Template
-    limit: TokenLimit | None
-    too_long: int = 0
-    contexts: dict[str, str] = field(default_factory=dict)
+class _Export:
+    def __init__(
+        self,
+        corpora: Sequence[Corpus],
+        recipe: Recipe,
+        most_per_program: int | None,
+        writer: ExportWriter,
+        pool: CompilerPool[Judge],
+    ) -> None:
+        self._corpora, self._recipe, self._most = corpora, recipe, most_per_program
+        self._writer, self._pool = writer, pool
+        self.counts, self.left_out, self._taken = Counter[str](), Counter[str](), Counter[str]()
+        self.faults: set[str] = set()
+        self._contexts: dict[tuple[Corpus, str], str] = {}
+        self._split_of: dict[str, str] = {}
+        self._ids: set[str] = set()
+        self._notices: dict[str, str] = {}
 
-    def of(self, rows: Iterable[Row], most_per_program: int | None) -> Iterator[Row]:
-        """Rows are stored in the order of a hash, so a program's first are a fair sample."""
-        taken = Counter[str]()
+    def write(self, progress: Progress) -> None:
+        parts = [(split, one) for split in SPLITS for one in self._corpora if one.shards(split)]
+        for split, _ in parts:
+            self._writer.claim(split_file(split))
+        done, total = 0, sum(corpus.manifest.rows for corpus in self._corpora)
+        for split, corpus in parts:
+            rows = corpus.rows(split, _COLUMNS)
+            while batch := list(islice(rows, _ROWS_AT_ONCE)):
+                share = _scaled(progress, done, len(batch), total)
+                for example in self._examples(corpus, self._unrepeated(batch, split), share):
+                    self._writer.append(split_file(split), (json.dumps(example) + "\n").encode())
+                    self.counts[split] += 1
+                progress(done := done + len(batch), total)
+        if notices := "".join(self._notices.values()):
+            self._writer.append(NOTICES, notices.encode())
+
+    def _unrepeated(self, rows: list[Row], split: str) -> list[Row]:
+        """Each corpus was split by itself, so two may hold one program on different sides."""
+        if len(self._corpora) == 1:
+            return rows
+        kept = []
         for row in rows:
-            program = content_hash(row["language"], row["correct_code"]) if most_per_program else ""
-            if taken[program] == most_per_program:
-                continue
-            answer = TARGETS[self.target](row)
-            if (prompt := self._prompt(row, answer)) is None:
-                self.too_long += 1
-                continue
-            taken[program] += 1
-            yield {"id": row["id"], **FORMATS[self.format](prompt, answer), **self._for_reward(row)}
+            problem = [content_hash(row["source"], row["problem"])] if row["problem"] else []
+            splits = {self._split_of.setdefault(key, split) for key in (_program(row), *problem)}
+            if splits == {split} and row["id"] not in self._ids:
+                self._ids.add(row["id"])
+                kept.append(row)
+        self.left_out += Counter(repeated=len(rows) - len(kept))
+        return kept
 
-    def _prompt(self, row: Row, answer: str) -> str | None:
-        render = partial(prompt_of, row, self.target, self.template)
-        if self.limit is None:
-            return render(None)
-        return fit_prompt(row, lines_needed(row, self.target, answer), render, answer, self.limit)
+    def _examples(self, corpus: Corpus, rows: list[Row], progress: Progress) -> Iterator[Row]:
+        by_program = defaultdict(list)
+        for row in rows:
+            by_program[_program(row)].append(row)
+        headers = {source: corpus.headers(source) for source in {row["source"] for row in rows}}
+        for folder in sorted({folder for folders in headers.values() for folder in folders}):
+            self._notices.setdefault(folder, _notices_in(Path(folder)))
 
-    def _for_reward(self, row: Row) -> Row:
-        if self.format not in REWARDED_FORMATS:
+        def examine(judge: Judge, own: list[Row]) -> dict[str, dict[str, Any] | str]:
+            """Rows are stored in the order of a hash, so a program's first are a fair sample."""
+            program, made = _program(own[0]), dict[str, dict[str, Any] | str]()
+            examiner = Examiner(judge, own[0], headers[own[0]["source"]], self._recipe)
+            self.faults |= {examiner.fault} - {""}
+            for row in own:
+                if self._most is None or self._taken[program] < self._most:
+                    made[row["id"]] = examiner.example(row)
+                    self._taken[program] += bool(self._most) and isinstance(made[row["id"]], dict)
+            return made
+
+        examined = self._pool.map(
+            examine,
+            list(by_program.values()),
+            progress,
+            group_by=lambda own: server_of(BrokenProgram.of_row(own[0])),
+            group_size=200,
+        )
+        made = {name: one for of_program in examined for name, one in of_program.items()}
+        for row in rows:
+            if isinstance(example := made.get(row["id"]), str):
+                self.left_out[example] += 1
+            elif example:
+                more = {"license": row["license"] or "", **self._for_reward(corpus, row)}
+                yield {"id": row["id"], **example, **more}
+
+    def _for_reward(self, corpus: Corpus, row: Row) -> Row:
+        if self._recipe.format not in REWARDED_FORMATS:
             return {}
-        if (source := row["source"]) not in self.contexts:
-            archive = self.corpus.context(source)
-            self.contexts[source] = self._store(archive) if archive else ""
-        columns = {name: row[name] for name in ROW_COLUMNS}
-        return {**columns, "target": self.target, "context": self.contexts[source]}
-
-    def _store(self, archive: bytes) -> str:
-        if (name := context_reference(archive)) not in self.contexts.values():
-            self.writer.append(name, archive)
-        return name
+        if (key := (corpus, row["source"])) not in self._contexts:
+            archive = corpus.context(row["source"])
+            name = context_reference(archive) if archive else ""
+            if archive and name not in self._contexts.values():
+                self._writer.append(name, archive)
+            self._contexts[key] = name
+        columns = {name: row[name] for name in (*ROW_COLUMNS, "error_line")}
+        return {**columns, "target": self._recipe.target, "context": self._contexts[key]}
 
 
-def _check_choices(format: str, target: str, max_per_program: int | None) -> None:
-    for option, given, choices in (("format", format, FORMATS), ("target", target, TARGETS)):
-        if given not in choices:
+def _notices_in(project: Path) -> str:
+    """Licences ask that their text go with every copy of the code."""
+    texts = license_files(project).items()
+    return "".join(f"==== {project.name}/{name} ====\n\n{text}\n\n" for name, text in texts)
+
+
+def _program(row: Row) -> str:
+    return content_hash(row["language"], row["correct_code"])
+
+
+def _scaled(progress: Progress, before: int, size: int, total: int) -> Progress:
+    return lambda done, count: progress(before + size * done // count, total)
+
+
+def _check_choices(
+    format: str, target: str, levels: Collection[str], max_per_program: int | None
+) -> None:
+    given = [("format", format, FORMATS), ("target", target, TARGETS)]
+    for option, one, choices in (*given, *(("difficulty", one, DIFFICULTIES) for one in levels)):
+        if one not in choices:
             raise RepairforgeError(f"--{option} is one of: {', '.join(choices)}.")
     if max_per_program is not None and max_per_program < 1:
         raise RepairforgeError("--max-per-program must be at least 1.")
-
-
-def _reporting(corpus: Corpus, split: str, progress: Callable[[int, int], None]) -> Iterator[Row]:
-    earlier = SPLITS[: SPLITS.index(split)]
-    done = sum(shard.rows for shard in corpus.shards() if shard.split in earlier)
-    for row in corpus.rows(split, _COLUMNS):
-        yield row
-        if (done := done + 1) % _ROWS_PER_REPORT == 0 or done == corpus.manifest.rows:
-            progress(done, corpus.manifest.rows)

@@ -30,8 +30,10 @@ def window(target, row_id="a"):
 def test_prompts_fit_with_true_line_numbers_and_the_rest_is_counted(small_corpus, tmp_path):
     warnings, rows = [], {row["id"]: row for row in Corpus(small_corpus).rows()}
     counts = export_corpus(small_corpus, tmp_path, max_tokens=220, warn=warnings.append)
-    assert 0 < (left_out := len(rows) - sum(counts.values())) < len(rows) / 2
-    assert warnings == [f"left out {left_out} rows that do not fit in 220 tokens"]
+    record = json.loads((tmp_path / ".repairforge-export").read_text())
+    assert sum(counts.values()) + sum(record["left_out"].values()) == len(rows)
+    assert 0 < (too_long := record["left_out"]["too_long"]) < len(rows) / 2
+    assert f"left out {too_long} rows that do not fit in 220 tokens" in warnings
     for example in map(json.loads, (tmp_path / "train.jsonl").read_text().splitlines()):
         row, shown = rows[example["id"]], shown_lines(example["prompt"])
         assert estimate_tokens(example["prompt"] + example["completion"]) <= 220
