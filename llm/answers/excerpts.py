@@ -19,7 +19,9 @@ _INCLUDE = re.compile(r"\s*#\s*include\b")
 _LEAST_SIMILARITY, _LEAST_SHARE_OF_WHOLE = 0.6, 0.6
 _MOST_STARTS, _MOST_LINES_ADDED_OR_LOST, _LONGEST_PART = 12, 4, 20_000
 # In characters of difference. It decides whether a lone `}` next to a part goes with it.
-_COST_OF_UNMATCHED_BRACE = 3
+_COST_OF_UNMATCHED_BRACKET = 3
+# As a divisor of the length. Overloads are much alike, and the error says which is meant.
+_COST_AWAY_FROM_THE_ERROR = 5
 
 
 class _Window(NamedTuple):
@@ -97,7 +99,7 @@ def _is_whole(part: list[str], file: File, window: _Window | None) -> bool:
 def _top_level_declarations(tokens: list[str]) -> int:
     depth = count = 0
     for token, following in zip(tokens, (*tokens[1:], ""), strict=True):
-        depth += (token in "({") - (token in ")}")
+        depth += (token == "{") - (token == "}")
         count += depth == 0 and (token == ";" or (token == "}" and following != ";"))
     return count
 
@@ -109,7 +111,7 @@ def _best_window(part: list[str], file: File, near: int) -> _Window | None:
     for offset, line in enumerate(part[:3]):
         alike = process.extract(squeezed(line), old, scorer=Indel.distance, limit=_MOST_STARTS)
         starts.update(max(at - back, 0) for *_, at in alike for back in range(offset + 1))
-    unmatched = _open_braces("".join(old)) + _open_braces(text)
+    whole, unmatched_now = "".join(old), _unmatched("".join(old), "", "")
     best, least = None, (len(text) * 2, 0, 0)
     for start in starts:
         slack = _MOST_LINES_ADDED_OR_LOST + len(part) // 10
@@ -118,15 +120,17 @@ def _best_window(part: list[str], file: File, near: int) -> _Window | None:
             most = int((len(held) + len(text)) * (1 - _LEAST_SIMILARITY))
             distance = Indel.distance(held, text, score_cutoff=min(most, least[0]))
             if stop <= len(old) and distance <= min(most, least[0]):
-                left_open = abs(unmatched - _open_braces(held))
-                if left_open > abs(unmatched - _open_braces(text)):
-                    continue  # It would leave more braces unmatched than the file has.
-                cost = distance + _COST_OF_UNMATCHED_BRACE * left_open
+                if (unmatched := _unmatched(whole, held, text)) > unmatched_now:
+                    continue
+                cost = distance + _COST_OF_UNMATCHED_BRACKET * unmatched
+                cost += 0 if start <= near <= stop else len(text) // _COST_AWAY_FROM_THE_ERROR
                 rank = (cost, stop - start, abs(start - near))
                 if rank < least:
                     best, least = _Window(start, stop), rank
     return best
 
 
-def _open_braces(text: str) -> int:
-    return text.count("{") - text.count("}")
+def _unmatched(whole: str, old: str, new: str) -> int:
+    """The brackets that have no partner once `new` stands in `whole` in the place of `old`."""
+    counts = {mark: whole.count(mark) - old.count(mark) + new.count(mark) for mark in "(){}[]"}
+    return sum(abs(counts[opening] - counts[closing]) for opening, closing in ("()", "{}", "[]"))

@@ -70,6 +70,11 @@ class Files:
                 return self._files[path if path in self._files else ending[0]]
         return None
 
+    def new(self, path: str) -> File | None:
+        """A file to be made, if its path is a plain one inside the project."""
+        is_inside = {"", ".", "..", ".git"}.isdisjoint(path.lower().split("/"))
+        return File(path, "") if is_inside and not self.only and path not in self._files else None
+
     def last_mentioned(self, prose: str) -> File | None:
         names = re.findall(r"[\w./+-]+\.\w+", prose[-2000:])
         return next(filter(None, map(self.named, reversed(names))), self.only)

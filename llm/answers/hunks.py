@@ -38,9 +38,17 @@ class _Hunk:
     lines: list[tuple[str, str]] = field(default_factory=list)
 
 
+def has_hunk_marks(text: str, files: Files) -> bool:
+    """Whether it surely is one of these forms. A program may quote their marks in a comment."""
+    marked = (
+        line for line in text.split("\n") if _HAS_HEADER.match(line) or _SEARCH.match(f"{line}\n")
+    )
+    return not all(map(files.has_line, marked))
+
+
 def is_hunk_form(text: str, files: Files, *, labelled: bool = False) -> bool:
     """`labelled` says that its fence calls it a diff."""
-    if _SEARCH.search(text) or _HAS_HEADER.search(text):
+    if has_hunk_marks(text, files):
         return True
     marked = (line for line in text.split("\n") if line[:1] in ("-", "+") and line[1:].strip())
     return any(
@@ -124,7 +132,7 @@ def _diff_hunks(text: str, files: Files, file: File | None) -> list[_Hunk]:
     for line in text.split("\n"):
         if named := _FILE_HEADER.match(line):
             action, name = named[1] or named[3], (named[2] or named[4]).strip()
-            file = File(name, "") if action == "Add" and not files.only else files.named(name)
+            file = files.new(name) if action == "Add" else files.named(name)
             removed = [("-", one) for one in file.lines] if file and action == "Delete" else []
             hunks.append(_Hunk(file, lines=removed))
             is_open = True

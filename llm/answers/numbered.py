@@ -17,7 +17,7 @@ _IN_MARKDOWN = re.compile(
     r"(?:\*\*)?:(?!:)(?:\*\*)? ?(?P<text>.*)"
 )
 INLINE_CODE = re.compile(r"(?<!`)(`{1,3})(?!`)([^`]+)\1(?!`)")
-_SIMILAR = 0.7
+_SIMILAR, _MOST_SHIFT = 0.7, 4
 
 
 @dataclass
@@ -58,7 +58,7 @@ def numbered_in_prose(text: str, file: File) -> Iterator[tuple[int, list[Edit]]]
     entries: list[_Entry] = []
     first = 0
     for at, head in enumerate((*heads, None)):
-        if at == len(lines) or prose[at] or _is_bare_heading(heads, codes, prose, at):
+        if at == len(lines) or prose[at] or (not entries and _is_heading(heads, codes, prose, at)):
             found.append((first, _edits(entries, file)))
             entries = []
         elif head:
@@ -79,7 +79,7 @@ def _code_of(head: re.Match[str] | None, line: str) -> str:
     return span[2] if span and is_code else text
 
 
-def _is_bare_heading(
+def _is_heading(
     heads: list[re.Match[str] | None], codes: list[str], prose: list[bool], at: int
 ) -> bool:
     """`Line 7:` before a sentence or a fence introduces it. A plain `7:` empties the line."""
@@ -127,28 +127,21 @@ def _consecutive(entries: list[_Entry]) -> Iterator[list[_Entry]]:
 
 def _as_inserted(run: list[_Entry], file: File) -> list[_Entry] | None:
     """A model that adds a line may number the lines after it anew. They then replace fewer."""
-    start, stop = run[0].start, run[-1].stop
+    start, stop, old = run[0].start, run[-1].stop, file.squeezed_lines
     lines = [line for entry in run for line in entry.lines]
-    if len(run) < 2 or start >= len(file.lines):
+    if len(run) < 2 or len(lines) > len(run) or start >= len(old):
         return None
-    new = "".join(map(squeezed, lines))
-
-    def distance(end: int) -> int:
-        return Indel.distance("".join(file.squeezed_lines[start:end]), new)
-
-    last = min(stop, len(file.lines))
-    nearby = range(max(last - 3, start + 1), min(last + 3, len(file.lines)) + 1)
-    best = min(nearby, key=lambda end: (distance(end), abs(end - stop)))
-    if best == stop:
-        return None
-    ends_alike = file.squeezed_lines[best - 1] == squeezed(lines[-1])
-    skipped = filter(None, file.squeezed_lines[best:stop])
+    last = squeezed(lines[-1])
+    is_listing = start == 0 and last == old[-1] and stop >= len(old) - _MOST_SHIFT and len(run) > 5
+    if stop > len(old) or (is_listing and last != _old_text(run[-1], file)):
+        return [_Entry(start, len(old), lines)]
+    ends = (end for end in range(stop, max(stop - _MOST_SHIFT, start), -1) if old[end - 1] == last)
+    end = next(ends, stop)
     is_moved = any(
-        Indel.normalized_similarity(old, squeezed(line)) > _SIMILAR and len(old) > 2
-        for old in skipped
+        Indel.normalized_similarity(skipped, squeezed(line)) > _SIMILAR
+        for skipped in filter(None, old[end:stop])
         for line in lines
     )
-    is_shifted = ends_alike and not is_moved and _old_text(run[-1], file) != squeezed(lines[-1])
-    if stop > len(file.lines) and not is_shifted:
-        return [_Entry(start, last, lines)]
-    return [_Entry(start, best, lines)] if is_shifted else None
+    # A last line such as `}` is too common to show a shift by itself.
+    is_sure = len(last) > 2 or squeezed(lines[-2]) in old[start:end]
+    return [_Entry(start, end, lines)] if end < stop and is_sure and not is_moved else None

@@ -17,7 +17,7 @@ from ..fences import C_LABELS, fenced_blocks
 from .envelope import final_text
 from .excerpts import read_part
 from .files import File, Files, squeezed
-from .hunks import is_hunk_form, overlaps, read_hunks
+from .hunks import has_hunk_marks, is_hunk_form, overlaps, read_hunks
 from .numbered import INLINE_CODE, is_numbered, numbered_in_prose, read_numbered
 from .prose import SIGN_OF_CODE, code_runs
 
@@ -143,7 +143,7 @@ def _in_code(
     if is_hunk_form(code, files, labelled=is_diff):
         if (edits := read_hunks(code, files, file)) is not None:
             yield _Proposal(_Form.EDIT, edits, introduction)
-        if edits is not None or is_diff or is_patch(code):  # Else a program has a diff's marks.
+        if edits is not None or is_diff or has_hunk_marks(code, files):
             return
     if file is None or not code.strip():
         return
@@ -168,7 +168,7 @@ def _in_prose(text: str, files: Files) -> Iterator[_Proposal]:
     if is_hunk_form(text, files) and (edits := read_hunks(text, files, file)) is not None:
         yield _Proposal(_Form.EDIT, edits, text)
         return
-    if file is None or is_patch(text):
+    if file is None or has_hunk_marks(text, files):
         return
     done = 0
     numbered = list(numbered_in_prose(text, file))[-_MOST_BLOCKS:]
