@@ -1,7 +1,7 @@
 # Each target makes the virtual environment that it needs. ARGS goes to the command.
 PYTHON ?= python3
 VENV ?= .venv
-OUT ?= out/corpus
+OUT ?= out/$(if $(filter tasks,$(MAKECMDGOALS)),tasks,corpus)
 RUN ?= out/run
 BIN := $(VENV)/bin
 # Beside the output, and not in it, whatever slashes end its name.
@@ -31,13 +31,13 @@ EXTRAS := $(if $(filter dataflow gs://%,$(PLACES)),gcp) $(if $(filter s3://%,$(P
 	$(filter dask,$(RUNNER))
 INSTALLED := $(VENV)/installed-base $(EXTRAS:%=$(VENV)/installed-%)
 
-.PHONY: corpus publish pretrain test lint bench image
+.PHONY: corpus tasks publish pretrain test lint bench image
 .PRECIOUS: $(VENV)/installed-%
 
 # SOURCE is one path if that path exists, and otherwise a list of paths, patterns and URLs.
-corpus: $(INSTALLED)
+corpus tasks: $(INSTALLED)
 	@set -f; if [ -e "$$SOURCE" ]; then set -- "$$SOURCE"; else set -- $$SOURCE; fi; \
-	$(BIN)/repairforge corpus "$$@" --out "$$OUT" $(ARGS) $(BEAM_OPTIONS) $(BEAM)
+	$(BIN)/repairforge $@ "$$@" --out "$$OUT" $(ARGS) $(BEAM_OPTIONS) $(BEAM)
 
 publish: $(INSTALLED)
 	$(if $(REPO),,$(error make publish needs REPO=owner/name))
@@ -60,6 +60,7 @@ lint: $(VENV)/installed-test $(VENV)/installed-lint
 
 bench: $(VENV)/installed-bench
 	@set -f; $(BIN)/python -m benchmarks.corpus $$SOURCE $(ARGS)
+	@set -f; $(BIN)/python -m benchmarks.tasks $$SOURCE
 	@$(BIN)/python -m benchmarks.judge
 	@$(BIN)/python -m benchmarks.training
 

@@ -25,6 +25,7 @@ _DATABASE = "compile_commands.json"
 
 def compare(name: str, source: Path, arguments: argparse.Namespace) -> str:
     options = ["--mix", arguments.mix, "--cc", arguments.cc, "--cxx", arguments.cxx]
+    options += ["--variants", arguments.variants]
     with tempfile.TemporaryDirectory() as out:
         run = measure(*REPAIRFORGE, "corpus", str(source), "--out", out, *options)
         corpus = Corpus(out)
@@ -47,7 +48,7 @@ def inputs(arguments: argparse.Namespace, folder: Path) -> Iterator[tuple[str, P
     shared = sorted(_DATA.glob("*.jsonl.gz"), reverse=True)
     default = [file for file in shared if _name_of(file) in _SHARED]
     for source in arguments.sources or default or [None]:
-        if source and (source.name == _DATABASE or (source / _DATABASE).exists()):
+        if source and is_project(source):
             yield str(source), source
             continue
         name = _name_of(source) if source else "samples"
@@ -64,6 +65,10 @@ def inputs(arguments: argparse.Namespace, folder: Path) -> Iterator[tuple[str, P
                 yield f"{name} ({language})", file
 
 
+def is_project(source: Path) -> bool:
+    return source.name == _DATABASE or (source / _DATABASE).exists()
+
+
 def _name_of(file: Path) -> str:
     return file.name.partition(".")[0]
 
@@ -74,7 +79,8 @@ def main() -> None:
     add("sources", nargs="*", type=Path, help="default: ../shared/data, else the samples")
     add("--language", choices=list(_PROGRAMS))
     add("--programs", type=int, help="the size of each sample")
-    add("--mix", default="paper")
+    add("--mix", default="llm")
+    add("--variants", default="50")
     add("--cc", default="gcc")
     add("--cxx", default="g++")
     arguments = parser.parse_args()

@@ -1,7 +1,8 @@
 """Which compilers to use, and the plain command that each row records."""
 
 import shlex
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..schemas import Language, RepairforgeError
@@ -43,6 +44,12 @@ class Toolchain:
     def include_links(self) -> dict[str, Path]:
         """Header folders by the bare name that commands know them by."""
         return {Path(folder).resolve().name: Path(folder).resolve() for folder in self.include}
+
+    def defaulting_to(self, names: Mapping[str, str]) -> "Toolchain":
+        """With the compilers that stored data names, by language, unless the user chose others."""
+        cc = names.get("c", self.cc) if self.cc == Toolchain.cc else self.cc
+        cxx = names.get("cpp", self.cxx) if self.cxx == Toolchain.cxx else self.cxx
+        return replace(self, cc=cc, cxx=cxx)
 
     def executable(self, language: Language) -> str:
         return self.cc if language == "c" else self.cxx

@@ -168,8 +168,8 @@ class Builder:
         status, output = self._driver_output(rule.language, arguments, root)
         return self.failure(rule, output) if status else None
 
-    def _place_unchanged(self, step: Step, changed: Changed) -> Failure | None:
-        """One object of an unchanged source serves every change."""
+    def compile_unchanged(self, step: Step) -> Failure | None:
+        """It is done once: that object serves every change which does not reach the source."""
         kept = self._folder / "objects" / step.object
         if not kept.exists():
             if (content := self._stored_object(step)) is None:
@@ -178,6 +178,12 @@ class Builder:
                 content = self.object_of(step)
             kept.parent.mkdir(parents=True, exist_ok=True)
             kept.write_bytes(content)
+        return None
+
+    def _place_unchanged(self, step: Step, changed: Changed) -> Failure | None:
+        if failure := self.compile_unchanged(step):
+            return failure
+        kept = self._folder / "objects" / step.object
         if not (tree := self._tree(changed)).has_object(step):
             os.link(kept, tree.with_room_for(step.object) / step.object)
             tree.note_object(step)

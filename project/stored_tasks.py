@@ -45,7 +45,7 @@ class StoredTasks:
 def broken_files(codebase: Codebase, fix_patch: str) -> Mapping[str, str | None]:
     """The files in which a task differs from its stored project, which is the task mended."""
     try:
-        changed = apply_patch(codebase.files, _reversed(fix_patch))
+        changed = apply_patch(codebase.files, reversed_patch(fix_patch))
     except PatchError as error:
         raise RepairforgeError(f"A task's fix does not fit {codebase.name}: {error}") from None
     if not changed.keys() <= codebase.files.keys():
@@ -53,7 +53,7 @@ def broken_files(codebase: Codebase, fix_patch: str) -> Mapping[str, str | None]
     return changed
 
 
-def _reversed(patch: str) -> str:
+def reversed_patch(patch: str) -> str:
     """For one that `make_patch` wrote, and that changes files in place."""
     lines, is_in_hunk = [], False
     for line in patch.split("\n"):

@@ -5,16 +5,18 @@ import os
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from ...compiler import CompilerFailedError, Toolchain, Unit, error_class
 from ...compiler.driver import Driver
 from ...compiler.flags import FOLDER_OPTIONS, header_folders, parse_command
 from ...files.corpus import Corpus
+from ...project.stored_tasks import StoredTasks
 from ...sandbox import available_cores
 from ...schemas import Diagnostic, Language, RepairforgeError, replace_line
 from ..build.labeller import is_same_error
+from .audit_tasks import require_same_compiler, task_faults
 from .sampling import sample_rows
 
 Row = Mapping[str, Any]
@@ -46,11 +48,15 @@ def audit_corpus(
 
     `toolchain` gives header folders, and compilers that are not on the path.
     """
-    corpus = Corpus(place)
+    stored = StoredTasks(place) if Corpus(place, records=None).holds_tasks else None
+    corpus = stored.corpus if stored else Corpus(place)
     corpus.verify()
     rows = list(sample_rows(corpus, sample, seed, language=language))
     if not rows:
         raise RepairforgeError(f"{corpus.folder} has no such rows to audit.")
+    if stored:
+        faults = task_faults(stored, rows, toolchain or Toolchain(), progress)
+        return Audit(len(corpus.shards()), len(rows), faults)
     auditor, false_labels = _Auditor(corpus, toolchain or Toolchain()), {}
     pool = ThreadPoolExecutor(available_cores())
     try:
@@ -95,20 +101,12 @@ class _Auditor:
         return tuple(folders.values())
 
     def _driver(self, name: str, row: Row) -> Driver:
-        language, tools = row["language"], self._toolchain
-        if tools.executable(language) == Toolchain().executable(language):
-            tools = replace(tools, cc=name, cxx=name)
+        language = row["language"]
         with self._lock:
             if (name, language) not in self._drivers:
+                tools = self._toolchain.defaulting_to({language: name})
                 self._drivers[name, language] = Driver(tools, language)
-        driver = self._drivers[name, language]
-        # The first word is only the name that it was called by.
-        if driver.version.partition(" ")[2] != row["compiler"].partition(" ")[2]:
-            raise RepairforgeError(
-                f"The corpus was made with another compiler: {row['compiler']!r}, not "
-                f"{driver.version!r}.\nIts checksums hold; to check its labels, name that "
-                "compiler with --cc or --cxx."
-            )
+        require_same_compiler(driver := self._drivers[name, language], row["compiler"])
         return driver
 
 

@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from .run import build_corpus
+from .run_tasks import build_tasks
 
 if TYPE_CHECKING:
     from .building import CheckPrograms, CompileVariants, CorruptPrograms, WriteExamples
@@ -21,6 +22,7 @@ __all__ = [
     "ScrapeCodeforces",
     "WriteExamples",
     "build_corpus",
+    "build_tasks",
 ]
 
 

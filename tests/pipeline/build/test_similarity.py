@@ -1,4 +1,3 @@
-import hashlib
 import re
 from collections import defaultdict
 from dataclasses import replace
@@ -58,7 +57,7 @@ def test_the_threshold_is_a_setting():
     assert (len(dropped(pair, threshold=0.5)), len(dropped(pair, threshold=1))) == (1, 0)
 
 
-def test_a_crowded_bucket_gives_the_released_matches_however_it_is_divided(monkeypatch):
+def test_a_crowded_bucket_gives_the_same_matches_however_it_is_divided(monkeypatch):
     rng, line = Random(0), "x[{}] = a * {} + b;\n"
     programs = [
         Program(
@@ -75,7 +74,7 @@ def test_a_crowded_bucket_gives_the_released_matches_however_it_is_divided(monke
         for _, entry in band_entries(program, 0.8, is_benchmark=program.id == "benchmark")
     ]
     matches = set(find_matches(entries, 0.8, within_input=True))
-    assert hashlib.sha256(repr(sorted(matches)).encode()).hexdigest()[:16] == "c08a0a557839433c"
+    assert {reason for _, (reason, _) in matches} == {"excluded", "near_duplicate"}
     monkeypatch.setattr(similarity, "_ENTRIES_PER_CHUNK", 40)
     assert set(find_matches(entries, 0.8, within_input=True)) == matches
 

@@ -110,7 +110,7 @@ def test_a_dask_cluster_and_a_bucket_give_the_local_rows(
     ids = [json.loads(line)["id"] for line in lines]
     on_disk = [row for row in rows_of(small_corpus) if row["program_id"] in ids]
     assert [row for row in rows if row["source"] != "project"] == on_disk != rows
-    names = ["README.md", "context", "data", "manifest.json"]
+    names = ["README.md", "context", "data", "dropped", "manifest.json"]
     assert list(Folder("s3://bucket/dask").entries()) == names
     assert cli("audit", "s3://bucket/dask", "--sample=5").status == 0
     assert cli(*command, "s3://bucket/dask").status == 0
