@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..pipeline.corpus import audit_corpus
+    from ..pipeline.corpus.audit import audit_corpus
 
     with progress_bar("row") as advance:
         audit = audit_corpus(

@@ -124,7 +124,7 @@ def _settings(arguments: argparse.Namespace) -> "Settings":
 
 
 def _estimate(arguments: argparse.Namespace, settings: "Settings") -> None:
-    from ..pipeline.corpus import estimate_corpus
+    from ..pipeline.build.estimate import estimate_corpus
 
     found = estimate_corpus(arguments.sources, settings, records=arguments.estimate or None)
     print(

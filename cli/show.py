@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..pipeline.corpus import show_corpus
+    from ..pipeline.corpus.show import show_corpus
 
     examples = show_corpus(
         arguments.corpus,
