@@ -11,7 +11,8 @@ from ..schemas import Language
 from .clang.server import ClangServer
 from .diagnostics import ParsedDiagnostic, read_warnings
 from .driver import Driver, Translation, scratch_for
-from .gcc.server import GccServer
+from .gcc.file_servers import FileServers
+from .gcc.server import GccServer, SourceFile
 from .kinds import Kind
 from .linker import Link, link_assembly, link_source
 from .prelude import first_changed_include
@@ -40,6 +41,9 @@ class Compiler:
         self.plain_compiles = 0
         self._drivers: dict[Language, Driver] = {}
         self._pools: dict[Language, ServerPool] = {}
+        self._file_servers = FileServers()
+        # A program is checked by one step after another, and a success is the slowest verdict.
+        self._last_to_compile: Unit | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -58,9 +62,13 @@ class Compiler:
         """None if `unit` compiles. A `detailed` error has its notes and fix-it hints."""
         traits = self.driver(unit.language).traits
         if not detailed:
+            if fast and unit == self._last_to_compile:
+                return None
             if fast and (error := self._misspelled_include(unit)):
                 return error
             error = self._translate(unit.with_flags(_FIRST_ERROR), _CHECK, fast=fast).error
+            if fast and error is None:
+                self._last_to_compile = unit
             reworded = traits.reworded_when_fatal
             if not (error and reworded and reworded.search(error.message)):
                 return error
@@ -77,6 +85,33 @@ class Compiler:
                 return output[:_MOST_OUTPUT]
         self.plain_compiles += 1
         return driver.compile(unit).output[:_MOST_OUTPUT]
+
+    def output_as_file(
+        self,
+        unit: Unit,
+        folder: Path,
+        path: str,
+        *,
+        until: int | None = None,
+        generate: bool = False,
+    ) -> tuple[bool, str] | None:
+        """Whether `gcc FLAGS -c PATH` fails in `folder`, and all that it prints, by the fast path.
+
+        None leaves it to a plain compile. The file must hold the unit's text, and the headers in
+        `folder` must not change until `close`. Only `generate` gives the warnings that come from
+        generating code. Without it, the compile may stop at the offset `until`, which is the end
+        of a top-level declaration. The assembler is never run.
+        """
+        driver = self.driver(unit.language)
+        if not self.toolchain.fast or driver.traits.name != "gcc":
+            return None
+        return self._file_servers.output(
+            driver,
+            unit.with_flags(*(_GENERATE if generate else _CHECK)),
+            SourceFile(folder, path),
+            self._pool(unit.language).original,
+            None if generate else until,
+        )
 
     def preprocess(self, unit: Unit) -> str | ParsedDiagnostic:
         """What `-E` writes, with its line markers, or the first error."""
@@ -130,6 +165,8 @@ class Compiler:
     def close(self) -> None:
         for pool in self._pools.values():
             pool.close()
+        self._file_servers.close()
+        self._last_to_compile = None
 
     def _pool(self, language: Language) -> ServerPool:
         if language not in self._pools:

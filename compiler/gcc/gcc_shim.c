@@ -12,12 +12,19 @@
 
 enum { MOST_OBSTACKS = 64 };
 
+/* The name under which texts arrive. gcc takes "" for stdin. */
+static const char *main_file;
 static size_t text_read;
+static int is_main_file_due = 1;
 static int *at_end_of_file, is_lexing_only;
 static char *has_parsed;
 static sigjmp_buf lexed;
 static struct obstack *obstacks[MOST_OBSTACKS];
 static int obstack_count;
+
+__attribute__((constructor)) static void name_main_file(void) {
+    main_file = getenv("REPAIRFORGE_MAIN_FILE");
+}
 
 static void *gcc(const char *name, const char *other_name) {
     void *symbol = dlsym(RTLD_DEFAULT, name);
@@ -74,6 +81,11 @@ static void restore_restarted_obstacks(const struct obstack *before) {
             *obstacks[i] = before[i];
 }
 
+static void read_next_text(void) {
+    is_main_file_due = 1;
+    front_end.read_main_file(front_end.reader, main_file, 0);
+}
+
 /* cc1plus lexes a whole file before it parses any of it. So a second parser lexes the text, and
  * stops at the pause that opens it; the paused parser then takes its lexer, the first field. */
 static void continue_cpp(void) {
@@ -82,7 +94,7 @@ static void continue_cpp(void) {
     for (int i = 0; i < obstack_count; i++) before[i] = *obstacks[i];
     *has_parsed = *front_end.has_lexed = 0;
     *front_end.parser = NULL;
-    front_end.read_main_file(front_end.reader, "", 0);
+    read_next_text();
     is_lexing_only = 1;
     if (!sigsetjmp(lexed, 0)) front_end.parse_file();
     is_lexing_only = 0;
@@ -96,7 +108,7 @@ static void continue_c(void) {
     void *value;
     front_end.lex_pragma(&value, NULL);
     front_end.pop_buffer(front_end.reader);
-    front_end.read_main_file(front_end.reader, "", 0);
+    read_next_text();
 }
 
 /* The end of a file is costly, so a twin process takes the texts that get that far. cc1 touches
@@ -150,6 +162,7 @@ ssize_t read(int fd, void *buffer, size_t size) {
         return syscall(SYS_read, fd, writable(buffer, size), size);
     }
     if (!front_end.reader) start();
+    is_main_file_due = 0;
     if (size > request.size - text_read) size = request.size - text_read;
     memcpy(buffer, text + text_read, size);
     text_read += size;
@@ -160,7 +173,7 @@ ssize_t read(int fd, void *buffer, size_t size) {
 int open(const char *path, int flags, ...) {
     if (request.action == PARSE && tracking && strstr(path, "repairforge-end"))
         return_to_server(PARSED, NULL);
-    return open_file(path, flags, 0600);
+    return is_main_file_due && !strcmp(path, main_file) ? STDIN_FILENO : open_file(path, flags, 0600);
 }
 
 int close(int fd) { return fd == STDIN_FILENO ? 0 : close_file(fd); }
@@ -182,6 +195,8 @@ FILE *fopen(const char *path, const char *mode) {
     int fd;
     if (*mode != 'r' || !front_end.reader)
         return ((FILE *(*)(const char *, const char *))dlsym(RTLD_NEXT, "fopen"))(path, mode);
+    /* A copy that a checkpoint held would be quoted under the messages about other texts. */
+    if (!strcmp(path, main_file) && (!is_serving || request.action == CHECKPOINT)) return NULL;
     if ((fd = open_file(path, O_RDONLY, 0)) < 0) return NULL;
     if (!on_fstat(fd, &about) && (copy = malloc(about.st_size + 1)))
         size = read(fd, copy, about.st_size);

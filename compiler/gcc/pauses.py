@@ -16,6 +16,7 @@ _REACHES_THE_LEXER = re.compile(
     r"|(?:_Pragma|PRAGMA|pragma)\w*\s*\(.*\b(?:optimize|target)\b"
 )
 _STANDS_FOR_ELSE = re.compile(r"#\s*define\s+(\w+)(?:\(.*?\))?\s+(?:else|catch|while)\b")
+_FALLS_THROUGH = re.compile(r"[Ff](?:all|ALL)[sS]?[ \t-]*(?:thr|THR)")
 _CONTINUES_A_STATEMENT = frozenset(("else", "catch", "__attribute__", "__label__"))
 _OPENS_NO_BLOCK = frozenset(("=", "[", "return", "enum"))
 _OPENS_A_CLASS = frozenset(("struct", "class", "union"))
@@ -38,12 +39,21 @@ def find_pauses(code: str, start: int) -> Iterator[Pause]:
     """Those after `start`, in order."""
     stop = found.start() if (found := _REACHES_THE_LEXER.search(code)) else len(code)
     continuations = _CONTINUES_A_STATEMENT.union(_STANDS_FOR_ELSE.findall(code))
+    previous_start = 0
     for token in _statement_starts(code_tokens(code)):
         offset = code.rfind("\n", 0, token.start) + 1
         opens_line = (
             not code[offset : token.start].strip() and "\\" not in code[offset - 3 : offset]
         )
-        if start < offset < stop and opens_line and token.text not in continuations:
+        # Such a comment must reach the lexer together with the label that follows it.
+        follows_mark = _FALLS_THROUGH.search(code, previous_start, offset)
+        previous_start = token.start
+        if (
+            start < offset < stop
+            and opens_line
+            and token.text not in continuations
+            and not follows_mark
+        ):
             yield Pause(offset, token.line, token.end + 1, token.start - offset + 1)
 
 

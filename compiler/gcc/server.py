@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from contextlib import ExitStack
 from pathlib import Path
+from typing import NamedTuple
 
 from ..driver import Driver, encoded, scratch_for
 from ..flags import from_stdin, makes_warnings_errors
@@ -49,10 +50,22 @@ _TUNES = re.compile(r"GCC\s+(optimize|target)")
 _SEES_TUNING = re.compile(r"intrin\b|__(OPTIMIZE|NO_INLINE|F\w+_MATH|AVX|S+E|BMI|FMA|POPCNT|LZCNT)")
 
 
-class GccServer:
-    """One front end finds errors, and its twin checks the texts that parse."""
+class SourceFile(NamedTuple):
+    """The compiler runs in `folder`, and takes each text for the file at `path` in it."""
 
-    def __init__(self, driver: Driver, unit: Unit, header: str) -> None:
+    folder: Path
+    path: str
+
+
+class GccServer:
+    """One front end finds errors, and its twin checks the texts that parse.
+
+    Texts come on stdin, unless there is a `file`. `header` is then the prelude as it is written.
+    """
+
+    def __init__(
+        self, driver: Driver, unit: Unit, header: str, file: SourceFile | None = None
+    ) -> None:
         self._language = language = unit.language
         self._promotes_warnings = any(map(makes_warnings_errors, unit.flags))
         self._original: Original | None = None
@@ -60,27 +73,30 @@ class GccServer:
         # For each pause, what a text must begin with to go on from there.
         self._beginnings: list[str] = []
         with ExitStack() as owner:
-            scratch = owner.enter_context(scratch_for(unit.headers))
+            scratch = file.folder if file else owner.enter_context(scratch_for(unit.headers))
+            inputs = (*from_stdin(language)[:-1], file.path) if file else from_stdin(language)
             unit = unit.with_flags(_NO_GARBAGE_COLLECTION)
-            command = front_end_command(driver, unit, from_stdin(language), scratch)
+            command = front_end_command(driver, unit, inputs, scratch)
             if Path(command[0]).name not in ("cc1", "cc1plus"):
                 raise ServerUnavailableError
             channels = start_front_end(
                 *(driver, unit, command, scratch, owner),
                 shim_source=Path(__file__).with_name("gcc_shim.c"),
                 channels=("CHANNEL", "TWIN_CHANNEL"),
+                settings={"MAIN_FILE": file.path if file else ""},
             )
-            self._exact, twin = (_FrontEnd(channel, language == "cpp") for channel in channels)
+            self._exact, twin = (
+                _FrontEnd(channel, language == "cpp", is_stdin=not file) for channel in channels
+            )
             self._twin = twin if header else None
-            self._exact.start(f'#line 1 "{PRELUDE_FILE}"\n{header}{_PAUSE}')
+            naming = "" if file else f'#line 1 "{PRELUDE_FILE}"\n'
+            self._exact.start(f"{naming}{header}{_PAUSE}")
             self._owner = owner.pop_all()
 
     def compile(self, text: str, prelude: Prelude, original: Original | None) -> Reply:
         if not self._can_serve(text):
             return Reply(DECLINED)
-        if original and original is not self._original:
-            self._original, self._pauses = original, self._choose_pauses(original)
-            self._beginnings = [original.text[: pause.shared] for pause in self._pauses]
+        self._adopt(original)
         exact, twin = self._exact, self._twin
         if twin is None or _REOPENS_LIBRARY.search(text):
             return self._run(exact, Action.FINISH, text, prelude, original)
@@ -95,6 +111,21 @@ class GccServer:
                 return reply
         return self._run(exact, Action.FINISH, text, prelude, original)
 
+    def all_messages(
+        self, text: str, prelude: Prelude, original: Original | None, until: int | None
+    ) -> Reply:
+        """The status is `PARSED` if it stopped at `until`, the start of a line, with no verdict."""
+        if not self._can_serve(text):
+            return Reply(DECLINED)
+        self._adopt(original)
+        if until is not None:
+            marked = text[:until] + _PAUSE + text[until:]
+            reply = self._run(self._exact, Action.STOP_AT_PAUSE, marked, prelude, original)
+            # Recovery from an error may skip the pause, or trip over it.
+            if reply.status == PARSED and b"pragma" not in reply.printed:
+                return reply
+        return self._run(self._exact, Action.FINISH, text, prelude, original)
+
     def next_program(self, same_author: bool) -> None:
         self._original, self._pauses = None, []
         for front_end in filter(None, (self._exact, self._twin)):
@@ -102,6 +133,11 @@ class GccServer:
 
     def close(self) -> None:
         self._owner.close()
+
+    def _adopt(self, original: Original | None) -> None:
+        if original and original is not self._original:
+            self._original, self._pauses = original, self._choose_pauses(original)
+            self._beginnings = [original.text[: pause.shared] for pause in self._pauses]
 
     def _compile_c(self, text: str, prelude: Prelude, original: Original | None) -> Reply:
         """This twin is an exact copy, so all its verdicts are taken."""
@@ -163,7 +199,8 @@ class GccServer:
 class _FrontEnd:
     """One paused cc1 or cc1plus, and the checkpoints that it holds in one program."""
 
-    def __init__(self, channel: Channel, lexes_ahead: bool) -> None:
+    def __init__(self, channel: Channel, lexes_ahead: bool, *, is_stdin: bool) -> None:
+        self._is_stdin = is_stdin
         self._channel, self.is_started = channel, False
         self._opening = _PAUSE if lexes_ahead else ""
         # For each checkpoint after the prelude's, its place; for each, all that was printed before.
@@ -211,8 +248,14 @@ class _FrontEnd:
         offset, line = (
             self._held[checkpoint - 1][:2] if checkpoint else (prelude.length, prelude.lines + 1)
         )
-        rest = f'{self._opening}#line {line} "<stdin>"\n{text[offset:]}'
+        if self._is_stdin:
+            start = f'{self._opening}#line {line} "<stdin>"\n'
+        else:  # After any `#line`, gcc no longer points into string literals.
+            start = self._opening + "\n" * (line - 1 - bool(self._opening))
+        rest = start + text[offset:]
         status, printed, assembly = self._channel.ask(action, encoded(rest), checkpoint)
+        if not self._is_stdin and action != Action.CHECKPOINT and self._printed[checkpoint]:
+            return Reply(DECLINED)  # A warning from before a checkpoint lacks its quoted line.
         return Reply(status, self._printed[checkpoint] + printed, assembly)
 
     def _forget_lost_checkpoints(self) -> None:

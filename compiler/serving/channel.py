@@ -38,6 +38,7 @@ class Action(IntEnum):
     PARSE = 2
     CHECKPOINT = 3
     DROP_CHECKPOINTS = 4
+    STOP_AT_PAUSE = 5
 
 
 class Reply(NamedTuple):
@@ -122,7 +123,7 @@ def start_front_end(
     *,
     shim_source: Path,
     channels: Sequence[str] = ("CHANNEL",),
-    settings: Mapping[str, int] = {},
+    settings: Mapping[str, int | str] = {},
 ) -> list[Channel]:
     """Start `command` in the sandbox, with the shim preloaded. Closing `owner` ends it."""
     try:
@@ -134,8 +135,8 @@ def start_front_end(
     assembly = owner.enter_context(memory_file())
     opened = {name: Channel(driver, assembly, owner) for name in channels}
     descriptors = {name: channel.far_end.fileno() for name, channel in opened.items()}
-    numbers = {"SECONDS": limits.seconds, **descriptors, **settings}
-    environment = {f"REPAIRFORGE_{name}": str(number) for name, number in numbers.items()}
+    told = {"SECONDS": limits.seconds, **descriptors, **settings}
+    environment = {f"REPAIRFORGE_{name}": str(value) for name, value in told.items()}
     with open(os.devnull, "rb") as nothing, memory_file() as messages:
         process = driver.sandbox_for(unit, shim).start(
             command,

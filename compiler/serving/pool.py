@@ -44,7 +44,7 @@ class ServerPool:
             prelude = original.prelude
         else:
             prelude, original = find_prelude(text), None
-        if _needs_plain_compile(text) or not text[prelude.length :].strip():
+        if needs_plain_compile(text) or not text[prelude.length :].strip():
             return Reply(DECLINED)
         key = unit.with_text(prelude.header)
         if server := self._server(key):
@@ -82,7 +82,7 @@ class ServerPool:
             server.close()
 
 
-def _needs_plain_compile(text: str) -> bool:
+def needs_plain_compile(text: str) -> bool:
     """Separate searches for fixed words are many times faster than one for any of them."""
     has_other_lines = text.startswith("\ufeff") or "\r" in text
     return has_other_lines or bool(_SERVER_WORDS.search(text) or _SERVER_MACROS.search(text))

@@ -29,7 +29,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-enum { NEW_CHILD, FINISH, PARSE, CHECKPOINT, DROP_CHECKPOINTS };
+enum { NEW_CHILD, FINISH, PARSE, CHECKPOINT, DROP_CHECKPOINTS, STOP_AT_PAUSE };
 enum { REPLACE_ME = 100, CLIENT_LEFT, DECLINED, PARSED, PAUSED, TIMED_OUT };
 enum { MOST_TEXT = 1 << 21, MOST_MESSAGES = 1 << 16, MOST_CHECKPOINTS = 256, SERVER_STACK = 1 << 18 };
 /* A child that has stored this much takes no further program. */
@@ -146,6 +146,8 @@ __attribute__((noinline)) static void pause_compiler(void) {
         server.uc_stack.ss_sp = reserve(SERVER_STACK);
         server.uc_stack.ss_size = SERVER_STACK;
         makecontext(&server, serve, 0);
+    } else if (request.action == STOP_AT_PAUSE) {
+        return_to_server(PARSED, NULL);
     } else if (request.action != CHECKPOINT || request.checkpoint != checkpoint_count - 1) {
         _exit(DECLINED);
     }
