@@ -17,7 +17,6 @@ from .kinds import Kind
 from .linker import Link, link_assembly, link_source
 from .prelude import first_changed_include
 from .serving.channel import SERVER_NAME
-from .serving.output import as_if_in_one_file
 from .serving.pool import ServerPool, StartServer
 from .toolchain import Toolchain
 from .unit import Unit
@@ -78,10 +77,14 @@ class Compiler:
         """All that a plain compile prints, up to 16,384 characters."""
         driver = self.driver(unit.language)
         if fast and self.toolchain.fast:
-            checked = unit.with_flags(*_CHECK)
-            status, printed, _ = self._pool(unit.language).compile(checked, in_one_piece=True)
+            checked, pool = unit.with_flags(*_CHECK), self._pool(unit.language)
+            original = pool.original.text if pool.original else None
+            if served := self._file_servers.output(driver, checked, SourceFile(), original, None):
+                return driver.readable(served[1].encode())[:_MOST_OUTPUT]
+            status, printed, _ = pool.compile(checked, in_one_piece=True)
             output = driver.readable(printed)
-            if status == 1 and (output := as_if_in_one_file(output, unit.text, driver.traits)):
+            # What this server says about headers gives away that they were loaded in another way.
+            if status == 1 and "include" not in output and SERVER_NAME not in output:
                 return output[:_MOST_OUTPUT]
         self.plain_compiles += 1
         return driver.compile(unit).output[:_MOST_OUTPUT]
@@ -92,24 +95,26 @@ class Compiler:
         folder: Path,
         path: str,
         *,
+        original: str | None = None,
         until: int | None = None,
         generate: bool = False,
     ) -> tuple[bool, str] | None:
         """Whether `gcc FLAGS -c PATH` fails in `folder`, and all that it prints, by the fast path.
 
         None leaves it to a plain compile. The file must hold the unit's text, and the headers in
-        `folder` must not change until `close`. Only `generate` gives the warnings that come from
-        generating code. Without it, the compile may stop at the offset `until`, which is the end
-        of a top-level declaration. The assembler is never run.
+        `folder` must not change until `close`. Variants of one `original` are compiled from where
+        they differ from it. Only `generate` gives the warnings that come from generating code.
+        Without it, the compile may stop at the offset `until`, which is the end of a top-level
+        declaration. The assembler is never run.
         """
         driver = self.driver(unit.language)
-        if not self.toolchain.fast or driver.traits.name != "gcc":
+        if not self.toolchain.fast:
             return None
         return self._file_servers.output(
             driver,
             unit.with_flags(*(_GENERATE if generate else _CHECK)),
             SourceFile(folder, path),
-            self._pool(unit.language).original,
+            original,
             None if generate else until,
         )
 

@@ -66,12 +66,6 @@ def first_changed_include(original: str, changed: str) -> tuple[int, str] | None
     return None
 
 
-def include_lines(code: str) -> list[int]:
-    """The line of each `#include` in the prelude."""
-    lines = _LINE.finditer(code, 0, find_prelude(code).length)
-    return [code.count("\n", 0, one.start("name")) + 1 for one in lines if one["name"] == "include"]
-
-
 @functools.lru_cache(maxsize=64)
 def _prelude(leading: str) -> Prelude:
     if "??" in leading:  # Whether a trigraph joins lines depends on the dialect.

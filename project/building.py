@@ -90,6 +90,17 @@ class Builder:
 
         So may an error after the offset `until` in the source.
         """
+        tree, original = self._tree(changed), self.codebase.files[step.source]
+        text = changed.get(step.source, original)
+        # Changed headers would need a server of their own, which costs as much as this compile.
+        if tree is self._base and text and not tree.has_object(step):
+            unit = Unit(text, step.language, tuple(step.flags))
+            served = self.compiler.output_as_file(
+                unit, tree.root, step.source, original=original, until=until, generate=generate
+            )
+            if served:
+                output = self._without_own_folders(served[1], step.language)
+                return self.failure(step, output) if served[0] else None
         return self.make_object(step, changed)
 
     def make_object(self, step: Step, changed: Changed) -> Failure | None:

@@ -37,13 +37,15 @@ class FileServers:
         driver: Driver,
         unit: Unit,
         file: SourceFile,
-        original: Original | None,
+        original: str | None,
         until: int | None,
     ) -> tuple[bool, str] | None:
         """As `Compiler.output_as_file`."""
+        if driver.traits.name != "gcc":
+            return None
         text = unit.text
-        prelude = original.prelude if original else find_prelude(text)
-        leading = (original.text if original else text)[: prelude.length]
+        prelude = find_prelude(original or text)
+        leading = (original or text)[: prelude.length]
         # Other headers would need another server, which costs as much as a plain compile.
         if not leading or not text.startswith(leading) or needs_plain_compile(text):
             return None
@@ -53,12 +55,11 @@ class FileServers:
             return None
         line_end = _REST_OF_LINE.match(text, until) if until and until > len(leading) else None
         try:
-            if entry.original is not original:
-                if not (entry.original and original and entry.original.text == original.text):
-                    entry.server.next_program(same_author=True)
-                entry.original = original
+            if (entry.original and entry.original.text) != original or original is None:
+                entry.server.next_program(same_author=file.folder is not None)
+                entry.original = Original(original, prelude, None) if original else None
             stop = line_end.end() if line_end else None
-            status, printed, _ = entry.server.all_messages(text, prelude, original, stop)
+            status, printed, _ = entry.server.all_messages(text, prelude, entry.original, stop)
         except (ServerUnavailableError, CompilerFailedError):
             del self._entries[key]
             entry.server.close()

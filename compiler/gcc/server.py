@@ -34,6 +34,7 @@ _PAUSE = f"#pragma {SERVER_NAME} pause\n"
 _NO_GARBAGE_COLLECTION = "--param=ggc-min-heapsize=2000000"
 # A checkpoint must save at least this many characters of parsing to pay for itself.
 _LEAST_GAP = {"c": 300, "cpp": 30}
+_EVENLY_SPREAD_CHECKPOINTS = 64
 _MOST_REFUSED_PAUSES = 8
 # Such a program can change what the headers' own templates mean.
 _REOPENS_LIBRARY = re.compile(r"namespace\s+(std|__\w+)\s*[{:]")
@@ -51,16 +52,20 @@ _SEES_TUNING = re.compile(r"intrin\b|__(OPTIMIZE|NO_INLINE|F\w+_MATH|AVX|S+E|BMI
 
 
 class SourceFile(NamedTuple):
-    """The compiler runs in `folder`, and takes each text for the file at `path` in it."""
+    """The compiler runs in `folder`, and takes each text for the file at `path` in it.
 
-    folder: Path
-    path: str
+    By default it runs in a scratch folder, and texts come on stdin.
+    """
+
+    folder: Path | None = None
+    path: str = ""
 
 
 class GccServer:
     """One front end finds errors, and its twin checks the texts that parse.
 
-    Texts come on stdin, unless there is a `file`. `header` is then the prelude as it is written.
+    With a `file`, `header` is the prelude as it is written, and no `#line` joins the pieces of a
+    text. Every note and quoted line is then as in a plain compile.
     """
 
     def __init__(
@@ -73,8 +78,9 @@ class GccServer:
         # For each pause, what a text must begin with to go on from there.
         self._beginnings: list[str] = []
         with ExitStack() as owner:
-            scratch = file.folder if file else owner.enter_context(scratch_for(unit.headers))
-            inputs = (*from_stdin(language)[:-1], file.path) if file else from_stdin(language)
+            folder, path = file or SourceFile()
+            scratch = folder or owner.enter_context(scratch_for(unit.headers))
+            inputs = (*from_stdin(language)[:-1], path or "-")
             unit = unit.with_flags(_NO_GARBAGE_COLLECTION)
             command = front_end_command(driver, unit, inputs, scratch)
             if Path(command[0]).name not in ("cc1", "cc1plus"):
@@ -83,10 +89,10 @@ class GccServer:
                 *(driver, unit, command, scratch, owner),
                 shim_source=Path(__file__).with_name("gcc_shim.c"),
                 channels=("CHANNEL", "TWIN_CHANNEL"),
-                settings={"MAIN_FILE": file.path if file else ""},
+                settings={"MAIN_FILE": path},
             )
             self._exact, twin = (
-                _FrontEnd(channel, language == "cpp", is_stdin=not file) for channel in channels
+                _FrontEnd(channel, language == "cpp", renumbers=not file) for channel in channels
             )
             self._twin = twin if header else None
             naming = "" if file else f'#line 1 "{PRELUDE_FILE}"\n'
@@ -170,13 +176,16 @@ class GccServer:
         if original.changed_at is not None and not original.changed_at:
             return []
         pauses = list(find_pauses(original.text, last := original.prelude.length))
-        if original.changed_at is not None:
+        gap = _LEAST_GAP[self._language]
+        if original.changed_at is None:
+            gap = max(gap, len(original.text) // _EVENLY_SPREAD_CHECKPOINTS)
+        else:
             ends = [pause.shared for pause in pauses]
             wanted = {bisect_right(ends, offset) - 1 for offset in original.changed_at}
             pauses = [pauses[index] for index in sorted(wanted) if index >= 0]
         chosen = []
         for pause in pauses:
-            if pause.offset - last >= _LEAST_GAP[self._language]:
+            if pause.offset - last >= gap:
                 chosen.append(pause)
                 last = pause.offset
         return chosen[: MOST_CHECKPOINTS - 1]
@@ -199,8 +208,8 @@ class GccServer:
 class _FrontEnd:
     """One paused cc1 or cc1plus, and the checkpoints that it holds in one program."""
 
-    def __init__(self, channel: Channel, lexes_ahead: bool, *, is_stdin: bool) -> None:
-        self._is_stdin = is_stdin
+    def __init__(self, channel: Channel, lexes_ahead: bool, *, renumbers: bool) -> None:
+        self._renumbers = renumbers
         self._channel, self.is_started = channel, False
         self._opening = _PAUSE if lexes_ahead else ""
         # For each checkpoint after the prelude's, its place; for each, all that was printed before.
@@ -248,13 +257,13 @@ class _FrontEnd:
         offset, line = (
             self._held[checkpoint - 1][:2] if checkpoint else (prelude.length, prelude.lines + 1)
         )
-        if self._is_stdin:
+        if self._renumbers:
             start = f'{self._opening}#line {line} "<stdin>"\n'
         else:  # After any `#line`, gcc no longer points into string literals.
             start = self._opening + "\n" * (line - 1 - bool(self._opening))
         rest = start + text[offset:]
         status, printed, assembly = self._channel.ask(action, encoded(rest), checkpoint)
-        if not self._is_stdin and action != Action.CHECKPOINT and self._printed[checkpoint]:
+        if not self._renumbers and action != Action.CHECKPOINT and self._printed[checkpoint]:
             return Reply(DECLINED)  # A warning from before a checkpoint lacks its quoted line.
         return Reply(status, self._printed[checkpoint] + printed, assembly)
 

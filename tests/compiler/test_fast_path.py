@@ -223,12 +223,14 @@ SPACED_INCLUDES = "// why\n#include <vector>\n\n#include <cstddef> // and why\n"
         SPACED_INCLUDES + "void f(std::vector<int> v) {\n  v.push_back(1, 2);\n}\n",
         SPACED_INCLUDES + "std::map<int, int> m;\nint x = EOF;\n",
         SPACED_INCLUDES + "int a;\n#include <climits>\nint x = EOF;\n",
+        "#include <vector>\n#include <vector>\nint x = EOF;\n",
         "#define A 1\n" + SPACED_INCLUDES + "int size_t;\nint x = EOF;\n",
     ],
 )
 def test_notes_in_headers_cost_no_plain_compile(any_compiler, code):
     unit, before = any_compiler.toolchain.unit(code, "cpp"), any_compiler.plain_compiles
     driver = any_compiler.driver("cpp")
+    any_compiler.next_program(unit)
     assert any_compiler.full_output(unit) == driver.compile(unit).output
     assert any_compiler.plain_compiles == before or driver.traits.name == "clang"
 

@@ -64,11 +64,12 @@ def compare(request, any_compiler, tmp_path):
     (tmp_path / "src").mkdir()
     (tmp_path / "src" / "shapes.h").write_text(HEADER)
     unit = Unit(SOURCE, language, ("-Wall", "-Wextra", "-Werror"))
-    any_compiler.next_program(unit, in_project=True)
 
     def both(text, **options):
         (tmp_path / path).write_text(text)
-        fast = any_compiler.output_as_file(unit.with_text(text), tmp_path, path, **options)
+        fast = any_compiler.output_as_file(
+            unit.with_text(text), tmp_path, path, original=SOURCE, **options
+        )
         mode = ("-S", "-o", "-") if options.get("generate") else ("-fsyntax-only",)
         plain = any_compiler.driver(language).run(unit, inputs=(*mode, path), folder=tmp_path)
         return fast, (plain.status != 0, plain.stderr.decode())
