@@ -24,16 +24,19 @@ _VERSION_TEST = re.compile(r"version|py_?[23]|python_?[23]", re.IGNORECASE)
 _HEADING = re.compile(r"#!|#.*coding[:=]")
 
 
-def apply_rules(program: Program) -> tuple[Program, list[str]]:
-    """The program with every repair that has one good reading, and what each was."""
-    program, renamed = _rename_builtins(program)
+def apply_rules(program: Program, *, only_broken: bool = False) -> tuple[Program, list[str]]:
+    """The program with every repair that has one good reading, and what each was.
+
+    With `only_broken`, what is merely likely to fail is left, since the code may work as it is.
+    """
+    program, renamed = _rename_builtins(program, only_broken)
     needs: dict[str, ast.expr] = {}
-    for uses in _undefined(program):
+    for uses in _undefined(program, only_broken):
         if len(found := candidate_imports(program, uses)) == 1:
             needs[found[0]] = uses[0]
     for node in program.nodes(ast.Attribute):
         module = missing_submodule(program, node)
-        if module and Attributes(program).judge(node).verdict == "broken":
+        if module and (not only_broken or Attributes(program).judge(node).verdict == "broken"):
             needs.setdefault(f"import {module}", node)
     sites = {statement: import_line_for(program, use) for statement, use in needs.items()}
     placed = {statement: line for statement, line in sites.items() if line}
@@ -95,17 +98,17 @@ def above_comments(program: Program, line: int) -> int:
     return line
 
 
-def _undefined(program: Program) -> list[list[ast.Name]]:
-    """Each name's uses, if one of them is certain to fail. Else the code may work as it is."""
+def _undefined(program: Program, only_broken: bool) -> list[list[ast.Name]]:
+    """The uses of each name that needs a repair."""
     likely = [one for one in undefined_names(program) if one.is_likely]
-    broken = {one.node for one in likely if one.verdict == "broken"}
-    return [uses for _, uses in uses_by_name(likely) if not broken.isdisjoint(uses)]
+    failing = {one.node for one in likely if one.verdict == "broken" or not only_broken}
+    return [uses for _, uses in uses_by_name(likely) if not failing.isdisjoint(uses)]
 
 
-def _rename_builtins(program: Program) -> tuple[Program, list[str]]:
+def _rename_builtins(program: Program, only_broken: bool) -> tuple[Program, list[str]]:
     uses = [
         use
-        for uses in _undefined(program)
+        for uses in _undefined(program, only_broken)
         if uses[0].id in _RENAMED
         and not {uses[0].id, _RENAMED[uses[0].id]} & program.bindings.keys()
         and all(_is_used_as_builtin(program, use) for use in uses)

@@ -29,7 +29,7 @@ Status = Literal["sound", "unknown", "broken", "unreadable"]
 class VerifyOptions:
     """With no `endpoint`, no code leaves the process. `patterns` are added to the strategy's.
 
-    With `only_broken`, the default strategy asks the model about nothing that may work as it is.
+    With `only_broken`, the default strategy changes nothing that may work as it is.
     """
 
     strategy: Strategy = "default"
@@ -146,7 +146,7 @@ class _Review:
     def _run_default(self) -> None:
         program = Program(self._block.code, self._context)
         if not self._options.questions_only:
-            program, repairs = apply_rules(program)
+            program, repairs = apply_rules(program, only_broken=self._options.only_broken)
             self._result.repairs += repairs
         survey = Survey(program, self._patterns)
         # A user's own pattern says for itself what is worth a change.

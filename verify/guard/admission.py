@@ -23,10 +23,9 @@ def admit(excerpt: Excerpt, code: str, patterns: Sequence[Pattern]) -> Survey:
         changed = graft.apply()
     except UnreadableError as error:
         raise RefusedError(f"it does not parse ({error}, line {error.line})") from None
-    before = excerpt.survey
-    after = (
-        before if changed.code == before.program.code else Survey(apply_rules(changed)[0], patterns)
-    )
+    before = after = excerpt.survey
+    if changed.code != before.program.code:
+        after = Survey(apply_rules(changed, only_broken=bool(excerpt.only_broken))[0], patterns)
     _require_real_definitions(before.program, after.program)
     _require_real_imports(before.program, after.program)
     _require_no_new_recursion(before.program, after.program)
