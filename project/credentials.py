@@ -113,7 +113,7 @@ def _named_values(text: str) -> Iterator[Credential]:
     for pattern in (_NAMED_TEXT, _NAMED_WORD, _NAMED_BYTES):
         for found in re.finditer(pattern, text):
             before = text[max(found.start() - 80, 0) : found.start(1)]
-            name, value = re.split(r"[^\w-]", before)[-1], found[2]
+            name, value = re.split(r"[^\w-]", before)[-1], found[2].rstrip("\\")
             words = _words(name)
             if not re.search(rf"(^|_){_SECRET_NAME}$", words) and not _has_password_name(words):
                 continue

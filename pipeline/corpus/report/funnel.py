@@ -20,6 +20,12 @@ _PROGRAMS = {
     "not_utf8": "not UTF-8 text",
     "empty": "holds no code",
     "line_directive": "#line would falsify line numbers",
+    "private": "in a file that git ignores or the build generates",
+    "private_value": "needs a value that is kept private",
+    "generated": "written by a tool",
+    "vendored": "another project's file",
+    "unused_header": "a header that no source includes",
+    "bad_project": "its project could not be read",
     "no_broken_variant": "no variant gave a row",
 }
 _VARIANTS = {

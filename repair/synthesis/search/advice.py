@@ -8,7 +8,7 @@ from ....files.cache import Cache
 from ....files.folder import Folder
 from ....schemas import Diagnostic
 from ....train.description import SHIPPED, fingerprint
-from ....train.predict import Query
+from ....train.encoding.queries import Query
 from ...model import load_predictor
 from ...rules import declarations, names
 from ...site import Site
