@@ -37,6 +37,7 @@ NOT_RUN = {
 ADDED = {
     "corpus": "--variants 3 --limit 3 --workers 1",
     "audit": "--sample 3",
+    "translator-corpus": "--variants 3",
     "evaluate": "--workers 1",
     "pretrain": "--steps 1 --batch-size 2",
     "finetune": "--steps 1 --batch-size 2",
