@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 from repairforge.repair import FixOptions, fix_programs
-from repairforge.repair.name_swaps import is_slip
+from repairforge.repair.name_swaps import unfounded_swap
+from repairforge.repair.slips import is_slip
 
 
 def main(*lines, above=""):
@@ -210,6 +212,31 @@ def test_a_name_is_replaced_only_for_a_reason():
     ]
     repairs = fix_programs([*guessed, *founded], options=FixOptions(link=False, workers=1))
     assert [bool(one.repaired) for one in repairs] == [False] * 3 + [True] * 2
+
+
+@pytest.mark.parametrize(
+    ("code", "has_reason"),
+    [
+        ("void f(int n) { int i; for (i = 0; i < n; «c|i»++) g(); }", True),
+        ("void f(int n) { int i; for (i = 0; i < «c|i»; i++) g(); }", False),
+        ("void f(int *s) { int p; for (p = 0; p < 9; p++) s[«i|p»] = 0; }", True),
+        ("void f(int *s) { int p; for (p = 0; p < 9; p++) { g(p); s[«i|p»] = 0; } }", False),
+        ('int f() { int m; scanf("%d", &«c|m»); return m; }', True),
+        ('int f() { int m = 1; scanf("%d", &«c|m»); return m; }', False),
+        ("int f(int r) { int area = r * r; return «result|area»; }", True),
+        ("int f() { int time = 5; return «timer_counter|time»; }", False),
+        ("int f(int x) { return «k|x»; } int g(int k) { return f(k); }", True),
+        ("int f(int a) { return a + «rate|a»; } int g(int rate) { return f(rate); }", False),
+        ("int f(int value) { return 2 * «amount|value»; }", False),
+        ("int f(int *arr) { return arr[0] + «a|arr»[1]; }", True),
+        ("int f(int *arr) { g(arr[0]); return «weights|arr»[0]; }", False),
+        ("int sum(int a) { return a; } int f() { return «sum2|sum»(1); }", False),
+        ("int f(int a) { return a + «rate|0»; }", False),
+    ],
+)
+def test_what_is_a_reason(code, has_reason):
+    old, new = (re.sub(r"«(.*)\|(.*)»", side, code) for side in (r"\1", r"\2"))
+    assert (unfounded_swap(old, new, "c") is None) is has_reason
 
 
 def test_write_wants_more_confidence_than_a_diff(fix, cli):
