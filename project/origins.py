@@ -40,10 +40,12 @@ _COPIED_LIBRARY = re.compile(
 )
 
 
-def origins_of(folder: Path, texts: Mapping[Path, str], build: Path | None) -> dict[Path, Origin]:
+def origins_of(
+    folder: Path, texts: Mapping[Path, str], build: Path | None, *, is_root: bool
+) -> dict[Path, Origin]:
     """Each of the files below `folder`. `build` is where the compile_commands.json lies."""
     tracked, ignored, marked = _ask_git(folder, texts.keys())
-    kind_of_folder = cache(lambda inner: _kind_of_folder(inner, folder, build))
+    kind_of_folder = cache(lambda inner: _kind_of_folder(inner, folder, build, is_root))
     found: dict[Path, Origin] = {}
     for path, text in texts.items():
         kinds = {kind_of_folder(one) for one in path.parents if one.is_relative_to(folder)}
@@ -90,14 +92,13 @@ def _by_nested_repository(
     yield from inside.items()
 
 
-def _kind_of_folder(inner: Path, folder: Path, build: Path | None) -> str:
+def _kind_of_folder(inner: Path, folder: Path, build: Path | None, is_root: bool) -> str:
     def has(names: tuple[str, ...]) -> bool:
         return any(os.path.exists(inner / name) for name in names)
 
     is_beside_sources = has(_SOURCE_SIGNS)
     if inner == folder:  # A build folder outside the project is one of its folders.
-        is_outside_build = has(_BUILD_SIGNS) and not (is_beside_sources or has(("src", ".git")))
-        return "build" if is_outside_build else ""
+        return "build" if not is_root and has(_BUILD_SIGNS) and not is_beside_sources else ""
     is_named_so = inner == build or _BUILD_NAME.fullmatch(inner.name)
     if not is_beside_sources and (is_named_so or has(_BUILD_SIGNS)):
         return "build"

@@ -243,7 +243,8 @@ class _Copier:
             in_folder[(bounds.stored_path(real) or path).partition("/")[0]][path] = real
         for name, paths in in_folder.items():
             texts = {real: self._texts[path] for path, real in paths.items()}
-            origins = origins_of(bounds.folders[name], texts, self._project.build_folder)
+            folder, build = bounds.folders[name], self._project.build_folder
+            origins = origins_of(folder, texts, build, is_root=folder == bounds.root)
             found |= {path: origins[real] for path, real in paths.items()}
         return found
 

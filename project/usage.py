@@ -65,7 +65,8 @@ class Usage:
 
     def add_system_headers(self, names: Iterable[str]) -> None:
         """Those that this machine has. A library may test a macro that the project never names."""
-        waiting, seen = list(names), set[str]()
+        # Only a compiler knows where <cstdio> lies, and it has the words of <stdio.h>.
+        waiting, seen = [re.sub(r"^c(\w+)$", r"\1.h", name) for name in names], set[str]()
         while waiting:
             if (name := waiting.pop()) not in seen:
                 seen.add(name)

@@ -33,12 +33,18 @@ def redacted(public, private="", flags=()):
         ("", '#ifndef PW\n#define PW "s3cr3t"\n#endif\n#error s3cr3t', ""),
         ("A", "#ifndef G\n#define G\n#define A\n#endif", "#ifndef G #define G #define A #endif"),
         ("k", "int acme_id = 7; const char k[] = {9, 8, 7, 6, 5};", "const char k[] = {2 };"),
-        ("B", "enum { A = 0x5ec, B = 77 };", "enum { A , B };"),
+        ("B", "enum { A = 0x5ec, B = 4 };", "enum { A , B = 4 };"),
         ("f", 'extern "C" { int f(char n[32]); int g(); }', 'extern "C" { int f(char n[32]); }'),
         (
             "c",
             "struct S { int n; }; struct S c = {'z'};",
-            "struct S { int n; }; struct S c = {'c'};",
+            "struct S { int n; }; struct S c = {'\\1'};",
+        ),
+        (
+            "f<int>();",
+            "#define NS_BEGIN namespace v9 {\nNS_BEGIN\nint unused;\n"
+            "template <class T> int f() { return 8 + 4711; }",
+            "#define NS_BEGIN namespace v9 { NS_BEGIN template <class T> int f() { return 8 + 2; }",
         ),
         ("", '"line one"\n"line two"', '"" ""'),
         ("", "0x12, 0x34, 0x56,\n0x78, 0x9a", "2"),
