@@ -104,7 +104,7 @@ class Compiler:
         None leaves it to a plain compile. The file must hold the unit's text, and the headers in
         `folder` must not change until `close`. Variants of one `original` are compiled from where
         they differ from it. Only `generate` gives the warnings that come from generating code.
-        Without it, the compile may stop at the offset `until`, which is the end of a top-level
+        The compile may stop at the offset `until`, which is the end of a top-level
         declaration. The assembler is never run.
         """
         driver = self.driver(unit.language)
@@ -115,7 +115,7 @@ class Compiler:
             unit.with_flags(*(_GENERATE if generate else _CHECK)),
             SourceFile(folder, path),
             original,
-            None if generate else until,
+            until,
         )
 
     def preprocess(self, unit: Unit) -> str | ParsedDiagnostic:

@@ -83,12 +83,10 @@ class Builder:
         text = changed.get(step.source, self.codebase.files[step.source]) or ""
         return Unit(text, step.language, (f"-iquote{beside}", *flags), (str(tree.root),))
 
-    def compile(
-        self, step: Step, changed: Changed, *, until: int | None = None, generate: bool = True
-    ) -> Failure | None:
-        """Unless it is to `generate` code, a warning that only that would give may be missed.
+    def compile(self, step: Step, changed: Changed, *, until: int | None = None) -> Failure | None:
+        """By the fast path where it serves. It makes no object.
 
-        So may an error after the offset `until` in the source.
+        With `until`, it may stop at that offset in the source, before any code is generated.
         """
         tree, original = self._tree(changed), self.codebase.files[step.source]
         text = changed.get(step.source, original)
@@ -96,7 +94,7 @@ class Builder:
         if tree is self._base and text and not tree.has_object(step):
             unit = Unit(text, step.language, tuple(step.flags))
             served = self.compiler.output_as_file(
-                unit, tree.root, step.source, original=original, until=until, generate=generate
+                unit, tree.root, step.source, original=original, until=until, generate=True
             )
             if served:
                 output = self._without_own_folders(served[1], step.language)

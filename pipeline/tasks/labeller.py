@@ -11,7 +11,7 @@ from ...files.edits import Edit, edit_files
 from ...files.patch import make_patch
 from ...perturb.breaks.module import Break
 from ...perturb.breaks.scene import Scene
-from ...project.building import Builder, Failure
+from ...project.building import Builder, Changed, Failure
 from ...project.codebase import Link
 from ...schemas import content_hash
 from ...schemas.tasks import Task
@@ -20,6 +20,8 @@ from .excerpts import excerpts_for
 # A task has to fit a prompt, and stay small beside its project.
 _LONGEST_LOG, _LONGEST_PATCH = 8000, 6000
 _NEAR_LINES = 3
+# After a warning the compiler generates code, and after a syntax error it may misread the rest.
+_GOES_ON = re.compile(r"Werror|expected")
 
 
 class RejectedError(Exception):
@@ -118,12 +120,7 @@ class Labeller:
         if found.stage == "link":
             failure = self.builder.build(changed, step.source)
         else:
-            until, generate = self._last_offset(edits), found.stage == "generate"
-            failure = (
-                self.builder.compile(step, changed, until=until, generate=generate)
-                if edits
-                else None
-            )
+            failure = self._first_failure(found, edits, changed) if edits else None
         if failure is None:
             raise RejectedError("builds")
         if isinstance(failure.failed, Link) != (found.stage == "link"):
@@ -131,6 +128,18 @@ class Labeller:
         if found.stage != "link" and failure.path not in self.builder.codebase.files:
             raise RejectedError("error_outside_project")
         return failure
+
+    def _first_failure(
+        self, found: Break, edits: Sequence[Edit], changed: Changed
+    ) -> Failure | None:
+        """The end of a C++ file is slow to compile, and after a plain error it adds nothing."""
+        step = self.scene.step
+        may_stop = step.language == "cpp" and found.stage == "parse"
+        if may_stop and not _GOES_ON.search(found.expects) and (until := self._last_offset(edits)):
+            failure = self.builder.compile(step, changed, until=until)
+            if not (failure and _GOES_ON.search(failure.log)):
+                return failure
+        return self.builder.compile(step, changed)
 
     def _fails_alone(self, site: Sequence[Edit], found: Break) -> bool:
         builder, scene = self.builder, self.scene
@@ -143,9 +152,9 @@ class Labeller:
             if one.source in (scene.path, *self.nearby)
         ]
         for step in sorted(steps, key=lambda one: one != scene.step)[:1]:
-            until = self._last_offset(site) if step == scene.step else None
+            may_stop = step == scene.step and found.stage == "parse"
             return bool(
-                builder.compile(step, changed, until=until, generate=found.stage == "generate")
+                builder.compile(step, changed, until=self._last_offset(site) if may_stop else None)
             )
         return False
 
