@@ -105,7 +105,7 @@ class Client:
     """
 
     def __init__(
-        self, endpoint: Endpoint, model_flag: str = "--llm", *, run: Iterable[object] = ()
+        self, endpoint: Endpoint, model_flag: str = "--llm", *, run: Iterable[object]
     ) -> None:
         self._endpoint, self._model_flag = endpoint, model_flag
         self._name = endpoint.address.partition("?")[0]

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from ...files.diff import differences
 from .tokens import (
     LINE_END,
     bare_lines,
@@ -32,7 +32,7 @@ class TokenEdit(NamedTuple):
 
 
 def repaired_tokens(old: str, new: Sequence[str]) -> list[str]:
-    """The tokens of the lines `new`, with literals in pieces where the line `old` has them so."""
+    """The tokens of the lines `new`, with a literal split up if it is split up in `old`."""
     known, tokens = split_line(old), list[str]()
     for line in new:
         for token in split_line(line):
@@ -41,7 +41,7 @@ def repaired_tokens(old: str, new: Sequence[str]) -> list[str]:
             tokens += split_pieces(token) if in_pieces else [token]
         if tokens and tokens[-1] != LINE_END:
             tokens.append(LINE_END)
-    # People reword a string while they mend its line. A model that learned that would erase it.
+    # Keep the old string where a repair also rewords it, or the model would learn to erase strings.
     lost = (token for token in known if token[0] == '"' and token[1:] and token not in tokens)
     return [
         next(lost, token) if token[0] == '"' and token[1:] and token not in known else token
@@ -59,15 +59,14 @@ def find_changes(old: Sequence[str], new: Sequence[str]) -> list[TokenEdit]:
     if set(old).isdisjoint(new):  # Most repairs, and far quicker.
         return [TokenEdit(head, head + len(old), new)] if old or new else []
     return [
-        TokenEdit(head + start, head + end, new[first:last])
-        for tag, start, end, first, last in SequenceMatcher(None, old, new, False).get_opcodes()
-        if tag != "equal"
+        TokenEdit(head + one.old.start, head + one.old.stop, tuple(one.added))
+        for one in differences(old, new)
     ]
 
 
 def _shared(one: Sequence[str], other: Sequence[str]) -> int:
-    differences = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(differences, min(len(one), len(other)))
+    unequal = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(unequal, min(len(one), len(other)))
 
 
 class _Piece(NamedTuple):
@@ -152,7 +151,7 @@ def _new_pieces(
 ) -> list[_Piece]:
     pieces = [_Piece(token) for token in tokens]
     if pieces:
-        # An insertion has one gap to give, and it goes on the side that the token does not hug.
+        # An insertion splits one gap. The space goes where such a token usually has one.
         hugs_left = is_insertion and tokens[0] in _CLOSERS
         hugs_right = is_insertion and not hugs_left and tokens[-1] not in _QUOTES
         pieces[0] = pieces[0]._replace(before=None if tokens[0] in _CLOSERS else before)

@@ -84,7 +84,7 @@ class Codec:
         rng: np.random.Generator | None,
     ) -> Iterator[Example]:
         exact, kinds, nearest, is_name = table.by_symbol(self.vocabulary.entry).T.copy()
-        # The words of the message and the pseudocode are no names.
+        # Only the code's names are hidden, not the words of the message or the pseudocode.
         is_name &= table.symbols_among(table.is_code | table.is_argument)
         if rng and hide:
             hidden = (rng.random(len(exact)) < hide) & (is_name > 0)
@@ -121,7 +121,7 @@ class Codec:
             )
 
     def label(self, example: Example, code: str, line: int, text: str) -> bool:
-        """Add the repair. False if it changes no token, is too long or lies out of sight."""
+        """Add the repair. False if it changes no token, is too long or is outside the window."""
         tokenized = example.tokenized
         if not 1 <= line <= len(tokenized.code_lines):
             return False

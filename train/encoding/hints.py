@@ -109,7 +109,7 @@ def _uses(table: TokenTable) -> Array:
 
 
 def _likeness(table: TokenTable, is_name: Array) -> Array:
-    """By symbol: 3 if the message quotes it; 2 or 1 if a case or a slip from the quoted name."""
+    """By symbol: 3 if the message quotes it, 2 if only its case differs, 1 if it is a typo away."""
     likeness, are_names = np.zeros(len(is_name), np.int64), is_name.tolist()
     for one, first in zip(table.programs, table.first_symbols.tolist(), strict=False):
         message, spellings = slice(one.note_text.start), one.spellings
@@ -158,7 +158,7 @@ def _scopes(
     """
     following = np.roll(braces, -1)
     closed_to = np.where(is_before & (following < braces), following, _DEEPEST)
-    # Each program is lifted above the one before it, so that no minimum runs on into that.
+    # Offset each program's depths, so that a running minimum never crosses into another program.
     lift = table.owners * 2 * _DEEPEST
     lowest = np.minimum.accumulate((closed_to + lift)[::-1])[::-1] - lift
     is_open = (lowest >= braces + (parentheses > 0)) & is_before & table.is_code

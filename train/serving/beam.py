@@ -54,7 +54,7 @@ def beam_search(runtime: Runtime, example: Example, width: int, steps: int) -> l
 def _extend(
     finished: list[Hypothesis], beam: list[Hypothesis], chances: NDArray[Any], width: int
 ) -> tuple[list[Hypothesis], list[Hypothesis], list[int]]:
-    """The `width` best after one more action: those that have ended, the rest, and whence."""
+    """The `width` best after one more action: the ended ones, the rest, and their parents."""
     chances[:, [START, NAME, OTHER]] = 0  # They have no text.
     with np.errstate(divide="ignore"):
         totals = np.log(chances) + np.array([[one.log_probability] for one in beam])
