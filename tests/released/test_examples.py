@@ -36,6 +36,7 @@ NOT_RUN = {
 # What keeps a command quick and on loopback. A later flag overrides the example's own.
 ADDED = {
     "corpus": "--variants 3 --limit 3 --workers 1",
+    "tasks": "--count 3 --workers 1",
     "audit": "--sample 3",
     "translator-corpus": "--variants 3",
     "evaluate": "--workers 1",
@@ -81,7 +82,7 @@ def check_without_running(language, example):
     elif benchmark := re.match(r"python (?:-m )?benchmarks[./](\w+)", example):
         assert (ROOT / "benchmarks" / f"{benchmark[1]}.py").exists()
     elif target := re.search(r"\bmake (\w+)", example):
-        assert f"\n{target[1]}:" in (ROOT / "Makefile").read_text()
+        assert re.search(rf"(?m)^[\w ]*\b{target[1]}\b[\w ]*:", (ROOT / "Makefile").read_text())
 
 
 def prepare(folder, block, inputs, check_out):
