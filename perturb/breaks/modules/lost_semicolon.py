@@ -1,26 +1,21 @@
-"""A statement loses its semicolon.
+"""A statement or a declaration loses its semicolon.
 
 count = 0;      ->      count = 0
 """
 
-from collections.abc import Iterator
-from random import Random
-
 from ....files.edits import Edit
-from ..module import Break, BreakModule
-from ..scene import Scene
+from ...modules.missing_semicolon import MissingSemicolon
+from ...modules.unfinished_declaration import UnfinishedDeclaration
+from ..local import Bodies, RowModule
 
 
-class LostSemicolon(BreakModule):
+class LostSemicolon(RowModule):
     name = "lost_semicolon"
+    expects = "^expected"
+    actions = ((MissingSemicolon, "delete"), (UnfinishedDeclaration, "delete"))
 
-    def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:
-        source = scene.source
-        ends = [
-            token
-            for function in source.outline.functions
-            for token in source.tokens[function.body.start : function.body.stop]
-            if token.text == ";" and source.code.startswith("\n", token.end)
-        ]
-        for token in rng.sample(ends, len(ends)):
-            yield Break(sites=[[Edit(token.start, token.end, "", scene.path)]], expects="^expected")
+    def allows(self, code: Bodies, edit: Edit) -> bool:
+        """A macro may bring its own semicolon, and `*p` or `(void)` may go on with the line."""
+        at = code.source.index_at(edit.start)
+        opening = code.cursor.partners.get(at - 1, at)
+        return not code.text(opening - 1).isupper() and code.text(at + 1) not in "*(;++--"

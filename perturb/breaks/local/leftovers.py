@@ -1,0 +1,43 @@
+"""Calls whose results a function might once have kept."""
+
+from collections.abc import Iterator
+from random import Random
+
+from .bodies import Bodies, Statement
+from .module import shuffled
+from .types import type_of
+
+_NAMES = {"bool": ("ok", "success"), "int": ("ret", "rc", "result", "status", "err")}
+_COUNTING = {"snprintf": "written", "sprintf": "written", "fclose": "rc", "close": "rc"}
+
+
+def ignored_results(code: Bodies, rng: Random) -> Iterator[tuple[Statement, str, str]]:
+    """Each statement that only calls a function, a declaration for its result, and the name."""
+    text = code.text
+    for one in shuffled(code.statements, rng):
+        span = one.span
+        is_call = text(span.stop - 2) == ")" and code.cursor.operand_end(span.start) == span[-1]
+        if not (is_call and code.layout.is_on_one_line(span)) or one.node.declaration:
+            continue
+        # No declaration may follow a label, or be jumped over.
+        is_plain = text(span.start - 1) != ":" and text(one.block.start + 1) not in (
+            "case",
+            "default",
+        )
+        if not is_plain or code.layout.within(one.function.body, "goto"):
+            continue
+        called = code.cursor.partners[span.stop - 2] - 1
+        if called == span.start and text(called) in _COUNTING:
+            result, names = "int", [_COUNTING[text(called)]]
+        elif (callee := code.callee(called)) and (found := type_of(callee.source, callee.symbol)):
+            is_status = "status" in found.base.lower() and code.is_c and not found.depth
+            if not (found.is_number or is_status) or found.is_reference:
+                continue
+            result = callee.source.written(callee.symbol.result)
+            names = list(_NAMES.get(result, ("result", "ret")))
+        else:
+            continue
+        free = [name for name in names if code.is_new_name(name, one.function)]
+        if usual := [name for name in free if name in code.layout.places] or free:
+            name = rng.choice(usual)
+            yield one, f"{result} {name}", name

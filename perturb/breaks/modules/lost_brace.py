@@ -1,0 +1,31 @@
+"""A merge drops the line that closes a block. The indentation still shows where it was.
+
+if (job == NULL) {          ->      if (job == NULL) {
+    return -1;                          return -1;
+}                                   start(job);
+start(job);
+"""
+
+from collections.abc import Iterator
+from random import Random
+
+from ....files.edits import Edit
+from ..local import Bodies, LocalModule, Slip, shuffled
+
+
+class LostBrace(LocalModule):
+    name = "lost_brace"
+    expects = "expected|not allowed here|invalid storage class|qualified-id|nested function"
+
+    def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:
+        tokens = code.source.tokens
+        for one in shuffled(code.statements, rng):
+            node, following = one.node, one.following
+            if node.form != "control" or not following or following.node.start != node.end:
+                continue
+            last = node.end - 1
+            if code.text(last) != "}" or not code.has_own_lines(range(last, node.end)):
+                continue
+            is_shown = len(code.indent(last - 1)) > len(code.indent(node.end))
+            if is_shown and not code.follows_comment(last):
+                yield Slip(Edit(tokens[last - 1].end, tokens[last].end, ""))

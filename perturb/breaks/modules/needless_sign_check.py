@@ -1,0 +1,28 @@
+"""An unsigned value is checked against zero, as if it could be negative.
+
+if (index >= count)         ->      if (index < 0 || index >= count)
+"""
+
+from collections.abc import Iterator
+from random import Random
+
+from ... import changes
+from ..local import Bodies, LocalModule, Slip, shuffled
+
+
+class NeedlessSignCheck(LocalModule):
+    name = "needless_sign_check"
+    warning = "type-limits"
+
+    def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:
+        for site in shuffled(code.find("if ( @OPERAND <|<=|>|>="), rng):
+            found = code.type_of(site)
+            if not (found and found.is_unsigned and code.is_pure(site)) or found.is_const:
+                continue
+            rest = range(site.stop + 1, code.cursor.partners[site.start - 1])
+            is_simple = {"&&", "||", "?"}.isdisjoint(code.texts(rest))
+            if is_simple and code.texts(rest) != ["0"] and code.layout.is_on_one_line(rest):
+                check = "{} >= 0 && " if code.text(site.stop) in ("<", "<=") else "{} < 0 || "
+                text = code.layout.style.respace(check).format(code.source.written(site))
+                edit = changes.prepend(code.source, site.start, text)
+                yield Slip(edit, evidence=code.meanings(site[-1]))

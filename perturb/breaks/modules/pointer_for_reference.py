@@ -1,0 +1,36 @@
+"""A function gets an object where it takes a pointer, or a pointer where it takes the object.
+
+buffer_init(&line);         ->      buffer_init(line);
+Print(journey, stream);     ->      Print(&journey, stream);
+Add(*route);                ->      Add(route);
+"""
+
+from collections.abc import Iterator
+from random import Random
+
+from ... import changes
+from ..local import Bodies, LocalModule, Slip, shuffled
+
+
+class PointerForReference(LocalModule):
+    name = "pointer_for_reference"
+    expects = "conver|incompatible|no matching|invalid initialization|cannot (bind|initialize)"
+
+    def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:
+        if code.is_c and not code.warns("incompatible-pointer-types"):
+            return
+        for name, position, span in shuffled(code.arguments(), rng):
+            mark = code.text(span.start)
+            operand = span[1:] if mark in ("&", "*") else span
+            if not code.cursor.is_name(span[-1]) or not (given := code.type_of(operand)):
+                continue
+            call = code.parameter(name, position)
+            if not (call and (wanted := call.wanted)) or wanted.base in ("void", "bool"):
+                continue
+            if operand != span:
+                edit = changes.delete(code.source, span.start)
+            elif wanted.is_reference or (wanted.depth and wanted[:2] == given[:2]):
+                edit = changes.prepend(code.source, span.start, "&")
+            else:
+                continue
+            yield Slip(edit, evidence=[call.callee, *code.meanings(span[-1])[:1]])

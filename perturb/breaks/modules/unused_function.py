@@ -1,0 +1,38 @@
+"""A static function stays behind under its old name, as when both sides of a merge added it.
+
+static int job_length(job *one) {...}   ->      static int job_length(job *one) {...}
+
+                                                static int job_len(job *one) {...}
+"""
+
+from collections.abc import Iterator
+from random import Random
+
+from ....files.edits import Edit
+from ... import names
+from ..local import Bodies, LocalModule, Slip, shuffled
+from ..local.inventing import other_name
+
+_MOST_LINES = 20
+
+
+class UnusedFunction(LocalModule):
+    name = "unused_function"
+    warning = "unused-function"
+    stage = "generate"
+
+    def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:
+        source = code.source
+        for one in shuffled(code.functions, rng):
+            whole = range(one.head.start, one.body.stop)
+            is_plain = code.texts(one.specifiers) in (["static"], ["static", "const"])
+            if not is_plain or one.owner or not code.has_own_lines(whole):
+                continue
+            start, end = source.extent(whole)
+            written = source.code[start:end]
+            is_short = written.count("\n") < _MOST_LINES and written.count(one.name) == 1
+            if not is_short or "\n#" in written or not source.may_edit(start, end):
+                continue
+            if other := other_name(code, one.name, names.for_function, rng):
+                copy = code.indent(whole.start) + written.replace(one.name, other)
+                yield Slip(Edit(end, end, f"\n\n{copy}"))

@@ -1,0 +1,76 @@
+"""A local is left over, or holds a result that nothing reads.
+
+    size_t count = 0;           ->      size_t count = 0;
+                                        size_t length = buffer->length;
+    queue_submit(queue, job);   ->      int result = queue_submit(queue, job);
+
+The leftover is a declaration from another function of the file, so it is in the authors' style.
+"""
+
+from collections.abc import Iterator
+from random import Random
+
+from ....syntax.symbols import Function, Variable
+from ... import changes
+from ..local import Bodies, LocalModule, Slip, interleaved, shuffled
+from ..local.leftovers import ignored_results
+from ..local.types import type_of
+
+
+class UnusedVariable(LocalModule):
+    name = "unused_variable"
+    warning = "unused-variable"
+
+    def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:
+        return interleaved(rng, self._borrowed(code, rng), self._results(code, rng))
+
+    def _results(self, code: Bodies, rng: Random) -> Iterator[Slip]:
+        for statement, declaration, _ in ignored_results(code, rng):
+            yield Slip(changes.prepend(code.source, statement.node.start, f"{declaration} = "))
+
+    def _borrowed(self, code: Bodies, rng: Random) -> Iterator[Slip]:
+        lent = [one for one in code.declared_by if _is_harmless(code, one)]
+        anchors = [
+            one
+            for one in code.declared_by.values()
+            if one.block.start == one.function.body.start and code.layout.is_on_one_line(one.span)
+        ]
+        for anchor in shuffled(anchors, rng):
+            nearest = sorted(lent, key=lambda one: (not one.value, rng.random()))
+            fitting = (one for one in nearest if _fits(code, one, anchor.function))
+            if one := next(fitting, None):
+                line = code.indent(anchor.node.start) + code.source.written(
+                    code.declared_by[one].span
+                )
+                yield Slip(code.line_after(anchor.span[-1], line))
+
+
+def _is_harmless(code: Bodies, variable: Variable) -> bool:
+    """Whether its declaration runs no code that matters."""
+    found, span = type_of(code.source, variable), code.declared_by[variable].span
+    return bool(
+        found
+        and (found.is_number or (found.depth and code.text(variable.index + 1) != "["))
+        and set(code.texts(variable.specifiers)) <= {"const"}
+        and code.layout.is_on_one_line(span)
+        and code.is_pure(variable.value)
+    )
+
+
+def _fits(code: Bodies, variable: Variable, function: Function) -> bool:
+    """Whether the declaration would compile in another function."""
+    home = code.inside[variable.index]
+    if home.index > function.index or (home.owner, home.namespace) != (
+        function.owner,
+        function.namespace,
+    ):
+        return False
+    if not code.is_new_name(variable.name, function):
+        return False
+    used = [code.layout.variable_uses.get(one) for one in variable.value]
+    ours = {one.name: one for one in code.layout.parameters_of(function)}
+    return all(
+        one.name in ours and type_of(code.source, ours[one.name]) == type_of(code.source, one)
+        for one in used
+        if one and one.place in ("local", "parameter")
+    )
