@@ -11,6 +11,7 @@ from .bodies import Bodies
 from .module import Slip, shuffled
 
 Options = Callable[[str], tuple[str, ...]]
+_ALIKE_ONLY_LAST = ({"num", "count"}, {"type", "kind"}, {"set", "update"})
 
 
 def other_name(code: Bodies, name: str, options: Options, rng: Random) -> str | None:
@@ -18,6 +19,8 @@ def other_name(code: Bodies, name: str, options: Options, rng: Random) -> str | 
     words = code.symbols.words
     for other in shuffled(options(name), rng):
         if other in words or other in RESERVED[code.step.language] or not other.isidentifier():
+            continue
+        if not is_in_style(name, other):
             continue
         rivals = (one for one in options(other) if one != name and one in words)
         if not any(code.symbols.declarations(one, code.step) for one in rivals):
@@ -41,6 +44,18 @@ def inventions(
         meant = code.meanings(site.start)
         if meant and all(isinstance(one.symbol, kind) for one in meant):
             yield Slip(changes.replace(code.source, site, other), evidence=meant)
+
+
+def is_in_style(name: str, other: str) -> bool:
+    """Whether one author might have written both. Nobody turns `hi_free` into `hiFree`."""
+    ours, theirs = words_of(name), words_of(other)
+    is_respelled = sorted(ours) == sorted(theirs) and name.strip("_") != other.strip("_")
+    is_plural = other.lower() == f"{name}s".lower()
+    gets_action = theirs == ["get", *ours] and name[0].isupper() and len(ours) > 1
+    # `NumShards` and `SetError` do not read as `CountShards` and `UpdateError`.
+    is_misread = any(set(pair) in _ALIKE_ONLY_LAST for pair in zip(ours[:-1], theirs, strict=False))
+    is_odd = is_respelled or is_plural or gets_action or is_misread
+    return not is_odd and name.isupper() == other.isupper()
 
 
 def _is_recognisable(name: str, other: str) -> bool:

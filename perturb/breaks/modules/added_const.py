@@ -22,6 +22,8 @@ class AddedConst(RowModule):
         if variable is None or not variable.is_alone:
             return False
         uses = code.layout.uses_of[variable]
+        if any(code.text(at - 1) == "&" for at in uses):
+            return False
         if variable.sort == "pointer":
             return any(
                 code.text(at + 1) == "->" and code.text(at + 3) in ASSIGNMENTS for at in uses

@@ -26,7 +26,7 @@ class DoubledDeclaration(LocalModule):
             is_constant = not any(map(code.cursor.is_name, variable.value))
             is_free = is_constant or code.texts(variable.value) == ["NULL"]
             is_trivial = variable.sort in ("int", "long", "char", "bool", "real", "pointer")
-            if is_free and is_trivial and "extern" not in code.texts(variable.specifiers):
-                if not any(at in between.span for at in uses):
-                    line = code.indent(one.node.start) + code.source.written(one.span)
-                    yield Slip(code.line_after(between.span[-1], line))
+            is_used = any(at in between.span for at in uses)
+            if is_free and is_trivial and not (is_used or variable.specifiers):
+                line = code.indent(one.node.start) + code.source.written(one.span)
+                yield Slip(code.line_after(between.span[-1], line))

@@ -38,11 +38,14 @@ class InventedOverload(LocalModule):
             elif last == WrittenType("char", 1, True) and code.is_pure(given[-1]):
                 is_name = code.cursor.is_name(given[-1].start) and len(given[-1]) == 1
                 can_measure = is_name and "strlen" in code.layout.places
-                extra = f"strlen({code.text(given[-1].start)})" if can_measure else "1"
+                extra = f"strlen({code.text(given[-1].start)})" if can_measure else "0"
             else:
-                extra = "1" if code.is_c else "true"
+                extra = "0" if code.is_c else "true"
             if last.depth or last.is_number or not code.is_c:
-                text = changes.comma(code.source) + extra
+                is_tight = len(given) > 1 and ", " not in code.source.written(
+                    range(name.start, given[-1].stop)
+                )
+                text = ("," if is_tight else changes.comma(code.source)) + extra
                 yield Slip(changes.append(code.source, given[-1][-1], text), evidence=[callee])
 
     def _shorter(self, code: Bodies, rng: Random) -> Iterator[Slip]:

@@ -36,10 +36,10 @@ class LostCast(LocalModule):
             is_implicit = given.base in " ".join(target) or (code.is_c and given.base == "void")
             # In C++, a cast between classes may be an upcast, or one of several that would do.
             is_bytes = any("char" in one or "int8_t" in one for one in (*target, given.base))
-            if given.depth and not is_implicit and (code.is_c or is_bytes or given.base == "void"):
-                if self._is_converted(code, site):
-                    edit = Edit(*code.source.extent(site), code.source.written(operand))
-                    yield Slip(edit, evidence=code.meanings(operand[-1]))
+            is_plain = code.is_c or is_bytes or given.base == "void"
+            if given.depth and is_plain and not is_implicit and self._is_converted(code, site):
+                edit = Edit(*code.source.extent(site), code.source.written(operand))
+                yield Slip(edit, evidence=code.meanings(operand[-1]))
 
     def _is_converted(self, code: Bodies, site: range) -> bool:
         """Whether its place asks for the cast's type. `memcpy` and `printf` would take any."""

@@ -43,6 +43,8 @@ class MissingInitialiser(LocalModule):
                 records = code.symbols.find(Record, text(one.type[-1]), code.step)
                 members = code.symbols.members(records[0]) if records else []
                 # A class with a constructor or with default values draws no warning.
-                if all(isinstance(m.symbol, Variable) and not m.symbol.value for m in members):
-                    if records or code.is_c:
-                        yield Slip(changes.delete_item(code.source, items[-1]), evidence=records)
+                is_plain = all(
+                    isinstance(m.symbol, Variable) and not m.symbol.value for m in members
+                )
+                if is_plain and (records or code.is_c):
+                    yield Slip(changes.delete_item(code.source, items[-1]), evidence=records)

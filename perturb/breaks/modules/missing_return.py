@@ -18,6 +18,7 @@ from ..local.types import type_of
 class MissingReturn(LocalModule):
     name = "missing_return"
     warning = "return-type"
+    expects = "return-type|unused"  # The result that is not returned may have no other use.
     stage = "generate"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

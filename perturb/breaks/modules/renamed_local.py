@@ -9,6 +9,7 @@ from random import Random
 
 from ... import changes, names
 from ..local import Bodies, LocalModule, Slip, shuffled
+from ..local.inventing import is_in_style
 
 _MOST_USES = 12
 
@@ -31,7 +32,8 @@ class RenamedLocal(LocalModule):
             free = (
                 old
                 for old in shuffled(names.for_variable(one.name), rng)
-                if code.is_new_name(old, function) and old not in source.keywords
+                if is_in_style(one.name, old) and old not in source.keywords
+                if code.is_new_name(old, function)
                 if not code.symbols.declarations(old, code.step) or code.is_c
             )
             line = source.tokens[rng.choice(uses)].line

@@ -18,10 +18,15 @@ class UnpairedParenthesis(RowModule):
         """Only at a line's end, and in a line with no arithmetic, is its place beyond doubt."""
         at = code.source.index_at(edit.end)
         line = code.source.code[code.line_start(at - 1) : edit.start]
-        is_last = not code.source.code[edit.end :].partition("\n")[0].strip("); {")
-        is_closing = ")" in (edit.text, code.source.code[edit.start : edit.end].strip())
+        rest = code.source.code[edit.end : code.source.code.find("\n", edit.end)]
+        is_last = not rest.strip("); {")
+        is_whole = "{" not in rest or line.split()[:1] in (["if"], ["while"])
+        is_closing = (
+            ")" in (edit.text, code.source.code[edit.start : edit.end].strip()) and "(" in line
+        )
         return (
             is_closing
             and is_last
+            and is_whole
             and not any(one in line for one in ("&&", "||", " + ", " - ", " * ", " / ", "?"))
         )

@@ -13,8 +13,8 @@ from ....files.edits import Edit
 from ..local import Bodies, LocalModule, Slip, shuffled
 
 
-class LostBraces(LocalModule):
-    name = "lost_braces"
+class UnbracedBlock(LocalModule):
+    name = "unbraced_block"
     warning = "misleading-indentation"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:
@@ -34,7 +34,11 @@ class LostBraces(LocalModule):
             marks = (block.start, first.start, second.start, block.end - 1)
             if not is_plain or any(map(code.follows_comment, marks)) or text(first.start).isupper():
                 continue
-            if all(code.has_own_lines(range(s.start, s.end)) for s in block.children):
-                if code.indent(first.start) == code.indent(second.start) != code.indent(node.start):
-                    ends = (block.start, block.end - 1)
-                    yield Slip(*(Edit(tokens[at - 1].end, tokens[at].end, "") for at in ends))
+            is_indented = (
+                code.indent(first.start) == code.indent(second.start) != code.indent(node.start)
+            )
+            if is_indented and all(
+                code.has_own_lines(range(s.start, s.end)) for s in block.children
+            ):
+                ends = (block.start, block.end - 1)
+                yield Slip(*(Edit(tokens[at - 1].end, tokens[at].end, "") for at in ends))

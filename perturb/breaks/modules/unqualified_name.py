@@ -12,8 +12,8 @@ from ...modules.dropped_tag import DroppedTag
 from ..local import Bodies, RowModule
 
 
-class LostQualifier(RowModule):
-    name = "lost_qualifier"
+class UnqualifiedName(RowModule):
+    name = "unqualified_name"
     expects = "undeclared|not declared|unknown type|not name a type|must use|no template named"
     actions = ((DroppedQualifier, "delete"), (DroppedTag, "delete"))
 
