@@ -20,7 +20,7 @@ def other_name(code: Bodies, name: str, options: Options, rng: Random) -> str | 
     for other in shuffled(options(name), rng):
         if other in words or other in RESERVED[code.step.language] or not other.isidentifier():
             continue
-        if not is_in_style(name, other):
+        if not (is_in_style(name, other) and _is_recognisable(name, other)):
             continue
         rivals = (one for one in options(other) if one != name and one in words)
         if not any(code.symbols.declarations(one, code.step) for one in rivals):
@@ -39,7 +39,7 @@ def inventions(
     for site in shuffled(sites, rng):
         name = code.text(site.start)
         other = other_name(code, name, options, rng)
-        if other is None or not _is_recognisable(name, other):
+        if other is None:
             continue
         meant = code.meanings(site.start)
         if meant and all(isinstance(one.symbol, kind) for one in meant):

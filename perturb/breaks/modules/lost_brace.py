@@ -15,7 +15,8 @@ from ..local import Bodies, LocalModule, Slip, shuffled
 
 class LostBrace(LocalModule):
     name = "lost_brace"
-    expects = "expected|not allowed here|invalid storage class|qualified-id|nested function"
+    expects = "expected|jump to|not allowed here|invalid storage class|qualified-id|nested function"
+    stage = "generate"  # Its error comes after the function's end, so the whole file is compiled.
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:
         tokens = code.source.tokens

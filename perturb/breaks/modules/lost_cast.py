@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from random import Random
 
 from ....files.edits import Edit
+from ....syntax.words import TAGS
 from ..local import Bodies, LocalModule, Slip, shuffled
 
 _CPP_CAST = "=|(|,|return @reinterpret_cast|static_cast ANGLES @PARENTHESES ,|)|;"
@@ -33,7 +34,8 @@ class LostCast(LocalModule):
                 operand = range(end + 1, site[-1])
             if target[-1:] != ["*"] or "void" in target or not (given := code.type_of(operand)):
                 continue
-            is_implicit = given.base in " ".join(target) or (code.is_c and given.base == "void")
+            pointee = " ".join(one for one in target if one not in ("const", "*", *TAGS))
+            is_implicit = given.base == pointee or (code.is_c and given.base == "void")
             # In C++, a cast between classes may be an upcast, or one of several that would do.
             is_bytes = any("char" in one or "int8_t" in one for one in (*target, given.base))
             is_plain = code.is_c or is_bytes or given.base == "void"

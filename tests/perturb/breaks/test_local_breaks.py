@@ -115,7 +115,7 @@ EXAMPLES = {
     "invented_header": '#include "shelf',
     "invented_member": "target->length = 0;",
     "invented_overload": "buf_append(&buf, first);",
-    "invented_type": "text_buffer buf;",
+    "invented_type": "-text_buf buf;",
     "lost_brace": "return whole.step;\n    if (",
     "lost_break": "total += 2;\n    case GREEN:",
     "lost_cast": "sum_bytes(text, 0)",
@@ -227,7 +227,7 @@ def test_spacing_gives_nothing_away(name):
         ("unhandled_enumerator", "default:\n", "default:\n        total = 9;\n"),
         ("missing_initialiser", "{1, 2, 0}", "{1, 2, 3}"),
         ("unused_parameter", "(void)context;", "/* Not needed. */\n    (void)context;"),
-        ("invented_type", "int fill(", "typedef int text_buffer;\nint fill("),
+        ("invented_constant", "int fill(", "enum { MAX_SIZE };\nint fill("),
     ],
 )
 def test_no_break_is_made_whose_fix_would_be_a_guess_or_be_shown(name, old, new):
