@@ -2,7 +2,7 @@
 
 #include "spool/queue.h"    ->      #include "spool/queue.h"
                                     #include "spool/queue_utils.h"
-#include "spool/queue.h"    ->      #include "spool/queues.h"
+#include "spool/buffer.h"   ->      #include "spool/buf.h"
 """
 
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ from random import Random
 from ....files.edits import Edit
 from ... import names
 from ..local import Bodies, LocalModule, Slip, shuffled
+from ..local.inventing import is_in_style
 
 _COMPANIONS = ("utils", "types", "internal", "helpers", "impl")
 _OTHER_SUFFIX = {".h": ".hpp", ".hpp": ".h", ".hh": ".h"}
@@ -33,7 +34,8 @@ class InventedHeader(LocalModule):
                 or files[code.step.source][include.end + 1 :][:1] != "\n"
             ):
                 continue
-            others = [stem + path.suffix for stem in names.for_variable(path.stem)]
+            stems = (one for one in names.for_variable(path.stem) if is_in_style(path.stem, one))
+            others = [stem + path.suffix for stem in stems]
             if not code.is_c and path.suffix in _OTHER_SUFFIX:
                 others.append(path.stem + _OTHER_SUFFIX[path.suffix])
             if (others := [one for one in others if one not in existing]) and rng.random() < 0.6:

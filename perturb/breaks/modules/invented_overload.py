@@ -19,7 +19,7 @@ from ..local.types import type_of
 
 class InventedOverload(LocalModule):
     name = "invented_overload"
-    expects = "too (few|many) arguments|no matching"
+    expects = "too (few|many) arguments|no matching|passing argument|for argument"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:
         return interleaved(rng, self._longer(code, rng), self._shorter(code, rng))

@@ -50,6 +50,8 @@ class UnsetVariable(LocalModule):
             using = starting.get(setting.node.end)
             if not using or using.node.form != "simple" or using.node.declaration:
                 continue
+            if source.tokens[using.node.start].line > source.tokens[setting.span[-1]].line + 1:
+                continue
             is_read = later[0] in using.span and code.text(later[0] + 1) != "="
             is_bare = not (code.follows_comment(first) or code.follows_comment(using.node.start))
             in_loop = code.layout.within(range(one.index, first), "for", "while", "do", ":")

@@ -4,7 +4,6 @@ from itertools import islice
 from random import Random
 
 import pytest
-
 from repairforge.files.edits import edit_files
 from repairforge.perturb.breaks.local import LocalModule
 from repairforge.perturb.breaks.mix import break_modules
@@ -227,7 +226,6 @@ def test_spacing_gives_nothing_away(name):
         ("unhandled_enumerator", "default:\n", "default:\n        total = 9;\n"),
         ("missing_initialiser", "{1, 2, 0}", "{1, 2, 3}"),
         ("unused_parameter", "(void)context;", "/* Not needed. */\n    (void)context;"),
-        ("invented_constant", "int fill(", "enum { MAX_SIZE };\nint fill("),
     ],
 )
 def test_no_break_is_made_whose_fix_would_be_a_guess_or_be_shown(name, old, new):
@@ -246,3 +244,13 @@ def test_an_assert_that_is_compiled_out_is_left_alone():
     text = '#include "shelf.h"\nvoid f(text_buf *buf)\n{\n    assert(buf->len);\n}\n'
     assert breaks_of("dot_for_arrow", scene_of("c", text))
     assert not breaks_of("dot_for_arrow", scene_of("c", text, (*STRICT, "-DNDEBUG")))
+
+
+def test_no_name_is_invented_that_might_stand_for_another():
+    def invented(text):
+        scene = scene_of("c", text)
+        found = (one for seed in range(20) for one in breaks_of("invented_constant", scene, seed))
+        return {one.sites[0][0].text for one in found}
+
+    assert "MAX_LENGTH" in invented(SOURCE)
+    assert "MAX_LENGTH" not in invented(SOURCE + "enum { MAX_SIZE };\n")
