@@ -26,7 +26,6 @@ NOT_RUN = {
     r"^repairforge calibrate \.\./shared": "fits a shipped mix on the public data, for minutes",
     r"^(docker |sudo |new=\$\(sudo)": "needs a container engine, or root",
     r"^hf auth login": "asks for a token",
-    r"^repairforge checkout .*TASK_ID": "has a placeholder for the id of a task",
     r"^tensorboard ": "serves until it is stopped",
     r"^torchrun ": "needs four GPUs",
     r"^cmake ": "configures the user's project; here it comes configured",
