@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ...compiler.diagnostics import ParsedDiagnostic
 from ...compiler.kinds import Kind
 from ...syntax.symbols import Alias, Function, Symbol, Variable
-from ...syntax.words import BASIC_TYPES, C_LIBRARY_TYPES, CPP_KEYWORDS, RESERVED
+from ...syntax.words import BASIC_TYPES, C_LIBRARY_TYPES, RESERVED
 from ..reading import Program
 from .needed import Change
 from .tokens import letters
@@ -23,6 +23,7 @@ _SAME_JOB = [
         "front top peek", "erase remove", "empty isempty is_empty", "count contains find",
     )
 ]  # fmt: skip
+_CONTROLS = ("if", "for", "while", "switch")
 _CASTS = ("reinterpret_cast", "const_cast", "static_cast")
 _ASSERTIONS = ("static_assert", "_Static_assert")
 
@@ -139,7 +140,7 @@ def _is_founded_call(name: str, other: str, broken: Program) -> bool:
     short, long = sorted((name.lower(), other.lower()), key=len)
     is_abbreviation = len(short) > 2 and re.match(".*".join(map(re.escape, short[:40])), long)
     shares_job = any({name.lower(), other} <= names for names in _SAME_JOB)
-    return bool(is_own_and_unused or is_abbreviation or shares_job or other in CPP_KEYWORDS)
+    return bool(is_own_and_unused or is_abbreviation or shares_job or other in _CONTROLS)
 
 
 def _is_founded_operand(name: str, other: str, broken: Program) -> bool:

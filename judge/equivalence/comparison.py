@@ -86,11 +86,14 @@ class _Comparison:
             self._keeps_all = False
         try:
             require_nothing_besides(versions)
-            renamed = read_program(with_the_fixs_names(versions), unit.language)
+            renamed = read_program(with_the_fixs_names(versions, self._compiles), unit.language)
             self._compare(Versions(versions.broken, renamed, versions.fixed))
         except DiffersError as difference:
             return str(difference)
         return None
+
+    def _compiles(self, text: str) -> bool:
+        return self._inspector.object_code(self._unit.with_text(text)) is not None
 
     def _compare(self, versions: Versions) -> None:
         agreement = compare_declarations(versions)

@@ -1,33 +1,49 @@
 """Gives a repair the fix's names, where it was free to choose its own."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 
+from ...files.diff import differences
 from ...files.edits import Edit, apply_edits
 from ...syntax import code_tokens
 from ...syntax.symbols import Function, Symbol, Variable
 from ..reading import Program
 from .versions import DiffersError, Versions
 
+_Compiles = Callable[[str], bool]
 
-def with_the_fixs_names(versions: Versions) -> str:
+
+def with_the_fixs_names(versions: Versions, compiles: _Compiles = lambda _: True) -> str:
     """Raises `DiffersError` if a local variable was renamed to match a misspelled use of it."""
-    repaired = versions.repaired
-    edits = {edit.start: edit for edit in (*_of_locals(versions), *_of_globals(versions))}
-    return apply_edits(repaired.code, edits.values())
+    edits = {one.start: one for one in (*_of_locals(versions), *_of_globals(versions, compiles))}
+    return apply_edits(versions.repaired.code, edits.values())
 
 
-def _of_globals(versions: Versions) -> Iterator[Edit]:
-    """A name is free if the broken program never shows the fix's, as when it collides."""
-    broken, repaired, fixed = versions.broken, versions.repaired, versions.fixed
+def _of_globals(versions: Versions, compiles: _Compiles) -> Iterator[Edit]:
+    repaired, fixed = versions.repaired, versions.fixed
     gone = [one for one in _globals(fixed) if one.name not in repaired.names]
     new = [one for one in _globals(repaired) if one.name not in fixed.names]
     for theirs, ours in _pairs(gone, new):
         # In a whole program, a mistake in a declaration can as well be mended at its uses.
-        is_free = fixed.has_main and _is_as_shown(versions, ours)
-        if theirs.name not in broken.names or is_free:
-            named = (token for token in code_tokens(repaired.code) if token.text == ours.name)
-            yield from (Edit(token.start, token.end, theirs.name) for token in named)
+        is_mended_at_uses = fixed.has_main and _is_as_shown(versions, ours)
+        if is_mended_at_uses or _had_to_be_renamed(versions, theirs, compiles):
+            yield from _renaming(repaired, ours.name, theirs.name)
+
+
+def _had_to_be_renamed(versions: Versions, symbol: Symbol, compiles: _Compiles) -> bool:
+    """Whether the broken program never shows the fix's name, and has one that collides."""
+    broken, fixed = versions.broken, versions.fixed
+    if symbol.name in broken.names:
+        return False
+    changes = differences(fixed.cursor.texts, broken.cursor.texts)
+    shown = (name for one in changes if symbol.index in one.old for name in one.added)
+    renamed = (_renaming(fixed, symbol.name, name) for name in shown if name.isidentifier())
+    return any(not compiles(apply_edits(fixed.code, edits)) for edits in islice(renamed, 3))
+
+
+def _renaming(program: Program, old: str, new: str) -> list[Edit]:
+    return [Edit(one.start, one.end, new) for one in code_tokens(program.code) if one.text == old]
 
 
 def _of_locals(versions: Versions) -> Iterator[Edit]:

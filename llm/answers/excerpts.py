@@ -1,6 +1,7 @@
 """Code that says nothing of its place: a whole file, or a part such as one function."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -20,8 +21,8 @@ _LEAST_SIMILARITY, _LEAST_SHARE_OF_WHOLE = 0.6, 0.6
 _MOST_STARTS, _MOST_LINES_ADDED_OR_LOST, _LONGEST_PART = 12, 4, 20_000
 # In characters of difference. It decides whether a lone `}` next to a part goes with it.
 _COST_OF_UNMATCHED_BRACKET = 3
-# As a divisor of the length. Overloads are much alike, and the error says which is meant.
-_COST_AWAY_FROM_THE_ERROR = 5
+# In shares of the length. Overloads are much alike, and the error says which one is meant.
+_ALLOWANCE_AT_THE_ERROR = 0.2
 
 
 class _Window(NamedTuple):
@@ -111,23 +112,30 @@ def _best_window(part: list[str], file: File, near: int) -> _Window | None:
     for offset, line in enumerate(part[:3]):
         alike = process.extract(squeezed(line), old, scorer=Indel.distance, limit=_MOST_STARTS)
         starts.update(max(at - back, 0) for *_, at in alike for back in range(offset + 1))
-    whole, unmatched_now = "".join(old), _unmatched("".join(old), "", "")
-    best, least = None, (len(text) * 2, 0, 0)
-    for start in starts:
-        slack = _MOST_LINES_ADDED_OR_LOST + len(part) // 10
-        for stop in range(start + max(len(part) - slack, 1), start + len(part) + slack + 1):
-            held = "".join(old[start:stop])
-            most = int((len(held) + len(text)) * (1 - _LEAST_SIMILARITY))
-            distance = Indel.distance(held, text, score_cutoff=min(most, least[0]))
-            if stop <= len(old) and distance <= min(most, least[0]):
-                if (unmatched := _unmatched(whole, held, text)) > unmatched_now:
-                    continue
-                cost = distance + _COST_OF_UNMATCHED_BRACKET * unmatched
-                cost += 0 if start <= near <= stop else len(text) // _COST_AWAY_FROM_THE_ERROR
-                rank = (cost, stop - start, abs(start - near))
-                if rank < least:
-                    best, least = _Window(start, stop), rank
-    return best
+    costs = {window: cost for start in starts for window, cost in _costs(old, start, part, text)}
+
+    def rank(window: _Window) -> tuple[int, int, int]:
+        return costs[window], window.stop - window.start, abs(window.start - near)
+
+    if (best := min(costs, key=rank, default=None)) is None:
+        return None
+    apart = (one for one in costs if one.stop <= best.start or one.start >= best.stop)
+    rival = min(apart, key=rank, default=best)
+    is_close = costs[rival] - costs[best] <= len(text) * _ALLOWANCE_AT_THE_ERROR
+    return rival if is_close and near in range(*rival) else best
+
+
+def _costs(old: list[str], start: int, part: list[str], text: str) -> Iterator[tuple[_Window, int]]:
+    """Of the windows that begin at `start`, are much like `part`, and unbalance no bracket."""
+    whole, slack = "".join(old), _MOST_LINES_ADDED_OR_LOST + len(part) // 10
+    last = min(start + len(part) + slack, len(old))
+    for stop in range(start + max(len(part) - slack, 1), last + 1):
+        held = "".join(old[start:stop])
+        most = int((len(held) + len(text)) * (1 - _LEAST_SIMILARITY))
+        if (distance := Indel.distance(held, text, score_cutoff=most)) <= most:
+            unmatched = _unmatched(whole, held, text)
+            if unmatched <= _unmatched(whole, "", ""):
+                yield _Window(start, stop), distance + _COST_OF_UNMATCHED_BRACKET * unmatched
 
 
 def _unmatched(whole: str, old: str, new: str) -> int:

@@ -1,6 +1,11 @@
 """From `export` to the reward and to `evaluate`, as a trainer or a user goes."""
 
 import json
+import runpy
+import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from repairforge.compiler import Toolchain
@@ -25,21 +30,36 @@ def as_columns(rows):
 
 @pytest.fixture(scope="module")
 def rl_rows(small_corpus, tmp_path_factory):
-    return exported(small_corpus, tmp_path_factory.mktemp("rl"), format="rl", target="program")
+    return exported(
+        small_corpus,
+        tmp_path_factory.mktemp("rl"),
+        format="rl",
+        target="program",
+        max_per_program=1,
+    )
 
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_every_exported_answer_earns_the_full_reward(
     small_corpus, project_corpus, tmp_path, target
 ):
-    for number, corpus in enumerate((small_corpus, project_corpus.path)):
-        out = tmp_path / str(number)
-        rows = exported(corpus, out, format="rl-chat", target=target)
-        chats = exported(corpus, out, format="chat-completion", target=target)
-        plain = [one["completion"][0]["content"] for one in chats]
-        fenced = [f"Here it is:\n````\n{one}\n````" for one in plain]
-        for completions in (plain, [one["completion"] for one in chats], fenced):
-            assert corpus_reward(completions=completions, **as_columns(rows)) == [1] * len(rows)
+    corpora, options = [small_corpus, project_corpus.path], {"target": target, "max_per_program": 2}
+    rows = exported(corpora, tmp_path, format="rl-chat", **options)
+    chats = [
+        one["completion"]
+        for one in exported(corpora, tmp_path, format="chat-completion", **options)
+    ]
+    fenced = [f"Here it is:\n````\n{chat[0]['content']}\n````" for chat in chats]
+    for completions in (chats, fenced):
+        assert corpus_reward(completions=completions, **as_columns(rows)) == [1] * len(rows)
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_mending_just_the_reported_errors_is_paid_in_every_form(small_corpus, tmp_path, target):
+    rows = exported(small_corpus, tmp_path, format="rl", target=target, max_per_program=1)[:8]
+    assert target == "line" or any(row["mistakes"] for row in rows)
+    forms = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "judge_forms.py"))
+    assert forms["unpaid_forms"](Corpus(small_corpus), rows) == {}
 
 
 @pytest.mark.parametrize("target", TARGETS)
@@ -60,7 +80,7 @@ def test_evaluate_calls_every_exported_answer_equivalent(cli, project_corpus, tm
 def test_a_line_is_judged_with_the_rows_other_errors_undone(small_corpus, tmp_path):
     rows = [
         row
-        for row in exported(small_corpus, tmp_path, format="rl")
+        for row in exported(small_corpus, tmp_path, format="rl", max_per_program=1)
         if replace_line(row["broken_code"], row["target_line"], row["target_text"])
         != row["correct_code"]
         and not row["target_text"].startswith("#")
@@ -92,13 +112,71 @@ def test_an_answer_that_hangs_or_floods_the_compiler_earns_nothing(rl_rows):
     assert corpus_reward(completions=answers, toolchain=Toolchain(timeout=1), **columns) == [0, 0]
 
 
-def test_a_broken_toolchain_raises(rl_rows):
+@pytest.mark.parametrize("compiler", ["cc", "cxx"])
+def test_a_broken_toolchain_is_found_at_the_first_call(rl_rows, compiler):
+    """The row is in C and its answer is exact, so that neither compiler has anything to decide."""
     with pytest.raises(RepairforgeError, match="no-such-compiler"):
         corpus_reward(
-            completions=["int main() {}"],
-            toolchain=Toolchain(cc="no-such-compiler"),
+            completions=[rl_rows[0]["correct_code"]],
+            toolchain=Toolchain(**{compiler: "no-such-compiler"}),
             **as_columns(rl_rows[:1]),
         )
+
+
+def test_a_row_that_is_foreign_or_cannot_be_judged_here_gets_none(rl_rows, caplog):
+    row = rl_rows[0]
+    rows = [
+        row,
+        dict.fromkeys(row) | {"prompt": "What is 2 + 2?"},
+        row | {"correct_code": '#include "elsewhere.h"\nint main(void) { return 0; }\n'},
+        row | {"compile_command": row["compile_command"].replace("gcc", "gcc-99")},
+        row | {"context": f"context/{'0' * 64}.tar.gz"},
+    ]
+    answers = [one["correct_code"] or "4" for one in rows]
+    assert corpus_reward(completions=answers, **as_columns(rows)) == [1, None, None, None, None]
+    assert all(cause in caplog.text for cause in ("elsewhere.h", "gcc-99", "REPAIRFORGE_EXPORT"))
+
+
+def test_an_export_that_this_machine_cannot_judge_is_refused_at_once(rl_rows):
+    row = rl_rows[0] | {"compile_command": "gcc-99 -fsyntax-only -x c -"}
+    with pytest.raises(RepairforgeError, match="gcc-99"):
+        corpus_reward(completions=[""], toolchain=Toolchain(timeout=9), **as_columns([row]))
+
+
+def test_each_zero_has_a_reason_that_a_trainer_can_log(rl_rows):
+    row, metrics, extras = rl_rows[0], {}, {}
+    answers = [row["correct_code"], "Sorry.", row["broken_code"], f"{row['correct_code']}int more;"]
+    logs = {"log_metric": metrics.__setitem__, "log_extra": extras.__setitem__}
+    assert corpus_reward(completions=answers, **logs, **as_columns([row] * 4)) == [1, 0, 0, 0]
+    assert extras["reason"] == [
+        *("", "unreadable", extras["reason"][2]),
+        "not the same: it adds the declaration of more",
+    ]
+    assert extras["reason"][2].startswith("does not build: ")
+    shares = dict.fromkeys(("unreadable", "does_not_build", "not_the_same"), 0.25)
+    shares["cannot_be_judged_here"] = 0
+    assert metrics == {f"corpus_reward/{name}": share for name, share in shares.items()}
+
+
+def test_a_reply_to_a_prompt_that_opened_its_reasoning_must_close_it(rl_rows):
+    row = rl_rows[0] | {"prompt": "Repair it.\n<think>\n"}
+    answers = [row["correct_code"], f"</think>\n{row['correct_code']}"]
+    assert corpus_reward(completions=answers, **as_columns([row] * 2)) == [0, 1]
+
+
+def test_an_export_that_is_moved_to_another_machine_finds_its_headers(
+    project_corpus, tmp_path, monkeypatch
+):
+    exported(project_corpus.path, tmp_path / "rl", format="rl", max_per_program=1)
+    shutil.move(tmp_path / "rl", tmp_path / "job" / "data" / "rl")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "empty"))
+    script = """import json
+from repairforge.repair import corpus_reward
+row = json.loads(open("data/rl/train.jsonl").readline())
+print(corpus_reward(completions=[row["correct_code"]], **{k: [v] for k, v in row.items()}))"""
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path / "job") == b"[1.0]\n"
+    )
 
 
 @pytest.fixture
