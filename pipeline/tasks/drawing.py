@@ -1,18 +1,20 @@
 """Draws one unit's tasks, so that each kind of break gets its share of those that are kept."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from random import Random
 
 from ...compiler import CompilerFailedError
 from ...perturb.breaks.mix import BreakMix, break_modules
 from ...perturb.breaks.module import Break
+from ...schemas import Language
 from ...schemas.tasks import Task
 from .labeller import Checked, Labeller, RejectedError
 
 # A module is given up for a source after this many rejected breaks in a row.
 _MOST_MISSES = 4
+_LANGUAGES: tuple[Language, ...] = ("c", "cpp")
 
 
 class Drawer:
@@ -21,30 +23,29 @@ class Drawer:
     def __init__(self, mix: BreakMix, rng: Random, seen: set[str]) -> None:
         self._mix, self._rng, self._seen = mix, rng, seen
         self.outcomes = Counter[tuple[str, str]]()
-        # How far each module is behind its share. A random start rounds small shares fairly.
-        self._behind = {name: rng.random() for name in sorted(break_modules())}
+        # The tasks that each module has given. A random start rounds small shares fairly.
+        self._made = {
+            language: {name: 1 - rng.random() for name in mix.shares(language)}
+            for language in _LANGUAGES
+        }
         self._earlier: list[Checked] = []
 
     def tasks(self, labeller: Labeller, count: int, problem: str) -> Iterator[Task]:
         """Fewer than `count` if the source's breaks run out."""
-        shares, made = self._mix.shares(labeller.scene.step.language), 0
+        language, total = labeller.scene.step.language, 0
+        shares, made = self._mix.shares(language), self._made[language]
         seeds = {name: Random(self._rng.random()) for name in shares}
         streams = {
             name: break_modules()[name]().breaks(labeller.scene, seeds[name]) for name in shares
         }
-        while streams and made < count:
-            name = max(streams, key=self._behind.__getitem__)
+        while streams and total < count:
+            name = max(streams, key=lambda one: shares[one] / made[one])
             if task := self._next_task(name, streams[name], labeller, problem):
-                self._note(name, shares)
-                made += 1
+                made[name] += 1
+                total += 1
                 yield task
             else:
                 del streams[name]
-
-    def _note(self, name: str, shares: Mapping[str, float]) -> None:
-        for other, share in shares.items():
-            self._behind[other] += share
-        self._behind[name] -= 1
 
     def _next_task(
         self, name: str, stream: Iterator[Break], labeller: Labeller, problem: str

@@ -1,5 +1,6 @@
 import gzip
 import json
+import shutil
 import subprocess
 import sys
 import time
@@ -17,6 +18,7 @@ import pytest
 from distributed import Client, LocalCluster
 from moto.server import ThreadedMotoServer
 from repairforge.compiler import Compiler, Toolchain
+from repairforge.compiler.driver import Driver
 from repairforge.files.folder import Folder
 from repairforge.pipeline import stages
 from repairforge.pipeline.build.planner import plan_units
@@ -28,7 +30,9 @@ from repairforge.pipeline.stages import pipelines
 from repairforge.pipeline.stages.compilers import compiler_versions
 from repairforge.pipeline.stages.pipelines import add_probe
 from repairforge.pipeline.stages.probe import Probe
+from repairforge.pipeline.stages.run_tasks import SAMPLE_PROJECTS
 from repairforge.pipeline.stages.runner import Runner
+from repairforge.project.stored_tasks import StoredTasks
 from repairforge.schemas import RepairforgeError
 
 SMALL = ("--variants=8", "--split=60/20/20")
@@ -116,6 +120,47 @@ def test_a_dask_cluster_and_a_bucket_give_the_local_rows(
     assert cli(*command, "s3://bucket/dask").status == 0
     assert "does not exist" in cli("corpus", "s3://bucket/typo", "--out", "s3://bucket/x").err
     assert "nobucket" in cli(*command, "s3://nobucket/out").err
+
+
+def without_a_compiler(monkeypatch):
+    """In this process and those forked from it. The cluster's workers keep theirs."""
+    monkeypatch.setattr(Driver, "__init__", lambda *_: pytest.fail("the launcher compiled"))
+
+
+def test_twenty_projects_are_cut_by_the_cluster(
+    cli, bucket, cluster, rows_of, tmp_path, monkeypatch
+):
+    sources = []
+    for number in range(20):
+        (root := tmp_path / f"p{number}").mkdir()
+        (root / "a.h").write_text(f"static inline int own(int n) {{\n  return n - {number};\n}}\n")
+        (root / "a.c").write_text(
+            f'#include "a.h"\nint f(int n) {{\n  return own(n) * {number};\n}}\n'
+        )
+        (root / "compile_commands.json").write_text(
+            '[{"directory": ".", "file": "a.c", "command": "cc"}]'
+        )
+        sources.append(root)
+    options = ("--variants=3", "--no-near-duplicates", "--workers=1", "--out")
+    assert cli("corpus", *sources, *options, tmp_path / "local").status == 0
+    for root in sources[2:]:
+        archive = shutil.make_archive(root, "gztar", tmp_path, root.name)
+        bucket.upload_file(archive, "bucket", f"projects/{root.name}.tar.gz")
+    without_a_compiler(monkeypatch)
+    given = (*sources[:2], "s3://bucket/projects")
+    result = cli("corpus", *given, *options, "s3://bucket/twenty", *on(cluster))
+    assert result.status == 0, result.err
+    assert (rows := rows_of("s3://bucket/twenty")) == rows_of(tmp_path / "local")
+    assert len({row["program_id"] + row["source"] for row in rows}) == 40
+
+
+def test_a_cluster_makes_the_local_tasks(cli, bucket, cluster, tmp_path, monkeypatch):
+    command = ("tasks", SAMPLE_PROJECTS / "spool", "--count=8", "--workers=1", "--out")
+    assert cli(*command, tmp_path).status == 0
+    without_a_compiler(monkeypatch)
+    result = cli(*command, "s3://bucket/tasks", *on(cluster))
+    assert result.status == 0, result.err
+    assert list(StoredTasks("s3://bucket/tasks").tasks()) == list(StoredTasks(tmp_path).tasks())
 
 
 def test_dask_makes_the_local_plan(cluster, c_records, write_jsonl, tmp_path):
