@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..schemas import RepairforgeError, printable
 from . import options
+from .calibrate_breaks import fitted_text
 from .output import progress_bar, say
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("broken", nargs="+", metavar="BROKEN",
         help="programs that fail to compile, in any form, or the logs of builds")  # fmt: skip
     add("--out", required=True, metavar="FILE", help="the mix to write, for `corpus --mix FILE`")
+    add("--tasks", metavar="DIR",
+        help="refit the mix of breaks that made these tasks, for `tasks --mix FILE`")  # fmt: skip
     add("--correct", action="append", default=[], metavar="SOURCE",
         help="programs like those that you will corrupt (default: the samples)")  # fmt: skip
     add("--start", default="broad", metavar="MIX", help="the mix to refit (default: broad)")
@@ -45,10 +48,17 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.out.endswith("/"):
         raise RepairforgeError(f"--out {arguments.out} is a folder. Name a file, such as my.toml.")
     start_file = None if arguments.start in SHIPPED else arguments.start
-    outputs = Outputs("mix", [*arguments.broken, *arguments.correct, start_file])
+    outputs = Outputs("mix", [*arguments.broken, *arguments.correct, start_file, arguments.tasks])
     outputs.claim(arguments.out)
     if folder.exists(file) and not arguments.overwrite:
         raise RepairforgeError(f"{arguments.out} exists. Name another file, or add --overwrite.")
+    if arguments.tasks:
+        if arguments.correct or arguments.fair or arguments.start != "broad":
+            raise RepairforgeError("--correct, --start and --fair do not go with --tasks.")
+        text, report = fitted_text(arguments, name_for(file))
+        outputs.write(arguments.out, text.encode())
+        print(*report, sep="\n")
+        return 0
     start = load_mix(arguments.start)
     say("Compiling the broken programs...")
     with progress_bar("trial") as advance:

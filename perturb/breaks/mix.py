@@ -4,10 +4,13 @@ import functools
 import importlib
 import pkgutil
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
+
+import tomlkit
 
 from ...files import Place
 from ...schemas import Language, RepairforgeError
@@ -16,6 +19,7 @@ from . import modules
 from .module import BreakModule
 
 FORMAT_VERSION = 1
+_LANGUAGES: tuple[Language, ...] = ("c", "cpp")
 _SHIPPED = Path(__file__).with_name("mixes")
 
 
@@ -30,15 +34,33 @@ class BreakMix:
 
     def __post_init__(self) -> None:
         check_weight("several", self.several)
-        for language in ("c", "cpp"):
-            for name, weight in getattr(self, language).items():
+        if self.several > 1:
+            raise RepairforgeError("`several` is a share, from 0 to 1.")
+        if not isinstance(self.name, str):
+            raise RepairforgeError("`name` must be text in quotes.")
+        for language in _LANGUAGES:
+            if not isinstance(self.weights(language), Mapping):
+                raise RepairforgeError(f"`{language}` must be a table of weights.")
+            known = [name for name, one in break_modules().items() if language in one.languages]
+            for name, weight in self.weights(language).items():
                 check_weight(f"{language}.{name}", weight)
-                if name not in break_modules() or language not in break_modules()[name].languages:
-                    raise RepairforgeError(f"`{language}.{name}` is not a kind of break.")
+                if name not in known:
+                    hint = "".join(
+                        f" Did you mean {one}?" for one in get_close_matches(name, known, 1)
+                    )
+                    raise RepairforgeError(
+                        f"`{name}` is not a kind of break in [{language}].{hint}"
+                    )
+        if not any(map(self.shares, _LANGUAGES)):
+            raise RepairforgeError("Give a kind of break a weight above 0, under [c] or [cpp].")
+
+    def weights(self, language: Language) -> Mapping[str, float]:
+        return self.c if language == "c" else self.cpp
 
     def shares(self, language: Language) -> dict[str, float]:
-        weights = self.c if language == "c" else self.cpp
-        return {name: one / sum(weights.values()) for name, one in sorted(weights.items()) if one}
+        weights = self.weights(language)
+        total = sum(weights.values())
+        return {name: one / total for name, one in sorted(weights.items()) if one}
 
     def describe(self) -> dict[str, Any]:
         return asdict(self)
@@ -58,13 +80,42 @@ def break_modules() -> dict[str, type[BreakModule]]:
 
 def load_break_mix(name: Place = "builds") -> BreakMix:
     """A shipped mix by its name, or a TOML file."""
-    path = Path(name) if Path(name).is_file() else _SHIPPED / f"{Path(name).name}.toml"
+    path = Path(name) if Path(name).is_file() else _SHIPPED / f"{name}.toml"
+    if not path.is_file():
+        raise RepairforgeError(f"{name} is neither a file nor the mix `builds`.")
     try:
         stored = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        if (version := stored.pop("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
-            raise RepairforgeError(f"{name} has format version {version}. Upgrade repairforge.")
-        return BreakMix(**{"name": path.stem, "c": {}, "cpp": {}, **stored})
-    except FileNotFoundError:
-        raise RepairforgeError(f"{name} is neither a file nor the mix `builds`.") from None
-    except (AttributeError, TypeError, ValueError) as error:
-        raise RepairforgeError(f"{name} is not a mix of breaks: {error}.") from None
+    except UnicodeDecodeError:
+        raise RepairforgeError(f"{name} is not in UTF-8. Save it so.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise RepairforgeError(f"{name} is not TOML: {error}.") from None
+    return break_mix_from({"name": path.stem, **stored}, str(name))
+
+
+def break_mix_from(stored: Any, label: str) -> BreakMix:
+    """From a file's table, or from what `describe` gave. `label` is for messages."""
+    if not isinstance(stored, dict):
+        raise RepairforgeError(f"{label} is not a mix of breaks.")
+    fields = {"name": "mix", "c": {}, "cpp": {}, **stored}
+    if (version := fields.pop("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
+        raise RepairforgeError(f"{label} has format version {version}. Upgrade repairforge.")
+    if "weights" in fields:
+        raise RepairforgeError(
+            f"{label} is a mix for `corpus`. `calibrate --tasks` fits one for tasks."
+        )
+    if unknown := sorted(fields.keys() - {"name", "c", "cpp", "several"}):
+        raise RepairforgeError(
+            f"{label} has `{unknown[0]}`. A mix has name, several, [c] and [cpp]."
+        )
+    try:
+        return BreakMix(**fields)
+    except RepairforgeError as error:
+        raise RepairforgeError(f"{label}: {error}") from None
+
+
+def format_break_mix(mix: BreakMix, comments: Sequence[str] = ()) -> str:
+    """The text of a mix file."""
+    head = "".join(f"# {comment}\n" for comment in comments)
+    tables = {language: dict(sorted(mix.weights(language).items())) for language in _LANGUAGES}
+    stored = {"format_version": FORMAT_VERSION, "name": mix.name, "several": mix.several}
+    return head + tomlkit.dumps(stored | tables)

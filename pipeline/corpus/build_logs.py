@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ...compiler import error_class
 from ...compiler.logs import first_errors_in_log
@@ -11,7 +11,7 @@ from ...files.budget import Budget
 from ...files.compression import decompressed, format_suffix, naming_damage
 from ...files.encoding import open_text, with_replacements
 from ...files.folder import Folder
-from ...schemas import RepairforgeError, normalize_text
+from ...schemas import Language, RepairforgeError, normalize_text
 from ..sources import ReadOptions
 from ..sources.files import is_hidden
 from .likeness import RealError
@@ -48,7 +48,9 @@ def separate_logs(sources: Sequence[Place]) -> tuple[list[Log], list[Place]]:
 
 
 def errors_of_logs(
-    logs: Sequence[Log], reading: ReadOptions
+    logs: Sequence[Log],
+    reading: ReadOptions,
+    class_of: Callable[[str, Language], str] = error_class,
 ) -> tuple[list[RealError], Counter[str]]:
     """A file's errors are one problem's. An error that is built again counts once."""
     found: dict[tuple[object, ...], RealError] = {}
@@ -59,7 +61,7 @@ def errors_of_logs(
         for error in errors:
             key = (error.file, error.line, error.column, error.message)
             left_out["duplicate"] += key in found
-            kind = error_class(error.message, error.language)
+            kind = class_of(error.message, error.language)
             found[key] = RealError(error.language, kind, error.file)
     return list(found.values())[: reading.limit], +left_out
 

@@ -1,0 +1,192 @@
+"""Fits a mix of breaks to real builds' errors. A finished set of tasks shows what each break gives."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from statistics import median
+
+from ....files import Place
+from ....files.corpus import Corpus
+from ....files.json_lines import is_json_lines, read_objects
+from ....perturb.breaks.mix import BreakMix, break_mix_from
+from ....schemas import Language, RepairforgeError
+from ...sources import ReadOptions
+from ..build_logs import errors_of_logs, separate_logs
+from ..likeness import Likeness, RealError, Shares, compare, divergence, shares_by_problem
+from .causes import LINK, cause_of, family_of
+from .samples import FEWEST_ERRORS, split_by_problem
+from .weights import fit_weights
+
+_FEWEST_TASKS = 100
+# The start counts for at least this much, and in a small sample for as much as 12 errors.
+_PULL, _PULL_IN_ERRORS = 0.03, 12
+# A log's reader does not see link errors, so they keep this share whatever the logs hold.
+_LINK_SHARE = 0.05
+# The part of an error's weight that goes to its class. The rest goes to its family.
+_EXACTNESS = 0.25
+
+
+@dataclass(frozen=True)
+class BreakFit:
+    """One language's, by family of error. `after` is what the fitted weights should give.
+
+    The figures are against the errors `held_back`, and leave out link errors.
+    """
+
+    fitted_on: int
+    held_back: int
+    before: float
+    after: Likeness
+    never_made: Counter[str]
+
+
+@dataclass(frozen=True)
+class BreakCalibration:
+    mix: BreakMix
+    fits: Mapping[Language, BreakFit]
+    left_out: Counter[str]
+
+
+class Yields:
+    """What a unit of weight on each module gave in a set of tasks, by cause.
+
+    A module that often had no break to offer yields less than 1 in all.
+    """
+
+    def __init__(self, shares: Shares, made: Iterable[tuple[str, str]]) -> None:
+        """`made` has each task's module and cause; `shares` were the mix's."""
+        self.shares, counts = shares, defaultdict[str, Counter[str]](Counter)
+        for module, cause in made:
+            counts[module][cause] += 1
+        self.counts = {name: counts[name] for name in shares}
+        self.size = sum(one.total() for one in self.counts.values())
+        rates = [own.total() / shares[name] for name, own in self.counts.items() if own]
+        self._full_rate = median(rates or [0])
+
+    def of(self, module: str) -> dict[str, float]:
+        own, due = self.counts[module], self.shares[module] * self._full_rate
+        supply = min(1, (own.total() + 1) / due) if own else 0
+        return {cause: supply * count / own.total() for cause, count in own.items()}
+
+    def expected(self, weights: Shares) -> dict[str, float]:
+        found = defaultdict[str, float](float)
+        for module, weight in weights.items():
+            for cause, share in self.of(module).items():
+                found[cause] += weight * share
+        return dict(found)
+
+    def fit(self, errors: Sequence[RealError]) -> dict[str, float]:
+        """Weights that sum to about 100, each above zero."""
+        target = shares_by_problem(errors)
+        problems = sum(target.values())
+        target[LINK] = problems * _LINK_SHARE / (1 - _LINK_SHARE)
+        fitted = fit_weights(
+            [_on_both_levels(self.of(name)) for name in self.shares],
+            [100 * share for share in self.shares.values()],
+            _on_both_levels(target),
+            max(_PULL, _PULL_IN_ERRORS / problems),
+        )
+        return {name: float(f"{one:.3g}") for name, one in zip(self.shares, fitted, strict=True)}
+
+
+def calibrate_breaks(
+    logs: Sequence[Place],
+    tasks: Place,
+    *,
+    name: str = "calibrated",
+    seed: int = 0,
+    reading: ReadOptions | None = None,
+    hold_back: float = 0.2,
+    refit: bool = False,
+) -> BreakCalibration:
+    """Refit the mix that made `tasks`. A language with too few errors or tasks keeps its weights.
+
+    With `refit`, the mix is fitted again on all the errors once the figures are measured.
+    """
+    if not 0 < hold_back < 1:
+        raise RepairforgeError("--hold-back must be above 0 and below 1.")
+    start, yields = read_yields(tasks)
+    errors, left_out = read_causes(logs, reading)
+    mix, fits = replace(start, name=name), dict[Language, BreakFit]()
+    for language, own in yields.items():
+        alike = [one for one in errors if one.language == language]
+        if len(alike) < FEWEST_ERRORS or own.size < _FEWEST_TASKS:
+            left_out[f"in_{language}_which_has_too_few_errors_or_tasks"] += len(alike)
+            continue
+        fitted, held = split_by_problem(alike, hold_back, seed)
+        weights = own.fit(fitted)
+        fits[language] = _measured(own, weights, fitted, held)
+        weights = {**start.weights(language), **(own.fit(alike) if refit else weights)}
+        mix = replace(mix, c=weights) if language == "c" else replace(mix, cpp=weights)
+    if not fits:
+        sizes = "; ".join(
+            f"{language}: {sum(one.language == language for one in errors)} errors, {own.size} tasks"
+            for language, own in yields.items()
+        )
+        raise RepairforgeError(
+            f"Too little to fit on ({sizes}). One language needs {FEWEST_ERRORS} errors in the "
+            f"logs, and {_FEWEST_TASKS} tasks in {tasks}."
+        )
+    return BreakCalibration(mix, fits, +left_out)
+
+
+def read_yields(tasks: Place) -> tuple[BreakMix, dict[Language, Yields]]:
+    """The mix that made a set of tasks, and what it gave in each language."""
+    corpus = Corpus(tasks, records="tasks")
+    mix = break_mix_from(corpus.manifest.settings.get("mix"), f"The mix of {tasks}")
+    made: dict[Language, list[tuple[str, str]]] = {"c": [], "cpp": []}
+    for row in corpus.rows(columns=["language", "kinds", "error_path", "error_message"]):
+        cause = cause_of(row["error_message"], row["language"]) if row["error_path"] else LINK
+        made[row["language"]].append((row["kinds"][0], cause))
+    return mix, {language: Yields(mix.shares(language), own) for language, own in made.items()}
+
+
+def read_causes(
+    sources: Sequence[Place], reading: ReadOptions | None = None
+) -> tuple[list[RealError], Counter[str]]:
+    """From logs, and from JSON Lines whose rows have an `error_message` and a `language`."""
+    tables = [one for one in sources if is_json_lines(one)]
+    logs, others = separate_logs([one for one in sources if one not in tables])
+    if others and not logs:
+        raise RepairforgeError(f"{others[0]} is missing, or has no log (.log, .txt or .err).")
+    errors, left_out = errors_of_logs(logs, reading or ReadOptions(), class_of=cause_of)
+    for place, row in (found for table in tables for found in read_objects(table)):
+        message, spelled = row.get("error_message"), str(row.get("language")).strip().lower()
+        if not isinstance(message, str) or spelled not in ("c", "cpp", "c++"):
+            raise RepairforgeError(
+                f'{place} needs an `error_message`, and a `language` ("c", "cpp").'
+            )
+        language: Language = "c" if spelled == "c" else "cpp"
+        errors.append(RealError(language, cause_of(message.strip(), language), f"{len(errors)}"))
+    return errors, left_out
+
+
+def _measured(
+    yields: Yields, weights: Shares, fitted: Sequence[RealError], held: Sequence[RealError]
+) -> BreakFit:
+    families = [one._replace(name=family_of(one.name)) for one in held]
+    before, after = (_by_family(yields.expected(one)) for one in (yields.shares, weights))
+    made = yields.expected(weights)
+    return BreakFit(
+        fitted_on=len(fitted),
+        held_back=len(held),
+        before=divergence(before, shares_by_problem(families)),
+        after=compare(after, families, by_problem=True),
+        never_made=Counter(one.name for one in (*fitted, *held) if one.name not in made),
+    )
+
+
+def _by_family(shares: Shares) -> dict[str, float]:
+    found = defaultdict[str, float](float)
+    for cause, share in shares.items():
+        if cause != LINK:
+            found[family_of(cause)] += share
+    return dict(found)
+
+
+def _on_both_levels(shares: Shares) -> dict[str, float]:
+    found = defaultdict[str, float](float)
+    for cause, share in shares.items():
+        found[cause] += _EXACTNESS * share
+        found[family_of(cause)] += (1 - _EXACTNESS) * share
+    return dict(found)
