@@ -1,4 +1,4 @@
-"""Fits a mix of breaks to real builds' errors. A finished set of tasks shows what each break gives."""
+"""Fits a mix of breaks to real builds' errors. A set of tasks shows what each break gives."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -22,8 +22,8 @@ _FEWEST_TASKS = 100
 _PULL, _PULL_IN_ERRORS = 0.03, 12
 # A log's reader does not see link errors, so they keep this share whatever the logs hold.
 _LINK_SHARE = 0.05
-# The part of an error's weight that goes to its class. The rest goes to its family.
-_EXACTNESS = 0.25
+# The part of an error's weight that goes to its class. The rest is spread over its family.
+_EXACTNESS = 0.5
 
 
 @dataclass(frozen=True)
@@ -75,15 +75,16 @@ class Yields:
                 found[cause] += weight * share
         return dict(found)
 
-    def fit(self, errors: Sequence[RealError]) -> dict[str, float]:
-        """Weights that sum to about 100, each above zero."""
+    def fit(self, errors: Sequence[RealError], start: Shares | None = None) -> dict[str, float]:
+        """Weights that sum to about 100, each above zero. `start` is the set's own by default."""
+        start = start or self.shares
         target = shares_by_problem(errors)
         problems = sum(target.values())
         target[LINK] = problems * _LINK_SHARE / (1 - _LINK_SHARE)
         fitted = fit_weights(
-            [_on_both_levels(self.of(name)) for name in self.shares],
-            [100 * share for share in self.shares.values()],
-            _on_both_levels(target),
+            [self.of(name) for name in self.shares],
+            [100 * start[name] for name in self.shares],
+            _smoothed(target, self.expected(start)),
             max(_PULL, _PULL_IN_ERRORS / problems),
         )
         return {name: float(f"{one:.3g}") for name, one in zip(self.shares, fitted, strict=True)}
@@ -119,8 +120,9 @@ def calibrate_breaks(
         weights = {**start.weights(language), **(own.fit(alike) if refit else weights)}
         mix = replace(mix, c=weights) if language == "c" else replace(mix, cpp=weights)
     if not fits:
+        counts = Counter(one.language for one in errors)
         sizes = "; ".join(
-            f"{language}: {sum(one.language == language for one in errors)} errors, {own.size} tasks"
+            f"{language}: {counts[language]} errors, {own.size} tasks"
             for language, own in yields.items()
         )
         raise RepairforgeError(
@@ -184,9 +186,13 @@ def _by_family(shares: Shares) -> dict[str, float]:
     return dict(found)
 
 
-def _on_both_levels(shares: Shares) -> dict[str, float]:
+def _smoothed(real: Shares, made: Shares) -> dict[str, float]:
+    """Each family keeps its real share. A class that nothing makes gives all to its relatives."""
     found = defaultdict[str, float](float)
-    for cause, share in shares.items():
-        found[cause] += _EXACTNESS * share
-        found[family_of(cause)] += (1 - _EXACTNESS) * share
+    for cause, share in real.items():
+        family = {one: size for one, size in made.items() if family_of(one) == family_of(cause)}
+        kept = share * _EXACTNESS * (cause in made) if family else share
+        found[cause] += kept
+        for one, size in family.items():
+            found[one] += (share - kept) * size / sum(family.values())
     return dict(found)

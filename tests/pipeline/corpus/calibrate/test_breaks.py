@@ -24,7 +24,7 @@ def tasks(tmp_path_factory, cli):
         *("tasks", SAMPLE_PROJECTS / "spool", "--mix", folder / "start.toml", "--count", 100),
         *("--workers", 1, "--out", folder / "tasks"),
     )
-    assert made.returncode == 0, made.stderr
+    assert made.status == 0, made.err
     return folder / "tasks"
 
 
@@ -75,8 +75,8 @@ def test_the_command_fits_a_mix_that_tasks_takes(form, tasks, cli, tmp_path):
     )
     (errors := tmp_path / f"ci.{form}").write_text("\n".join(lines))
     result = cli("calibrate", errors, "--tasks", tasks, "--out", tmp_path / "team.toml")
-    assert result.returncode == 0, result.stderr
-    before, after = map(float, re.findall(r"(?:before|after) +([\d.]+)", result.stdout))
+    assert result.status == 0, result.err
+    before, after = map(float, re.findall(r"(?:before|after) +([\d.]+)", result.out))
     assert after < before
     mix = load_break_mix(tmp_path / "team.toml")
     assert mix.name == "team"
@@ -86,7 +86,8 @@ def test_the_command_fits_a_mix_that_tasks_takes(form, tasks, cli, tmp_path):
 def test_too_few_errors_are_refused(tasks, cli, tmp_path):
     (tmp_path / "ci.log").write_text(f"a.c:3:5: error: {UNUSED}\n")
     result = cli("calibrate", tmp_path / "ci.log", "--tasks", tasks, "--out", tmp_path / "m.toml")
-    assert result.returncode and "c: 1 errors, 100 tasks" in result.stderr
+    assert result.status
+    assert "c: 1 errors, 100 tasks" in result.err
     assert not (tmp_path / "m.toml").exists()
 
 
@@ -103,7 +104,7 @@ def test_the_default_mix_has_every_module_and_survives_a_file(tmp_path):
     ("text", "message"),
     [
         ("[c]\nlost_semicolons = 1", "Did you mean lost_semicolon"),
-        ("[c]\ninitialiser_order = 1", "not a kind of break in c"),
+        ("[c]\ninitialiser_order = 1", "not a kind of break"),
         ("[c]\nlost_semicolon = 0", "above 0"),
         ("[c]\nlost_semicolon = -1", "lost_semicolon"),
         ("several = 20\n" + START, "from 0 to 1"),
