@@ -1,6 +1,7 @@
 """Splits a program into the leading directives that a server loads once, and the rest."""
 
 import functools
+import os
 import re
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ _DIRECTIVE = rf"\#[ \t]*(?:(?P<name>{_NAMES})\b|(?P<pragma>pragma)[ \t]+{CARRIED
 _LINE = re.compile(rf"{_GAP}(?:{_DIRECTIVE}{_OPERANDS})?\n")
 _PLAIN_INCLUDE = re.compile(rf"{_GAP}#[ \t]*include[ \t]*(<[\w./+-]+>|\"[\w./+-]+\"){_GAP}\n")
 
+_INCLUDE_LINE = re.compile(r"^[ \t]*#[ \t]*include.*", re.MULTILINE)
 _CHANGED_DIRECTIVE = re.compile(r'[ \t]*#[ \t]*\w+[ \t]*(?:<[\w./+ -]*>|"[\w./+ -]*")[ \t]*\n')
 
 
@@ -50,6 +52,22 @@ def split_prelude(code: str) -> tuple[str, str]:
     """The header of the program's prelude, and the program with those lines left blank."""
     header, length, lines = find_prelude(code)
     return header, "\n" * lines + code[length:]
+
+
+def prelude_for_variant(original: str, changed: str) -> Prelude:
+    """For a text that changes the prelude of `original`. The result may be a shorter one.
+
+    Where only a macro differs, the includes above it are a prelude that such variants share. That
+    pays unless most of the includes come after the macro, and so must be read for each.
+    """
+    own = find_prelude(changed)
+    includes = _INCLUDE_LINE.findall(changed, 0, own.length)
+    if includes == _INCLUDE_LINE.findall(original, 0, find_prelude(original).length):
+        unchanged = os.path.commonprefix([original, changed[: own.length]])  # noqa: RUF071
+        above = find_prelude(unchanged)
+        if 2 * len(_INCLUDE_LINE.findall(unchanged, 0, above.length)) >= len(includes):
+            return above
+    return own
 
 
 def first_changed_include(original: str, changed: str) -> tuple[int, str] | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 
 from ..driver import Driver
-from ..prelude import find_prelude
+from ..prelude import find_prelude, prelude_for_variant
 from ..unit import Unit
 from .channel import DECLINED, SERVER_NAME, Reply, ServerUnavailableError
 from .server import Original, Server
@@ -43,7 +43,8 @@ class ServerPool:
         if original and text.startswith(original.text[: original.prelude.length]):
             prelude = original.prelude
         else:
-            prelude, original = find_prelude(text), None
+            prelude = prelude_for_variant(original.text, text) if original else find_prelude(text)
+            original = None
         if needs_plain_compile(text) or not text[prelude.length :].strip():
             return Reply(DECLINED)
         key = unit.with_text(prelude.header)

@@ -266,3 +266,14 @@ def test_diagnostic_pragmas_under_werror(any_compiler, warning):
         fast = any_compiler.first_error(variant)
         assert any_compiler.plain_compiles == before or warning == "undef"
         assert fast == any_compiler.first_error(variant, fast=False)
+
+
+def test_variants_of_a_macro_among_the_includes_share_a_server(any_compiler, monkeypatch):
+    code = (
+        "#include <stddef.h>\n#define ADD(a) (a + 1)\n#include <limits.h>\nint x = ADD(INT_MIN);\n"
+    )
+    programs = [code.replace("a + 1", body) for body in ("a +", "b + 1", "a 1", "a + 2")]
+    started, start = [], ServerPool._server
+    monkeypatch.setattr(ServerPool, "_server", lambda *it: started.append(it[1].text) or start(*it))
+    assert disagreements(any_compiler, programs, "c", code) == ([], 0)
+    assert len(set(started)) == 1
