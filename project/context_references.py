@@ -48,6 +48,15 @@ def headers_in(reference: str, export: str | None = None) -> tuple[str, ...]:
     raise RepairforgeError(f"A row's context is not one that `export` wrote: {reference[:60]!r}.")
 
 
+def archive_of(reference: str, export: str | None = None) -> bytes:
+    """The stored project that an exported task's `context` names."""
+    if not _NAME.fullmatch(reference):
+        raise RepairforgeError(
+            f"A task's context is not one that `export` wrote: {reference[:60]!r}."
+        )
+    return _stored(reference, export)
+
+
 def _name(archive: bytes) -> str:
     return f"context/{hashlib.sha256(archive).hexdigest()}.tar.gz"
 
@@ -60,7 +69,7 @@ def _stored(name: str, export: str | None) -> bytes:
                 raise RepairforgeError(f"{folder}/{name} is damaged. Export the corpus again.")
             return archive
     raise RepairforgeError(
-        f"The rows need the headers in their export's {name}.\n"
+        f"The rows need the files in their export's {name}.\n"
         f"Set {_MOVED_TO} to the export's folder."
     )
 

@@ -129,7 +129,7 @@ def _proposals(text: str, files: Files) -> Iterator[_Proposal]:
         says_its_place = is_numbered(block.code) or is_hunk_form(block.code, files)
         if block.label in _CODE_LABELS or says_its_place or not has_code_label:
             first_line = block.code.partition("\n")[0]
-            file = files.last_mentioned(before + first_line * first_line.startswith("//"))
+            file = files.last_mentioned(before + first_line * first_line.startswith(("//", "/*")))
             is_diff = block.label in _DIFF_LABELS
             found = _in_code(block.code, prose, files, file or files.default, is_diff=is_diff)
             yield from found
