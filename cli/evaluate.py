@@ -3,19 +3,19 @@
 import argparse
 import json
 import os
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..schemas import SPLITS, RepairforgeError, printable
 from .endpoint import add_endpoint, endpoint_from
 from .fix import add_search, columns_from, search_from
 from .options import limit, positive, seed, toolchain_from, workers
-from .output import progress_bar, say
+from .output import progress_bar, say, table
 from .synthesize import add_time_limit, listed
 
 if TYPE_CHECKING:
     from ..files.outputs import Outputs
     from ..repair import Assessment, Figures, SingleStep
+    from ..repair.scoring.tasks import PatchAssessment
     from ..repair.synthesis import Success, SynthesisScores
 
 NAME = "evaluate"
@@ -26,7 +26,7 @@ _OF_WHOLE_REPAIRS = ("predictions", "endpoint", "llm", "verdicts", "answers")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("source", metavar="SOURCE",
-        help="a corpus, an rl export, broken programs, or what `synthesize` wrote")  # fmt: skip
+        help="a corpus, tasks, an rl export, broken programs, or synthesize's results")  # fmt: skip
     add("--predictions", metavar="FILE", help="judge rows of `id`, and `repaired` or `completion`")
     add("--verdicts", metavar="OUT.jsonl", help="write each program's verdicts")
     add("--answers", metavar="OUT.jsonl", help="write each program's answer, as predictions")
@@ -53,6 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from ..repair.scoring.problems import is_corpus
+    from ..repair.scoring.tasks import holds_tasks
     from ..repair.synthesis.scores import looks_like_results
 
     if arguments.testcases:
@@ -64,6 +65,8 @@ def run(arguments: argparse.Namespace) -> int:
     given = [name for name in _OF_WHOLE_REPAIRS if getattr(arguments, name)]
     if arguments.model and given and given[0] in ("predictions", "endpoint", "llm"):
         raise RepairforgeError(f"--{given[0]} is judged without our model. Leave out --model.")
+    if holds_tasks(arguments.source, arguments.encoding):
+        return _run_on_tasks(arguments)
     if is_corpus(arguments.source) and not given:
         return _run_single_step(arguments)
     return _run_on_repairs(arguments)
@@ -92,7 +95,6 @@ def _run_single_step(arguments: argparse.Namespace) -> int:
 
 
 def _run_on_repairs(arguments: argparse.Namespace) -> int:
-    from ..files.json_lines import write_rows
     from ..repair import assess_repairs
 
     outputs = _claim_outputs(arguments)
@@ -110,6 +112,41 @@ def _run_on_repairs(arguments: argparse.Namespace) -> int:
             warn=say,
             **_sample(arguments),
         )
+    _write_outputs(arguments, found, outputs)
+    print(_as_json(found) if arguments.json else _as_text(found, arguments.classes))
+    return 0
+
+
+def _run_on_tasks(arguments: argparse.Namespace) -> int:
+    from ..repair.scoring.tasks import assess_patches
+    from .task_figures import as_json, as_text
+
+    outputs = _claim_outputs(arguments)
+    with progress_bar("task") as advance:
+        found = assess_patches(
+            arguments.source,
+            predictions=arguments.predictions,
+            endpoint=endpoint_from(arguments),
+            requests=arguments.requests,
+            encoding=arguments.encoding,
+            toolchain=toolchain_from(arguments),
+            workers=arguments.workers,
+            progress=advance,
+            warn=say,
+            **_sample(arguments),
+        )
+    _write_outputs(arguments, found, outputs)
+    print(as_json(found) if arguments.json else as_text(found, arguments.classes))
+    return 0
+
+
+def _write_outputs(
+    arguments: argparse.Namespace,
+    found: "Assessment | PatchAssessment",
+    outputs: dict[str, "Outputs"],
+) -> None:
+    from ..files.json_lines import write_rows
+
     if arguments.verdicts:
         judged = zip(found.ids, found.verdicts, strict=True)
         rows = ({"id": name, **one._asdict()} for name, one in judged)
@@ -118,8 +155,6 @@ def _run_on_repairs(arguments: argparse.Namespace) -> int:
         answered = zip(found.ids, found.answers, strict=True)
         rows = ({"id": name, "completion": one} for name, one in answered)
         write_rows(arguments.answers, rows, outputs["answers"])
-    print(_as_json(found) if arguments.json else _as_text(found, arguments.classes))
-    return 0
 
 
 def _claim_outputs(arguments: argparse.Namespace) -> dict[str, "Outputs"]:
@@ -166,7 +201,7 @@ def _by_budget(scores: "SynthesisScores") -> str:
     rows = [(budget, *success) for budget, success in scores.by_budget.items()]
     parts = [
         f"{rows[0][1].total:,} programs (95% intervals in brackets)",
-        _table([("budget", "found", "pass the hidden tests"), *rows]),
+        table([("budget", "found", "pass the hidden tests"), *rows]),
     ]
     if failures := scores.failures.most_common():
         parts.append(f"Found, but failed a hidden test: {listed(failures)}.")
@@ -200,23 +235,14 @@ def _as_text(found: "Assessment", classes: int) -> str:
     ]
     parts = [
         f"{len(found.ids):,} programs (95% intervals in brackets)",
-        _table([("", "programs", "repairs", "delete the line"), *totals]),
-        _table([("first error", "programs", *shown, "deleting compiles"), *listed_classes]),
+        table([("", "programs", "repairs", "delete the line"), *totals]),
+        table([("first error", "programs", *shown, "deleting compiles"), *listed_classes]),
     ]
     if (hidden := len(by_class) - classes) > 0:
         parts.append(f"{hidden:,} rarer classes are not shown; see --classes and --json.")
     if found.unreadable:
         parts.append(f"{found.unreadable:,} answers could not be read.")
     return "\n\n".join(parts)
-
-
-def _table(rows: Sequence[Sequence[object]]) -> str:
-    cells = [[str(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join(
-        "  ".join([name.ljust(widths[0]), *map(str.rjust, rest, widths[1:])])
-        for name, *rest in cells
-    )
 
 
 def _as_json(found: "Assessment") -> str:

@@ -4,11 +4,13 @@ import functools
 import logging
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from ..compiler import CompilerFailedError, Toolchain
 from ..compiler.pool import CompilerPool
 from ..judge.execution import ProgramTest
+from ..judge.patches import BrokenProject, PatchJudge, judge_patches, patch_judges
+from ..judge.patches.projects import TASK_FIELDS, is_exported_task
 from ..judge.programs import ROW_COLUMNS, BrokenProgram, is_exported_row
 from ..judge.verdicts import (
     CANNOT_JUDGE,
@@ -32,6 +34,8 @@ MOST_PARTIAL_CREDIT = 0.25
 _TOOLCHAIN = Toolchain(timeout=10)
 _LOGGED_REASONS = (UNREADABLE, DOES_NOT_BUILD, NOT_THE_SAME, CANNOT_JUDGE)
 _OPTIONAL_COLUMNS = ("id", "target", "context", "error_line", "mistakes")
+_Broken = TypeVar("_Broken", BrokenProgram, BrokenProject)
+_Rows = dict[int, dict[str, Any]]
 _log = logging.getLogger(__name__)
 
 
@@ -45,7 +49,7 @@ def corpus_reward(
     log_extra: Callable[[str, list[str]], object] | None = None,
     **columns: Any,
 ) -> list[float | None]:
-    """1 for each answer that is equivalent to its row's correct program, else 0.
+    """1 for each answer that is equivalent to its row's or its task's true fix, else 0.
 
     `columns` are those of `export --format rl`, as lists; other keywords are ignored. A row of
     another data set, or one that this machine cannot judge, gets None. A careful repair that is not
@@ -54,14 +58,15 @@ def corpus_reward(
     """
     if not 0 <= partial_credit <= MOST_PARTIAL_CREDIT:
         raise RepairforgeError(f"partial_credit must be from 0 to {MOST_PARTIAL_CREDIT}.")
-    rows = _own_rows(columns, len(completions))
+    rows, tasks = _own_rows(columns, len(completions))
     answers = _answers(prompts, completions)
     asked = ("equivalent", "careful") if partial_credit else ("equivalent",)
-    verdicts = _panel(toolchain or _TOOLCHAIN, os.getpid()).judge_rows(rows, answers, asked)
-    reasons = [(verdicts[at].reason or "") if at in rows else "" for at in range(len(answers))]
+    panel = _panel(toolchain, os.getpid())
+    verdicts = panel.judge_rows(rows, answers, asked) | panel.judge_tasks(tasks, answers, asked)
+    reasons = [verdicts.get(at, Verdict()).reason or "" for at in range(len(answers))]
     if log_metric:
         for reason in _LOGGED_REASONS:
-            share = sum(one.startswith(reason) for one in reasons) / max(len(rows), 1)
+            share = sum(one.startswith(reason) for one in reasons) / max(len(verdicts), 1)
             log_metric(f"corpus_reward/{reason.replace(' ', '_')}", share)
     if log_extra:
         log_extra("reason", reasons)
@@ -85,7 +90,7 @@ def repair_rewards(
         BrokenProgram("", code, language or guess_language(code), tests=_tests(given))
         for code, language, given in zip(codes, languages or unknown, tests or unknown, strict=True)
     ]
-    pool = _panel(toolchain or _TOOLCHAIN, os.getpid()).pool
+    pool = _panel(toolchain, os.getpid()).pool
     programs = pool.map(_linked_if_whole, programs)
     verdicts = judge_all(pool, programs, list(map(text_of, completions)), ("careful", "passes"))
     return [float(bool(one.careful) and one.passes is not False) for one in verdicts]
@@ -94,8 +99,10 @@ def repair_rewards(
 class _Panel:
     """Judges that keep their compilers from one training step to the next."""
 
-    def __init__(self, toolchain: Toolchain) -> None:
-        self.pool: CompilerPool[Judge] = judges(toolchain)
+    def __init__(self, toolchain: Toolchain | None) -> None:
+        self.pool: CompilerPool[Judge] = judges(toolchain or _TOOLCHAIN)
+        # A project's whole source may need the default time, which it had when the task was made.
+        self._patch_pool = patch_judges(toolchain)
         self._has_judged = False
         self._faults_told: set[str] = set()
         # A later batch may be in the other language, so both compilers are tried now.
@@ -105,13 +112,32 @@ class _Panel:
     def judge_rows(
         self, rows: Mapping[int, Mapping[str, Any]], answers: list[str | None], asked: Sequence[str]
     ) -> dict[int, Verdict]:
-        prepared = dict(zip(rows, self.pool.map(_prepared, list(rows.values())), strict=True))
-        programs = {at: one for at, one in prepared.items() if isinstance(one, BrokenProgram)}
+        prepared = self.pool.map(_prepared, list(rows.values()))
+        judge = functools.partial(judge_all, self.pool, asked=asked)
+        return self._verdicts(rows, dict(zip(rows, prepared, strict=True)), answers, judge)
+
+    def judge_tasks(
+        self, rows: Mapping[int, Mapping[str, Any]], answers: list[str | None], asked: Sequence[str]
+    ) -> dict[int, Verdict]:
+        prepared = self._patch_pool.map(_prepared_task, list(rows.values()))
+        judge = functools.partial(judge_patches, self._patch_pool, asked=asked)
+        return self._verdicts(rows, dict(zip(rows, prepared, strict=True)), answers, judge)
+
+    def _verdicts(
+        self,
+        rows: Mapping[int, Mapping[str, Any]],
+        prepared: Mapping[int, _Broken | RepairforgeError],
+        answers: list[str | None],
+        judge: Callable[[list[_Broken], list[str | None]], list[Verdict]],
+    ) -> dict[int, Verdict]:
+        programs: dict[int, _Broken] = {
+            at: one for at, one in prepared.items() if not isinstance(one, RepairforgeError)
+        }
         faults = {at: one for at, one in prepared.items() if isinstance(one, RepairforgeError)}
         if faults and not programs and not self._has_judged:
             raise next(iter(faults.values()))  # The whole export is likely to be like this.
         self._has_judged |= bool(programs)
-        judged = judge_all(self.pool, [*programs.values()], [answers[at] for at in programs], asked)
+        judged = judge([*programs.values()], [answers[at] for at in programs])
         verdicts = dict(zip(programs, judged, strict=True))
         verdicts |= {at: Verdict(reason=f"{CANNOT_JUDGE}: {fault}") for at, fault in faults.items()}
         for at, verdict in verdicts.items():
@@ -122,7 +148,7 @@ class _Panel:
 
 
 @functools.lru_cache(maxsize=4)
-def _panel(toolchain: Toolchain, process: int) -> _Panel:
+def _panel(toolchain: Toolchain | None, process: int) -> _Panel:
     """A forked process needs its own."""
     return _Panel(toolchain)
 
@@ -136,25 +162,37 @@ def _prepared(judge: Judge, row: Mapping[str, Any]) -> BrokenProgram | Repairfor
     return program
 
 
+def _prepared_task(judge: PatchJudge, row: Mapping[str, Any]) -> BrokenProject | RepairforgeError:
+    """The error if this machine lacks the task's compiler or project, or its fix does not fit."""
+    try:
+        judge.prepare((task := BrokenProject.of_exported(row)).project)
+        task.files  # noqa: B018
+    except RepairforgeError as fault:
+        return fault
+    return task
+
+
 def _reward(verdict: Verdict, partial_credit: float) -> float | None:
     if verdict.equivalent is None:
         return None
     return 1.0 if verdict.equivalent else partial_credit * bool(verdict.careful)
 
 
-def _own_rows(columns: Mapping[str, Any], count: int) -> dict[int, dict[str, Any]]:
-    """By their place in the batch. In a mixed data set, another task's rows have None here."""
-    if missing := [name for name in ROW_COLUMNS if name not in columns]:
+def _own_rows(columns: Mapping[str, Any], count: int) -> tuple[_Rows, _Rows]:
+    """The rows and the tasks, by their place in the batch. A mixed data set has others too."""
+    needed = (*TASK_FIELDS, "context") if "fix_patch" in columns else ROW_COLUMNS
+    if missing := [name for name in needed if name not in columns]:
         raise RepairforgeError(
             f"corpus_reward needs the column {missing[0]!r}. Train on `export --format rl`, "
             "and leave remove_unused_columns off."
         )
-    names = [name for name in (*ROW_COLUMNS, *_OPTIONAL_COLUMNS) if name in columns]
+    names = [name for name in (*ROW_COLUMNS, *TASK_FIELDS, *_OPTIONAL_COLUMNS) if name in columns]
     for name in names:
         if isinstance(columns[name], str) or len(columns[name]) != count:
             raise RepairforgeError(f"{name} must be a list with one value for each completion.")
     rows = {at: {name: columns[name][at] for name in names} for at in range(count)}
-    return {at: row for at, row in rows.items() if is_exported_row(row)}
+    tasks = {at: row for at, row in rows.items() if is_exported_task(row)}
+    return {at: row for at, row in rows.items() if is_exported_row(row)}, tasks
 
 
 def _answers(prompts: object, completions: Sequence[Completion]) -> list[str | None]:

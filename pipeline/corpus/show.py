@@ -8,7 +8,7 @@ from ...files.corpus import Corpus
 from ...schemas import Language, printable
 from .sampling import sample_rows
 
-_CONTEXT = 2
+_CONTEXT, _LOG_LINES = 2, 12
 _BOLD, _FAINT, _RED, _GREEN, _YELLOW = 1, 2, 31, 32, 33
 
 
@@ -21,12 +21,29 @@ def show_corpus(
     split: str | None = None,
     colour: bool = False,
 ) -> Iterator[str]:
-    """Sampled rows, each as its message and the diff of its repair."""
-    for row in sample_rows(Corpus(place), count, seed, language=language, split=split):
-        lines = ((printable(text), style) for text, style in _describe(row))
+    """Sampled rows, each as its message and the diff of its repair; or sampled tasks."""
+    corpus = Corpus(place, records=None)
+    describe = _describe_task if corpus.holds_tasks else _describe
+    for row in sample_rows(corpus, count, seed, language=language, split=split):
+        lines = ((printable(text), style) for text, style in describe(row))
         yield "".join(
             f"\x1b[{style}m{text}\x1b[0m\n" if colour else f"{text}\n" for text, style in lines
         )
+
+
+def _describe_task(task: Mapping[str, Any]) -> Iterator[tuple[str, int]]:
+    kinds = ", ".join(task["kinds"])
+    yield f"{task['project']}  {task['id'][:12]}  {task['difficulty']}  {kinds}", _BOLD
+    log = task["build_log"].removesuffix("\n").split("\n")
+    yield from ((line, _YELLOW) for line in log[:_LOG_LINES])
+    if len(log) > _LOG_LINES:
+        yield f"... {len(log) - _LOG_LINES:,} more lines", _FAINT
+    for title, patch in (("The change:", task["change"]), ("The fix:", task["fix_patch"])):
+        if patch:
+            yield title, _BOLD
+            for line in patch.removesuffix("\n").split("\n"):
+                if not line.startswith("diff --git "):
+                    yield line, {"-": _RED, "+": _GREEN}.get(line[:1], _FAINT)
 
 
 def _describe(row: Mapping[str, Any]) -> Iterator[tuple[str, int]]:

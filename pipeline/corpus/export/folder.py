@@ -4,20 +4,29 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import IO, Any
 
 from ....files import Place
 from ....files.folder import Folder
 from ....files.outputs import Outputs
+from ....project.provenance import license_files
 from ....schemas import SPLITS, RepairforgeError
 
 # Hidden, so that `datasets` does not take it for data.
 RECORD = ".repairforge-export"
 FORMAT_VERSION = 2
+NOTICES = "NOTICES"
 
 
 def split_file(split: str) -> str:
     return f"{split}.jsonl"
+
+
+def notices_in(project: Path, name: str) -> str:
+    """Licences ask that their text go with every copy of the code."""
+    texts = license_files(project).items()
+    return "".join(f"==== {name}/{file} ====\n\n{text}\n\n" for file, text in texts)
 
 
 def read_record(folder: Folder) -> dict[str, Any] | None:

@@ -1,7 +1,7 @@
 """A row as a prompt and an answer."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -58,27 +58,34 @@ class _Absent(StrictUndefined):
 
 def load_template(path: Path | None) -> Template:
     """The Jinja template in `path`, which may be a stranger's, or the default."""
-    environment = SandboxedEnvironment(undefined=StrictUndefined, keep_trailing_newline=True)
-    environment.tests["none"] = lambda value: value is None or isinstance(value, _Absent)
-    try:
-        text = path.read_text(encoding="utf-8-sig") if path else _DEFAULT_TEMPLATE
-        used = meta.find_undeclared_variables(environment.parse(text))
-        template = environment.from_string(text)
-    except UnicodeDecodeError:
-        raise RepairforgeError(f"{path}: save the template as UTF-8.") from None
-    except TemplateSyntaxError as error:
-        raise RepairforgeError(f"{path}:{error.lineno}: {error.message}") from None
-    known = (*_DERIVED, *PROMPT_COLUMNS)
-    if unknown := sorted(used.difference(known)):
-        raise RepairforgeError(
-            f"{path}: a prompt has no {unknown[0]!r}. Choose from: {', '.join(known)}."
-        )
+    template, used = read_template(path, _DEFAULT_TEMPLATE, (*_DERIVED, *PROMPT_COLUMNS))
     if used.isdisjoint(("listing", "numbered_code", "broken_code")):
         raise RepairforgeError(
             f"{path} leaves the program out. Put in "
             "{{ listing }}, {{ numbered_code }} or {{ broken_code }}."
         )
     return template
+
+
+def read_template(
+    path: Path | None, default: str, known: Sequence[str]
+) -> tuple[Template, set[str]]:
+    """With the variables that it uses, which must be among those `known`."""
+    environment = SandboxedEnvironment(undefined=StrictUndefined, keep_trailing_newline=True)
+    environment.tests["none"] = lambda value: value is None or isinstance(value, _Absent)
+    try:
+        text = path.read_text(encoding="utf-8-sig") if path else default
+        used = meta.find_undeclared_variables(environment.parse(text))
+        template = environment.from_string(text)
+    except UnicodeDecodeError:
+        raise RepairforgeError(f"{path}: save the template as UTF-8.") from None
+    except TemplateSyntaxError as error:
+        raise RepairforgeError(f"{path}:{error.lineno}: {error.message}") from None
+    if unknown := sorted(used.difference(known)):
+        raise RepairforgeError(
+            f"{path}: a prompt has no {unknown[0]!r}. Choose from: {', '.join(known)}."
+        )
+    return template, used
 
 
 def prompt_of(row: Row, target: str, template: Template, excerpt: str | None = None) -> str:

@@ -15,19 +15,20 @@ from ....files.corpus import Corpus
 from ....judge.programs import ROW_COLUMNS, BrokenProgram
 from ....judge.verdicts import Judge, judges, server_of
 from ....project.context_references import context_reference
-from ....project.provenance import license_files
+from ....project.stored_tasks import StoredTasks
 from ....schemas import SPLITS, RepairforgeError, content_hash
 from .difficulty import DIFFICULTIES
 from .examples import LEFT_OUT, Examiner, Recipe
-from .folder import ExportWriter, split_file, writing_export
+from .folder import NOTICES, ExportWriter, notices_in, split_file, writing_export
 from .formats import FORMATS, PROMPT_COLUMNS, REWARDED_FORMATS, TARGETS, Row, load_template
+from .task_prompts import load_task_template
+from .tasks import TaskExport
 from .token_limit import token_limit
 
 _COLUMNS = (
     *("id", "source", "program_id", "license", "correct_code", "target_line", "target_text"),
     *("edits", *PROMPT_COLUMNS),
 )
-NOTICES = "NOTICES"
 _ROWS_AT_ONCE = 1 << 14
 
 
@@ -49,8 +50,8 @@ def export_corpus(
 ) -> dict[str, int]:
     """Write `out/SPLIT.jsonl` for each split that has rows, and return their counts.
 
-    `place` is a corpus or several. `template` is a Jinja file for the prompt. An earlier export in
-    `out` is replaced. `warn` is told how many rows are left out, and why.
+    `place` is a corpus or several, of rows or of tasks. `template` is a Jinja file for the prompt.
+    An earlier export in `out` is replaced. `warn` is told how many rows are left out, and why.
     """
     places = [place] if isinstance(place, str | os.PathLike) else list(place)
     levels = difficulty.split(",") if isinstance(difficulty, str) else difficulty or DIFFICULTIES
@@ -58,28 +59,36 @@ def export_corpus(
     if tokenizer and max_tokens is None:
         raise RepairforgeError("--tokenizer counts for --max-tokens. Give that too.")
     limit = None if max_tokens is None else token_limit(max_tokens, tokenizer)
-    recipe = Recipe(
-        format, target, load_template(Path(template) if template else None), limit, levels
-    )
-    corpora = list(map(Corpus, places))
+    records = Corpus(places[0], records=None).manifest.records if places else "rows"
+    if (holds_tasks := records == "tasks") and target == "program":
+        raise RepairforgeError("The answer to a task is a patch. Leave out --target.")
+    target, load = ("diff", load_task_template) if holds_tasks else (target, load_template)
+    recipe = Recipe(format, target, load(Path(template) if template else None), limit, levels)
+    corpora = [Corpus(one, records) for one in places]
     with (
         writing_export(out, (*places, template, tokenizer)) as writer,
         judges(toolchain, workers) as pool,
     ):
-        export = _Export(corpora, recipe, max_per_program, writer, pool)
+        export = (
+            TaskExport(list(map(StoredTasks, places)), recipe, max_per_program, writer)
+            if holds_tasks
+            else _Export(corpora, recipe, max_per_program, writer, pool)
+        )
         export.write(progress)
         told = [
-            f"{count:,} rows that {LEFT_OUT[reason].format(max_tokens=max_tokens)}"
+            f"{count:,} {records} that {LEFT_OUT[reason].format(max_tokens=max_tokens)}"
             for reason, count in export.left_out.most_common()
         ]
         if told and not export.counts:
-            cure = " Raise --max-tokens" + ", or use --target line" * (target != "line") + "."
+            has_shorter = target != "line" and not holds_tasks
+            cure = " Raise --max-tokens" + ", or use --target line" * has_shorter + "."
             raise RepairforgeError(
                 f"No row is left: there are {', and '.join(told)}."
                 + cure * ("too_long" in export.left_out)
             )
         strangers = writer.finish(
             {
+                "records": records,
                 "format": format,
                 "target": target,
                 "difficulty": list(levels),
@@ -153,7 +162,7 @@ class _Export:
             by_program[_program(row)].append(row)
         headers = {source: corpus.headers(source) for source in {row["source"] for row in rows}}
         for folder in sorted({folder for folders in headers.values() for folder in folders}):
-            self._notices.setdefault(folder, _notices_in(Path(folder)))
+            self._notices.setdefault(folder, notices_in(Path(folder), Path(folder).name))
 
         def examine(judge: Judge, own: list[Row]) -> dict[str, dict[str, Any] | str]:
             """Rows are stored in the order of a hash, so a program's first are a fair sample."""
@@ -192,12 +201,6 @@ class _Export:
             self._contexts[key] = name
         columns = {name: row[name] for name in (*ROW_COLUMNS, "error_line")}
         return {**columns, "target": self._recipe.target, "context": self._contexts[key]}
-
-
-def _notices_in(project: Path) -> str:
-    """Licences ask that their text go with every copy of the code."""
-    texts = license_files(project).items()
-    return "".join(f"==== {project.name}/{name} ====\n\n{text}\n\n" for name, text in texts)
 
 
 def _program(row: Row) -> str:

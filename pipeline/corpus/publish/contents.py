@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ....files.corpus import Corpus
+from ....project.codebase import Codebase
 from ....project.credentials import (
     CANDIDATE,
     Credential,
@@ -80,8 +81,12 @@ def read_contents(corpus: Corpus, card: str) -> Contents:
     contents = Contents()
     for source in corpus.manifest.contexts:
         _read_archive(corpus, source, contents)
+        if corpus.holds_tasks:
+            steps = Codebase.unpack(corpus.context(source) or b"", context_path(source)).steps
+            for flags in {step.flags for step in steps}:
+                _read_command(flags, contents)
     for shard in corpus.shards():
-        _read_rows(corpus.read(shard), contents)
+        (_read_tasks if corpus.holds_tasks else _read_rows)(corpus.read(shard), contents)
     _read_command(list(_strings(corpus.manifest.settings.get("cflags"))), contents)
     manifest = corpus.manifest.to_json()
     for text in (json.dumps(manifest, ensure_ascii=False), *_strings(manifest)):
@@ -114,10 +119,22 @@ def _read_rows(table: pa.Table, contents: Contents) -> None:
     for column in _NAMES:
         for name in table[column].unique().drop_null().to_pylist():
             contents.note(column, home_folders_in(name))
+    _read_texts(table, ("source", "program_id"), contents)
+
+
+def _read_tasks(table: pa.Table, contents: Contents) -> None:
+    for column in ("project", "problem"):
+        for name in table[column].unique().drop_null().to_pylist():
+            contents.note(column, home_folders_in(name))
+    _read_texts(table, ("project", "first_source"), contents)
+
+
+def _read_texts(table: pa.Table, naming: Sequence[str], contents: Contents) -> None:
+    """The columns `naming` give a row's place."""
     candidate = "|".join([CANDIDATE, *map(re.escape, _own_home())])
     for column in (name for name in table.column_names if name != _COMMAND):
         for row, text in _matching(table[column].combine_chunks(), candidate):
-            place = f"{table['source'][row]}/{table['program_id'][row]}"
+            place = "/".join(str(table[name][row]) for name in naming)
             contents.note(place, [*credentials_in(text), *_own_home_in(text)])
 
 

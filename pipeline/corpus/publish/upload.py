@@ -72,7 +72,7 @@ def publish_corpus(
     """
     if not _REPO_ID.fullmatch(repo_id):
         raise RepairforgeError(f"{repo_id!r} is not a data set's name. Write it as OWNER/NAME.")
-    corpus = Corpus(place)
+    corpus = Corpus(place, records=None)
     corpus.verify()
     papers = {CARD: _card(corpus), MANIFEST: corpus.folder.read(MANIFEST)}
     data = _data_files(corpus)

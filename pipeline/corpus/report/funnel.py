@@ -60,11 +60,11 @@ def funnel(manifest: Manifest) -> list[Stage]:
     }
     rows["duplicate"] = counts_of(manifest, "rows").get("duplicate", 0)
     return [
-        _stage("programs read", counts_of(manifest, "programs"), _PROGRAMS, ("kept",)),
-        _stage(
+        stage_of("programs read", counts_of(manifest, "programs"), _PROGRAMS, ("kept",)),
+        stage_of(
             "variants drawn", counts_of(manifest, "variants"), _VARIANTS, ("kept", "kept_in_part")
         ),
-        _stage("rows made", rows, {"duplicate": "another variant's repairs led there"}, SPLITS),
+        stage_of("rows made", rows, {"duplicate": "another variant's repairs led there"}, SPLITS),
     ]
 
 
@@ -75,7 +75,7 @@ def counts_of(manifest: Manifest, stage: str) -> dict[str, int]:
     return counts
 
 
-def _stage(
+def stage_of(
     unit: str, counts: Mapping[str, int], meanings: Mapping[str, str], kept: tuple[str, ...]
 ) -> Stage:
     outcomes = [

@@ -26,6 +26,7 @@ from . import charts
 from .examples import choose_examples
 from .funnel import counts_of, funnel
 from .survey import Survey, survey_corpus
+from .tasks import survey_tasks, task_examples, task_funnel
 
 _DEFAULT_NAME = "report.html"
 
@@ -56,13 +57,13 @@ def report_corpus(
     `against` names build logs or real broken programs, which `reading` and `toolchain` read.
     `progress` is told the shards read.
     """
-    corpus = Corpus(place)
+    corpus = Corpus(place, records=None)
     if not corpus.manifest.rows:
         raise RepairforgeError(f"{corpus.folder} has no rows to report on.")
     page, outputs = _destination(corpus, out), Outputs("report", against)
     outputs.claim(page)
     real = _real_errors(against, reading or ReadOptions(), toolchain) if against else None
-    survey = survey_corpus(corpus, progress)
+    survey = (survey_tasks if corpus.holds_tasks else survey_corpus)(corpus, progress)
     comparison = charts.compare(survey, real) if real else None
     context = _context(corpus, survey, comparison)
     context["against"] = [posixpath.basename(Folder.at(source).url) for source in against]
@@ -99,20 +100,31 @@ def _context(
 ) -> dict[str, Any]:
     manifest, classes = corpus.manifest, charts.stacked(survey.classes)
     charted = [*classes[: charts.MOST_BARS], *(comparison.bars if comparison else ())]
-    return {
+    names = {bar.name for bar in charted}
+    if corpus.holds_tasks:
+        own = {
+            "funnel": task_funnel(manifest),
+            "projects": len(manifest.contexts),
+            "examples": task_examples(survey, names),
+        }
+    else:
+        own = {
+            "funnel": funnel(manifest),
+            "programs": counts_of(manifest, "programs").get("kept", 0),
+            "ignored_files": counts_of(manifest, "input").get("ignored_files", 0),
+            "distances": charts.histogram(survey.distances),
+            "examples": choose_examples(survey, names),
+        }
+    return own | {
+        "records": manifest.records,
         "title": posixpath.basename(corpus.folder.url),
         "rows": manifest.rows,
         "provenance": _provenance(manifest),
-        "funnel": funnel(manifest),
-        "programs": counts_of(manifest, "programs").get("kept", 0),
-        "ignored_files": counts_of(manifest, "input").get("ignored_files", 0),
         "survey": survey,
         "modules": charts.stacked(survey.causes),
         "classes": classes[: charts.MOST_BARS],
         "other_classes": classes[charts.MOST_BARS :],
-        "distances": charts.histogram(survey.distances),
         "comparison": comparison,
-        "examples": choose_examples(survey, (bar.name for bar in charted)),
     }
 
 
@@ -147,7 +159,8 @@ def _render(context: dict[str, Any]) -> str:
     # The page's policy lets this one script run, and nothing be fetched.
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     own = {"style": Markup(style), "script": Markup(script), "script_digest": Markup(digest)}
-    return printable(environment.get_template("page.html").render(context | own))
+    page = "tasks.html" if context["records"] == "tasks" else "page.html"
+    return printable(environment.get_template(page).render(context | own))
 
 
 def _percent(part: float, whole: float = 1) -> str:
