@@ -24,6 +24,9 @@ class LostBrace(LocalModule):
             node, following = one.node, one.following
             if node.form != "control" or not following or following.node.start != node.end:
                 continue
+            # In a class, the first error may be any that follows from the class's not ending.
+            if one.function.is_in_class:
+                continue
             last = node.end - 1
             if code.text(last) != "}" or not code.has_own_lines(range(last, node.end)):
                 continue
