@@ -18,6 +18,7 @@ from ..syntax.symbols import Alias, Enumerator, Function, Record, Symbol, Variab
 from .codebase import Codebase, Step
 
 _WORD = re.compile(r"\w+")
+_DEFINE = re.compile(r"define[ \t]+(\w+)")
 _S = TypeVar("_S", bound=Symbol)
 _S_co = TypeVar("_S_co", bound=Symbol, covariant=True)
 
@@ -124,15 +125,23 @@ class Symbols:
 
     def macros(self, name: str, step: Step | None = None) -> list[tuple[str, Macro]]:
         """Each `#define` of the name, with its file. With a `step`, those that it compiles."""
-        defines = re.compile(rf"define\s+{re.escape(name)}\b")
         return [
             (path, macro)
-            for path in self.files_with(name, step)
-            if defines.search(self.codebase.files[path])
+            for path in self._defining.get(name, ())
+            if path in self.files_with(name, step)
             for macro in self.source(path).macros
             if macro.name == name
             if not step or self.source(path).may_edit(macro.name_token.start, macro.name_token.end)
         ]
+
+    @cached_property
+    def _defining(self) -> Mapping[str, Sequence[str]]:
+        """The files that seem to define each macro."""
+        found = defaultdict[str, list[str]](list)
+        for path, text in sorted(self.codebase.files.items()):
+            for name in dict.fromkeys(_DEFINE.findall(text)):
+                found[name].append(path)
+        return found
 
     def uses_in(self, path: str) -> Mapping[str, Sequence[int]]:
         """The tokens of each name in a file's compiled code, less those that declare it.

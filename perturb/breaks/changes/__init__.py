@@ -1,0 +1,1 @@
+"""What the modules for changed interfaces, includes and links share."""

@@ -1,0 +1,140 @@
+"""The name that something might have had before it was renamed."""
+
+import re
+from collections.abc import Iterator
+from random import Random
+
+from ....project.symbols import Symbols
+from ....syntax.words import RESERVED
+from ... import names
+from ..local.inventing import is_in_style
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+# What a rename changes a word from or to. `names` has the pairs that get mistaken for each other.
+_GROUPS = """
+    handle process, build make, compute calculate calc, run execute exec, print dump, scan walk,
+    open connect, send transmit, recv receive, grow expand, flush sync, skip ignore, pick choose,
+    apply commit, encode serialize, convert translate, mark flag, record log, valid ok,
+    done finished, next following, last final, first initial, entry item, table map, list array,
+    node vertex, info details, data payload, flags mode, limit bound, level depth, key name,
+    header head, reader parser, writer emitter, manager registry, helper util, handler callback,
+    block chunk, token lexeme, event notification, timeout deadline, reply response, input in,
+    output out, invalid bad, unknown other, default standard, total sum, number num, bytes size,
+    file path, start begin, end stop, stream channel, stats metrics, cache pool, internal impl,
+    empty blank, sequence seq, iterator iter, character char, integer int, document doc,
+    variable var, environment env, dependency dep, dependencies deps, database db, memory mem,
+    allocator alloc
+"""
+_OTHERS = [group.split() for group in _GROUPS.split(",")]
+_SMALL_WORDS = frozenset(
+    [
+        "a",
+        "and",
+        "as",
+        "at",
+        "by",
+        "for",
+        "from",
+        "get",
+        "has",
+        "if",
+        "in",
+        "is",
+        "no",
+        "not",
+        "of",
+        "on",
+        "or",
+        "set",
+        "t",
+        "to",
+        "with",
+    ]
+)
+_FAMILIES = {
+    "function": names.for_function,
+    "type": names.for_type,
+    "variable": names.for_variable,
+}
+
+
+def old_name(symbols: Symbols, name: str, role: str, rng: Random, owner: str = "") -> str | None:
+    """One in the same style that the project does not have. `owner` is a member's class."""
+    known = _FAMILIES.get(role, names.for_constant)(name)
+    likely = [
+        *(one for one in known if is_in_style(name, one) and not name.endswith(f"_{one}")),
+        *_reworded(name),
+        *_shortened(name),
+    ]
+    for options in (likely, list(_lengthened(name, role, owner))):
+        free = [one for one in options if one not in symbols.words and one not in RESERVED["cpp"]]
+        # A short global may be the C library's.
+        free = [one for one in free if owner or len(one) > 7 or not one.islower()]
+        fitting = [one for one in free if _style(one) == _style(name)]
+        # A word that the project uses elsewhere is more likely to have been its choice.
+        weights = [
+            4 if all(word in symbols.words for word in names.words_of(one)) else 1
+            for one in fitting
+        ]
+        if fitting:
+            return rng.choices(fitting, weights)[0]
+    return None
+
+
+def _style(name: str) -> tuple[object, ...]:
+    """Its case, and the marks and the prefix that a project gives to all such names."""
+    bare = name.strip("_")
+    marks = re.match(r"_*(m_|k(?=[A-Z]))?", name), re.search(r"(_t|_*)$", name)
+    is_mixed = not (bare.islower() or bare.isupper())
+    return (
+        *(one and one[0] for one in marks),
+        bare[:1].isupper(),
+        is_mixed,
+        is_mixed and "_" in bare,
+    )
+
+
+def _cased(word: str, like: str) -> str:
+    return (
+        word.upper()
+        if like.isupper() and len(like) > 1
+        else word.title()
+        if like.istitle()
+        else word
+    )
+
+
+def _reworded(name: str) -> Iterator[str]:
+    present = names.words_of(name)
+    for word in _WORD.finditer(name):
+        for group in (one for one in _OTHERS if word[0].lower() in one):
+            for other in (one for one in group if one not in present):
+                yield name[: word.start()] + _cased(other, word[0]) + name[word.end() :]
+
+
+def _shortened(name: str) -> Iterator[str]:
+    """With a word lost. The first is kept, since it is the project's prefix or the verb."""
+    words = list(_WORD.finditer(name))
+    full = [one for one in words if one[0].lower() not in _SMALL_WORDS and len(one[0]) > 1]
+    for before, word in zip(words[:-1], words[1:], strict=True) if len(full) > 2 else ():  # noqa: RUF007
+        if word in full and (before in full or word is not words[-1]):
+            yield name[: before.end()] + name[word.end() :]
+
+
+def _lengthened(name: str, role: str, owner: str) -> Iterator[str]:
+    """With a word that a rename dropped as needless: `node_next` for a `Node`'s `next`."""
+    stem = re.sub(r"(_t|_+)$", "", name)
+    tail, of_owner = name[len(stem) :], [one for one in names.words_of(owner) if len(one) > 2][-1:]
+
+    def joined(first: str, second: str) -> str:
+        if stem.isupper():
+            return f"{first}_{second}".upper()
+        return f"{first}_{second}" if stem.islower() else first + second[0].upper() + second[1:]
+
+    if of_owner and of_owner[0] not in name.lower() and role in ("function", "variable"):
+        is_field = role == "variable" and stem[:1].islower() and not stem.startswith(("m_", "k"))
+        yield (joined(of_owner[0], stem) if is_field else joined(stem, of_owner[0])) + tail
+    elif role == "function":
+        yield from (joined(stem, word) + tail for word in ("impl", "internal"))
+    elif role == "type":
+        yield from (joined(stem, word) + tail for word in ("info", "data"))

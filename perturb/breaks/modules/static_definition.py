@@ -1,0 +1,37 @@
+"""A function that its header offers to other files was made static.
+
+int table_size(const table *t) {      ->      static int table_size(const table *t) {
+"""
+
+from collections.abc import Iterator
+from random import Random
+
+from ....project.entities import entities_of
+from ..changes.definitions import exported, linked_users
+from ..changes.editing import put_before
+from ..changes.leaving import finished
+from ..module import Break, BreakModule
+from ..scene import Scene
+
+_LINKAGE = r"follows non-static|declared .extern. and later|static linkage|can only be specified"
+
+
+class StaticDefinition(BreakModule):
+    name = "static_definition"
+
+    def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:
+        for definition, prototype in exported(scene, rng):
+            symbol = definition.symbol
+            # A static method's keyword belongs in its class alone.
+            is_method = prototype.symbol.is_in_class
+            if (
+                is_method != (prototype.source.text(prototype.tokens.start) == "static")
+                or symbol.specifiers
+            ):
+                continue
+            if is_method or linked_users(scene, entities_of(scene.symbols).of(definition)) - {
+                scene.path
+            }:
+                site = [put_before(definition, symbol.head.start, "static ")]
+                if found := finished(scene, [site], [], _LINKAGE, [prototype.evidence]):
+                    yield found

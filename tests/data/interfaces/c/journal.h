@@ -1,0 +1,8 @@
+#ifndef JOURNAL_H
+#define JOURNAL_H
+
+struct journal {
+    int entries;
+};
+
+#endif

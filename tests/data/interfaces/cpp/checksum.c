@@ -1,0 +1,3 @@
+#include "checksum.h"
+
+int checksum_bytes(const char *bytes) { return bytes[0]; }
