@@ -1,8 +1,9 @@
 """Asks the compiler whether a break fails as it should, and makes the task."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 from random import Random
 
@@ -16,6 +17,7 @@ from ...project.codebase import Link
 from ...schemas import content_hash
 from ...schemas.tasks import Task
 from .excerpts import excerpts_for
+from .stopping import Stops
 
 # A task has to fit a prompt, and stay small beside its project.
 _LONGEST_LOG, _LONGEST_PATCH = 8000, 6000
@@ -159,24 +161,14 @@ class Labeller:
         return False
 
     def _last_offset(self, edits: Sequence[Edit]) -> int | None:
-        """Where the source's errors must end, if its edits are all inside functions' bodies."""
         step = self.scene.step
         if any(edit.path in step.reads for edit in edits):
             return None
-        ends = [
-            max(self._body_ends(edit), default=None) for edit in edits if edit.path == step.source
-        ]
-        return None if None in ends else max(filter(None, ends), default=None)
+        return self._stops.after([edit for edit in edits if edit.path == step.source])
 
-    def _body_ends(self, edit: Edit) -> Iterator[int]:
-        """A member in its class, and a template, are compiled later than they stand."""
-        source = self.scene.source
-        for function in source.outline.functions:
-            start, end = source.extent(function.body) if function.body else (0, 0)
-            if start < edit.start and edit.end < end and not function.template:
-                in_class = (source.extent(one.body) for one in source.outline.records if one.body)
-                if not any(first < start < last for first, last in in_class):
-                    yield end
+    @cached_property
+    def _stops(self) -> Stops:
+        return Stops(self.scene.source)
 
     def _difficulty(self, checked: Checked) -> str:
         failure, edits = checked.failure, checked.edits

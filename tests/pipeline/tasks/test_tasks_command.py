@@ -86,7 +86,11 @@ def test_checkout_replaces_nothing_and_names_an_unknown_id(cli, made, tmp_path):
 def test_audit_finds_a_false_label(made):
     stored = StoredTasks(made)
     row = next(row for row in stored.corpus.rows() if row["language"] == "c" and row["error_line"])
-    wrong = [row | {"id": "line", "error_line": 1}, row | {"id": "log", "build_log": "ok"}, row]
+    wrong = [
+        row | {"id": "line", "error_line": row["error_line"] + 1},
+        row | {"id": "log", "build_log": "ok"},
+        row,
+    ]
     assert sorted(task_faults(stored, wrong, Toolchain(), lambda *_: None)) == ["line", "log"]
 
 
