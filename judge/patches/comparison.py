@@ -19,7 +19,7 @@ from ..equivalence.renaming import with_the_fixs_names
 from ..equivalence.versions import DiffersError, Versions
 from ..object_code import ObjectCode
 from ..reading import read_program
-from .marks import without_marks
+from .cures import with_one_cure
 from .placing import require_fair_includes, with_true_placing
 from .projects import BrokenProject
 from .workshop import DoesNotBuildError, Workshop, exported_symbols, with_assertions
@@ -43,6 +43,7 @@ class Comparison:
         self._task, self._differing, self._shop = task, differing, shop
         self._codebase = task.project.codebase
         self._codes: dict[Step, tuple[bytes, bytes]] = {}
+        self._is_relinked = False
 
     @cached_property
     def rewritten(self) -> dict[str, str]:
@@ -70,6 +71,8 @@ class Comparison:
                 raise DiffersError(f"changes the symbols that {step.source} defines")
             if not {step.source, *step.reads}.isdisjoint(altered):
                 self._require_no_effect(step, compared)
+        if self._is_relinked:  # Else the same symbols link as the true ones do.
+            self.require_build()
 
     def require_build(self) -> None:
         self._shop.require_link(self._differing, [self._assembly(step) for step in self._steps])
@@ -96,14 +99,16 @@ class Comparison:
         if not (steps := self._reached({path: text})):
             raise DiffersError(f"changes {path}, which the build does not read")
         step = min(steps, key=lambda one: one.source != path)
-        fixed = self._codebase.files[path]
-        text = with_true_placing(text, fixed)
-        if not has_same_tokens(text, fixed):
-            text, fixed = without_marks(self._versions(path, _File(text, fixed, step)))
-        self._require_comments(path, text, fixed)
+        true = self._codebase.files[path]
+        self._require_comments(path, text := with_true_placing(text, true), true)
+        if has_same_tokens(text, true):
+            return _File(true, true, step)
+        texts = self._task.files[path], text, true
+        versions = with_one_cure(Versions(*(read_program(one, step.language) for one in texts)))
+        text, fixed = versions.repaired.code, versions.fixed.code
+        self._is_relinked |= _linkages(fixed) != _linkages(true)
         if has_same_tokens(text, fixed):
-            return _File(self._codebase.files[path], self._codebase.files[path], step)
-        versions = self._versions(path, file := _File(text, fixed, step))
+            return _File(true, true, step) if fixed == true else _File(text, text, step)
         if is_balanced(versions.fixed.tokens) and not is_balanced(versions.repaired.tokens):
             self._assembly(step)  # The compiler has the better message.
         try:
@@ -112,11 +117,7 @@ class Comparison:
             compare_declarations(Versions(versions.broken, renamed, versions.fixed))
         except DiffersError as difference:
             raise DiffersError(f"{difference}, in {path}") from None
-        return file
-
-    def _versions(self, path: str, file: _File) -> Versions:
-        texts = self._task.files[path], file.repaired, file.fixed
-        return Versions(*(read_program(text, file.step.language) for text in texts))
+        return _File(text, fixed, step)
 
     def _require_comments(self, path: str, repaired: str, fixed: str) -> None:
         if comment := lost_comment(self._task.files[path], repaired, fixed):
@@ -133,7 +134,7 @@ class Comparison:
             raise DiffersError(f"leans on what the true project lacks, in {path}: {found.message}")
 
     def _require_no_effect(self, step: Step, compared: Mapping[str, str]) -> None:
-        """Of the includes and marks that the files were compared without."""
+        """Of the includes and cures that the files were compared without."""
         texts = (self._codebase.files[path] for path in (step.source, *step.reads))
         is_release = any(flag.startswith("-DNDEBUG") for flag in step.flags)
         has_assertions = is_release and any("assert(" in text for text in texts)
@@ -150,6 +151,10 @@ class Comparison:
                 or self._shop.gives_same_code(one, self._differing, compared)
             ):
                 raise DiffersError(f"gives other object code for {step.source}")
+
+
+def _linkages(text: str) -> tuple[int, int]:
+    return text.count("static"), text.count("inline")
 
 
 def _lines(text: str) -> list[str]:

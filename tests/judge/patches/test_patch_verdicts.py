@@ -59,6 +59,16 @@ int fill(struct ring *r) {
         continue;
     return r->count > 2;
 }
+
+void note(enum status s) {
+    switch (s) {
+    case FULL:
+        ring_log(1);
+        break;
+    default:
+        break;
+    }
+}
 """
 SHAPE_H = """#pragma once
 
@@ -68,6 +78,7 @@ class Pen;
 class Shape {
  public:
   explicit Shape(int side = 1) : side_(side) {}
+  ~Shape();
   int side() const { return side_; }
   int Area() const { return side() * side(); }
   template <class T> T Scaled(T by) const { return by * side(); }
@@ -76,6 +87,8 @@ class Shape {
  private:
   int side_;
 };
+
+inline int Twice(int n) { return 2 * n; }
 }  // namespace geo
 """
 PEN_H = """#pragma once
@@ -91,6 +104,7 @@ SHAPE_CC = """#include "shape.h"
 #include "pen.h"
 
 namespace geo {
+Shape::~Shape() = default;
 int Shape::Draw(const Pen& pen) const { return pen.width() * side(); }
 }  // namespace geo
 """
@@ -164,9 +178,30 @@ LOST_STATIC = task_of(RING, (H, "static inline size_t", "size_t"))
 WRONG_CALL = task_of(RING, (C, "    ring_log(", "    ring_note("))
 GETTER = task_of(SHAPE, (SH, "side() * side()", "size() * side()"), (SH, "by * side", "by * size"))
 INCOMPLETE = task_of(SHAPE, (SC, '#include "pen.h"\n', ""))
+UNHANDLED = task_of(RING, (U, "    default:\n        break;\n", ""))
+FORWARDER = """__attribute__((deprecated))
+static inline int ring_note(int v) {
+    return ring_log(v);
+}
+"""
+DEPRECATED = task_of(
+    RING, (C, "    ring_log(", "    ring_note("), (H, "#endif", FORWARDER + "#endif")
+)
+UNDEFINED = task_of(SHAPE, (SC, "Shape::~Shape() = default;\n", ""))
+LOST_INLINE = task_of(SHAPE, (SH, "inline int", "int"))
 STRING_H = "#include <string.h>\n"
 
 RIGHT = {
+    "a case for a default": (
+        UNHANDLED,
+        (U, "    case FULL:", "    case OK: break;\n    case FULL:"),
+    ),
+    "a deprecated function is kept": (DEPRECATED, (C, "ring_note(", "ring_log(")),
+    "an empty body for a default one": (
+        UNDEFINED,
+        (SC, "int Shape::", "Shape::~Shape() {}\nint Shape::"),
+    ),
+    "static inline for inline": (LOST_INLINE, (SH, "int Twice", "static inline int Twice")),
     "spacing and a comment": (RENAMED, (C, "r->used++;", "r -> count ++; // renamed"), MEND_U),
     "another spelling": (
         RENAMED,
@@ -214,6 +249,14 @@ RIGHT = {
 }
 
 WRONG = {
+    "a case that does something": (UNHANDLED, (U, "case FULL:", "case OK:\n    case FULL:")),
+    "a case that takes a break": (UNHANDLED, (U, "case FULL:", "case FULL: break;\n    case OK:")),
+    "a deprecation is lifted": (DEPRECATED, (H, "__attribute__((deprecated))\n", "")),
+    "a deprecated function is changed": (
+        DEPRECATED,
+        (C, "ring_note(", "ring_log("),
+        (H, "ring_log(v)", "v"),
+    ),
     "one user is left": (RENAMED, MEND_C),
     "the change is undone": (RENAMED, (H, "count", "used"), (C, "count", "used")),
     "a macro under the old name": (
