@@ -91,11 +91,6 @@ def retype(source: Source, written: range, name: int, text: str) -> Change:
     return Change(source.tokens[written[-1]].end, source.tokens[name].start, text)
 
 
-def comma(source: Source) -> str:
-    """A comma with the space, if any, that the author puts after one."""
-    return ", " if 2 * source.code.count(", ") > source.code.count(",") else ","
-
-
 def _would_join(left: str, right: str) -> bool:
     return (left.isalnum() or left == "_") and (right.isalnum() or right == "_")
 

@@ -153,6 +153,8 @@ def _likeness(name: str, word: str) -> float:
     ours, theirs = words_of(name), words_of(word)
     if sorted(ours) == sorted(theirs):
         return 1.0
+    if theirs and ours[-len(theirs) :] == theirs:  # A lost prefix cannot be read back.
+        return _RECOGNIZABLE
     return SequenceMatcher(None, "".join(ours), "".join(theirs)).ratio()
 
 

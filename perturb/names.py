@@ -17,7 +17,7 @@ _NOUN_GROUPS = """
     ptr pointer, ctx context, msg message, val value, pos position offset, cur curr current,
     prev previous, tmp temp, src source, dst dest, arg argument, param parameter, opt option,
     opts options, cfg config, cb callback, fn func, req request, addr address, dir directory,
-    max maximum, min minimum, attr attribute, elem element item, iter iterator, cap capacity,
+    attr attribute, elem element item, iter iterator, cap capacity,
     ref reference, repo repository, obj object, conn connection, sock socket, cmd command,
     fmt format, seq sequence, ok success, type kind, state status, mutex lock, path filename
 """
@@ -26,7 +26,7 @@ _VERB_GROUPS = """
     alloc allocate, init initialize setup, new create, make create, free destroy release,
     delete remove erase, add append insert, find lookup search, get fetch, set update,
     start begin, stop finish, clear reset, read load, write save, check validate, cmp compare,
-    copy clone dup, equal equals, has contains, emit write, parse decode, close shutdown
+    copy clone dup, equal equals, has contains, emit write, parse decode
 """
 
 

@@ -23,5 +23,5 @@ class DuplicateDeclarator(Module):
         earlier = self.layout.visible_at(site.index)
         names = [site.name, *(one.name for one in earlier if one.scope_end == site.scope_end)]
         return changes.append(
-            self.source, site.span[-1], changes.comma(self.source) + rng.choice(names)
+            self.source, site.span[-1], self.layout.style.respace(", ") + rng.choice(names)
         )

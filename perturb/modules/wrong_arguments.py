@@ -36,7 +36,7 @@ class WrongArguments(Module):
     @one_of
     def insert(self) -> Iterator[Change]:
         source, layout = self.source, self.layout
-        comma = changes.comma(source)
+        comma = layout.style.respace(", ")
         for name, arguments in self._calls():
             brackets = layout.cursor.bracketed(name + 1)
             extras = [one.name for one in layout.visible_at(name)]

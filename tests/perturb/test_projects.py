@@ -80,6 +80,12 @@ def test_the_code_of_a_header_gives_rows(compiler, kind):
     assert all(row.target_line in lines for row in rows)
 
 
+def test_a_new_argument_is_spaced_where_the_code_shows_no_other_way(outcomes):
+    code = "int f(int fd) { return uv__close(fd); }"
+    made = outcomes("wrong_arguments", "insert", code, in_project=True)
+    assert made == {code.replace("(fd);", f"(fd, {extra});") for extra in ("0", "NULL")}
+
+
 def test_declarations_on_two_lines_are_never_swapped(outcomes):
     code = "int f(int n) {\n    int k = n * 7;\n    int j = k;\n    return j;\n}\n"
     assert not outcomes("use_before_definition", "replace", code)
@@ -91,6 +97,7 @@ def test_declarations_on_two_lines_are_never_swapped(outcomes):
         ("void f() { git_buf_dispose(b); }", "git_buf_dispose", "git_buf_dipose", True),
         ("void f() { tree_dispose(b); }", "tree_dispose", "tree_free", False),
         ("void f() { tree_dispose(a); tree_dispose(b); }", "tree_dispose", "tree_free", True),
+        ("void f() { json_to_array(b); }", "json_to_array", "to_array", False),
         ("void f() { open(path, O_RDONLY); }", ", O_RDONLY", "", False),
         ("void f() { open(a, O_RDONLY); open(b, O_RDONLY); }", ", O_RDONLY", "", True),
         ("void f() { walk(tree, 0); }", ", 0", "", False),
