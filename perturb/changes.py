@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ..files.edits import Edit
 from ..syntax import Source
+from ..syntax.style import Style
 
 _CLINGS_LEFT = frozenset({";", ",", ")", "]", ".", "++", "--", ":"})
 _CLINGS_RIGHT = frozenset({"(", "[", '"', "'", "!"})
@@ -89,6 +90,11 @@ def delete_item(source: Source, item: range) -> Change:
 def retype(source: Source, written: range, name: int, text: str) -> Change:
     """Put `text` in the place of all that stands between a written type and its name."""
     return Change(source.tokens[written[-1]].end, source.tokens[name].start, text)
+
+
+def comma(source: Source) -> str:
+    """A comma with the space, if any, that the author puts after one."""
+    return Style(source).respace(", ")
 
 
 def _would_join(left: str, right: str) -> bool:
