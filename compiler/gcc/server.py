@@ -40,7 +40,7 @@ _MOST_REFUSED_PAUSES = 8
 _REOPENS_LIBRARY = re.compile(r"namespace\s+(std|__\w+)\s*[{:]")
 # A plain cc1plus lexes the whole file before any pragma can turn these warnings on or off.
 _NAMES_A_WARNING_OF_THE_LEXER = re.compile(
-    r"""-W(?:all|extra|pedantic|undef|comments?|trigraphs|multichar|long-long|overflow|cpp
+    r"""["(]-W(?:all|extra|pedantic|undef|comments?|trigraphs|multichar|long-long|overflow|cpp
     |(?:variadic|unused)-macros|endif-labels|expansion-to-defined|builtin-macro-redefined|date-time
     |deprecated|literal-suffix|normalized|bidi-chars|c\+\+\w+-(?:compat|extensions)|unknown-pragmas
     |pragmas|system-headers|invalid-utf8|unicode|\w+-whitespace|keyword-macro)(?![\w-])""",
