@@ -1,5 +1,6 @@
 """Checks tasks against plain compiles and links, as their checkouts' `make` would run them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -13,6 +14,8 @@ from ...project.codebase import Codebase, Link
 from ...project.stored_tasks import StoredTasks, broken_files, reversed_patch
 from ...schemas import RepairforgeError
 from ...schemas.tasks import Task, task_from_row
+
+_CLOSING_LINES = re.compile(r"(?:^(?:cc1\w*|make): .*\n)+\Z", re.MULTILINE)
 
 
 def require_same_compiler(driver: Driver, recorded: str) -> None:
@@ -77,7 +80,8 @@ def _fault(task: Task, builder: Builder) -> str | None:
     claimed = (task.error_path, task.error_line, task.error_message)
     if (found := (failure.path, failure.line, failure.message)) != claimed:
         return f"the first error is {found}, not {claimed}"
-    if failure.log != task.build_log:
+    # The compile that gave the log may have stopped after the last function that is broken.
+    if not failure.log.startswith(_CLOSING_LINES.sub("", task.build_log)):
         return "the build prints another log"
     steps = codebase.reached_by(broken)
     after = next(filter(None, (builder.compile_unchanged(step) for step in steps)), None)

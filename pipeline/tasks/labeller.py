@@ -22,8 +22,8 @@ from .stopping import Stops
 # A task has to fit a prompt, and stay small beside its project.
 _LONGEST_LOG, _LONGEST_PATCH = 8000, 6000
 _NEAR_LINES = 3
-# After a warning the compiler generates code, and after a syntax error it may misread the rest.
-_GOES_ON = re.compile(r"Werror|expected")
+# After one, the compiler may misread the rest of the file.
+_SYNTAX_ERROR = re.compile(r"^\W*expected")
 
 
 class RejectedError(Exception):
@@ -134,12 +134,12 @@ class Labeller:
     def _first_failure(
         self, found: Break, edits: Sequence[Edit], changed: Changed
     ) -> Failure | None:
-        """The end of a C++ file is slow to compile, and after a plain error it adds nothing."""
+        """The rest of a file is slow to compile, and after a plain error it adds nothing."""
         step = self.scene.step
-        may_stop = step.language == "cpp" and found.stage == "parse"
-        if may_stop and not _GOES_ON.search(found.expects) and (until := self._last_offset(edits)):
+        may_stop = found.stage == "parse" and not _SYNTAX_ERROR.search(found.expects)
+        if may_stop and (until := self._last_offset(edits)):
             failure = self.builder.compile(step, changed, until=until)
-            if not (failure and _GOES_ON.search(failure.log)):
+            if not (failure and _SYNTAX_ERROR.search(failure.message)):
                 return failure
         return self.builder.compile(step, changed)
 
