@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from statistics import median_high
 from typing import NamedTuple
 
 from ...schemas import SPLITS
@@ -12,6 +13,8 @@ from .settings import TaskSettings
 _SOURCES_IN_A_UNIT = 3
 # A source costs a plain compile before its first task, so a small run uses only some.
 _FEWEST_FOR_A_SOURCE = 6
+# One huge file would otherwise give most of a project's tasks.
+_MOST_TIMES_THE_MEDIAN = 3
 
 
 class Outline(NamedTuple):
@@ -76,7 +79,7 @@ class Planner:
             headers = {
                 path: one for path, one in project.sizes.items() if path not in project.sources
             }
-            sources = {path: project.sizes[path] for path in project.sources}
+            sources = _weights(project)
             by_file = assign_splits(sources, shares, fills_each=True) | assign_splits(
                 headers, shares
             )
@@ -89,8 +92,9 @@ class Planner:
     def _share_out(self, project: Outline, total: int, spent: set[str]) -> dict[str, int]:
         """Among the splits by their shares, and then among a split's sources by their sizes."""
         in_split = defaultdict[str, dict[str, int]](dict)
-        for source in (one for one in project.sources if one not in spent):
-            in_split[self._splits[project.key, source]][source] = project.sizes[source]
+        for source, weight in _weights(project).items():
+            if source not in spent:
+                in_split[self._splits[project.key, source]][source] = weight
         shares = dict(zip(SPLITS, self._settings.split, strict=True))
         counts: dict[str, int] = {}
         for split, count in _apportion(total, {one: shares[one] for one in in_split}).items():
@@ -109,6 +113,11 @@ class Planner:
             ]
             for start in range(0, len(own), _SOURCES_IN_A_UNIT):
                 yield split, own[start : start + _SOURCES_IN_A_UNIT]
+
+
+def _weights(project: Outline) -> dict[str, int]:
+    most = _MOST_TIMES_THE_MEDIAN * median_high(project.sizes[one] for one in project.sources)
+    return {source: min(project.sizes[source], most) for source in project.sources}
 
 
 def _apportion(total: int, weights: Mapping[str, float]) -> dict[str, int]:
