@@ -79,12 +79,12 @@ def calls_of(entity: Entity) -> Calls | None:
         map(len, arguments.values())
     )
     is_plain = not any(
-        part.default
-        or "..." in words(one.source, part.span)
-        or len(part.span) == 1 == bool(one.symbol.body)
+        part.default or "..." in words(one.source, part.span)
         for one in functions
         for part in one.symbol.parameter_list
     )
+    # An old-style definition lists only names.
+    is_plain &= all(len(part.span) > 1 for part in definitions[0].symbol.parameter_list)
     return Calls(functions, definitions[0], arguments) if len(counts) == 1 and is_plain else None
 
 

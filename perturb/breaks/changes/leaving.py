@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 from random import Random
 
 from ....files.edits import Edit
@@ -141,7 +141,7 @@ def finished(
     files = scene.symbols.codebase.files
     sites, before = [realigned(files, site) for site in sites], realigned(files, before)
     edits = sorted(chain(before, *sites), key=lambda one: (one.path, one.start, one.end))
-    if any(a.path == b.path and a.end > b.start for a, b in zip(edits, edits[1:], strict=False)):  # noqa: RUF007
+    if any(a.path == b.path and a.end > b.start for a, b in pairwise(edits)):
         return None
     if max(_patch_size(files, before), _patch_size(files, chain(*sites))) > _LONGEST_PATCH:
         return None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from random import Random
 
 from ....project.symbols import Symbols
@@ -11,21 +12,20 @@ from ..local.inventing import is_in_style
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # What a rename changes a word from or to. `names` has the pairs that get mistaken for each other.
-_GROUPS = """
-    handle process, build make, compute calculate calc, run execute exec, print dump, scan walk,
-    open connect, send transmit, recv receive, grow expand, flush sync, skip ignore, pick choose,
-    apply commit, encode serialize, convert translate, mark flag, record log, valid ok,
-    done finished, next following, last final, first initial, entry item, table map, list array,
-    node vertex, info details, data payload, flags mode, limit bound, level depth, key name,
-    header head, reader parser, writer emitter, manager registry, helper util, handler callback,
-    block chunk, token lexeme, event notification, timeout deadline, reply response, input in,
-    output out, invalid bad, unknown other, default standard, total sum, number num, bytes size,
-    file path, start begin, end stop, stream channel, stats metrics, cache pool, internal impl,
-    empty blank, sequence seq, iterator iter, character char, integer int, document doc,
-    variable var, environment env, dependency dep, dependencies deps, database db, memory mem,
-    allocator alloc
+_NOUN_GROUPS = """
+    valid ok, done finished, last final, first initial, entry item, table map, list array,
+    node vertex, info details, data payload, flags mode, limit bound, reader parser, writer emitter,
+    manager registry, helper util, handler callback, block chunk, timeout deadline, reply response,
+    invalid bad, default standard, total sum, number num, start begin, end stop, stats metrics,
+    internal impl, iterator iter, character char, integer int, document doc, variable var,
+    environment env, dependency dep, dependencies deps, database db, memory mem, allocator alloc
 """
-_OTHERS = [group.split() for group in _GROUPS.split(",")]
+_VERB_GROUPS = """
+    handle process, build make, compute calculate calc, run execute exec, print dump, scan walk,
+    send transmit, recv receive, grow expand, flush sync, skip ignore, pick choose, apply commit,
+    encode serialize, convert translate, record log
+"""
+_NOUNS, _VERBS = ([one.split() for one in it.split(",")] for it in (_NOUN_GROUPS, _VERB_GROUPS))
 _SMALL_WORDS = frozenset(
     [
         "a",
@@ -63,7 +63,7 @@ def old_name(symbols: Symbols, name: str, role: str, rng: Random, owner: str = "
     known = _FAMILIES.get(role, names.for_constant)(name)
     likely = [
         *(one for one in known if is_in_style(name, one) and not name.endswith(f"_{one}")),
-        *_reworded(name),
+        *_reworded(name, role),
         *_shortened(name),
     ]
     for options in (likely, list(_lengthened(name, role, owner))):
@@ -104,10 +104,12 @@ def _cased(word: str, like: str) -> str:
     )
 
 
-def _reworded(name: str) -> Iterator[str]:
+def _reworded(name: str, role: str) -> Iterator[str]:
     present = names.words_of(name)
     for word in _WORD.finditer(name):
-        for group in (one for one in _OTHERS if word[0].lower() in one):
+        # Later in a name in camel case, `Record` or `Run` is a noun.
+        is_verb = role == "function" and (word.start() == 0 or name.islower())
+        for group in (one for one in _NOUNS + _VERBS * is_verb if word[0].lower() in one):
             for other in (one for one in group if one not in present):
                 yield name[: word.start()] + _cased(other, word[0]) + name[word.end() :]
 
@@ -116,8 +118,12 @@ def _shortened(name: str) -> Iterator[str]:
     """With a word lost. The first is kept, since it is the project's prefix or the verb."""
     words = list(_WORD.finditer(name))
     full = [one for one in words if one[0].lower() not in _SMALL_WORDS and len(one[0]) > 1]
-    for before, word in zip(words[:-1], words[1:], strict=True) if len(full) > 2 else ():  # noqa: RUF007
-        if word in full and (before in full or word is not words[-1]):
+    for before, word in pairwise(words) if len(full) > 2 else ():
+        if (
+            word in full
+            and not name[word.end() :][:1].isdigit()
+            and (before in full or word is not words[-1])
+        ):
             yield name[: before.end()] + name[word.end() :]
 
 

@@ -6,6 +6,7 @@ The value can be read off the change. Either it is the constant that the functio
 parameter's place, or it is the variable of that name, which every updated caller passes.
 """
 
+from collections import Counter
 from random import Random
 
 from ....files.edits import Edit
@@ -26,6 +27,7 @@ from ..order import shuffled
 from ..scene import Scene
 
 _MOST_NEW_STATEMENTS = 4
+_FEWEST_USES = {"parameter": 1, "local": 2}
 
 
 class AddedParameter(ParameterChange):
@@ -100,6 +102,12 @@ def _without_statements(calls: Calls, places: list[int]) -> list[Edit] | None:
             return None
         spans.add(range(statement.start, statement.end))
     outermost = [one for one in spans if not any(one.start in other[1:] for other in spans)]
+    gone = {at for span in outermost for at in span}
+    still_used = Counter(source.uses.get(at) for at in body if at not in gone)
+    for variable in (source.uses.get(at) for at in gone.difference(places)):
+        # A local's one remaining use may only set it.
+        if isinstance(variable, Variable) and still_used[variable] < _FEWEST_USES.get(variable.place, 0):
+            return None
     edits = [without_lines(calls.definition, one) for one in sorted(outermost, key=min)]
     is_small = len(edits) <= _MOST_NEW_STATEMENTS and 2 * sum(map(len, outermost)) < len(body)
     return list(filter(None, edits)) if is_small and all(edits) else None

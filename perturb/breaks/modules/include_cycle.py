@@ -21,6 +21,9 @@ class IncludeCycle(BreakModule):
         symbols, includes = scene.symbols, includes_of(scene.symbols, scene.step)
         order = includes.opened()
         for inner in shuffled((one for one in scene.headers if one in order), rng):
+            outline = symbols.source(inner).outline
+            if not (outline.records or outline.functions):
+                continue  # Nobody would think that it needs an include.
             for step, outer, spelled in shuffled(_includers(scene, inner), rng):
                 # Where `outer` is opened first, its guard ends the cycle and all is in order.
                 if outer in order[: order.index(inner)]:

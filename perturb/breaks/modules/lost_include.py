@@ -51,9 +51,13 @@ class LostInclude(BreakModule):
                 for _, one in includes.of(scene.path)
                 if one in remaining and not _reaches(includes, header, one)
             ]
-            lent = (
-                with_include(symbols, rng.choice(lenders), spelling(include)) if lenders else None
+            # The likeliest is the source's own header, and next the one that includes the most.
+            lender = max(
+                lenders,
+                key=lambda one: (is_own_header(scene.path, one), len(includes.of(one))),
+                default=None,
             )
+            lent = lender and with_include(symbols, lender, spelling(include))
             name = needs[0].source.text(needs[0].index)
             evidence = [one.evidence for one in symbols.declarations(name, scene.step)[:1]]
             evidence += [

@@ -26,9 +26,9 @@ class MovedToNamespace(InterfaceChange):
         return not found.symbol.owner and found.symbol.role != "enumerator"
 
     def change(self, scene: Scene, entity: Entity, rng: Random) -> Change | None:
-        """It stood in a namespace of its own, or in the one around the one that now has it."""
-        if len(entity.declarations) > 2 or not all(
-            one.symbol.namespace for one in entity.declarations
+        """It stood one namespace further out, or one further in."""
+        if len(entity.declarations) > 2 or any(
+            one.source.language == "c" for one in entity.declarations
         ):
             return None
         inner = entity.declarations[0].symbol.namespace.rpartition("::")[2]

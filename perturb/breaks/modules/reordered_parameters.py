@@ -52,6 +52,8 @@ def _clash(calls: Calls, first: int) -> str | None:
     types = [words(source, one.type) for one in pair]
     if types[0] == types[1] or "other" in sorts or sorts == {"number"}:
         return None
+    if "reference" in sorts and (["char"] in types or len(sorts) == 1):
+        return None  # A string literal, for one, may convert to either type.
     if sorts == {"pointer"}:
         return None if ["void"] in types else "incompatible-pointer-types"
     return "int-conversion"
