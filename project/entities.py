@@ -97,8 +97,13 @@ class Entities:
                 else self.meanings.of(use.path, use.index)
             )
             if isinstance(meant, str):
-                if meant == "unknown" or use.source.text(use.index - 1) in (",", "("):
-                    unsure.append(use)  # The last may be the field in an `offsetof`.
+                # The field in `offsetof(T, field)` has no object before it.
+                is_last_argument = (
+                    use.source.text(use.index - 1),
+                    use.source.text(use.index + 1),
+                ) == (",", ")")
+                if meant == "unknown" or is_last_argument:
+                    unsure.append(use)
             elif self._root(meant) != root:
                 is_shared |= not is_local(meant.symbol)
             elif declared and declared.role == root.symbol.role:

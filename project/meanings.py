@@ -106,7 +106,7 @@ class Meanings:
             return None
         around = (one for one in reversed(source.outline.records) if symbol.index in one.body)
         record = next((one for one in around if one.name == symbol.owner), None)
-        return record and Declared(found.path, source, record)
+        return Declared(found.path, source, record) if record else None
 
     def classes_around(self, path: str, at: int) -> Iterator[Declared[Record]]:
         """Those whose members a bare name can mean, from the innermost."""

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, TypeVar
 
+from ..schemas import Language
 from ..syntax import Source
 from ..syntax.cutting.chunks import clear_spans, span_mask
 from ..syntax.macros import Macro
@@ -73,7 +74,7 @@ class Symbols:
             )
             active = [range(*span) for span in clear_spans(inactive, 0, len(text))]
             languages = [step.language for step in codebase.reached_by([path])]
-            language = min(languages, default="cpp")  # A header that C reads is C.
+            language: Language = "c" if "c" in languages else "cpp"  # A header that C reads is C.
             self._sources[path] = Source(text, language, editable=active, in_project=True)
         return self._sources[path]
 

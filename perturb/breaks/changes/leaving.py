@@ -13,7 +13,7 @@ from ....project.entities import Entities, Entity, Use, entities_of
 from ....project.symbols import Declared
 from ....syntax import Source
 from ....syntax.symbols import Function, Symbol
-from ..module import Break, BreakModule
+from ..module import Break, BreakModule, Stage
 from ..order import in_rounds, shuffled
 from ..scene import Scene
 from .editing import line_end, line_start, realigned
@@ -70,7 +70,7 @@ class InterfaceChange(BreakModule):
         while scene.path in streams:
             home = rng.choice(list(streams)) if rng.random() < _HEADER_SHARE else scene.path
             for entity in filter(None, streams[home]):
-                change = self.change(scene, entity, rng)
+                change = self.change(scene, entity, rng) if entity.uses else None
                 if found := change and left_behind(scene, home, entity, change, rng):
                     yield found
                     break
@@ -145,7 +145,7 @@ def finished(
         return None
     if max(_patch_size(files, before), _patch_size(files, chain(*sites))) > _LONGEST_PATCH:
         return None
-    stage = "link" if at_link else "parse"
+    stage: Stage = "link" if at_link else "parse"
     return Break(
         sites=sites, before=before, expects=expects, evidence=evidence, stage=stage, is_certain=True
     )

@@ -106,7 +106,9 @@ def _without_statements(calls: Calls, places: list[int]) -> list[Edit] | None:
     still_used = Counter(source.uses.get(at) for at in body if at not in gone)
     for variable in (source.uses.get(at) for at in gone.difference(places)):
         # A local's one remaining use may only set it.
-        if isinstance(variable, Variable) and still_used[variable] < _FEWEST_USES.get(variable.place, 0):
+        if isinstance(variable, Variable) and still_used[variable] < _FEWEST_USES.get(
+            variable.place, 0
+        ):
             return None
     edits = [without_lines(calls.definition, one) for one in sorted(outermost, key=min)]
     is_small = len(edits) <= _MOST_NEW_STATEMENTS and 2 * sum(map(len, outermost)) < len(body)

@@ -17,7 +17,7 @@ from ..module import Break, BreakModule
 from ..order import shuffled
 from ..scene import Scene
 
-_ZEROS = ([], ["0"], ["NULL"], ["nullptr"], ["false"])
+_ZEROS = ("", "0", "NULL", "nullptr", "false")
 
 
 class LostDefinition(BreakModule):
@@ -42,7 +42,11 @@ def _variables(scene: Scene) -> Iterator[tuple[Declared[Symbol], tuple[str, int,
         is_plain = (
             one.place == "global" and one.is_alone and not one.specifiers and one.sort != "array"
         )
-        if is_plain and words(source, one.value) in _ZEROS and source.may_edit_tokens(one.span):
+        if (
+            is_plain
+            and "".join(words(source, one.value)) in _ZEROS
+            and source.may_edit_tokens(one.span)
+        ):
             definition = Declared(scene.path, source, one)
             entity = entities_of(scene.symbols).of(definition)
             if entity and entity.evidence[0] != scene.path and linked_users(scene, entity):

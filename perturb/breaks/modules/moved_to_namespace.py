@@ -41,7 +41,14 @@ class MovedToNamespace(InterfaceChange):
                 }
                 # A call may still find the function in the namespace of an argument.
                 is_certain = entity.declarations[0].symbol.role != "function"
-                return Change(rest=rest, uses=uses, expects=UNDECLARED, is_certain=is_certain)
+                eligible = [use for use in uses if f"namespace {inner}" not in use.source.code]
+                return Change(
+                    rest=rest,
+                    uses=uses,
+                    eligible=eligible,
+                    expects=UNDECLARED,
+                    is_certain=is_certain,
+                )
         return _from_inner(scene, entity, rng)
 
 

@@ -6,12 +6,15 @@ void list_free(list *items) {      ->      void list_destroy(list *items) {
 from collections.abc import Iterator
 from random import Random
 
+from ....files.edits import Edit
 from ....project.entities import entities_of
+from ....project.symbols import Declared
+from ....syntax.symbols import Function
 from ..changes.definitions import UNDEFINED, exported, linked_users, needs_prototypes
 from ..changes.editing import replaced
 from ..changes.leaving import finished
 from ..changes.renaming import earlier_name, mentioned_as
-from ..changes.signatures import earlier_signatures, written_signature
+from ..changes.signatures import Signature, earlier_signatures, written_signature
 from ..module import Break, BreakModule
 from ..order import in_rounds
 from ..scene import Scene
@@ -29,37 +32,33 @@ def _breaks(scene: Scene, rng: Random) -> Iterator[Break | None]:
         entity = None if prototype.symbol.is_in_class else entities_of(scene.symbols).of(definition)
         if not (entity and (users := linked_users(scene, entity))):
             continue
-        # C++ takes other parameters for an overload, which its own source might then call.
-        can_overload = (
-            prototype.source.language == "cpp" and 'extern "C"' not in prototype.source.code
-        )
-        can_overload &= (
-            written_signature(definition) == written_signature(prototype)
-            and scene.path not in users
-        )
-        options = [
-            one
-            for one in earlier_signatures(definition)
-            if can_overload and not one.changes_result and one.keeps_body
-        ]
-        if options and rng.random() < 0.5:
-            edit = rng.choice(options).edit
+        # Its own source would call the overload, and then nothing need be missing.
+        overloads = [] if scene.path in users else _overloads(definition, prototype)
+        if overloads and rng.random() < 0.5:
+            edit = rng.choice(overloads).edit
             site, before = [edit(definition)], [edit(prototype)]
         elif not definition.symbol.owner and (old := earlier_name(scene, entity, rng)):
             site = [replaced(definition, definition.symbol.index, old)]
             before = [replaced(prototype, prototype.symbol.index, old)]
             before += (replaced(use, use.index, old) for use in entity.uses)
-            for mention in mentioned_as(entity, old):  # The definition's comment stays with it.
-                (
-                    site
-                    if mention.path == scene.path
-                    and _is_above(scene, mention.start, definition.tokens.start)
-                    else before
-                ).append(mention)
+            for mention in mentioned_as(entity, old):
+                (site if _is_in_comment_of(definition, mention) else before).append(mention)
         else:
             continue
         yield finished(scene, [site], before, UNDEFINED, [prototype.evidence], at_link=True)
 
 
-def _is_above(scene: Scene, offset: int, token: int) -> bool:
-    return scene.source.index_at(offset) == token
+def _overloads(definition: Declared[Function], prototype: Declared[Function]) -> list[Signature]:
+    """Earlier parameters, with which C++ takes the definition for another function."""
+    source = prototype.source
+    is_mangled = source.language == "cpp" and 'extern "C"' not in source.code
+    if not is_mangled or written_signature(definition) != written_signature(prototype):
+        return []
+    return [
+        one for one in earlier_signatures(definition) if one.keeps_body and not one.changes_result
+    ]
+
+
+def _is_in_comment_of(definition: Declared[Function], edit: Edit) -> bool:
+    following = definition.source.index_at(edit.start)
+    return edit.path == definition.path and following == definition.tokens.start
