@@ -1,6 +1,6 @@
 """Runs `fix --write` on copies of projects that build. No byte may change.
 
-    python -m benchmarks.working_files DATABASE... [--files 40]
+    python -m benchmarks.working_files DATABASE... [--files 40] [--only-together]
 
 Each DATABASE is a project's compile_commands.json. Up to `--files` of the files that it lists are
 given to `fix` one at a time and a folder at a time, with the database and without it.
@@ -34,7 +34,9 @@ def outcomes(groups: Sequence[list[Path]], *, verbose: bool) -> Counter[str]:
     return counts
 
 
-def measure(database: Path, most_files: int, *, verbose: bool) -> dict[str, Counter[str]]:
+def measure(
+    database: Path, most_files: int, *, verbose: bool, only_together: bool
+) -> dict[str, Counter[str]]:
     project = read_database(database, Toolchain())
     names = [file.name for file in project.files]
     names = sorted(random.Random(0).sample(names, min(most_files, len(names))))
@@ -48,6 +50,8 @@ def measure(database: Path, most_files: int, *, verbose: bool) -> dict[str, Coun
         for name in names:
             by_folder[Path(name).parent].append(copy / name)
         ways = {"one at a time": [[copy / name] for name in names], "by folder": by_folder.values()}
+        if only_together:
+            del ways["one at a time"]
         for state in ("with", "without"):
             for way, groups in ways.items():
                 found[f"{state} the database, {way}"] = outcomes(list(groups), verbose=verbose)
@@ -60,11 +64,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("databases", nargs="+", type=Path)
     parser.add_argument("--files", type=int, default=40, help="of each project")
+    parser.add_argument("--only-together", action="store_true", help="for a large project")
     parser.add_argument("--verbose", action="store_true", help="say why each file was declined")
     arguments = parser.parse_args()
     totals = defaultdict[str, Counter[str]](Counter)
     for database in arguments.databases:
-        for way, counts in measure(database, arguments.files, verbose=arguments.verbose).items():
+        found = measure(
+            database,
+            arguments.files,
+            verbose=arguments.verbose,
+            only_together=arguments.only_together,
+        )
+        for way, counts in found.items():
             print(f"{database}, {way}: {dict(counts)}", flush=True)
             totals[way] += counts
     print("| Files | Need no repair | Declined | Changed |\n|---|---|---|---|")

@@ -40,7 +40,7 @@ class Surroundings:
     def paths(self) -> list[Path]:
         """Nearer ones first. Of a folder such as the home folder, only its own files."""
         found = islice(self._walk(), _MOST_FILES)
-        return sorted(found, key=lambda path: (len(path.parts), path))
+        return sorted(found, key=lambda path: (len(path.parts), path.parts))
 
     def _walk(self) -> Iterator[Path]:
         is_shared = holds_unrelated_things(self.root)
