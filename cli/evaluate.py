@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print every figure as JSON")
     add("--no-pseudocode", action="store_true", help="hide a corpus's pseudocode from the model")
     add("--target", choices=("line", "diff", "program"), default="program",
-        help="the form of answer to ask --endpoint for (default: program)")  # fmt: skip
+        help="what was, or is to be, asked of the model (default: program)")  # fmt: skip
     add("--requests", type=workers, default=4, metavar="N", help="to it at once (default: 4)")
     add_endpoint(parser)
     results = parser.add_argument_group("results of synthesize")

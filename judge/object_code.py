@@ -12,6 +12,8 @@ _REMARK = re.compile(r"\s+(?:# |//).*")
 _INLINE_ASSEMBLY = re.compile(r"^\s*(?:#|//)APP$(.*?)^\s*(?:#|//)NO_APP$", re.MULTILINE | re.DOTALL)
 # From gcc 13 on, this is all that an unused <iostream> leaves.
 _IOSTREAM_MARK = re.compile(r"^\s*\.globl _ZSt21ios_base_library_initv\n", re.MULTILINE)
+# What the compiler numbers, or names after whatever comes first in the file.
+_MADE_UP = re.compile(r"^(?:\.L|_GLOBAL__|GCC_except|DW\.).*|[._]\d+$")
 _LINE_NOTE = re.compile(r"^#.*\n", re.MULTILINE)
 _TEXTS = (".string", ".ascii", ".asciz", ".base64")
 _WITHOUT_EFFECT = re.compile(
@@ -52,7 +54,7 @@ class ObjectCode:
 
     @cached_property
     def digest(self) -> bytes:
-        """Equal for two programs only if they differ in no more than order and private names."""
+        """Equal for two programs only if they differ in no more than order and made-up names."""
         numbers: dict[_Part, int] = {}
         queue: list[_Part] = []
         used = {symbol for part in self._parts for symbol in part.symbols}
@@ -70,8 +72,9 @@ class ObjectCode:
             if home not in numbers:
                 numbers[home] = len(queue)
                 queue.append(home)
-            public = symbol if symbol in self.exported or symbol in self._weak else ""
-            return f"<{numbers[home]} {places.get(symbol)} {public}>"
+            is_public = symbol in self.exported or symbol in self._weak
+            name = symbol if is_public else f"private {_MADE_UP.sub('', symbol)}"
+            return f"<{numbers[home]} {places.get(symbol)} {name}>"
 
         written = [_LINE_NOTE.sub("", one) for one in _INLINE_ASSEMBLY.findall(self._text)]
         written = sorted(filter(str.strip, written))

@@ -9,6 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from ..compiler import CompilerFailedError, Toolchain, Unit
 from ..compiler.flags import header_folders, parse_command
 from ..files.diff import differences
+from ..files.program_text import refusal
 from ..llm.answers import read_answer
 from ..project.context_references import headers_in
 from ..schemas import Language, RepairforgeError, normalize_text, replace_line
@@ -88,6 +89,12 @@ def _asks_for_a_line(row: Mapping[str, Any]) -> bool:
     return (row.get("target") or "line") == "line"
 
 
+class WholeProgram(str):
+    """An answer that is known to be the repaired program, and so is not read as a reply."""
+
+    __slots__ = ()
+
+
 class Reading(NamedTuple):
     """What an answer makes of a program, or None if it cannot be read."""
 
@@ -125,6 +132,8 @@ def _repaired(program: BrokenProgram, reply: str | None) -> str | None:
     """The answers that `export` writes are taken as they are, whatever a comment in them says."""
     if not reply or reply == program.fixed:
         return reply or None
+    if isinstance(reply, WholeProgram):
+        return None if refusal(reply) else normalize_text(reply)
     if program.first_repair and reply == "{}: {}".format(*program.first_repair):
         return replace_line(program.code, *program.first_repair)
     return read_answer(program.code, reply, program.error_line)

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..compiler import Toolchain
 from ..files import Place, Progress, Warn
 from ..files.encoding import UTF8
-from ..judge.programs import BrokenProgram
+from ..judge.programs import BrokenProgram, WholeProgram
 from ..judge.verdicts import UNREADABLE, Judge, Verdict, judge_all, judges, server_of
+from ..llm.answers import is_by_line_numbers
 from ..schemas import Language, RepairforgeError
 from ..syntax.languages import guess_language
 from .batch import fix_tasks
@@ -85,17 +86,14 @@ def assess_repairs(
     if not problems:
         raise RepairforgeError(f"{source} holds no {language or 'C or C++'} programs to evaluate.")
     programs = [one.program._replace(link=options.link) for one in problems]
-    if endpoint and target != "line":  # The model is asked to mend every error.
-        programs = [
-            program if problem.prompt else _as_whole(program)
-            for program, problem in zip(programs, problems, strict=True)
-        ]
     ids, steps = [one.id for one in programs], _Steps(len(programs), progress)
     answers = read_predictions(predictions, ids, every_id, encoding, warn) if predictions else None
 
     def delete(judge: Judge, program: BrokenProgram) -> tuple[Baseline, Verdict]:
         baseline = delete_lines(judge, program, options.rounds)
-        return baseline, judge.judge(_as_whole(program), baseline.repaired)
+        return baseline, judge.judge(
+            _as_whole(program), baseline.repaired and WholeProgram(baseline.repaired)
+        )
 
     with judges(options.toolchain, options.workers) as pool:
         deleted = pool.map(delete, programs, steps.of(0), group_by=server_of)
@@ -109,6 +107,14 @@ def assess_repairs(
         if answers is None:
             answers = _our_repairs(programs, options, steps.of(1))
             programs = list(map(_as_whole, programs))
+        elif target != "line":
+            for at, (problem, answer) in enumerate(zip(problems, answers, strict=True)):
+                # An exported row says what it asked for. Of a corpus row only the answer can tell.
+                is_of_corpus = programs[at].first_repair and problem.prompt is None
+                if is_of_corpus and (
+                    endpoint or not is_by_line_numbers(programs[at].code, answer or "")
+                ):
+                    programs[at] = _as_whole(programs[at])
         verdicts = judge_all(pool, programs, answers, progress=steps.of(2))
     if unsound := sum(one.exact is not None and one.equivalent is None for one in verdicts):
         warn(f"{unsound:,} known fixes do not compile here, so nothing is equivalent to them")
@@ -133,7 +139,9 @@ def _our_repairs(
         Task(one.unit(options.toolchain).with_text(one.code), one.link and not one.command)
         for one in programs
     ]
-    return [one.repaired for one in fix_tasks(tasks, options, progress)]
+    return [
+        one.repaired and WholeProgram(one.repaired) for one in fix_tasks(tasks, options, progress)
+    ]
 
 
 class _Steps(NamedTuple):

@@ -4,7 +4,7 @@ The two must give the same object code. The text is read only to refuse what obj
 show, and to rewrite both in ways that change no meaning. It never overrules the compiler.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from ...compiler import CompilerFailedError, Unit
 from ...compiler.diagnostics import ParsedDiagnostic
@@ -16,15 +16,21 @@ from ..reading import Program, read_program
 from .besides import has_same_tokens, lost_comment, require_nothing_besides
 from .bodies import Probe, compare_bodies
 from .declarations import Agreement, compare_declarations
+from .emitting import emitting, emitting_functions, emitting_variables
 from .hoisting import hoisted
 from .interface import Item
 from .renaming import with_the_fixs_names
 from .versions import DiffersError, Versions
 
-_KEEP = " __attribute__((used)) "
 # The declaration keeps these lines out of the headers that a compiler's server has loaded.
 _WITH_ASSERTIONS = "extern int __asserting;\n#undef NDEBUG\n#include <assert.h>\n"
-_MOST_PROBES = 40
+_EMITTERS: tuple[tuple[Callable[[Program], Iterable[Edit]], ...], ...] = (
+    (emitting_functions, emitting_variables),
+    (emitting_variables,),
+    (emitting_functions,),
+    (),
+)
+_MOST_PROBES, _MOST_ADDED_TOKENS = 40, 2000
 
 
 class NotComparableError(Exception):
@@ -60,12 +66,13 @@ class _Comparison:
     def __init__(self, inspector: Inspector, fixed: Unit) -> None:
         self._inspector, self._unit = inspector, fixed
         program = read_program(fixed.text, fixed.language)
-        self._keeps_all = True
         try:
-            self._their_code = self._code(program)
-            if self._their_code is None:  # A macro may stand where the attribute cannot.
-                self._keeps_all = False
+            # A macro may stand where an attribute cannot. Less can then be shown to be the same.
+            for emitters in _EMITTERS:
+                self._emitters = emitters
                 self._their_code = self._code(program)
+                if self._their_code:
+                    break
             needs_check = self._their_code is None or inspector.is_stricter(fixed)
             error = inspector.first_error(fixed) if needs_check else None
         except CompilerFailedError as failure:
@@ -80,10 +87,11 @@ class _Comparison:
             return error
         if self._their_code is None:
             raise NotComparableError("it gives no assembly")
+        if len(versions.repaired.tokens) > len(versions.fixed.tokens) + _MOST_ADDED_TOKENS:
+            return self._inspector.first_error(unit) or "is far longer"
         if self._code(versions.repaired) is None:
-            if not isinstance(made := self._inspector.translate(unit), ObjectCode):
-                return made
-            self._keeps_all = False
+            made = self._inspector.translate(unit)
+            return "declares something in another way" if isinstance(made, ObjectCode) else made
         try:
             require_nothing_besides(versions)
             renamed = read_program(with_the_fixs_names(versions, self._compiles), unit.language)
@@ -111,8 +119,8 @@ class _Comparison:
     ) -> tuple[list[Edit], list[Edit]]:
         """Those to the fix and to the repair under which both give the same object code."""
         fixed, repaired = versions.fixed, versions.repaired
-        theirs = [_keeping(fixed, was) for was, _ in agreement.initializers]
-        ours = [_keeping(repaired, now) for _, now in agreement.initializers]
+        theirs = [emitting(fixed, was) for was, _ in agreement.initializers]
+        ours = [emitting(repaired, now) for _, now in agreement.initializers]
         if _is_same(self._code(fixed, theirs), self._code(repaired, ours)):
             return theirs, ours
         names = ", ".join(was.name for was, _ in (*changed, *agreement.initializers))
@@ -149,29 +157,14 @@ class _Comparison:
     def _code(self, program: Program, edits: Sequence[Edit] = ()) -> ObjectCode | None:
         """Its inline and unused functions are compiled too."""
         replaced = {edit.start for edit in edits if edit.end > edit.start}
-        keeping = _keeping_functions(program) if self._keeps_all else ()
-        marks = (mark for mark in keeping if mark.start not in replaced)
+        every = (mark for emitter in self._emitters for mark in emitter(program))
+        marks = (mark for mark in every if mark.start not in replaced)
         text = apply_edits(program.code, (*edits, *marks))
         return self._inspector.object_code(self._unit.with_text(text))
 
 
 def _is_same(one: ObjectCode | None, other: ObjectCode | None) -> bool:
     return bool(one and other and (one.assembly == other.assembly or one.digest == other.digest))
-
-
-def _keeping_functions(program: Program) -> Iterator[Edit]:
-    for node in program.functions:
-        found = node.declaration
-        if found and node not in program.in_templates:
-            start = found.declarators[0].span.start
-            if found.type or not program.cursor.looks_like_macro(start):
-                yield Edit(program.tokens[start].start, program.tokens[start].start, _KEEP)
-
-
-def _keeping(program: Program, variable: Item) -> Edit:
-    """The attribute stands before the initializer, so that it is of this variable alone."""
-    offset = program.tokens[variable.head[-1].at].end
-    return Edit(offset, offset, _KEEP)
 
 
 def _declarations(program: Program, function: Item) -> list[tuple[str, bool, int]]:

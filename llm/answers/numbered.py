@@ -17,7 +17,7 @@ _IN_MARKDOWN = re.compile(
     r"(?:\*\*)?:(?!:)(?:\*\*)? ?(?P<text>.*)"
 )
 INLINE_CODE = re.compile(r"(?<!`)(`{1,3})(?!`)([^`]+)\1(?!`)")
-_SIMILAR, _MOST_SHIFT = 0.7, 4
+_SIMILAR, _MOST_SHIFT, _MOST_SPANS = 0.7, 4, 200
 
 
 @dataclass
@@ -52,7 +52,7 @@ def numbered_in_prose(text: str, file: File) -> Iterator[tuple[int, list[Edit]]]
     prose = list(prose_lines(codes, file.has_line))
     found = [
         (text.count("\n", 0, span.start()), read_numbered(span[2], file))
-        for span in INLINE_CODE.finditer(text)
+        for span in list(INLINE_CODE.finditer(text))[-_MOST_SPANS:]
         if is_numbered(span[2])
     ]
     entries: list[_Entry] = []

@@ -48,6 +48,7 @@ class _Proposal(NamedTuple):
     form: _Form
     edits: list[Edit]
     introduction: str
+    is_numbered: bool = False
 
 
 def read_answer(code: str, reply: str, error_line: int = 1) -> str | None:
@@ -64,20 +65,31 @@ def read_edits(
     `error_at` is the path and line that the prompt pointed at. It settles where an edit goes that
     names no file, or that fits in several places.
     """
+    chosen = _chosen(files, reply, error_at)
+    return [edit for one in chosen for edit in one.edits] if chosen else None
+
+
+def is_by_line_numbers(code: str, reply: str) -> bool:
+    """Whether the reading of `reply` is that of numbered lines."""
+    return all(one.is_numbered for one in _chosen({"": code}, reply, None))
+
+
+def _chosen(
+    files: Mapping[str, str], reply: str, error_at: tuple[str, int] | None
+) -> list[_Proposal]:
     if refusal(reply):
-        return None
-    known = Files(files, error_at)
-    proposals = list(_proposals(final_text(reply), known))[-_MOST_BLOCKS:]
+        return []
+    proposals = list(_proposals(final_text(reply), Files(files, error_at)))[-_MOST_BLOCKS:]
     changing = [one for one in proposals if not _is_quotation(one, files)]
     if not changing:
-        return proposals[-1].edits if proposals else None
+        return proposals[-1:]
     paths = dict.fromkeys(edit.path for one in changing for edit in one.edits)
     surest = max(one.form for one in changing)
     kept = [one for one in changing if one.form >= min(surest, _Form.PART)]
-    return [edit for path in paths for edit in _settled(kept, path)]
+    return [one for path in paths for one in _settled(kept, path)]
 
 
-def _settled(proposals: list[_Proposal], path: str) -> list[Edit]:
+def _settled(proposals: list[_Proposal], path: str) -> list[_Proposal]:
     """Those of the surest form add up. A later one takes the place of any that it overlaps."""
     own = [one._replace(edits=[e for e in one.edits if e.path == path]) for one in proposals]
     own = [one for one in own if one.edits]
@@ -90,7 +102,7 @@ def _settled(proposals: list[_Proposal], path: str) -> list[Edit]:
         elif one.form == surest:
             is_draft = one.form <= _Form.INLINE_CODE or _SECOND_THOUGHT.search(one.introduction)
             kept = [old for old in kept if not is_draft and not _conflicts(old, one)] + [one]
-    return [edit for one in kept for edit in one.edits]
+    return kept
 
 
 def _conflicts(old: _Proposal, new: _Proposal) -> bool:
@@ -149,14 +161,16 @@ def _in_code(
         return
     if is_numbered(code):
         if edits := read_numbered(code, file):
-            yield _Proposal(_Form.EDIT, edits, introduction)
+            yield _Proposal(_Form.EDIT, edits, introduction, is_numbered=True)
         return
     numbers = _NAMED_LINE.findall(introduction.strip().rpartition("\n")[2])
-    if (edits := read_part(code, file, int(numbers[-1]) - 1 if numbers else None)) is not None:
-        yield _Proposal(_Form.PART, edits, introduction)
-    elif SIGN_OF_CODE.search(code):
-        is_long = len(squeezed(code)) * 2 >= len(squeezed(file.text))
-        form = _Form.WHOLE_FILE if is_long else _Form.UNPLACED_CODE
+    part = read_part(code, file, int(numbers[-1]) - 1 if numbers else None)
+    is_long = len(squeezed(code)) * 2 >= len(squeezed(file.text))
+    if part is not None:
+        yield _Proposal(_Form.PART, part, introduction)
+    # What looks like a quoted function may be the whole file, less the include that was wrong.
+    if SIGN_OF_CODE.search(code) and (part is None or is_long):
+        form = _Form.WHOLE_FILE if is_long and part is None else _Form.UNPLACED_CODE
         yield _Proposal(form, [file.replacing_all(code)], introduction)
 
 
@@ -181,7 +195,7 @@ def _in_prose(text: str, files: Files) -> Iterator[_Proposal]:
         if isinstance(one, str):
             yield from _in_code(one, introduction, files, file)
         else:
-            yield _Proposal(_Form.EDIT, one, introduction)
+            yield _Proposal(_Form.EDIT, one, introduction, is_numbered=True)
     if not found:
         yield from _last_resorts(text, file)
 
@@ -193,7 +207,7 @@ def _last_resorts(text: str, file: File) -> Iterator[_Proposal]:
         if is_line and (edits := read_part(span[2], file)):
             yield _Proposal(_Form.INLINE_CODE, edits, "")
     if is_numbered(text) and "\n" not in text.strip() and (edits := read_numbered(text, file)):
-        yield _Proposal(_Form.UNPLACED_CODE, edits, "")
+        yield _Proposal(_Form.UNPLACED_CODE, edits, "", is_numbered=True)
 
 
 def _ends_in_comment_or_string(text: str) -> bool:

@@ -52,6 +52,7 @@ C = """\
 enum colour { RED, GREEN };
 typedef struct node { int key; struct node *next; } node_t;
 static int table[LIMIT] = {1, 2};
+static int hits, misses;
 int lookup(const char *name);
 static inline int half(int n) { return n / 2; }
 /* Walks the whole list. */
@@ -78,7 +79,7 @@ size_t count(const node_t *list, int wanted) {
     puts("counted");
 #endif
     scanf("%7s", text);
-    return found + strlen(text);
+    return hits + found + strlen(text);
 }
 """
 C_MISTAKE = ("strlen(text);", "strlen(text)")
@@ -98,6 +99,7 @@ C_WRONG = {
     "a dead store": ("steps += 2", "steps -= wanted"),
     "a dead store deleted": ("        steps += 2;\n", ""),
     "an unused inline function": ("n / 2", "n >> 1"),
+    "a static variable that the cut never sets": ("return hits", "return misses"),
     "an unused enumerator": ("RED, GREEN", "GREEN, RED"),
     "a member added": ("*next; }", "*next; char pad; }"),
     "a parameter's const": ("const node_t *list", "node_t *list"),

@@ -28,7 +28,9 @@ def test_arm64_registers_are_not_symbols(for_arm64):
     assert for_arm64(PROGRAM).undefined() == {"outside", "w1"}
 
 
-def test_a_private_name_may_be_that_of_an_arm64_register(for_arm64):
-    digests = {for_arm64(PROGRAM.replace("NAME", name)).digest for name in ("count", "x0", "w0")}
-    assert len(digests) == 1
-    assert for_arm64(PROGRAM.replace("+= n", "-= n")).digest not in digests
+def test_a_variable_may_have_the_name_of_an_arm64_register(for_arm64):
+    code = PROGRAM.replace("NAME", "x0")
+    moved = code.replace("static int x0;\nint table[9];", "int table[9];\nstatic int x0;")
+    assert for_arm64(code).undefined() == {"outside", "w1"}
+    assert for_arm64(code).digest == for_arm64(moved).digest
+    assert for_arm64(code).digest != for_arm64(code.replace("+= n", "-= n")).digest

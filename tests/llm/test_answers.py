@@ -157,3 +157,8 @@ PIECES = [
 def test_any_reply_gives_edits_that_apply_or_none(reply, has_last_line_end):
     read = read_answer(BROKEN if has_last_line_end else BROKEN.rstrip(), reply, 4)
     assert read is None or isinstance(read, str)
+
+
+def test_a_program_may_be_mended_by_dropping_its_only_include():
+    program = "int main(void) {\n    return 0;\n}\n"
+    assert read_answer(f"#include <conio.h>\n{program}", program) == program

@@ -6,7 +6,8 @@ from itertools import islice
 import pytest
 from repairforge.files.corpus import Corpus
 from repairforge.judge.careful.size import judged_tokens, measure_change
-from repairforge.repair import Rate, judge_repairs, repair_rewards, single_step
+from repairforge.repair import Rate, assess_repairs, judge_repairs, repair_rewards, single_step
+from repairforge.schemas import replace_line
 from repairforge.train.predict import Proposal
 from scipy.stats import binomtest
 
@@ -188,3 +189,18 @@ def test_mending_the_first_error_does_not_answer_for_the_whole_program(
     result = cli("evaluate", source, "--predictions", write_jsonl(tmp_path / "p", lines), "--json")
     right = json.loads(result.out)["right"]
     assert (right["hits"], right["total"] > 0) == (0, True)
+
+
+def test_on_a_corpus_only_a_numbered_line_answers_for_the_first_error_alone(
+    small_corpus, tmp_path, write_jsonl
+):
+    rows = [row for row in Corpus(small_corpus).rows("test") if not row["compiles_after_fix"]]
+    line, whole = rows[:2]
+    answers = {
+        line["id"]: f"{line['target_line']}: {line['target_text']}",
+        whole["id"]: replace_line(whole["broken_code"], whole["target_line"], whole["target_text"]),
+    }
+    file = write_jsonl(tmp_path / "p", [{"id": k, "completion": v} for k, v in answers.items()])
+    found = assess_repairs(small_corpus, predictions=file)
+    right = {name for name, one in zip(found.ids, found.verdicts, strict=True) if one.is_right}
+    assert right == {line["id"]}
