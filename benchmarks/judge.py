@@ -55,6 +55,7 @@ def compare(corpus: Corpus, rows: Sequence[Row], answers: Sequence[str]) -> None
     contexts = {name: context_reference(one) if one else "" for name, one in archives.items()}
     columns: Row = {name: [row[name] for row in rows] for name in ROW_COLUMNS}
     columns |= {"target": ["program"] * len(rows), "context": [contexts[r["source"]] for r in rows]}
+    columns["toolchain"] = Toolchain(timeout=60)  # So that a busy machine changes no figure.
     rewards: list[float | None] = []
     ours = _processor_seconds(lambda: rewards.extend(corpus_reward(None, answers, **columns)))
     ours /= len(rows)
