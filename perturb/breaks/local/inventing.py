@@ -7,8 +7,9 @@ from ....syntax.symbols import Symbol
 from ....syntax.words import RESERVED
 from ... import changes
 from ...names import words_of
+from ..order import shuffled
 from .bodies import Bodies
-from .module import Slip, shuffled
+from .module import Slip
 
 Options = Callable[[str], tuple[str, ...]]
 _ALIKE_ONLY_LAST = ({"num", "count"}, {"type", "kind"}, {"set", "update"})

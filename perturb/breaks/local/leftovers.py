@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from random import Random
 
+from ..order import shuffled
 from .bodies import Bodies, Statement
-from .module import shuffled
 from .types import type_of
 
 _NAMES = {"bool": ("ok", "success"), "int": ("ret", "rc", "result", "status", "err")}

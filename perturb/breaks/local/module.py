@@ -1,6 +1,6 @@
 """The base classes of the modules that make one mistake in one source."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import ClassVar, TypeVar
 
@@ -10,6 +10,7 @@ from ....syntax.symbols import Symbol
 from ...changes import parts_of
 from ...fairness import is_fair
 from ...module import Module
+from ..changes.editing import realigned
 from ..module import Break, BreakModule, Stage
 from ..scene import Scene
 from .bodies import Bodies
@@ -54,8 +55,8 @@ class LocalModule(BreakModule):
             if is_compiled and slip.edits not in seen:
                 seen.add(slip.edits)
                 yield Break(
-                    sites=[[one._replace(path=scene.path) for one in slip.edits]],
-                    before=[one._replace(path=scene.path) for one in slip.before],
+                    sites=[_placed(scene, slip.edits)],
+                    before=_placed(scene, slip.before),
                     expects=self.expects or rf"\[-W.*{self.warning}",
                     evidence=slip.evidence,
                     stage=self.stage,
@@ -93,10 +94,10 @@ class RowModule(LocalModule):
                 yield Slip(edit)
 
 
-def shuffled(items: Iterable[_T], rng: Random) -> list[_T]:
-    listed = list(items)
-    rng.shuffle(listed)
-    return listed
+def _placed(scene: Scene, edits: Sequence[Edit]) -> list[Edit]:
+    """In the scene's source, with the edits that keep continuation lines aligned."""
+    own = [one._replace(path=scene.path) for one in edits]
+    return realigned(scene.symbols.codebase.files, own)
 
 
 def interleaved(rng: Random, *streams: Iterator[_T]) -> Iterator[_T]:

@@ -9,8 +9,9 @@ from random import Random
 from ....project.symbols import Declared
 from ....syntax.symbols import Symbol, Variable
 from ... import changes
-from ..local import Bodies, LocalModule, Slip, shuffled
+from ..local import Bodies, LocalModule, Slip
 from ..local.types import type_of
+from ..order import shuffled
 
 
 class DiscardedConst(LocalModule):

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from random import Random
 
 from ... import changes
-from ..local import Bodies, LocalModule, Slip, shuffled
+from ..local import Bodies, LocalModule, Slip
+from ..order import shuffled
 
 
 class DotForArrow(LocalModule):

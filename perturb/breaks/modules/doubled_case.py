@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from random import Random
 
 from ....files.edits import Edit
-from ..local import Bodies, LocalModule, Slip, shuffled
+from ..local import Bodies, LocalModule, Slip
+from ..order import shuffled
 
 _MOST_LINES = 6
 

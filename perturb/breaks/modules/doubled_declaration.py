@@ -8,7 +8,8 @@ char *rest;                         char *rest;
 from collections.abc import Iterator
 from random import Random
 
-from ..local import Bodies, LocalModule, Slip, shuffled
+from ..local import Bodies, LocalModule, Slip
+from ..order import shuffled
 
 
 class DoubledDeclaration(LocalModule):

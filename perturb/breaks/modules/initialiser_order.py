@@ -9,7 +9,8 @@ from random import Random
 
 from ....files.edits import Edit
 from ....syntax.symbols import Variable
-from ..local import Bodies, LocalModule, Slip, shuffled
+from ..local import Bodies, LocalModule, Slip
+from ..order import shuffled
 
 
 class InitialiserOrder(LocalModule):

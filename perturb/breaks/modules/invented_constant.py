@@ -8,8 +8,9 @@ from random import Random
 
 from ....syntax.symbols import Enumerator, Variable
 from ... import changes, names
-from ..local import Bodies, LocalModule, Slip, interleaved, shuffled
+from ..local import Bodies, LocalModule, Slip, interleaved
 from ..local.inventing import inventions, other_name
+from ..order import shuffled
 
 
 class InventedConstant(LocalModule):

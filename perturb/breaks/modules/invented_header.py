@@ -11,8 +11,9 @@ from random import Random
 
 from ....files.edits import Edit
 from ... import names
-from ..local import Bodies, LocalModule, Slip, shuffled
+from ..local import Bodies, LocalModule, Slip
 from ..local.inventing import is_in_style
+from ..order import shuffled
 
 _COMPANIONS = ("utils", "types", "internal", "helpers", "impl")
 _OTHER_SUFFIX = {".h": ".hpp", ".hpp": ".h", ".hh": ".h"}

@@ -9,8 +9,9 @@ from random import Random
 
 from ....syntax.symbols import Function, Variable
 from ... import changes, names
-from ..local import Bodies, LocalModule, Slip, interleaved, shuffled
+from ..local import Bodies, LocalModule, Slip, interleaved
 from ..local.inventing import inventions
+from ..order import shuffled
 
 # What other languages and libraries call the members of the standard containers.
 _ELSEWHERE = {

@@ -13,8 +13,9 @@ from random import Random
 from ....project.symbols import Declared
 from ....syntax.symbols import Function
 from ... import changes
-from ..local import Bodies, LocalModule, Slip, WrittenType, interleaved, shuffled
+from ..local import Bodies, LocalModule, Slip, WrittenType, interleaved
 from ..local.types import type_of
+from ..order import shuffled
 
 
 class InventedOverload(LocalModule):

@@ -9,8 +9,9 @@ case PRINTING:
 from collections.abc import Iterator
 from random import Random
 
-from ..local import Bodies, LocalModule, Slip, shuffled
+from ..local import Bodies, LocalModule, Slip
 from ..local.bodies import Statement
+from ..order import shuffled
 
 _LEAVING = ("break", "return", "continue", "goto", "throw")
 _FEWEST_CASES = 3

@@ -9,7 +9,8 @@ from random import Random
 
 from ....files.edits import Edit
 from ....syntax.words import TAGS
-from ..local import Bodies, LocalModule, Slip, shuffled
+from ..local import Bodies, LocalModule, Slip
+from ..order import shuffled
 
 _CPP_CAST = "=|(|,|return @reinterpret_cast|static_cast ANGLES @PARENTHESES ,|)|;"
 

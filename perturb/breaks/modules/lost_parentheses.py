@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from random import Random
 
 from ....files.edits import Edit
-from ..local import Bodies, LocalModule, Slip, shuffled
+from ..local import Bodies, LocalModule, Slip
+from ..order import shuffled
 
 _LOOSER = frozenset(("||", "?", ",", "="))
 # Each pattern of parentheses, with the operator that must be the loosest inside them.

@@ -8,7 +8,8 @@ from random import Random
 
 from ....syntax.symbols import Record, Variable
 from ... import changes
-from ..local import Bodies, LocalModule, Slip, shuffled
+from ..local import Bodies, LocalModule, Slip
+from ..order import shuffled
 
 _ZEROS = ("0", "0.0", "NULL", "nullptr", "false")
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from random import Random
 
 from ... import changes
-from ..local import shuffled
 from ..module import Break, BreakModule
+from ..order import shuffled
 from ..scene import Scene
 
 _ASKING = ("-Wsuggest-override", "-Werror=suggest-override")

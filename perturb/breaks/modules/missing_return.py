@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from random import Random
 
 from ....files.edits import Edit
-from ..local import Bodies, LocalModule, Slip, shuffled
+from ..local import Bodies, LocalModule, Slip
 from ..local.bodies import Statement
 from ..local.types import type_of
+from ..order import shuffled
 
 
 class MissingReturn(LocalModule):

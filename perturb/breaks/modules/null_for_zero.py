@@ -10,7 +10,8 @@ from random import Random
 from ....project.symbols import Declared
 from ....syntax.symbols import Symbol
 from ... import changes
-from ..local import Bodies, LocalModule, Slip, interleaved, shuffled
+from ..local import Bodies, LocalModule, Slip, interleaved
+from ..order import shuffled
 
 _Zero = tuple[int, list[Declared[Symbol]]]
 

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from random import Random
 
 from ... import changes, names
-from ..local import Bodies, LocalModule, Slip, shuffled
+from ..local import Bodies, LocalModule, Slip
 from ..local.inventing import is_in_style
+from ..order import shuffled
 
 _MOST_USES = 12
 

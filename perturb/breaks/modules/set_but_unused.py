@@ -15,8 +15,9 @@ from random import Random
 from ....files.edits import Edit
 from ....syntax.symbols import Function
 from ... import changes
-from ..local import Bodies, LocalModule, Slip, interleaved, shuffled
+from ..local import Bodies, LocalModule, Slip, interleaved
 from ..local.leftovers import ignored_results
+from ..order import shuffled
 
 # What a flag would be called that is set before a statement.
 _FLAGS = {

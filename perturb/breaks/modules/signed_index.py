@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from random import Random
 
 from ... import changes
-from ..local import Bodies, LocalModule, Slip, WrittenType, shuffled
+from ..local import Bodies, LocalModule, Slip, WrittenType
 from ..local.types import type_of
+from ..order import shuffled
 
 _SIZES = (WrittenType("size_t"), WrittenType("std :: size_t"))
 

@@ -12,7 +12,8 @@ from collections.abc import Iterator
 from random import Random
 
 from ....syntax.symbols import Enumerator
-from ..local import Bodies, LocalModule, Slip, shuffled
+from ..local import Bodies, LocalModule, Slip
+from ..order import shuffled
 
 
 class UnhandledEnumerator(LocalModule):

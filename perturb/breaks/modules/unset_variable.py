@@ -12,8 +12,9 @@ from random import Random
 
 from ....files.edits import Edit
 from ....syntax.symbols import Variable
-from ..local import Bodies, LocalModule, Slip, interleaved, shuffled
+from ..local import Bodies, LocalModule, Slip, interleaved
 from ..local.types import type_of
+from ..order import shuffled
 
 
 class UnsetVariable(LocalModule):

@@ -10,8 +10,9 @@ from random import Random
 
 from ....files.edits import Edit
 from ... import names
-from ..local import Bodies, LocalModule, Slip, shuffled
+from ..local import Bodies, LocalModule, Slip
 from ..local.inventing import other_name
+from ..order import shuffled
 
 _MOST_LINES = 20
 

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from random import Random
 
 from ....files.edits import Edit
-from ..local import Bodies, LocalModule, Slip, interleaved, shuffled
+from ..local import Bodies, LocalModule, Slip, interleaved
+from ..order import shuffled
 
 _COMMENTED_NAME = re.compile(r"/\* ?(\w+) ?\*/(?=\s*[,)])")
 

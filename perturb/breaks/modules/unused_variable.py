@@ -12,9 +12,10 @@ from random import Random
 
 from ....syntax.symbols import Function, Variable
 from ... import changes
-from ..local import Bodies, LocalModule, Slip, interleaved, shuffled
+from ..local import Bodies, LocalModule, Slip, interleaved
 from ..local.leftovers import ignored_results
 from ..local.types import type_of
+from ..order import shuffled
 
 
 class UnusedVariable(LocalModule):

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from random import Random
 
 from ....files.edits import Edit
-from ..local import Bodies, LocalModule, Slip, shuffled
+from ..local import Bodies, LocalModule, Slip
+from ..order import shuffled
 
 _CONVERSION = re.compile(r"%[-+ #0]*(\d*|\*)(?:\.(\d*|\*))?([hlzjtL]*)([a-zA-Z%])")
 _PRINTERS = re.compile(r"(f|s|sn|as|d)?printf")
