@@ -28,6 +28,8 @@ class Drawer:
             language: {name: 1 - rng.random() for name in mix.shares(language)}
             for language in _LANGUAGES
         }
+        # A unit's first source has no earlier break to pair with, so later ones catch up.
+        self._owed_pairs = 0.0
         self._earlier: list[Checked] = []
 
     def tasks(self, labeller: Labeller, count: int, problem: str) -> Iterator[Task]:
@@ -71,11 +73,13 @@ class Drawer:
         return None
 
     def _with_second_cause(self, first: Checked, labeller: Labeller, problem: str) -> Task | None:
-        if self._rng.random() < self._mix.several:
+        self._owed_pairs += self._mix.several
+        if self._rng.random() < self._owed_pairs:
             for second in self._rng.sample(self._earlier, min(len(self._earlier), 8)):
                 with suppress(RejectedError):
                     task = labeller.task(labeller.joined(first, second), problem, self._rng)
                     if task.id not in self._seen:
                         self._seen.add(task.id)
+                        self._owed_pairs -= 1
                         return task
         return None
