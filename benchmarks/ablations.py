@@ -116,7 +116,10 @@ def _train(variant: Variant, run: Path, arguments: argparse.Namespace) -> None:
 def _full_repair(run: Path, codes: list[str]) -> list[Rate]:
     repairs = fix_programs(codes, options=FixOptions(model=run, rules=False, workers=1))
     verdicts = judge_repairs(codes, [one.repaired for one in repairs], workers=1)
-    return [Rate.of(one.compiles for one in verdicts), Rate.of(one.careful for one in verdicts)]
+    return [
+        Rate.of(bool(one.compiles) for one in verdicts),
+        Rate.of(bool(one.careful) for one in verdicts),
+    ]
 
 
 if __name__ == "__main__":

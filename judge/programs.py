@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from ..compiler import CompilerFailedError, Toolchain, Unit
-from ..compiler.flags import header_folders, parse_command
 from ..files.diff import differences
 from ..files.program_text import refusal
 from ..llm.answers import read_answer
 from ..project.context_references import headers_in
-from ..schemas import Language, RepairforgeError, normalize_text, replace_line
+from ..project.stored_commands import stored_unit
+from ..schemas import Language, normalize_text, replace_line
 from .execution import ProgramTest
 from .mistakes import Mistake, fix_nearest_to, mistakes_of, tried
 
@@ -62,16 +62,9 @@ class BrokenProgram(NamedTuple):
 
     def unit(self, toolchain: Toolchain) -> Unit:
         """An empty one, with the flags and headers that the program is compiled with."""
-        unit = toolchain.unit("", self.language)
         if self.command is None:
-            return unit
-        _, flags = parse_command(self.command, self.language)
-        headers = {folder.rpartition("/")[2]: folder for folder in (*unit.headers, *self.headers)}
-        if missing := sorted(header_folders(flags) - headers.keys() - {"."}):
-            raise RepairforgeError(
-                f"The rows need the header folder {missing[0]}: pass --include DIR."
-            )
-        return Unit("", self.language, flags, tuple(headers.values()))
+            return toolchain.unit("", self.language)
+        return stored_unit(self.command, self.language, self.headers, toolchain)
 
 
 def is_exported_row(row: Mapping[str, Any]) -> bool:

@@ -1,15 +1,14 @@
 """The verdict on one repair, whoever made it. It needs a compiler, and no model."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from typing import NamedTuple, Self
 
 from ..compiler import Compiler, CompilerFailedError, Toolchain, Unit
-from ..compiler.flags import parse_command
 from ..compiler.pool import CompilerPool
 from ..compiler.prelude import find_prelude
 from ..files import Progress
 from ..files.program_text import refusal
+from ..project.stored_commands import stored_toolchain
 from ..schemas import normalize_text
 from .careful import is_careful
 from .careful.size import is_small_change, judged_tokens
@@ -85,11 +84,8 @@ class Judge:
     def prepare(self, program: BrokenProgram) -> tuple[Inspector, Unit]:
         """With an empty unit that has the program's flags and headers."""
         toolchain, unit = self._toolchain, program.unit(self._toolchain)
-        is_default = toolchain.executable(unit.language) == Toolchain().executable(unit.language)
-        if program.command is not None and is_default:
-            name, _ = parse_command(program.command, program.language)
-            is_c = unit.language == "c"
-            toolchain = replace(toolchain, cc=name) if is_c else replace(toolchain, cxx=name)
+        if program.command is not None:
+            toolchain = stored_toolchain(program.command, program.language, toolchain)
         if toolchain not in self._inspectors:
             self._inspectors[toolchain] = Inspector(Compiler(toolchain))
         inspector = self._inspectors[toolchain]

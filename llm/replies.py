@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from ..schemas import normalize_text
-from .fences import without_thinking
+from .reasoning import without_thinking
 
 _OUT_OF_TOKENS = ("length", "model_length", "max_tokens")
 _NOT_SUPPORTED = re.compile(

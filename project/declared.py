@@ -97,8 +97,8 @@ def _text(file: Path) -> str:
 
 def _declarations(source: Source, path: str) -> Iterator[Declared]:
     for macro in source.macros:
-        text = _on_one_line(source.code[macro.directive.start : macro.directive.end])
-        yield Declared(macro.name, "", path, macro.name_token.line, text)
+        definition = _on_one_line(source.code[macro.directive.start : macro.directive.end])
+        yield Declared(macro.name, "", path, macro.name_token.line, definition)
     for one in source.outline.symbols:
         if one.name and (text := _written(source, one)):
             member = f"{one.access} member of {one.owner}" if one.is_in_class else ""

@@ -23,7 +23,7 @@ from ..judge.verdicts import (
     judges,
 )
 from ..llm.answers import Completion, text_of
-from ..llm.fences import ends_in_open_thinking
+from ..llm.reasoning import ends_in_open_thinking
 from ..schemas import Language, RepairforgeError
 from ..syntax import spellings
 from ..syntax.languages import guess_language
@@ -137,7 +137,7 @@ class _Panel:
         if faults and not programs and not self._has_judged:
             raise next(iter(faults.values()))  # The whole export is likely to be like this.
         self._has_judged |= bool(programs)
-        judged = judge([*programs.values()], [answers[at] for at in programs])
+        judged = judge(list(programs.values()), [answers[at] for at in programs])
         verdicts = dict(zip(programs, judged, strict=True))
         verdicts |= {at: Verdict(reason=f"{CANNOT_JUDGE}: {fault}") for at, fault in faults.items()}
         for at, verdict in verdicts.items():

@@ -4,7 +4,8 @@ import re
 import textwrap
 from typing import NamedTuple
 
-from ..llm.fences import PYTHON_LABELS, fenced_blocks, without_thinking
+from ..llm.fences import PYTHON_LABELS, fenced_blocks
+from ..llm.reasoning import without_thinking
 from .analysis.program import UnreadableError, parse
 
 _DEFINED = re.compile(r"^\s*(?:async +)?(?:def|class) +(\w+)", re.MULTILINE)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...schemas import normalize_text
-from ..fences import marks_outside_strings, without_thinking
+from ..reasoning import marks_outside_strings, without_thinking
 
 # Text, or the messages of a chat.
 Completion = str | Sequence[Mapping[str, Any]] | None

@@ -4,7 +4,8 @@ import sys
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from repairforge.llm.fences import C_LABELS, fenced_blocks, without_thinking
+from repairforge.llm.fences import C_LABELS, fenced_blocks
+from repairforge.llm.reasoning import without_thinking
 
 
 @pytest.mark.parametrize(

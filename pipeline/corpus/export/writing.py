@@ -142,7 +142,7 @@ class _Export:
         if notices := "".join(self._notices.values()):
             self._writer.append(NOTICES, notices.encode())
 
-    def _unrepeated(self, rows: list[Row], split: str) -> list[Row]:
+    def _unrepeated(self, rows: Sequence[Row], split: str) -> Sequence[Row]:
         """Each corpus was split by itself, so two may hold one program on different sides."""
         if len(self._corpora) == 1:
             return rows
@@ -156,7 +156,7 @@ class _Export:
         self.left_out += Counter(repeated=len(rows) - len(kept))
         return kept
 
-    def _examples(self, corpus: Corpus, rows: list[Row], progress: Progress) -> Iterator[Row]:
+    def _examples(self, corpus: Corpus, rows: Sequence[Row], progress: Progress) -> Iterator[Row]:
         by_program = defaultdict(list)
         for row in rows:
             by_program[_program(row)].append(row)
@@ -214,8 +214,12 @@ def _scaled(progress: Progress, before: int, size: int, total: int) -> Progress:
 def _check_choices(
     format: str, target: str, levels: Collection[str], max_per_program: int | None
 ) -> None:
-    given = [("format", format, FORMATS), ("target", target, TARGETS)]
-    for option, one, choices in (*given, *(("difficulty", one, DIFFICULTIES) for one in levels)):
+    given: list[tuple[str, str, Collection[str]]] = [
+        ("format", format, FORMATS),
+        ("target", target, TARGETS),
+        *(("difficulty", one, DIFFICULTIES) for one in levels),
+    ]
+    for option, one, choices in given:
         if one not in choices:
             raise RepairforgeError(f"--{option} is one of: {', '.join(choices)}.")
     if max_per_program is not None and max_per_program < 1:
