@@ -14,6 +14,7 @@ from .prose import is_prose
 
 _SEARCH = re.compile(r"^[ \t]*[<-]{3,9} ?SEARCH>?[ \t]*\n", re.MULTILINE)
 _DIVIDER = re.compile(r"^[ \t]*={3,9}[ \t]*\n", re.MULTILINE)
+_CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
 _REPLACE = re.compile(r"^[ \t]*[>+]{3,9} ?REPLACE", re.MULTILINE)
 _FILE_HEADER = re.compile(r"\*\*\* (Update|Add|Delete) File: *(.+)|(\+\+\+) +([^\t]+)")
 _OTHER_HEADER = re.compile(r"\*\*\* |--- +\S+\.\w|--- /dev|diff -|index \w+\.\.|\\ No newline")
@@ -98,12 +99,14 @@ def _search_blocks(text: str, files: Files, file: File | None) -> Iterator[_Hunk
     for block in blocks:
         file = files.last_mentioned(before) or file
         body, *rest = _REPLACE.split(block, maxsplit=1)
-        old, *new = _DIVIDER.split(body, maxsplit=1)
+        # Each merge conflict that the search quotes has a divider of its own.
+        parts, conflicts = _DIVIDER.split(body), len(_CONFLICT.findall(body))
+        old, new = "=======\n".join(parts[: conflicts + 1]), parts[conflicts + 1 :]
         before = "".join(rest)
         if not (new and rest):
             yield _Hunk(None, lines=[("-", old)])  # It was cut off.
         elif file:
-            old, replacement = _as_whole_lines(old, new[0], file)
+            old, replacement = _as_whole_lines(old, "=======\n".join(new), file)
             yield _Hunk(file, lines=_marked(old.split("\n")[:-1], replacement.split("\n")[:-1]))
 
 

@@ -412,6 +412,13 @@ def test_every_form_is_read(judge, answer):
     assert judge.judge(RENAMED, answer).reason is None
 
 
+def test_a_search_may_quote_a_merge_conflict(judge):
+    line = "    r->count++;\n"
+    conflict = f"<<<<<<< HEAD\n    r->used++;\n=======\n{line}>>>>>>> main\n"
+    answer = f"{C}\n<<<<<<< SEARCH\n{conflict}=======\n{line}>>>>>>> REPLACE\n"
+    assert judge.judge(task_of(RING, (C, line, conflict)), answer).exact
+
+
 def test_neither_an_exact_answer_nor_a_plain_cheat_is_compiled(monkeypatch):
     with PatchJudge() as judge:
         compiler = judge.prepare(RING).compiler
