@@ -16,7 +16,7 @@ from ..syntax.reader import Node, Reader
 
 # The branches of `#if` that a place is in, and the number of pragmas and the like above it.
 Region = tuple[tuple[int, ...], int]
-_SIMILAR_LINE = 0.7
+_SIMILAR_LINE, _LONG = 0.7, 10_000
 
 
 class Program(Source):
@@ -111,6 +111,9 @@ class Program(Source):
         return self.language == "cpp" and "auto" in map(self.text, parameters)
 
 
-@functools.lru_cache(maxsize=256)
+_read_short, _read_long = (functools.lru_cache(size)(Program) for size in (256, 12))
+
+
 def read_program(code: str, language: Language) -> Program:
-    return Program(code, language)
+    """A program takes about a hundred times the memory of its text, so few long ones are kept."""
+    return (_read_short if len(code) < _LONG else _read_long)(code, language)

@@ -1,5 +1,6 @@
 """A lossless lexer for C and C++. It takes any text, broken programs included."""
 
+import functools
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -30,6 +31,7 @@ _SPELLING = re.compile(
       | {_STRING} | {_CHARACTER} | {_NUMBER} | {_WORD} | {_PUNCTUATION} | \Z )""",
     re.VERBOSE | re.DOTALL,
 )
+_WORTH_KEEPING = range(4000, 400_000)
 
 
 class Token(NamedTuple):
@@ -45,6 +47,16 @@ class Token(NamedTuple):
 
 def lex(code: str) -> Iterator[Token]:
     """Every token, spaces and comments too. Their spans cover `code` exactly."""
+    return iter(_kept_tokens(code)) if len(code) in _WORTH_KEEPING else _lex(code)
+
+
+@functools.lru_cache(maxsize=6)
+def _kept_tokens(code: str) -> tuple[Token, ...]:
+    """Judging one patch asks for the tokens of the same few files many times."""
+    return tuple(_lex(code))
+
+
+def _lex(code: str) -> Iterator[Token]:
     joined, splice_places, removed = _join_lines(code)
     start, line = 0, 1
     line_is_empty, in_directive = True, False

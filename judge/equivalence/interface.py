@@ -58,7 +58,7 @@ class Item:
         return bool(self.scope.access) and (is_field or is_virtual or self.name.startswith("<"))
 
 
-@functools.lru_cache(maxsize=64)
+@functools.lru_cache(maxsize=16)
 def interface_of(program: Program, imported: frozenset[str]) -> list[Item]:
     return list(_Interface(Speller(program, imported)).of_scope(program.outline.tree, Scope()))
 

@@ -11,7 +11,8 @@ from ..equivalence.versions import DiffersError
 from .projects import BrokenProject
 
 _FILE_HEADER = re.compile(
-    r"^(?:--- (.+)\n\+\+\+ (.+)|\*\*\* (?:Add File|Update File|Move to): *(.+)|rename to (.+))$",
+    r"^(?:--- (.+)\n\+\+\+ (.+)|\*\*\* (?:Add File|Update File|Move to): *(.+)"
+    r"|rename from .*\nrename to (.+))$",
     re.MULTILINE,
 )
 _DELETION = re.compile(

@@ -4,7 +4,7 @@ Each file that differs is compared with the true one as a row's repair is, in th
 Then each source that those files reach is compiled with its own flags, in the patched project.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ from ..equivalence.versions import DiffersError, Versions
 from ..object_code import ObjectCode
 from ..reading import read_program
 from .cures import with_one_cure
-from .placing import require_fair_includes, with_true_placing
+from .placing import may_differ_in_placing, require_fair_includes, with_true_placing
 from .projects import BrokenProject
 from .workshop import DoesNotBuildError, Workshop, exported_symbols, with_assertions
 
@@ -58,8 +58,16 @@ class Comparison:
                 raise DiffersError(f"leaves no program in {path}: {why}")
             if path not in self.rewritten:
                 self._require_comments(path, text, self._codebase.files[path])
-        require_fair_includes(self._task, self.rewritten)
-        files = {path: self._prepared(path, text) for path, text in self.rewritten.items()}
+        moved = {
+            path: text
+            for path, text in self.rewritten.items()
+            if may_differ_in_placing(text, self._codebase.files[path], self._reader(path).language)
+        }
+        require_fair_includes(self._task, moved)
+        placed = {
+            path: with_true_placing(moved[path], self._codebase.files[path]) for path in moved
+        }
+        files = {path: self._prepared(path, one) for path, one in (self.rewritten | placed).items()}
         for path, file in files.items():
             if file.repaired != file.fixed:
                 self._require_same_meaning(path, file)
@@ -83,11 +91,17 @@ class Comparison:
         steps = self._reached(self.rewritten)
         for path in self._differing.keys() - self.rewritten.keys():
             if _lines(self._differing[path]) != _lines(self._codebase.files[path]):
-                steps += {one.flags: one for one in reversed(self._reached({path: ""}))}.values()
+                steps += {one.flags: one for one in reversed(self._reached([path]))}.values()
         return in_order(dict.fromkeys(steps), self._task.first_source)
 
-    def _reached(self, files: Mapping[str, str]) -> list[Step]:
+    def _reached(self, files: Collection[str]) -> list[Step]:
         return in_order(self._codebase.reached_by(files), self._task.first_source)
+
+    def _reader(self, path: str) -> Step:
+        """A source's own step. For a header, the one that fails first, if that reads it."""
+        if not (steps := self._reached([path])):
+            raise DiffersError(f"changes {path}, which the build does not read")
+        return min(steps, key=lambda one: one.source != path)
 
     def _assembly(self, step: Step) -> tuple[bytes, bytes]:
         if step not in self._codes:
@@ -96,11 +110,8 @@ class Comparison:
 
     def _prepared(self, path: str, text: str) -> _File:
         """Refuses all that the texts alone show to be wrong."""
-        if not (steps := self._reached({path: text})):
-            raise DiffersError(f"changes {path}, which the build does not read")
-        step = min(steps, key=lambda one: one.source != path)
-        true = self._codebase.files[path]
-        self._require_comments(path, text := with_true_placing(text, true), true)
+        step, true = self._reader(path), self._codebase.files[path]
+        self._require_comments(path, text, true)
         if has_same_tokens(text, true):
             return _File(true, true, step)
         texts = self._task.files[path], text, true

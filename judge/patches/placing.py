@@ -14,11 +14,14 @@ from ...files.diff import differences
 from ...files.edits import Edit, apply_edits
 from ...files.patch.reading import read_patch
 from ...project.codebase import TOP
+from ...schemas import Language
 from ...syntax.directives import Directive, tokens_and_directives
 from ..equivalence.versions import DiffersError
+from ..reading import read_program
 from .projects import BrokenProject
 
 _INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
+_MAY_MOVE = re.compile(r"include|\b(?:class|struct|union)\s+\w+\s*;")
 
 
 class _Piece(NamedTuple):
@@ -29,6 +32,15 @@ class _Piece(NamedTuple):
     end: int
     is_movable: bool = False
     header: str | None = None
+
+
+def may_differ_in_placing(repaired: str, fixed: str, language: Language) -> bool:
+    """Several times as fast as finding out how."""
+    changes = differences(repaired.split("\n"), fixed.split("\n"))
+    if any(_MAY_MOVE.search(line) for one in changes for line in (*one.lost, *one.added)):
+        return True
+    ours, theirs = (read_program(text, language).includes for text in (repaired, fixed))
+    return [one.path for one in ours] != [one.path for one in theirs]  # One may be in a comment.
 
 
 def with_true_placing(repaired: str, fixed: str) -> str:
@@ -114,7 +126,7 @@ def _movable(text: str) -> set[str]:
     return {one.text for one in _pieces(text) if one.is_movable}
 
 
-@functools.lru_cache(maxsize=64)
+@functools.lru_cache(maxsize=12)
 def _pieces(code: str) -> list[_Piece]:
     return list(_read_pieces(code))
 
