@@ -23,6 +23,7 @@ _SHORTEST_TELLING_NUMBER = 3
 # The similarity at which a name can be read back from its misspelling; and at which it can be
 # picked out from the program's other names.
 _READABLE, _RECOGNIZABLE = 0.75, 0.5
+_SIZED_TYPES = ("long", "short", "unsigned", "float", "double")
 _WELL_KNOWN = (
     C_LIBRARY_TYPES
     | CPP_LIBRARY_TYPES
@@ -74,6 +75,10 @@ class _Loss:
             return all(word in self._written for word in words)
         if token.kind == "number":
             return self._is_number_known(token.text)
+        if token.text in ("true", "false", "nullptr") and not self._written:
+            return not layout.source.in_project
+        if token.text in _SIZED_TYPES and layout.source.in_project and not self._written:
+            return self._occurs_elsewhere(token.text)
         if not layout.cursor.is_name(at) or token.text in self._new_words:
             return True
         if at in layout.variable_uses:
@@ -115,8 +120,10 @@ class _Loss:
     def _is_number_known(self, number: str) -> bool:
         if number[0] in self._written:
             return True
-        if _PLAIN_NUMBER.fullmatch(number):  # In a project, 0 may as well be a flag or NULL.
-            return not (self._layout.source.in_project and "," in map(self._text, self._lost))
+        if _PLAIN_NUMBER.fullmatch(number):  # In a project, an argument may as well be a flag.
+            around = range(self._lost.start - 1, self._lost.stop)
+            is_argument = not {",", "("}.isdisjoint(map(self._text, around))
+            return not (self._layout.source.in_project and is_argument)
         return len(number) >= _SHORTEST_TELLING_NUMBER and self._occurs_elsewhere(number)
 
     def _is_variable_known(self, at: int) -> bool:
@@ -154,6 +161,9 @@ def _likeness(name: str, word: str) -> float:
     if sorted(ours) == sorted(theirs):
         return 1.0
     if theirs and ours[-len(theirs) :] == theirs:  # A lost prefix cannot be read back.
+        return _RECOGNIZABLE
+    pairs = zip(ours, theirs, strict=False)
+    if are_synonyms(name, word) and any(a[0] != b[0] for a, b in pairs):  # Nor can another word.
         return _RECOGNIZABLE
     return SequenceMatcher(None, "".join(ours), "".join(theirs)).ratio()
 

@@ -24,7 +24,7 @@ _NOUN_GROUPS = """
 # These stand only in the names of functions.
 _VERB_GROUPS = """
     alloc allocate, init initialize setup, new create, make create, free destroy release,
-    delete remove erase, add append insert, find lookup search, get fetch, set update,
+    delete remove erase, add append insert, find lookup search, set update,
     start begin, stop finish, clear reset, read load, write save, check validate, cmp compare,
     copy clone dup, equal equals, has contains, emit write, parse decode
 """
@@ -41,14 +41,14 @@ def _others_in(groups: str) -> dict[str, list[str]]:
 _OTHER_NOUNS = _others_in(_NOUN_GROUPS)
 _OTHER_WORDS = _others_in(f"{_NOUN_GROUPS}, {_VERB_GROUPS}")
 _VERBS = frozenset(_others_in(_VERB_GROUPS))
-# What another platform, or another project's wrapper, calls a function of the C library.
-_C_LIBRARY = {
+# What another platform, or another project's wrapper, calls a function of the library.
+_LIBRARY = {
     "memcpy": ("memcpy_s",), "memmove": ("memmove_s",), "memset": ("memset_s",), "memcmp": (),
     "strcpy": ("strcpy_s",), "strncpy": ("strncpy_s",), "strcat": ("strcat_s",),
     "strlen": ("strnlen_s",), "strdup": ("_strdup", "xstrdup"), "strcasecmp": ("stricmp",),
     "snprintf": ("_snprintf",), "sprintf": ("sprintf_s",), "malloc": ("xmalloc",),
     "calloc": ("xcalloc",), "realloc": ("xrealloc",), "free": ("xfree",), "fopen": ("fopen_s",),
-    "assert": ("ASSERT",),
+    "assert": ("ASSERT",), "make_pair": (), "make_shared": (), "make_unique": (),
 }  # fmt: skip
 _NOUNS = frozenset(
     """size count name value key type path length id level option flag item node file line token
@@ -56,7 +56,6 @@ _NOUNS = frozenset(
     header message char pattern range version""".split()  # noqa: SIM905
 )
 _GET = re.compile(r"^[gG]et(?=[A-Z]\w\w)|(?:^|(?<=_))get_(?=[a-z]{3})")
-_STARTS_ACTION = re.compile(r"(?i)(get|set|is|has|to|add|make|create|parse|read|write)")
 
 
 def words_of(name: str) -> list[str]:
@@ -81,12 +80,20 @@ def for_variable(name: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def for_function(name: str) -> tuple[str, ...]:
-    """`list_destroy` for `list_free`, `uv_close` for `uv__close`, `getName` for `name`."""
-    if name in _C_LIBRARY or name.endswith("_"):
-        return _C_LIBRARY.get(name, ())
+    """`list_destroy` for `list_free`, `uv_close` for `uv__close`."""
+    if name in _LIBRARY or name.endswith("_"):
+        return _LIBRARY.get(name, ())
     reworded = _reworded(name, _OTHER_WORDS) * 3
-    others = (_recased, _unprefixed, _with_get, _with_suffix, _verb_moved)
-    return (*reworded, *(one for make in others for one in make(name)))
+    recased = [] if name.islower() else _recased(name)
+    others = (_unprefixed, _without_get, _verb_moved, _with_suffix)
+    return (*reworded, *recased, *(one for make in others for one in make(name)))
+
+
+@lru_cache(maxsize=4096)
+def for_method(name: str) -> tuple[str, ...]:
+    """As `for_function`, and `getName` for `name`."""
+    with_get = (f"get_{name}", f"get{name.title()}") if name in _NOUNS else ()
+    return (*for_function(name), *with_get)
 
 
 @lru_cache(maxsize=4096)
@@ -152,10 +159,10 @@ def _unprefixed(name: str) -> list[str]:
 
 
 def _with_suffix(name: str) -> list[str]:
-    """The name of an inner or an extended form of the function."""
-    if len(words_of(name)) < 3 or name.isupper():
+    """The name of an inner form of the function."""
+    if len(words_of(name)) < 3 or not name.islower():
         return []
-    return [f"{name}_internal", f"{name}_ex"] if name.islower() else [f"{name}Impl"]
+    return [f"{name}_internal"]
 
 
 def _verb_moved(name: str) -> list[str]:
@@ -170,18 +177,9 @@ def _verb_moved(name: str) -> list[str]:
     )
 
 
-def _with_get(name: str) -> list[str]:
-    """An accessor with a `get` that it lacks, or without the one that it has."""
-    if (bare := _GET.sub("", name)) != name:
-        return [bare[0].lower() + bare[1:] if name.startswith("get") else bare]
-    last = words_of(name)[-1:]
-    is_noun = last and last[0] in _NOUNS and not _STARTS_ACTION.match(name)
-    if not is_noun:
-        return []
-    if "_" in name:
-        head, _, tail = name.rpartition("_")
-        return [f"{head}_get_{tail}" if len(words_of(name)) > 2 else f"get_{name}"]
-    return [f"Get{name}"] if name[0].isupper() else [f"get{name[0].upper()}{name[1:]}"]
+def _without_get(name: str) -> list[str]:
+    bare = _GET.sub("", name)
+    return [bare[0].lower() + bare[1:] if name.startswith("get") else bare] * (bare != name)
 
 
 def _other_number(name: str) -> list[str]:

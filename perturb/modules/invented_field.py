@@ -20,6 +20,6 @@ class InventedField(Module):
     def replace(self) -> Iterator[Change]:
         layout, members = self.layout, self.layout.find(".|-> @NAME")
         methods = [one for one in members if self.source.text(one.stop) == "("]
-        yield from names.renamings(layout, methods, names.for_function)
+        yield from names.renamings(layout, methods, names.for_method)
         fields = (one for one in members if self.source.text(one.stop) != "(")
         yield from names.renamings(layout, fields, names.for_variable)

@@ -59,6 +59,10 @@ class InventedHelper(Module):
 
     @one_of
     def _in_project(self) -> Iterator[Change]:
-        calls = self.layout.find("CALL")
-        free = (one for one in calls if self.source.text(one.start - 1) not in (".", "->"))
+        text = self.source.text
+        free = (
+            one
+            for one in self.layout.find("CALL")
+            if text(one.start - 1) not in (".", "->") and text(one.start - 2) != "std"
+        )
         return names.renamings(self.layout, free, names.for_function)
