@@ -13,6 +13,9 @@ from ..module import Break, BreakModule
 from ..order import shuffled
 from ..scene import Scene
 
+# To try one reads the files of another compile.
+_MOST_INCLUDERS = 3
+
 
 class IncludeCycle(BreakModule):
     name = "include_cycle"
@@ -24,7 +27,7 @@ class IncludeCycle(BreakModule):
             outline = symbols.source(inner).outline
             if not (outline.records or outline.functions):
                 continue  # Nobody would think that it needs an include.
-            for step, outer, spelled in shuffled(_includers(scene, inner), rng):
+            for step, outer, spelled in _includers(scene, inner, rng):
                 # Where `outer` is opened first, its guard ends the cycle and all is in order.
                 if outer in order[: order.index(inner)]:
                     continue
@@ -46,18 +49,18 @@ def _needs_a_type(includes: Includes, outer: str, inner: str) -> bool:
     )
 
 
-def _includers(scene: Scene, inner: str) -> list[tuple[Step, str, str]]:
-    """Each header that includes `inner`, with a compile that reads it and how that spells it."""
-    symbols, found = scene.symbols, {}
-    stem = inner.rpartition("/")[2]
-    for outer in sorted(symbols.codebase.included.intersection(symbols.codebase.own)):
-        if outer == inner or stem not in symbols.codebase.files[outer]:
-            continue
-        for step in symbols.codebase.reached_by([outer]):
+def _includers(scene: Scene, inner: str, rng: Random) -> Iterator[tuple[Step, str, str]]:
+    """A few headers that include `inner`, each with a compile that reads it, and its spelling."""
+    symbols, codebase = scene.symbols, scene.symbols.codebase
+
+    def names(path: str, header: str) -> bool:
+        return f'{header.rpartition("/")[2]}"' in codebase.files[path]
+
+    headers = sorted(codebase.included.intersection(codebase.own) - {inner})
+    for outer in shuffled((one for one in headers if names(one, inner)), rng)[:_MOST_INCLUDERS]:
+        steps = [one for one in codebase.reached_by([outer]) if names(one.source, outer)]
+        for step in sorted(steps, key=lambda one: len(codebase.files[one.source]))[:1]:
             includes = includes_of(symbols, step)
             naming = [one for one, target in includes.of(step.source) if target == outer]
             if naming and any(target == inner for _, target in includes.of(outer)):
-                found[outer] = step, outer, spelling(naming[0])
-            if naming:
-                break
-    return list(found.values())
+                yield step, outer, spelling(naming[0])

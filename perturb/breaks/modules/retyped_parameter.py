@@ -10,7 +10,9 @@ from random import Random
 
 from ....files.edits import Edit
 from ....project.entities import Entity, Use
+from ....project.symbols import Declared
 from ....syntax.style import Style
+from ....syntax.symbols import Function
 from ..changes.calls import WRONG_TYPE, Calls, ParameterChange, calls_of, sort_of, type_span, words
 from ..changes.editing import put_after, put_before, replaced
 from ..changes.leaving import Change
@@ -35,10 +37,7 @@ def _string(calls: Calls, number: int) -> Change | None:
     eligible = [use for use, one in passed.items() if one[-4:] == [".", "c_str", "(", ")"]]
     if not eligible or words(source, type_span(calls.parameters[number])) != ["const", "char", "*"]:
         return None
-    heads = [
-        _with_type(calls, at, number, "const std::string", "&")
-        for at in range(len(calls.functions))
-    ]
+    heads = [_with_type(one, number, "&", "const std::string") for one in calls.functions]
     body = [put_after(calls.definition, at, ".c_str()") for at in calls.in_body(number)]
     uses = {use: [replaced(use, calls.arguments[use][number][-4:], "")] for use in eligible}
     return Change(rest=[*heads, *body], uses=uses, expects=WRONG_TYPE)
@@ -68,11 +67,7 @@ def _not_pointer(calls: Calls, number: int) -> Change | None:
         or not all(map(_is_operand, _operands(calls, number)))
     ):
         return None
-    bare = source.written(type_span(parameter)[is_c:-1])
-    heads = [
-        _with_type(calls, at, number, bare, "" if is_c else "&")
-        for at in range(len(calls.functions))
-    ]
+    heads = [_with_type(one, number, "" if is_c else "&") for one in calls.functions]
     body, where = list[Edit](), calls.definition
     for at in calls.in_body(number):
         if (
@@ -106,8 +101,7 @@ def _pointer(calls: Calls, number: int) -> Change | None:
         return None
     if any(use.source.text(span[-1]) == ")" for use, span in operands):
         return None  # A temporary has no address.
-    bare, where = source.written(type_span(parameter)[:-1]), calls.definition
-    heads = [_with_type(calls, at, number, bare, "*") for at in range(len(calls.functions))]
+    where, heads = calls.definition, [_with_type(one, number, "*") for one in calls.functions]
     if any(source.text(at + 1) in ("[", "(", "->") for at in calls.in_body(number)):
         return None
     body = [
@@ -140,10 +134,12 @@ def _toggled(use: Use, argument: range, present: str, opposite: str) -> Edit:
     return put_before(use, argument.start, opposite)
 
 
-def _with_type(calls: Calls, declaration: int, number: int, bare: str, mark: str) -> Edit:
-    function = calls.functions[declaration]
+def _with_type(function: Declared[Function], number: int, mark: str, bare: str = "") -> Edit:
+    """With another `*` or `&`, or by value. By default the type is spelled as it is there."""
     source, parameter = function.source, function.symbol.parameter_list[number]
+    written = type_span(parameter)[:-1]
+    if not mark and source.text(written.start) == "const":
+        written = written[1:]
     between = Style(source).marked(mark) if mark else " "
-    return replaced(
-        function, parameter.span, (bare + between + source.text(parameter.index or -1)).rstrip()
-    )
+    text = (bare or source.written(written or parameter.span)) + between
+    return replaced(function, parameter.span, (text + source.text(parameter.index or -1)).rstrip())
