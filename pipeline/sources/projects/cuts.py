@@ -117,7 +117,8 @@ class Cutting:
             found.shares.append(share)
 
     def _describe(self, opened: OpenFile, found: CutFile, compiler: Compiler) -> None:
-        reading, (unit, found.notes) = opened.first_reading, opened.command
+        reading = opened.first_reading
+        unit, found.notes = reading.command
         system = compiler.driver(unit.language).installation.header_folders
         source, bounds = reading.unit.text.encode(), self.project.bounds
         found.headers = sorted(needed_headers(reading.output, source, unit.flags, bounds, system))

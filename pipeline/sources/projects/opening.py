@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from ....compiler import Compiler, Unit
 from ....compiler.diagnostics import ParsedDiagnostic
-from ....compiler.flags import FILE_OPTIONS
+from ....compiler.flags import FILE_OPTIONS, makes_warnings_errors
 from ....project import header_text
 from ....project.bounds import MOST_FILE_BYTES, Bounds, EntryRefusedError
-from ....project.commands import choose_command
+from ....project.commands import Choice, choose_command
 from ....project.headers import inclusions
 from ....project.provenance import spdx_line
 from ....project.snapshot import Snapshot
@@ -75,6 +75,7 @@ class Target(NamedTuple):
 class Reading(NamedTuple):
     """The file with `opening` put before its text, and what the preprocessor wrote for that."""
 
+    command: Choice
     opening: str
     unit: Unit
     cutter: Cutter
@@ -84,7 +85,7 @@ class Reading(NamedTuple):
 class OpenFile:
     """Raises `EntryRefusedError` wherever the file turns out to be of no use.
 
-    A source that has been cut is its own `includer`, so its command is not chosen again.
+    A source that has been cut is its own `includer`, whose command is tried first.
     It is compiled with `headers`, or else with all of the snapshot.
     """
 
@@ -110,18 +111,23 @@ class OpenFile:
         self._more_readings = self._read_in_each_way()
         self._refusal: EntryRefusedError | None = None
 
-    @cached_property
-    def command(self) -> tuple[Unit, list[str]]:
-        """The file's own command, and notes on the flags that had to be changed."""
-        if not (self.is_header or self._includer):
-            return choose_command(self.file, self.text, self._headers, self._compiler)
-        language, flags = self.file.commands[0]
-        if includer := self._includer:
-            beside = f"-iquote{posixpath.dirname(self.file.path)}"
+    def _commands(self) -> Iterator[Choice]:
+        """To choose a source's command may cost a compile, so a plain one is tried as it is."""
+        file, includer = self.file, self._includer
+        language, flags = file.commands[0]
+        if includer:
+            beside = f"-iquote{posixpath.dirname(file.path)}"
             own = includer.flags if beside in includer.flags else (beside, *includer.flags)
             kept = (one for one in own if not (includer.is_forced and one.startswith(FILE_OPTIONS)))
             language, flags = includer.language, tuple(kept)
-        return fit_flags(Unit(self.text, language, flags, self._headers), self._compiler)[0], []
+        first = Choice(*fit_flags(Unit(self.text, language, flags, self._headers), self._compiler))
+        is_plain = len(file.commands) == 1 and not any(map(makes_warnings_errors, flags))
+        if is_tried := bool(self.is_header or includer or is_plain):
+            yield first._replace(notes=[]) if self.is_header else first
+        if not self.is_header:
+            chosen = choose_command(file, self.text, self._headers, self._compiler)
+            if not is_tried or chosen.unit != first.unit:
+                yield chosen
 
     @property
     def first_reading(self) -> Reading:
@@ -131,7 +137,7 @@ class OpenFile:
         raise self._refusal
 
     def _reading(self, number: int) -> Reading | None:
-        """A header that takes its includer's declarations for granted has more than one."""
+        """A file has more than one if another command, or another opening, may help it."""
         if number == len(self._readings) and (found := next(self._more_readings, None)):
             self._readings.append(found)
         return self._readings[number] if number < len(self._readings) else None
@@ -167,15 +173,17 @@ class OpenFile:
         return bool(self._checkers and self._checkers[0].fatal)
 
     def _read_in_each_way(self) -> Iterator[Reading]:
-        unit = as_strict_as_a_cut_can_be(self.command[0], self._compiler)
-        for opening in self._openings():
-            opened = unit.with_text(opening + self.text)
-            if isinstance(read := preprocess_for_cutting(opened, self._compiler), ParsedDiagnostic):
-                self._refusal = self._refusal or self._explained(read)
-            else:
-                yield Reading(opening, opened, *read)
+        for command in self._commands():
+            unit = as_strict_as_a_cut_can_be(command.unit, self._compiler)
+            for opening in self._openings(unit.flags):
+                opened = unit.with_text(opening + self.text)
+                read = preprocess_for_cutting(opened, self._compiler)
+                if isinstance(read, ParsedDiagnostic):
+                    self._refusal = self._refusal or self._explained(read)
+                else:
+                    yield Reading(command, opening, opened, *read)
 
-    def _openings(self) -> Iterator[str]:
+    def _openings(self, flags: tuple[str, ...]) -> Iterator[str]:
         if not (self.is_header and (includer := self._includer)):
             yield ""
             return
@@ -189,7 +197,7 @@ class OpenFile:
         with suppress(KeyError):
             inclusion = inclusions(output if isinstance(output, str) else "")[str(self.file.path)]
             definitions = "".join(f"{line}\n" for line in includer.definitions)
-            for lines in header_text.openings(inclusion, self.command[0].flags, system):
+            for lines in header_text.openings(inclusion, flags, system):
                 yield definitions + header_text.without_itself(lines, self.text)
 
     def _explained(self, error: ParsedDiagnostic) -> EntryRefusedError:
