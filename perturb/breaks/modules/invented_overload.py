@@ -33,7 +33,7 @@ class InventedOverload(LocalModule):
             last = type_of(callee.source, callee.symbol.parameter_list[-1])
             if last is None:
                 continue
-            # The extra one must not fit the last parameter, or either of the two could go.
+            # The extra one is plainly not what the last parameter wants, so it is the one to go.
             if last.is_number:
                 extra = "NULL" if code.is_c else "nullptr"
             elif last == WrittenType("char", 1, True) and code.is_pure(given[-1]):
@@ -43,9 +43,8 @@ class InventedOverload(LocalModule):
             else:
                 extra = "0" if code.is_c else "true"
             if last.depth or last.is_number or not code.is_c:
-                is_tight = len(given) > 1 and ", " not in code.source.written(
-                    range(name.start, given[-1].stop)
-                )
+                call = code.source.written(range(name.start, given[-1].stop))
+                is_tight = len(given) > 1 and ", " not in call
                 text = ("," if is_tight else changes.comma(code.source)) + extra
                 yield Slip(changes.append(code.source, given[-1][-1], text), evidence=[callee])
 

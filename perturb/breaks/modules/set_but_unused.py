@@ -71,8 +71,7 @@ def _declared(code: Bodies, function: Function, declaration: str, use: int) -> E
     for one in code.statements:
         if one.node.start == last + 1 and one.node.declaration and one.node.end <= use:
             last = one.span[-1]
-    if _is_in_lambda(code, use) or not code.source.code.startswith(
-        "\n", code.source.tokens[last].end
-    ):
+    ends_line = code.source.code.startswith("\n", code.source.tokens[last].end)
+    if _is_in_lambda(code, use) or not ends_line:
         return None
     return code.line_after(last, code.indent(first) + declaration)

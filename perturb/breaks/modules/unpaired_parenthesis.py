@@ -8,6 +8,8 @@ from ...modules.missing_parenthesis import MissingParenthesis
 from ...modules.stray_parenthesis import StrayParenthesis
 from ..local import Bodies, RowModule
 
+_OPERATORS = ("&&", "||", " + ", " - ", " * ", " / ", "?")
+
 
 class UnpairedParenthesis(RowModule):
     name = "unpaired_parenthesis"
@@ -19,14 +21,7 @@ class UnpairedParenthesis(RowModule):
         at = code.source.index_at(edit.end)
         line = code.source.code[code.line_start(at - 1) : edit.start]
         rest = code.source.code[edit.end : code.source.code.find("\n", edit.end)]
-        is_last = not rest.strip("); {")
-        is_whole = "{" not in rest or line.split()[:1] in (["if"], ["while"])
-        is_closing = (
-            ")" in (edit.text, code.source.code[edit.start : edit.end].strip()) and "(" in line
-        )
-        return (
-            is_closing
-            and is_last
-            and is_whole
-            and not any(one in line for one in ("&&", "||", " + ", " - ", " * ", " / ", "?"))
-        )
+        is_closing = ")" in (edit.text, code.source.code[edit.start : edit.end].strip())
+        is_condition = line.split()[:1] in (["if"], ["while"])
+        is_last = not rest.strip("); {" if is_condition else "); ")
+        return is_closing and is_last and "(" in line and not any(one in line for one in _OPERATORS)

@@ -40,10 +40,8 @@ class UnusedVariable(LocalModule):
             nearest = sorted(lent, key=lambda one: (not one.value, rng.random()))
             fitting = (one for one in nearest if _fits(code, one, anchor.function))
             if one := next(fitting, None):
-                line = code.indent(anchor.node.start) + code.source.written(
-                    code.declared_by[one].span
-                )
-                yield Slip(code.line_after(anchor.span[-1], line))
+                copy = code.source.written(code.declared_by[one].span)
+                yield Slip(code.line_after(anchor.span[-1], code.indent(anchor.node.start) + copy))
 
 
 def _is_harmless(code: Bodies, variable: Variable) -> bool:
@@ -61,12 +59,12 @@ def _is_harmless(code: Bodies, variable: Variable) -> bool:
 def _fits(code: Bodies, variable: Variable, function: Function) -> bool:
     """Whether the declaration would compile in another function."""
     home = code.inside[variable.index]
-    if home.index > function.index or (home.owner, home.namespace) != (
-        function.owner,
-        function.namespace,
+    is_beside = (home.owner, home.namespace) == (function.owner, function.namespace)
+    if (
+        home.index > function.index
+        or not is_beside
+        or not code.is_new_name(variable.name, function)
     ):
-        return False
-    if not code.is_new_name(variable.name, function):
         return False
     used = [code.layout.variable_uses.get(one) for one in variable.value]
     ours = {one.name: one for one in code.layout.parameters_of(function)}

@@ -159,7 +159,7 @@ def read_causes(
                 f'{place} needs an `error_message`, and a `language` ("c", "cpp").'
             )
         language: Language = "c" if spelled == "c" else "cpp"
-        errors.append(RealError(language, cause_of(message.strip(), language), f"{len(errors)}"))
+        errors.append(RealError(language, cause_of(message, language), f"{len(errors)}"))
     return errors, left_out
 
 

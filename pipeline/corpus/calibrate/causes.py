@@ -7,6 +7,7 @@ such as `member`, and within it the warning's flag or the diagnostic's `Kind`.
 import re
 
 from ....compiler.diagnostics import Kind, parse
+from ....compiler.gcc.output import without_colours
 from ....schemas import Diagnostic, Language
 
 LINK = "link/link"
@@ -50,6 +51,7 @@ _LOST_QUOTES = re.compile(r"(?<![\w?])\?(\S[^?]*)\?")
 
 def cause_of(message: str, language: Language) -> str:
     """`family/class`, such as `unused/unused-label` or `member/no_member`."""
+    message = " ".join(without_colours(message).split())
     quoted = _LOST_QUOTES.sub("\u2018\\1\u2019", message)
     error = parse(Diagnostic(None, None, quoted), language)
     if error.flag:

@@ -31,7 +31,11 @@ def tasks(tmp_path_factory, cli):
 @pytest.mark.parametrize(
     ("gcc", "clang", "cause"),
     [
-        (UNUSED, "unused variable 'n' [-Werror,-Wunused-variable]", "unused/unused-variable"),
+        (
+            UNUSED,
+            "\x1b[1munused variable 'n' [-Werror,-Wunused-variable]\x1b[0m ",
+            "unused/unused-variable",
+        ),
         (
             "?struct job? has no member named ?size?",
             "no member named 'size' in 'struct job'",
