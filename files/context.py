@@ -13,6 +13,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
 from ..schemas import RepairforgeError
+from .atomic import naming
 from .scratch import scratch_root
 
 MOST_BYTES, MOST_MEMBERS = 256 << 20, 100_000
@@ -89,5 +90,6 @@ def _write(member: tarfile.TarInfo, content: bytes, folder: Path) -> None:
     target = folder / path
     (target.parent if is_header else target).mkdir(parents=True, exist_ok=True)
     if is_header:
-        target.write_bytes(content[member.offset_data : member.offset_data + member.size])
+        with naming(target):
+            target.write_bytes(content[member.offset_data : member.offset_data + member.size])
         os.utime(target, (0, 0))  # `#pragma once` knows two copies of a header by their time.

@@ -1,6 +1,7 @@
 """`repairforge checkout` as a function."""
 
 import os
+import shutil
 from pathlib import Path
 
 from ...files import Place
@@ -22,7 +23,12 @@ def checkout_task(place: Place, task_id: str, out: Place) -> Task:
     task = stored.task(task_id)
     codebase = stored.codebase(task.project)
     files = checkout_files(codebase, broken_files(codebase, task.fix_patch), task.first_source)
-    write_checkout(files, folder)
+    try:
+        write_checkout(files, folder)
+    except BaseException:  # Half a project would fail in another way than the task.
+        for path in (folder / top for top in {name.partition("/")[0] for name in files}):
+            shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+        raise
     return task
 
 

@@ -62,7 +62,7 @@ def exported(corpus, tmp_path, monkeypatch):
     return export
 
 
-@pytest.mark.parametrize("page", ["docs/language-models.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/language-models.md"])
 def test_the_example_runs_without_a_gpu_and_has_rewards_to_learn_from(page, model, exported):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     example = next(block for block in blocks if "SFTTrainer" in block)
