@@ -147,9 +147,11 @@ class BuildFinder:
             commands = [unit.flags, plain] if is_free else [unit.flags]
             return _entry(path, language, commands, unit.headers), False
         own = _makefile_flags(path, language, around, bounds)
+        guesses = [[*one, *(folders or ())] for one in self._dialects(language, own, around)]
+        if folders:  # A header such as "error.h" may have to be found before the system's.
+            guesses.append([flag.replace("-idirafter", "-I", 1) for flag in guesses[0]])
         commands = [
-            complete_flags([*own, *dialect, *(folders or ())], language, path, bounds, toolchain)
-            for dialect in self._dialects(language, own, around)
+            complete_flags([*own, *guess], language, path, bounds, toolchain) for guess in guesses
         ]
         return _entry(path, language, commands, bounds.headers), True
 

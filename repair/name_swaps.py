@@ -63,7 +63,7 @@ class _Swap:
             return False  # The uses of a member, or of a name in a macro, are out of sight.
         if self._is_used_alike() or self._completes_loop() or self._sets_what_is_unset():
             return True
-        if self._are_variants() and self._is_only_declared():
+        if self._has_parallel() or (self._are_variants() and self._is_only_declared()):
             return True
         if other in map(self._source.text, self._statement(self._at)):
             return False
@@ -87,6 +87,27 @@ class _Swap:
         own = {one.name for one in (*source.outline.variables, *source.outline.functions)}
         following = {source.text(at + 1) for at in source.where(other) if not self._is_member(at)}
         return other in own and source.text(self._at + 1) in following.intersection(openers)
+
+    def _has_parallel(self) -> bool:
+        """`str[i]` where the function's other statements have `text[i]`.
+
+        The old name must be one letter, or be another function's: `weights[i]` may be new work.
+        """
+        source, function = self._source, self._function
+        is_borrowed = any(one.name == self._name for one in source.outline.variables)
+        if not (function and source.text(self._at + 1) == "["):
+            return False
+
+        def subscript(at: int) -> list[str]:
+            return [source.text(one) for one in source.cursor.bracketed(at + 1)]
+
+        alike = [
+            at
+            for at in source.where(self._other)
+            if at in function.body and subscript(at) == subscript(self._at)
+        ]
+        is_elsewhere = bool(alike) and not any(at in self._statement(self._at) for at in alike)
+        return is_elsewhere and (is_borrowed or len(self._name) == 1)
 
     def _is_only_declared(self) -> bool:
         """The slip is in a declaration, and every use has the other spelling."""

@@ -76,6 +76,10 @@ SOUND_PROJECTS = {
         {"src/a.c": '#include "string2.h"\nint n = N;\n', "include/string2.h": "#define N 1\n"},
         "src/a.c",
     ),
+    "a header named as one of the system's": (
+        {"src/a.c": '#include "error.h"\nint n = N;\n', "include/error.h": "#define N 1\n"},
+        "src/a.c",
+    ),
     "a macro in the Makefile": (
         {"main.c": USES_LIMIT, "Makefile": "DEFS := -Dlimit=4\nCFLAGS += -O2 \\\n $(DEFS)\n"},
         "main.c",
@@ -230,6 +234,8 @@ def test_a_name_is_replaced_only_for_a_reason():
         ("int f(int value) { return 2 * «amount|value»; }", False),
         ("int f(int *arr) { return arr[0] + «a|arr»[1]; }", True),
         ("int f(int *arr) { g(arr[0]); return «weights|arr»[0]; }", False),
+        ("int f(int *h, int i) { g(h[i]); return «a|h»[i]; }", True),
+        ("int f(int *h, int i) { return h[i] * «a|h»[i]; }", False),
         ("int sum(int a) { return a; } int f() { return «sum2|sum»(1); }", False),
         ("int f(int a) { return a + «rate|0»; }", False),
     ],
