@@ -124,11 +124,12 @@ class Codebase:
         flags = {flag for step in self.steps for flag in step.flags}
         names = [step.source for step in self.steps] + [link.name for link in self.links]
         sources = {step.source for step in self.steps}
+        languages = {one.language for one in self.steps} | {one.language for one in self.links}
         return (
             all(is_harmless(flag) or header_path(flag) for flag in flags)
             and all(map(PLAIN_PATH.fullmatch, names))
             and all(map(is_compiler_name, self.compilers.values()))
-            and all(one.language in self.compilers for one in (*self.steps, *self.links))
+            and languages <= self.compilers.keys()
             and self.compilers.keys() <= {"c", "cpp"}
             and sources <= self.files.keys()
             and all(sources.issuperset(link.sources) for link in self.links)

@@ -73,4 +73,5 @@ def tasks_table(tasks: Sequence[Task]) -> pa.Table:
 
 def task_from_row(row: Mapping[str, Any]) -> Task:
     fields: dict[str, Any] = {name: row[name] for name in TASK_COLUMNS}
-    return Task(**fields | {"excerpts": [Excerpt(**one) for one in fields["excerpts"]]})
+    fields["excerpts"] = [Excerpt(**one) for one in fields["excerpts"]]
+    return Task(**fields)

@@ -22,7 +22,8 @@ from ...schemas import RepairforgeError
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 _Job = Callable[[Compiler], Iterable[Any]]
-ListJobs, DoJob = Callable[[Any], Iterable[Any]], Callable[[Any, Compiler], Iterable[Any]]
+ListJobs = Callable[[Any], Iterable[Any]]
+DoJob = Callable[[Any, Compiler], Iterable[Any]]
 # Lists the jobs of each item and does them all, here or on a cluster. The name is the step's.
 Spread = Callable[[str, Sequence[Any], ListJobs, DoJob], None]
 _RESULT, _FAILURE, _END = range(3)

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from random import Random
 
 from ...compiler import CompilerFailedError
+from ...files.edits import Edit
 from ...perturb.breaks.mix import BreakMix, break_modules
 from ...perturb.breaks.module import Break
 from ...schemas import Language
@@ -30,6 +32,7 @@ class Drawer:
         }
         # A unit's first source has no earlier break to pair with, so later ones catch up.
         self._owed_pairs = 0.0
+        self._tried = set[frozenset[Edit]]()
         self._earlier: list[Checked] = []
 
     def tasks(self, labeller: Labeller, count: int, problem: str) -> Iterator[Task]:
@@ -54,6 +57,9 @@ class Drawer:
     ) -> Task | None:
         misses = 0
         while misses < _MOST_MISSES and (found := next(stream, None)):
+            if (edits := frozenset(chain(*found.sites))) in self._tried:
+                continue
+            self._tried.add(edits)
             try:
                 checked = labeller.check(name, found)
                 task = labeller.task(checked, problem, self._rng)

@@ -19,7 +19,8 @@ def excerpts_for(
     rng: Random,
 ) -> list[Excerpt]:
     """`edits` and `evidence` have offsets in `files`; `errors` have lines of the broken text."""
-    paths = sorted({*(edit.path for edit in edits), *(one[0] for one in (*evidence, *errors))})
+    named = {path for path, _, _ in evidence} | {path for path, _ in errors}
+    paths = sorted(named | {edit.path for edit in edits})
     own = {path: [edit for edit in edits if edit.path == path] for path in paths}
     broken = {path: apply_edits(files[path], own[path]) for path in paths}
 
