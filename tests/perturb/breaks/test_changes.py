@@ -26,6 +26,7 @@ EXAMPLES = {
     ("added_parameter", "cpp"): r"InsertEntry\(key\)",
     ("changed_virtual", "cpp"): r"ReadBlock\(const Key& key\) override",
     ("const_parameter", "c"): r"first_letter\(char \*text\);",
+    ("copied_definition", "c"): r"(?s)(\n\w+ queue_\w+\([^;]*?\) \{).*\1",
     ("definition_in_header", "c"): r"\nint queue_is_empty",
     ("definition_in_header", "cpp"): r"\nint RoundDown",
     ("deprecated_function", "c"): r'deprecated\("use queue_check_limits',
