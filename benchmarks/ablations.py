@@ -56,7 +56,8 @@ def main() -> None:
     arguments = parser.parse_args()
     _make_corpora(arguments)
     print(
-        "| Model | Localise | Repair | DeepFix: compiles | DeepFix: careful |\n" + "|---" * 5 + "|"
+        "| Model | Localise | The compiler's line | Repair | DeepFix: compiles | DeepFix: careful |"
+        f"\n{'|---' * 6}|"
     )
     with pool() as workers:
         results = workers.map(functools.partial(_measure, arguments), VARIANTS)

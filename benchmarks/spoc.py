@@ -101,10 +101,11 @@ def _single_step(arguments: argparse.Namespace) -> None:
     if not corpus.exists():
         translator_corpus(*_inputs(arguments), corpus, variants=7, split=(0, 0, 100))
     for pseudocode in (False, True):
-        localise, repair = single_step_accuracy(
+        localise, baseline, repair = single_step_accuracy(
             corpus, model=arguments.model, limit=arguments.limit, pseudocode=pseudocode
         )
-        print(f"{pseudocode=}: {repair.total} rows, localise {localise}, repair {repair}")
+        located = f"localise {localise} (the compiler's line alone {baseline})"
+        print(f"{pseudocode=}: {repair.total} rows, {located}, repair {repair}")
 
 
 def _inputs(arguments: argparse.Namespace) -> tuple[Path, Path]:

@@ -210,7 +210,8 @@ def _by_budget(scores: "SynthesisScores") -> str:
 
 def _single_step(accuracy: "SingleStep") -> str:
     heading = f"{accuracy.repair.total:,} examples, single step (95% intervals in brackets)"
-    return f"{heading}\nlocalise  {accuracy.localise}\nrepair    {accuracy.repair}"
+    located = f"{accuracy.localise}; the compiler's line alone {accuracy.localise_baseline}"
+    return f"{heading}\nlocalise  {located}\nrepair    {accuracy.repair}"
 
 
 def _as_text(found: "Assessment", classes: int) -> str:

@@ -14,9 +14,13 @@ _BATCH = 32
 
 
 class SingleStep(NamedTuple):
-    """How often the best proposal is on the labelled line, and is the labelled repair."""
+    """How often the best proposal is on the labelled line, and is the labelled repair.
+
+    `localise_baseline` is how often the compiler's own line is the labelled one.
+    """
 
     localise: Rate
+    localise_baseline: Rate
     repair: Rate
 
 
@@ -45,7 +49,7 @@ def single_step_accuracy(
     predictor = load_predictor(model)
     from ..train.encoding.queries import Query
 
-    located = repaired = seen = 0
+    located = reported = repaired = seen = 0
     while batch:
         queries = [Query.of(row if pseudocode else row | {"pseudocode": None}) for row in batch]
         for row, proposals in zip(batch, predictor.propose(queries, beam), strict=True):
@@ -53,10 +57,11 @@ def single_step_accuracy(
                 located += 1
                 repaired += _tokens(row, proposals[0].text) == _tokens(row, row["target_text"])
         seen += len(batch)
+        reported += sum(row["error_line"] == row["target_line"] for row in batch)
         if progress:
             progress(seen, min(limit or size, size))
         batch = list(islice(rows, _BATCH))
-    return SingleStep(Rate(located, seen), Rate(repaired, seen))
+    return SingleStep(Rate(located, seen), Rate(reported, seen), Rate(repaired, seen))
 
 
 def no_rows(corpus: Place, split: str) -> RepairforgeError:

@@ -150,6 +150,8 @@ def test_single_step_accuracy_counts_line_and_text(cli, small_corpus, monkeypatc
     assert figures["repair"]["total"] == len(rows)
     assert figures["repair"]["hits"] == len(rows[0::4])
     assert figures["localise"]["hits"] == len(rows[0::4]) + len(rows[1::4])
+    on_the_line = sum(row["error_line"] == row["target_line"] for row in rows)
+    assert figures["localise_baseline"]["hits"] == on_the_line
     assert cli("evaluate", small_corpus, "--limit", 5).out.startswith("5 examples")
     assert "no such rows" in cli("evaluate", small_corpus, "--language", "cpp").err
 
