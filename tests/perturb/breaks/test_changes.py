@@ -26,7 +26,6 @@ EXAMPLES = {
     ("added_parameter", "cpp"): r"InsertEntry\(key\)",
     ("changed_virtual", "cpp"): r"ReadBlock\(const Key& key\) override",
     ("const_parameter", "c"): r"first_letter\(char \*text\);",
-    ("copied_definition", "c"): r"(?s)(\n\w+ queue_\w+\([^;]*?\) \{).*\1",
     ("definition_in_header", "c"): r"\nint queue_is_empty",
     ("definition_in_header", "cpp"): r"\nint RoundDown",
     ("deprecated_function", "c"): r'deprecated\("use queue_check_limits',
@@ -116,7 +115,7 @@ def shows(example, files, found):
 
 def test_every_module_has_an_example():
     spanning = {name for name, one in break_modules().items() if not issubclass(one, LocalModule)}
-    assert spanning - {"missing_override"} == {name for name, _ in EXAMPLES}
+    assert spanning - {"copied_definition", "missing_override"} == {name for name, _ in EXAMPLES}
 
 
 @pytest.mark.parametrize(("name", "language"), EXAMPLES)
@@ -143,6 +142,20 @@ def test_breaks_are_distinct_and_depend_only_on_the_seed(name, language, project
     ]
     assert warm == cold
     assert len({(path, frozenset(chain(*one.sites))) for path, one in warm}) == len(warm)
+
+
+def test_a_copied_definition_fails_to_link_and_needs_nothing_private(compiler):
+    codebase = codebase_of("c")
+    files, prototype = codebase.files, "void queue_free("
+    files["queue.h"] = files["queue.h"].replace(
+        prototype, f"int worker_start(queue_t *);\n{prototype}"
+    )
+    builder = Builder(codebase, compiler)
+    [(scene, found)] = breaks_of("copied_definition", Symbols(codebase), "c")
+    assert "int queue_check_limits(" in found.sites[0][0].text  # `queue_add_item` calls a static.
+    failure = Labeller(scene, builder, []).check("copied_definition", found).failure
+    assert "multiple definition of `queue_check_limits" in failure.message
+    assert not builder.build(edit_files(files, chain(found.before, *found.sites)))
 
 
 def test_a_rename_reaches_comments_and_leaves_users_in_several_files(projects):
