@@ -37,10 +37,10 @@ class ConflictMarkers(LocalModule):
                 at
                 for at in one.span
                 if code.cursor.is_name(at) and at not in code.layout.variable_at
+                if code.text(at + 1) != "("  # The other side would have brought its function along.
             )
             for at in shuffled(used, rng):
-                options = names.for_function if code.text(at + 1) == "(" else names.for_variable
-                other = other_name(code, code.text(at), options, rng)
+                other = other_name(code, code.text(at), names.for_variable, rng)
                 if other and (meant := code.meanings(at)):
                     token = code.source.tokens[at]
                     sides = [

@@ -70,4 +70,10 @@ class LostInclude(BreakModule):
 
 
 def _reaches(includes: Includes, header: str, other: str) -> bool:
-    return not header.startswith("<") and any(one == other for _, one in includes.of(header))
+    """A header would not have included one that is built upon it."""
+    seen, waiting = {header}, [header]
+    while waiting:
+        if not (path := waiting.pop()).startswith("<"):
+            waiting += (fresh := {one for _, one in includes.of(path)} - seen)
+            seen |= fresh
+    return other in seen

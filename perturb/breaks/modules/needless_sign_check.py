@@ -16,14 +16,24 @@ class NeedlessSignCheck(LocalModule):
     warning = "type-limits"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:
-        for site in shuffled(code.find("if ( @OPERAND <|<=|>|>="), rng):
+        for site in shuffled(code.find("if ( @OPERAND >|>="), rng):
             found = code.type_of(site)
             if not (found and found.is_unsigned and code.is_pure(site)) or found.is_const:
                 continue
             rest = range(site.stop + 1, code.cursor.partners[site.start - 1])
             is_simple = {"&&", "||", "?"}.isdisjoint(code.texts(rest))
-            if is_simple and code.texts(rest) != ["0"] and code.layout.is_on_one_line(rest):
-                check = "{} >= 0 && " if code.text(site.stop) in ("<", "<=") else "{} < 0 || "
-                text = code.layout.style.respace(check).format(code.source.written(site))
+            # Only a guard against a bad index or size has a reason to look at the sign.
+            after = code.cursor.partners[site.start - 1] + 1
+            is_guard = {"return", "goto", "throw", "break"} & {
+                code.text(after),
+                code.text(after + 1),
+            }
+            if (
+                is_guard
+                and is_simple
+                and code.texts(rest) != ["0"]
+                and code.layout.is_on_one_line(rest)
+            ):
+                text = code.layout.style.respace("{} < 0 || ").format(code.source.written(site))
                 edit = changes.prepend(code.source, site.start, text)
                 yield Slip(edit, evidence=code.meanings(site[-1]))

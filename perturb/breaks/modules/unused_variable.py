@@ -17,6 +17,9 @@ from ..local.leftovers import ignored_results
 from ..local.types import type_of
 from ..order import shuffled
 
+# In a shorter function, nobody would have had a use for another local.
+_FEWEST_TOKENS = 80
+
 
 class UnusedVariable(LocalModule):
     name = "unused_variable"
@@ -35,6 +38,7 @@ class UnusedVariable(LocalModule):
             one
             for one in code.declared_by.values()
             if one.block.start == one.function.body.start and code.layout.is_on_one_line(one.span)
+            if len(one.function.body) >= _FEWEST_TOKENS
         ]
         for anchor in shuffled(anchors, rng):
             nearest = sorted(lent, key=lambda one: (not one.value, rng.random()))
