@@ -22,6 +22,7 @@ from ..reading import read_program
 from .cures import with_one_cure
 from .placing import may_differ_in_placing, require_fair_includes, with_true_placing
 from .projects import BrokenProject
+from .undoing import require_no_old_name
 from .workshop import DoesNotBuildError, Workshop, exported_symbols, with_assertions
 
 
@@ -123,6 +124,7 @@ class Comparison:
         if is_balanced(versions.fixed.tokens) and not is_balanced(versions.repaired.tokens):
             self._assembly(step)  # The compiler has the better message.
         try:
+            require_no_old_name(versions, self._task.change, path)
             require_nothing_besides(versions)
             renamed = read_program(with_the_fixs_names(versions), step.language)
             compare_declarations(Versions(versions.broken, renamed, versions.fixed))

@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 from ...files.diff import differences
 from ...files.edits import Edit, apply_edits
-from ...files.patch.reading import read_patch
 from ...project.codebase import TOP
 from ...schemas import Language
 from ...syntax.directives import Directive, tokens_and_directives
 from ..equivalence.versions import DiffersError
 from ..reading import read_program
 from .projects import BrokenProject
+from .undoing import changed_lines
 
 _INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 _MAY_MOVE = re.compile(r"include|\b(?:class|struct|union)\s+\w+\s*;")
@@ -104,11 +104,9 @@ def _require_inactive_includes(
 
 def _changed_includes(change: str | None, path: str) -> tuple[set[str], set[str]]:
     """The headers that the task's change removed from a file, and those that it added."""
-    sections = [one for one in read_patch(change) if one.new_path == path] if change else []
-    lines = [line for one in sections for hunk in one.hunks for line in hunk.lines]
     removed, added = (
-        {found[1] for line in lines if line[0] == mark and (found := _INCLUDE.match(line, 1))}
-        for mark in "-+"
+        {found[1] for found in map(_INCLUDE.match, lines) if found}
+        for lines in changed_lines(change, path)
     )
     return _names(removed - added), _names(added - removed)
 

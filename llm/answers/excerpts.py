@@ -84,6 +84,10 @@ def _new_includes(part: list[str], file: File) -> list[Edit]:
 
 def _is_whole(part: list[str], file: File, window: _Window | None) -> bool:
     """A file with one declaration left out must not pass for a part of it."""
+    ends = [line for line in file.squeezed_lines if line]
+    has_both_ends = [squeezed(part[0]), squeezed(part[-1])] == ends[:1] + ends[-1:]
+    if has_both_ends and len(part) > 2 and ends[-1].startswith("#endif"):  # A guarded header.
+        return True
     if window is None:
         return len(part) >= len(file.lines) * _LEAST_SHARE_OF_WHOLE
     outside = "\n".join((*file.lines[: window.start], *file.lines[window.stop :]))

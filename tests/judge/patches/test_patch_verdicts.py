@@ -61,6 +61,8 @@ int fill(struct ring *r) {
 }
 
 void note(enum status s) {
+    { int n = 1; ring_log(n); }
+    { int n = 2; ring_log(n); }
     switch (s) {
     case FULL:
         ring_log(1);
@@ -189,6 +191,7 @@ DEPRECATED = task_of(
 )
 UNDEFINED = task_of(SHAPE, (SC, "Shape::~Shape() = default;\n", ""))
 LOST_INLINE = task_of(SHAPE, (SH, "inline int", "int"))
+LOCAL = task_of(RING, (U, "2; ring_log(n)", "2; ring_log(k)"), before=[(U, "n = 2", "k = 2")])
 STRING_H = "#include <string.h>\n"
 
 RIGHT = {
@@ -249,6 +252,7 @@ RIGHT = {
 }
 
 WRONG = {
+    "a local gets its old name back": (LOCAL, (U, "n = 2", "k = 2")),
     "a case that does something": (UNHANDLED, (U, "case FULL:", "case OK:\n    case FULL:")),
     "a case that takes a break": (UNHANDLED, (U, "case FULL:", "case FULL: break;\n    case OK:")),
     "a deprecation is lifted": (DEPRECATED, (H, "__attribute__((deprecated))\n", "")),
@@ -410,6 +414,12 @@ def test_files_that_an_agent_left_are_judged_alike(judge):
 )
 def test_every_form_is_read(judge, answer):
     assert judge.judge(RENAMED, answer).reason is None
+
+
+def test_a_whole_header_may_be_far_shorter(judge):
+    body = "".join(f"int spare{n}(int a, int b, int c);\n" for n in range(9))
+    task = task_of(RING, (H, "int ring_log", body + "int ring_log"))
+    assert judge.judge(task, f"{H}\n```c\n{RING_H}```").exact
 
 
 def test_a_search_may_quote_a_merge_conflict(judge):
