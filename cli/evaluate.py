@@ -102,15 +102,10 @@ def _run_on_repairs(arguments: argparse.Namespace) -> int:
         found = assess_repairs(
             arguments.source,
             search_from(arguments, link=not arguments.no_link),
-            predictions=arguments.predictions,
-            endpoint=endpoint_from(arguments),
             target=arguments.target,
-            requests=arguments.requests,
             columns=columns_from(arguments),
-            encoding=arguments.encoding,
             progress=advance,
-            warn=say,
-            **_sample(arguments),
+            **_answering(arguments),
         )
     _write_outputs(arguments, found, outputs)
     print(_as_json(found) if arguments.json else _as_text(found, arguments.classes))
@@ -125,15 +120,10 @@ def _run_on_tasks(arguments: argparse.Namespace) -> int:
     with progress_bar("task") as advance:
         found = assess_patches(
             arguments.source,
-            predictions=arguments.predictions,
-            endpoint=endpoint_from(arguments),
-            requests=arguments.requests,
-            encoding=arguments.encoding,
             toolchain=toolchain_from(arguments),
             workers=arguments.workers,
             progress=advance,
-            warn=say,
-            **_sample(arguments),
+            **_answering(arguments),
         )
     _write_outputs(arguments, found, outputs)
     print(as_json(found) if arguments.json else as_text(found, arguments.classes))
@@ -170,6 +160,12 @@ def _claim_outputs(arguments: argparse.Namespace) -> dict[str, "Outputs"]:
         if place := getattr(arguments, kind):
             own.claim(place)
     return outputs
+
+
+def _answering(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Where the answers come from, and for which sample."""
+    given = {name: getattr(arguments, name) for name in ("predictions", "requests", "encoding")}
+    return given | {"endpoint": endpoint_from(arguments), "warn": say} | _sample(arguments)
 
 
 def _sample(arguments: argparse.Namespace) -> dict[str, Any]:

@@ -1,10 +1,10 @@
 """The verdict on one repair, whoever made it. It needs a compiler, and no model."""
 
-from collections.abc import Collection, Sequence
-from typing import NamedTuple, Self
+from collections.abc import Callable, Collection, Hashable, Sequence
+from typing import NamedTuple, Self, TypeVar
 
 from ..compiler import Compiler, CompilerFailedError, Toolchain, Unit
-from ..compiler.pool import CompilerPool
+from ..compiler.pool import CompilerPool, Worker
 from ..compiler.prelude import find_prelude
 from ..files import Progress
 from ..files.program_text import refusal
@@ -21,6 +21,7 @@ QUESTIONS = ("compiles", "careful", "exact", "equivalent", "passes")
 UNREADABLE, DOES_NOT_BUILD, NOT_THE_SAME = "unreadable", "does not build", "not the same"
 NOT_CAREFUL, FAILS_TESTS, CANNOT_JUDGE = "not careful", "fails its tests", "cannot be judged here"
 _MOST_IN_A_GROUP = 100
+_Broken = TypeVar("_Broken")
 
 
 class Verdict(NamedTuple):
@@ -107,14 +108,29 @@ def judge_all(
     progress: Progress | None = None,
 ) -> list[Verdict]:
     """The verdict on each, in order. An answer that is given twice is judged once."""
-    pairs = list(zip(programs, answers, strict=True))
-    distinct = sorted(set(pairs), key=lambda pair: (pair[0].fixed or pair[0].code, pair[1] or ""))
-    verdicts = pool.map(
+    return judge_distinct(
+        pool,
         lambda judge, pair: judge.judge(*pair, asked),
-        distinct,
+        list(zip(programs, answers, strict=True)),
         progress,
-        group_by=lambda pair: server_of(pair[0]),
-        group_size=_MOST_IN_A_GROUP,
+        order=lambda program: program.fixed or program.code,
+        server=server_of,
+    )
+
+
+def judge_distinct(
+    pool: CompilerPool[Worker],
+    work: Callable[[Worker, tuple[_Broken, str | None]], Verdict],
+    pairs: Sequence[tuple[_Broken, str | None]],
+    progress: Progress | None,
+    *,
+    order: Callable[[_Broken], str],
+    server: Callable[[_Broken], Hashable],
+) -> list[Verdict]:
+    """Those with the same `server` share a thread. `order` keeps a fix's answers together."""
+    distinct = sorted(dict.fromkeys(pairs), key=lambda pair: (order(pair[0]), pair[1] or ""))
+    verdicts = pool.map(
+        work, distinct, progress, group_by=lambda pair: server(pair[0]), group_size=_MOST_IN_A_GROUP
     )
     return list(map(dict(zip(distinct, verdicts, strict=True)).__getitem__, pairs))
 

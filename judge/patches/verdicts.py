@@ -11,13 +11,21 @@ from ...files import Progress
 from ..equivalence import NotComparableError
 from ..equivalence.versions import DiffersError
 from ..inspection import Inspector
-from ..verdicts import CANNOT_JUDGE, DOES_NOT_BUILD, NOT_THE_SAME, QUESTIONS, UNREADABLE, Verdict
+from ..verdicts import (
+    CANNOT_JUDGE,
+    DOES_NOT_BUILD,
+    NOT_THE_SAME,
+    QUESTIONS,
+    UNREADABLE,
+    Verdict,
+    judge_distinct,
+)
 from .answers import differing_files, read_patched
 from .comparison import Comparison
 from .projects import BrokenProject, TrueProject
 from .workshop import DoesNotBuildError, Workshop
 
-_MOST_PROJECTS, _MOST_IN_A_GROUP = 16, 100
+_MOST_PROJECTS = 16
 
 
 class PatchJudge:
@@ -123,16 +131,14 @@ def judge_patches(
     progress: Progress | None = None,
 ) -> list[Verdict]:
     """The verdict on each, in order. An answer that is given twice is judged once."""
-    pairs = list(zip(tasks, answers, strict=True))
-    distinct = sorted(dict.fromkeys(pairs), key=lambda pair: pair[0].fix_patch)
-    verdicts = pool.map(
+    return judge_distinct(
+        pool,
         lambda judge, pair: judge.judge(*pair, asked),
-        distinct,
+        list(zip(tasks, answers, strict=True)),
         progress,
-        group_by=lambda pair: (pair[0].project, pair[0].first_source),
-        group_size=_MOST_IN_A_GROUP,
+        order=lambda task: task.fix_patch,
+        server=lambda task: (task.project, task.first_source),
     )
-    return list(map(dict(zip(distinct, verdicts, strict=True)).__getitem__, pairs))
 
 
 def _compared(comparison: Comparison, asked: Collection[str]) -> Verdict:

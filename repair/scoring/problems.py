@@ -1,9 +1,9 @@
 """The programs to evaluate on: those of a corpus, of an `rl` export, or of any other source."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ...files import Place, Warn, json_lines
 from ...files.corpus import Corpus
@@ -16,6 +16,8 @@ from ...schemas import Language, RepairforgeError
 from ...schemas.manifest import MANIFEST, WORK
 from ..rows import id_text, read_broken_programs
 from ..single_step import no_rows
+
+_Item = TypeVar("_Item")
 
 
 class Problem(NamedTuple):
@@ -52,9 +54,13 @@ def choose(
     """A random sample, in the source's order; and the id of every program."""
     every = list(problems)
     chosen = [one for one in every if language in (None, one.program.language)]
-    if limit and limit < len(chosen):
-        chosen = [chosen[at] for at in sorted(Random(seed).sample(range(len(chosen)), limit))]
-    return chosen, [one.program.id for one in every]
+    return sample_in_order(chosen, limit, seed), [one.program.id for one in every]
+
+
+def sample_in_order(items: list[_Item], limit: int | None, seed: int) -> list[_Item]:
+    if not limit or limit >= len(items):
+        return items
+    return [items[at] for at in sorted(Random(seed).sample(range(len(items)), limit))]
 
 
 def _of_corpus(source: Place, split: str) -> Iterator[Problem]:
@@ -74,15 +80,22 @@ def _is_exported(file: Place, encoding: str) -> bool:
     return any(isinstance(row, dict) and row.keys() >= set(ROW_COLUMNS) for row in first)
 
 
-def _of_export(file: Place, encoding: str) -> Iterator[Problem]:
+def exported_rows(
+    file: Place, encoding: str, is_own: Callable[[Mapping[str, Any]], bool]
+) -> Iterator[tuple[dict[str, Any], str]]:
+    """Each row of an `rl` export's file, with an `id` that is text; and the export's folder."""
     export = Folder.holding(file)[0].url
     for number, row in json_lines.read_rows(file, encoding):
         if not isinstance(row, dict):
             raise RepairforgeError(f"{row.message}. Mend or remove that line.")
-        if not is_exported_row(row):
+        if not is_own(row):
             raise RepairforgeError(
                 f"{file}:{number} is not a row of `export --format rl`. "
                 "Evaluate on such an export, or on the corpus."
             )
-        named = row | {"id": id_text(row.get("id", number))}
-        yield Problem(BrokenProgram.of_exported(named, export), row.get("prompt"))
+        yield row | {"id": id_text(row.get("id", number))}, export
+
+
+def _of_export(file: Place, encoding: str) -> Iterator[Problem]:
+    for row, export in exported_rows(file, encoding, is_exported_row):
+        yield Problem(BrokenProgram.of_exported(row, export), row.get("prompt"))

@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...compiler import Toolchain
@@ -21,10 +20,9 @@ from ...pipeline.corpus.export.task_prompts import load_task_template, task_prom
 from ...project.stored_tasks import StoredTasks
 from ...schemas import Language, RepairforgeError
 from ...schemas.tasks import Task
-from ..rows import id_text
 from ..single_step import no_rows
 from .predictions import ask_model, read_predictions
-from .problems import is_corpus
+from .problems import exported_rows, is_corpus, sample_in_order
 
 if TYPE_CHECKING:
     from ...llm.client import Endpoint
@@ -85,11 +83,9 @@ def assess_patches(
     every = list(
         _of_set(source, split) if is_corpus(source) else _of_export(source, split, encoding)
     )
-    problems = [one for one in every if language in (None, one.language)]
-    if not problems:
+    chosen = [one for one in every if language in (None, one.language)]
+    if not (problems := sample_in_order(chosen, limit, seed)):
         raise no_rows(source, split)
-    if limit and limit < len(problems):
-        problems = [problems[at] for at in sorted(Random(seed).sample(range(len(problems)), limit))]
     ids, tasks = [one.id for one in problems], [one.broken for one in problems]
     with patch_judges(toolchain, workers) as pool:
         # A missing compiler is found before any answer is paid for.
@@ -119,18 +115,10 @@ def _of_export(source: Place, split: str, encoding: str) -> Iterator[_Problem]:
         if not (folder := Folder.at(source)).exists(split_file(split)):
             return
         source = f"{folder.url}/{split_file(split)}"
-    export = Folder.holding(source)[0].url
-    for number, row in json_lines.read_rows(source, encoding):
-        if not isinstance(row, dict):
-            raise RepairforgeError(f"{row.message}. Mend or remove that line.")
-        if not is_exported_task(row):
-            raise RepairforgeError(
-                f"{source}:{number} is not a task of `export --format rl`. "
-                "Evaluate on such an export, or on the tasks."
-            )
+    for row, export in exported_rows(source, encoding, is_exported_task):
         kinds = row.get("kinds")
         yield _Problem(
-            id_text(row.get("id", number)),
+            row["id"],
             BrokenProject.of_exported(row, export),
             str(row.get("language")),
             list(map(str, kinds)) if isinstance(kinds, list) else [],
