@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from repairforge.files.corpus import Corpus
 from repairforge.perturb import load_mix
+from repairforge.project.stored_tasks import StoredTasks
 from repairforge.repair import corpus_reward
 from repairforge.train import Predictor, Query
 
@@ -60,3 +61,17 @@ def test_a_stored_mix_opens_whole():
 def test_a_stored_model_opens_and_proposes():
     query = Query("int main() {\n  return 0\n}\n", "c", 2, 11, "expected ‘;’ before ‘}’ token")
     assert Predictor.load(STORED / "model-format-1").propose([query], 2)[0]
+
+
+def test_stored_tasks_check_out_and_pay_their_fixes(cli, tmp_path):
+    place = STORED / "tasks-format-1"
+    tasks = list(StoredTasks(place).tasks())
+    assert len(tasks) == 4
+    assert cli("checkout", place, tasks[0].id, "--out", tmp_path / "broken").status == 0
+    assert cli("export", place, "--format", "rl", "--out", tmp_path / "rl").status == 0
+    rows = [json.loads(line) for line in (tmp_path / "rl/train.jsonl").read_text().splitlines()]
+    fixes = {task.id: f"```diff\n{task.fix_patch}```" for task in tasks}
+    columns = {name: [row[name] for row in rows] for name in rows[0] if name != "prompt"}
+    assert corpus_reward(completions=[fixes[row["id"]] for row in rows], **columns) == [1] * len(
+        rows
+    )
