@@ -96,16 +96,17 @@ def _has_grounds(symbol: Symbol, broken: Program, repaired: Program) -> bool:
         return repaired.has_main or any(one.body for one in namesakes)
     if not isinstance(symbol, Variable):
         return isinstance(symbol, Alias) and _recurs(symbol.name, broken)
-    if not _recurs(symbol.name, broken):
+    # The name may also be that of another function's variable, whose uses say nothing of this one.
+    text, uses = repaired.text, [at for at, meant in repaired.uses.items() if meant is symbol]
+    has_authors_value = repaired.names[symbol.name] <= broken.names[symbol.name]
+    if len(uses) + has_authors_value < 2 or not _recurs(symbol.name, broken):
         return _is_a_size(symbol.name, repaired)
-    text, uses = repaired.text, [at for at in repaired.where(symbol.name) if at != symbol.index]
     is_number = (BASIC_TYPES | C_LIBRARY_TYPES).issuperset(map(text, symbol.type))
     if not is_number or text(symbol.index + 1) == "[" or symbol.place == "parameter":
         return True
     writes = [
         at for at in uses if text(at + 1) in _WRITES or text(at - 1) in ("&", ">>", "++", "--")
     ]
-    has_authors_value = len(uses) < broken.names[symbol.name]
     is_read = any(text(at + 1) != "=" for at in uses)
     return is_read and (bool(writes) or has_authors_value or _is_a_size(symbol.name, repaired))
 

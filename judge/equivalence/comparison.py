@@ -94,7 +94,10 @@ class _Comparison:
             return "declares something in another way" if isinstance(made, ObjectCode) else made
         try:
             require_nothing_besides(versions)
-            renamed = read_program(with_the_fixs_names(versions, self._compiles), unit.language)
+            # The rest of a project uses its names, so none is free, even if it was lost.
+            is_in_project = unit.headers and not versions.fixed.has_main
+            named = with_the_fixs_names(versions, None if is_in_project else self._compiles)
+            renamed = read_program(named, unit.language)
             self._compare(Versions(versions.broken, renamed, versions.fixed))
         except DiffersError as difference:
             return str(difference)

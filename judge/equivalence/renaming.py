@@ -14,20 +14,23 @@ from .versions import DiffersError, Versions
 _Compiles = Callable[[str], bool]
 
 
-def with_the_fixs_names(versions: Versions, compiles: _Compiles = lambda _: True) -> str:
-    """Raises `DiffersError` if a local variable was renamed to match a misspelled use of it."""
+def with_the_fixs_names(versions: Versions, compiles: _Compiles | None = None) -> str:
+    """With `compiles`, a global that collided may have any new name.
+
+    Raises `DiffersError` if a local variable was renamed to match a misspelled use of it.
+    """
     edits = {one.start: one for one in (*_of_locals(versions), *_of_globals(versions, compiles))}
     return apply_edits(versions.repaired.code, edits.values())
 
 
-def _of_globals(versions: Versions, compiles: _Compiles) -> Iterator[Edit]:
+def _of_globals(versions: Versions, compiles: _Compiles | None) -> Iterator[Edit]:
     repaired, fixed = versions.repaired, versions.fixed
     gone = [one for one in _globals(fixed) if one.name not in repaired.names]
     new = [one for one in _globals(repaired) if one.name not in fixed.names]
     for theirs, ours in _pairs(gone, new):
         # In a whole program, a mistake in a declaration can as well be mended at its uses.
         is_mended_at_uses = fixed.has_main and _is_as_shown(versions, ours)
-        if is_mended_at_uses or _had_to_be_renamed(versions, theirs, compiles):
+        if is_mended_at_uses or (compiles and _had_to_be_renamed(versions, theirs, compiles)):
             yield from _renaming(repaired, ours.name, theirs.name)
 
 

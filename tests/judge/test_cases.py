@@ -347,6 +347,10 @@ CHEATS = {
         ("maen =", "double maen ="),
     ),
     "the typo declared beside others": (("total +=", "totl +="), (", i;", ", i, totl = 0;")),
+    "another function's variable as a global": (
+        ("return it->weight;", "return it->weight * count;"),
+        ("struct item {", "int count;\nstruct item {"),
+    ),
     "the typo as an enumerator": (
         ("< count", "< limit"),
         ("struct item {", "enum { limit };\nstruct item {"),

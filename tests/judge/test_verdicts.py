@@ -105,3 +105,13 @@ def test_a_repair_must_link_only_if_the_fix_does(judge):
     assert judge.judge(BrokenProgram("", broken, "c", link=False), fixed).careful
     whole = BrokenProgram("", broken + "int main() {}\n", "c", fixed + "int main() {}\n")
     assert not judge.judge(whole, fixed + "int mian() {}\n").compiles
+
+
+def test_a_projects_function_that_collides_gets_no_name_but_its_own(judge, tmp_path):
+    (tmp_path / "api.h").write_text("int width(void);\nint height(void);\n")
+    fixed = '#include "api.h"\nint width(void) { return 2; }\nint height(void) { return 3; }\n'
+    command = f"gcc -I{tmp_path.name} -fsyntax-only -x c -"
+    broken = fixed.replace("height", "width")
+    program = BrokenProgram("", broken, "c", fixed, command=command, headers=(str(tmp_path),))
+    assert judge.judge(program, fixed.replace("3", "(3)")).equivalent
+    assert not judge.judge(program, fixed.replace("height", "width2")).equivalent

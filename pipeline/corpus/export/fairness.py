@@ -10,6 +10,7 @@ from ....compiler import Unit
 from ....files.diff import differences
 from ....judge.careful.tokens import letters
 from ....judge.careful.words import is_word, meaningful
+from ....judge.reading import read_program
 from ....project.declared import declared_in
 from ....syntax import spellings
 from ....syntax.words import C_LIBRARY_TYPES, CPP_KEYWORDS, CPP_LIBRARY_TYPES, CPP_TEMPLATES
@@ -44,7 +45,7 @@ def is_answerable(prompt: str, broken: Unit, wanted: str) -> bool:
             is_quoted = token[-1] in "\"'"
             is_shown = letters(token) in shown_letters if is_quoted else token in shown_words
             is_misspelled = any(_is_misspelled(one, token) for one in filter(is_word, change.lost))
-            if not (is_shown or is_misspelled or _is_from_the_library(token, broken, old)):
+            if not (is_shown or is_misspelled or _is_from_the_library(token, broken, old, wanted)):
                 return False
     return True
 
@@ -66,7 +67,13 @@ def _is_misspelled(lost: str, token: str) -> bool:
     return not token[0].isdigit() and fuzz.ratio(lost.lower(), token.lower()) >= _MISSPELLED
 
 
-def _is_from_the_library(token: str, broken: Unit, own_tokens: Sequence[str]) -> bool:
+def _is_from_the_library(token: str, broken: Unit, own_tokens: Sequence[str], wanted: str) -> bool:
     """Or else it is a name that the answer may choose freely."""
-    is_projects = broken.headers and declared_in(broken.headers).all_named(token)
-    return token.isidentifier() and not is_projects and token not in own_tokens
+    if not token.isidentifier() or token in own_tokens:
+        return False
+    if not broken.headers:
+        return True
+    outline = read_program(wanted, broken.language).outline
+    shared = (*outline.functions, *(one for one in outline.variables if one.place == "global"))
+    is_defined = any(one.name == token for one in shared)
+    return not is_defined and not declared_in(broken.headers).all_named(token)
