@@ -11,7 +11,7 @@ _SYMBOL = re.compile(r"(?<![\w.%@])[A-Za-z_.\x80-\xff][\w.$\x80-\xff]*")
 _REMARK = re.compile(r"\s+(?:# |//).*")
 _INLINE_ASSEMBLY = re.compile(r"^\s*(?:#|//)APP$(.*?)^\s*(?:#|//)NO_APP$", re.MULTILINE | re.DOTALL)
 # From gcc 13 on, this is all that an unused <iostream> leaves.
-_IOSTREAM_MARK = re.compile(r"^\s*\.globl _ZSt21ios_base_library_initv\n", re.MULTILINE)
+_IOSTREAM_MARK = re.compile(r"(?:(?:#|//)APP\n)?\t\.globl _ZSt21ios_base_library_initv\n")
 # What the compiler numbers, or names after whatever comes first in the file.
 _MADE_UP = re.compile(r"^(?:\.L|_GLOBAL__|GCC_except|DW\.).*|[._]\d+$")
 _LINE_NOTE = re.compile(r"^#.*\n", re.MULTILINE)

@@ -34,3 +34,11 @@ def test_a_variable_may_have_the_name_of_an_arm64_register(for_arm64):
     assert for_arm64(code).undefined() == {"outside", "w1"}
     assert for_arm64(code).digest == for_arm64(moved).digest
     assert for_arm64(code).digest != for_arm64(code.replace("+= n", "-= n")).digest
+
+
+def test_the_mark_that_a_newer_iostream_leaves_does_not_count():
+    """As gcc 16 writes it, with the data that follows inside the same `#APP`."""
+    data = '\t.section\t.rodata\n.LC0:\n\t.string\t"a"\n'
+    code = "\t.text\n\t.globl\tmain\nmain:\n\tleaq\t.LC0(%rip), %rdi\n"
+    marked = f"#APP\n\t.globl _ZSt21ios_base_library_initv\n{data}#NO_APP\n{code}"
+    assert ObjectCode(marked.encode()).digest == ObjectCode((data + code).encode()).digest
