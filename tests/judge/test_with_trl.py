@@ -63,7 +63,9 @@ def exported(corpus, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/language-models.md"])
-def test_the_example_runs_without_a_gpu_and_has_rewards_to_learn_from(page, model, exported):
+def test_the_example_runs_without_a_gpu_and_has_rewards_to_learn_from(
+    page, model, exported, monkeypatch
+):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     example = next(block for block in blocks if "SFTTrainer" in block)
     exported("sft", "chat-completion")
@@ -76,8 +78,10 @@ def test_the_example_runs_without_a_gpu_and_has_rewards_to_learn_from(page, mode
     for pattern, replacement in smaller.items():
         example, count = re.subn(pattern, replacement, example)
         assert count == 1, pattern
-    exec(example, names := {"QUIET": QUIET})
-    assert names["trainer"].state.log_history[0]["rewards/corpus_reward/mean"] > 0
+    trainers, train = [], trl.GRPOTrainer.train
+    monkeypatch.setattr(trl.GRPOTrainer, "train", lambda one: trainers.append(one) or train(one))
+    exec(example, {"QUIET": QUIET})
+    assert trainers[0].state.log_history[0]["rewards/corpus_reward/mean"] > 0
 
 
 @pytest.mark.parametrize("format", ["prompt-completion", "chat-completion"])
