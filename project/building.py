@@ -225,7 +225,7 @@ class Builder:
         installation = self.compiler.driver(language).installation
         folders = (*installation.header_folders, *map(os.path.dirname, installation.tools))
         for folder in sorted(folders, key=len, reverse=True):
-            if not folder.startswith(("/usr/", "/bin", "/lib")):
+            if not f"{folder}/".startswith(("/usr/", "/bin/", "/lib/", "/lib64/", "//")):
                 output = output.replace(f"{folder}/", "")
         return output
 

@@ -67,7 +67,7 @@ class Labeller:
         return Checked((kind,), found, failure)
 
     def joined(self, first: Checked, second: Checked) -> Checked:
-        """Both at once. The second is from an earlier scene, or this one."""
+        """Both at once. The second is from an earlier scene."""
         one, other = first.broken, second.broken
         both = replace(
             one,
@@ -77,8 +77,8 @@ class Labeller:
         )
         step, kinds = self.scene.step, first.kinds + second.kinds
         is_apart = {edit.path for edit in second.edits}.isdisjoint((step.source, *step.reads))
-        if one.stage == "link" or not (is_apart or other.stage == "link"):
-            raise RejectedError("overlaps")  # The first error might be the second's.
+        if one.stage == "link" or not is_apart:
+            raise RejectedError("overlaps")  # The second would change the log.
         return Checked(kinds, both, first.failure)
 
     def task(self, checked: Checked, problem: str, rng: Random) -> Task:

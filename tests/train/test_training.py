@@ -21,7 +21,7 @@ def test_debug_learns_fifty_rows_by_heart(corpus_of, rows, tmp_path):
     corpus = corpus_of(list(islice(filter(can_be_written, rows), 50)))
     pretrain([corpus], tmp_path / "run", "debug")
     found = single_step_accuracy(corpus, model=tmp_path / "run", split="train")
-    assert found == ((50, 50), (50, 50))
+    assert (found.localise, found.repair) == ((50, 50), (50, 50))
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(small_corpus, tmp_path):

@@ -97,7 +97,7 @@ def test_a_repeated_mistake_is_repaired_without_an_attempt(solve, sketch_of, adv
         return [one for one in first(sketch, texts, error) if one.line == sketch.line_of(error)]
 
     assert solve(LEARNING(sketch, model=model), "cout << n")[0] == 2
-    assert [query[2] for query in predictor.queries] == [5, 6]
+    assert [query.error_line for query in predictor.queries] == [5, 6]
     assert solve(LEARNING(sketch, model=model, lessons=False), "cout << n")[0] == 3
 
 
