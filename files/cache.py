@@ -69,7 +69,7 @@ class Cache:
             os.truncate(file or "", 0)
             return cls(file)
 
-    def __len__(self) -> int:
+    def count(self) -> int:
         return int(self._execute("SELECT count(*) FROM answers"))
 
     def __enter__(self) -> Self:

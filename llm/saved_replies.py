@@ -30,7 +30,7 @@ class SavedReplies:
             _remove_abandoned(folder)
             self._claim(Cache.file_in(folder, f"replies-{content_hash(run)}"))
         self.cache = self._open.enter_context(Cache.recovering(self._file))
-        self._resumed = len(self.cache)
+        self._resumed = self.cache.count()
         if self._file and self._resumed:
             saved_at = datetime.fromtimestamp(self._file.stat().st_mtime)
             logging.getLogger("repairforge").warning(
@@ -41,11 +41,11 @@ class SavedReplies:
 
     @property
     def has_grown(self) -> bool:
-        return len(self.cache) > self._resumed
+        return self.cache.count() > self._resumed
 
     def close(self, *, keep: bool) -> None:
         with self._open:
-            if self._file and not (keep and len(self.cache)):
+            if self._file and not (keep and self.cache.count()):
                 self._file.unlink(missing_ok=True)
 
     def _claim(self, file: Path) -> None:

@@ -144,12 +144,12 @@ def _saved_repairs(out: Place, warn: Warn) -> Iterator[Cache]:
     is_kept = False
     try:
         with Cache.in_folder(folder, "repairs") as cache:
-            if count := len(cache):
+            if count := cache.count():
                 warn(f"Resuming an unfinished run: reusing the {count:,} repairs in {folder}.")
             try:
                 yield cache
             except BaseException:
-                is_kept = len(cache) > 0
+                is_kept = cache.count() > 0
                 raise
     finally:
         with suppress(OSError):
