@@ -94,7 +94,9 @@ class GccServer:
             self._exact, twin = (
                 _FrontEnd(channel, language == "cpp", renumbers=not file) for channel in channels
             )
-            self._twin = twin if header else None
+            # A short C program's end is too cheap to be worth a second request.
+            has_use = language == "cpp" or unit.headers
+            self._twin = twin if header and has_use else None
             naming = "" if file else f'#line 1 "{PRELUDE_FILE}"\n'
             self._exact.start(f"{naming}{header}{_PAUSE}")
             self._owner = owner.pop_all()

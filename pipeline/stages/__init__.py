@@ -4,11 +4,11 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from .run import build_corpus
-from .run_tasks import build_tasks
 
 if TYPE_CHECKING:
     from .building import CheckPrograms, CompileVariants, CorruptPrograms, WriteExamples
     from .planning import DropDuplicates, DropNearDuplicates, FilterPrograms, ReadPrograms
+    from .run_tasks import build_tasks
     from .scraping import ScrapeCodeforces
 
 __all__ = [
@@ -27,8 +27,8 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """A transform is imported when it is first used, because Beam takes seconds to load."""
-    for module in (".planning", ".building", ".scraping") if name in __all__ else ():
+    """Each is imported when it is first used, because Beam and the breaks are slow to load."""
+    for module in (".run_tasks", ".planning", ".building", ".scraping") if name in __all__ else ():
         if transform := getattr(importlib.import_module(module, __name__), name, None):
             return transform
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

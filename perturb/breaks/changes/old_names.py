@@ -140,7 +140,5 @@ def _lengthened(name: str, role: str, owner: str) -> Iterator[str]:
     if of_owner and of_owner[0] not in name.lower() and role in ("function", "variable"):
         is_field = role == "variable" and stem[:1].islower() and not stem.startswith(("m_", "k"))
         yield (joined(of_owner[0], stem) if is_field else joined(stem, of_owner[0])) + tail
-    elif role == "function":
-        yield from (joined(stem, word) + tail for word in ("impl", "internal"))
     elif role == "type":
         yield from (joined(stem, word) + tail for word in ("info", "data"))
