@@ -84,6 +84,15 @@ def _check_modules(key: str, weights: Weights) -> None:
             check_weight(f"{key}.{name}.{action}", weight)
 
 
+def check_version(version: object, newest: int) -> None:
+    if not isinstance(version, int) or version < 1:
+        raise RepairforgeError(f"`format_version` is {version!r}. Write {newest}, unquoted.")
+    if version > newest:
+        raise RepairforgeError(
+            f"`format_version` is {version}, and this release reads {newest}. Upgrade repairforge."
+        )
+
+
 def check_weight(key: str, weight: object) -> float:
     if isinstance(weight, bool) or not isinstance(weight, int | float):
         raise RepairforgeError(f"`{key}` is not a number. Write a weight such as 0.3, unquoted.")

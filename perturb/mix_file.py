@@ -13,7 +13,7 @@ import tomlkit
 
 from ..files.folder import Folder
 from ..schemas import Action, RepairforgeError
-from .mix import Mix, Weights, check_weight
+from .mix import Mix, Weights, check_version, check_weight
 from .module import Module
 from .registry import find_module, module_names
 
@@ -92,11 +92,7 @@ def _read(place: str) -> bytes:
 
 
 def _to_mix(table: dict[str, Any], name: str, own: dict[str, type[Module]]) -> Mix:
-    if (version := table.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
-        raise RepairforgeError(
-            f"`format_version` is {version!r}, and this release reads {FORMAT_VERSION}. "
-            "Upgrade repairforge."
-        )
+    check_version(table.get("format_version", FORMAT_VERSION), FORMAT_VERSION)
     for key in table:
         if key not in _KEYS:
             raise _unknown("", key, _KEYS, f"The keys are: {', '.join(_KEYS)}.")

@@ -14,7 +14,7 @@ import tomlkit
 
 from ...files import Place
 from ...schemas import Language, RepairforgeError
-from ..mix import check_weight
+from ..mix import check_version, check_weight
 from . import modules
 from .module import BreakModule
 
@@ -97,17 +97,16 @@ def break_mix_from(stored: Any, label: str) -> BreakMix:
     if not isinstance(stored, dict):
         raise RepairforgeError(f"{label} is not a mix of breaks.")
     fields = {"name": "mix", "c": {}, "cpp": {}, **stored}
-    if (version := fields.pop("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
-        raise RepairforgeError(f"{label} has format version {version}. Upgrade repairforge.")
-    if "weights" in fields:
-        raise RepairforgeError(
-            f"{label} is a mix for `corpus`. `calibrate --tasks` fits one for tasks."
-        )
-    if unknown := sorted(fields.keys() - {"name", "c", "cpp", "several"}):
-        raise RepairforgeError(
-            f"{label} has `{unknown[0]}`. A mix has name, several, [c] and [cpp]."
-        )
     try:
+        check_version(fields.pop("format_version", FORMAT_VERSION), FORMAT_VERSION)
+        if "weights" in fields:
+            raise RepairforgeError(
+                "It is a mix for `corpus`. `calibrate --tasks` fits one for tasks."
+            )
+        if unknown := sorted(fields.keys() - {"name", "c", "cpp", "several"}):
+            raise RepairforgeError(
+                f"It has `{unknown[0]}`. A mix has name, several, [c] and [cpp]."
+            )
         return BreakMix(**fields)
     except RepairforgeError as error:
         raise RepairforgeError(f"{label}: {error}") from None

@@ -81,6 +81,7 @@ def test_a_bom_and_crlf_change_nothing(load):
         (WEIGHTS + "[edits]\nmany = 1", "`edits.many` is not a number of edits"),
         ("name = '/home/me/mix'\n" + WEIGHTS, "`name` must be one word"),
         ("format_version = 2\nnew = 1", "`format_version` is 2"),
+        ('format_version = "1"', "Write 1, unquoted"),
         ("[weights\n", "not valid TOML"),
         (WEIGHTS.encode("utf-16"), "not UTF-8"),
         pytest.param("#" * (1 << 21), "over 1 MiB", id="huge"),

@@ -116,6 +116,7 @@ def test_the_default_mix_has_every_module_and_survives_a_file(tmp_path):
         ("[C]\nlost_semicolon = 1", "has `C`"),
         ("[weights]\nkeyword = 1", "a mix for `corpus`"),
         ("format_version = 2", "Upgrade"),
+        ('format_version = "1"', "Write 1, unquoted"),
         ("[c", "not TOML"),
     ],
 )
