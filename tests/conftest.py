@@ -19,6 +19,9 @@ from repairforge.repair import model
 os.environ["HF_UPDATE_DOWNLOAD_COUNTS"] = "0"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+# Under `make test`, a make that a test starts would inherit these.
+for inherited in ("MAKEFLAGS", "MAKELEVEL", "MFLAGS", "OUT", "RUN", "PLATFORM", "TEMP_LOCATION"):
+    os.environ.pop(inherited, None)
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 

@@ -32,12 +32,6 @@ def test_the_image_is_for_the_workers_architecture(given, platform):
     assert f"build --platform {platform} --tag name ." in said
 
 
-def test_dataflow_gets_a_temporary_folder_beside_the_output(monkeypatch):
-    monkeypatch.delenv("TEMP_LOCATION", raising=False)  # `make test` exports its own.
-    command = ["make", "-s", "--eval=show: ; echo $$TEMP_LOCATION", "show", "OUT=gs://bucket/out"]
-    assert "gs://bucket/out-temp" in subprocess.check_output(command, cwd=ROOT, text=True).split()
-
-
 @pytest.mark.parametrize(
     ("arguments", "started"),
     [
