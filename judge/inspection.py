@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..compiler import Compiler, CompilerFailedError, Unit
+from ..compiler import Compiler, CompilerFailedError, Toolchain, Unit
 from ..compiler.diagnostics import ParsedDiagnostic
 from ..compiler.prelude import find_prelude
 from ..schemas import Language
@@ -190,3 +190,15 @@ def _marked(seen: SeenProgram) -> tuple[dict[Node, str], str]:
                 before[node.start] += "{" + mark
                 after[node.end - 1] = "}" + after[node.end - 1]
     return marks, seen.text(map("{}{}{}".format, before, seen.tokens, after))
+
+
+class Inspectors(dict[Toolchain, Inspector]):
+    """One for each toolchain, started on first use. Close it."""
+
+    def __missing__(self, toolchain: Toolchain) -> Inspector:
+        self[toolchain] = Inspector(Compiler(toolchain))
+        return self[toolchain]
+
+    def close(self) -> None:
+        for inspector in self.values():
+            inspector.compiler.close()

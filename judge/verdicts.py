@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import NamedTuple, Self, TypeVar
 
-from ..compiler import Compiler, CompilerFailedError, Toolchain, Unit
+from ..compiler import CompilerFailedError, Toolchain, Unit
 from ..compiler.pool import CompilerPool, Worker
 from ..compiler.prelude import find_prelude
 from ..files import Progress
@@ -14,7 +14,7 @@ from .careful import is_careful
 from .careful.size import is_small_change, judged_tokens
 from .equivalence import NotComparableError, find_difference
 from .execution import run_tests
-from .inspection import Inspector
+from .inspection import Inspector, Inspectors
 from .programs import BrokenProgram, Reading, readings_of
 
 QUESTIONS = ("compiles", "careful", "exact", "equivalent", "passes")
@@ -54,7 +54,7 @@ class Judge:
 
     def __init__(self, toolchain: Toolchain | None = None, *, seconds: int = 2) -> None:
         self._toolchain, self._seconds = toolchain or Toolchain(), seconds
-        self._inspectors: dict[Toolchain, Inspector] = {}
+        self._inspectors = Inspectors()
 
     def __enter__(self) -> Self:
         return self
@@ -63,8 +63,7 @@ class Judge:
         self.close()
 
     def close(self) -> None:
-        for inspector in self._inspectors.values():
-            inspector.compiler.close()
+        self._inspectors.close()
 
     def judge(
         self, program: BrokenProgram, answer: str | None, asked: Collection[str] = QUESTIONS
@@ -87,8 +86,6 @@ class Judge:
         toolchain, unit = self._toolchain, program.unit(self._toolchain)
         if program.command is not None:
             toolchain = stored_toolchain(program.command, program.language, toolchain)
-        if toolchain not in self._inspectors:
-            self._inspectors[toolchain] = Inspector(Compiler(toolchain))
         inspector = self._inspectors[toolchain]
         inspector.compiler.driver(unit.language)  # A broken toolchain raises, whatever the answer.
         inspector.compiler.next_program()

@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Self
 
-from ...compiler import Compiler, CompilerFailedError, Toolchain
+from ...compiler import CompilerFailedError, Toolchain
 from ...compiler.pool import CompilerPool
 from ...files import Progress
 from ..equivalence import NotComparableError
 from ..equivalence.versions import DiffersError
-from ..inspection import Inspector
+from ..inspection import Inspector, Inspectors
 from ..verdicts import (
     CANNOT_JUDGE,
     DOES_NOT_BUILD,
@@ -33,7 +33,7 @@ class PatchJudge:
 
     def __init__(self, toolchain: Toolchain | None = None) -> None:
         self._toolchain = toolchain or Toolchain()
-        self._inspectors: dict[Toolchain, Inspector] = {}
+        self._inspectors = Inspectors()
         self._shops: OrderedDict[TrueProject, Workshop] = OrderedDict()
 
     def __enter__(self) -> Self:
@@ -43,8 +43,7 @@ class PatchJudge:
         self.close()
 
     def close(self) -> None:
-        for inspector in self._inspectors.values():
-            inspector.compiler.close()
+        self._inspectors.close()
         while self._shops:
             self._shops.popitem()[1].close()
 
@@ -94,7 +93,7 @@ class PatchJudge:
             toolchain = replace(toolchain, cc=names.get("c", default.cc))
         if toolchain.cxx == default.cxx:
             toolchain = replace(toolchain, cxx=names.get("cpp", default.cxx))
-        inspector = self._inspector(toolchain)
+        inspector = self._inspectors[toolchain]
         for language in {step.language for step in project.codebase.steps}:
             inspector.compiler.driver(language)
         return inspector
@@ -106,14 +105,9 @@ class PatchJudge:
             if len(self._shops) == _MOST_PROJECTS:
                 self._shops.popitem(last=False)[1].close()
             plain = replace(inspector.compiler.toolchain, fast=False)
-            self._shops[project] = Workshop(project, inspector, lambda: self._inspector(plain))
+            self._shops[project] = Workshop(project, inspector, lambda: self._inspectors[plain])
         self._shops.move_to_end(project)
         return self._shops[project]
-
-    def _inspector(self, toolchain: Toolchain) -> Inspector:
-        if toolchain not in self._inspectors:
-            self._inspectors[toolchain] = Inspector(Compiler(toolchain))
-        return self._inspectors[toolchain]
 
 
 def patch_judges(
