@@ -40,7 +40,7 @@ class Cache:
             )
         except sqlite3.Error as error:
             raise self._unusable(error) from None
-        self.close = weakref.finalize(self, self._database.close)
+        self.close = weakref.finalize(self, _close, self._database, self._lock)
         self.close.atexit = False  # A daemon thread may still be using it then.
         is_new = self._execute("SELECT count(*) FROM sqlite_master") == 0
         if not is_new and self._execute("PRAGMA application_id") != _FORMAT:
@@ -115,3 +115,9 @@ class Cache:
         return (_DamagedError if is_damaged else RepairforgeError)(
             f"{self._file} cannot be used as a cache: {cause}. Name a new one with --cache."
         )
+
+
+def _close(database: sqlite3.Connection, lock: threading.Lock) -> None:
+    # Closing a connection while another thread queries it crashes the interpreter.
+    with lock:
+        database.close()

@@ -1,3 +1,4 @@
+import itertools
 import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -39,3 +40,16 @@ def test_a_file_that_is_not_a_cache_is_refused_and_left_alone(tmp_path):
         with pytest.raises(RepairforgeError, match="cannot be used as a cache"):
             Cache(file)
         assert file.read_bytes() == before
+
+
+def test_a_thread_that_still_asks_when_the_cache_closes_gets_an_error():
+    def keep_asking(cache, started):
+        for number in itertools.count():
+            cache.answer([str(number)], started.set)
+
+    with ThreadPoolExecutor(1) as pool:
+        for _ in range(300):
+            with Cache(None) as cache:
+                asking = pool.submit(keep_asking, cache, started := threading.Event())
+                assert started.wait(30)
+            assert "closed database" in str(asking.exception())
