@@ -35,7 +35,7 @@ def plain_rate(stored: StoredTasks, sample: int) -> float:
 
 def _prepared(stored: StoredTasks, task: Task, folder: Path) -> Callable[[], float]:
     """One sandbox holds the compile, and the time that it takes to start is not counted."""
-    codebase = stored.codebase(task.project)
+    codebase = stored.codebase_of(task)
     broken = {path: text or "" for path, text in broken_files(codebase, task.fix_patch).items()}
     write_checkout(codebase.files | broken, folder)
     step = codebase.step(task.first_source)

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from ..schemas import RepairforgeError
 from ..schemas.columns import SCHEMA
 from ..schemas.manifest import MANIFEST, WORK, Shard, context_path, parse_manifest
-from ..schemas.tasks import TASK_SCHEMA
+from ..schemas.tasks import HISTORY_COLUMNS, TASK_SCHEMA
 from .context import unpack_context
 from .folder import Folder
 
@@ -45,11 +45,17 @@ class Corpus:
     def read(self, shard: Shard, columns: Sequence[str] | None = None) -> pa.Table:
         """One shard's rows, after its checksum, schema and row count have been verified."""
         parquet = pq.ParquetFile(pa.BufferReader(self.verified_bytes(shard)))
-        if parquet.schema_arrow != self._schema or parquet.metadata.num_rows != shard.rows:
+        schema = parquet.schema_arrow
+        absent = [one for one in HISTORY_COLUMNS if self.holds_tasks and one not in schema.names]
+        whole = pa.schema([*schema, *map(self._schema.field, absent)])
+        if whole != self._schema or parquet.metadata.num_rows != shard.rows:
             raise RepairforgeError(
                 f"{shard.path} has other columns or rows than a corpus promises."
             )
-        return parquet.read(columns)
+        if not absent:
+            return parquet.read(columns)
+        table = pa.concat_tables([parquet.read(), whole.empty_table()], promote_options="default")
+        return table if columns is None else table.select(columns)
 
     def verified_bytes(self, shard: Shard) -> bytes:
         return self.verified_file(shard.path, shard.sha256)

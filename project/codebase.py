@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -16,7 +17,7 @@ from ..schemas import Language, RepairforgeError
 TOP, BUILD = "project", "_objects"
 # make can name no other path, and a compiler takes no other for a file.
 PLAIN_PATH = re.compile(r"\w[\w+.-]*(/\w[\w+.-]*)*", re.ASCII)
-_PLAN, _FORMAT_VERSION = "repairforge-build.json", 1
+_PLAN, _FORMAT_VERSION = "plan/repairforge-build.json", 1
 _SYMBOL = re.compile(r"[\w$.@]+", re.ASCII)
 
 
@@ -95,29 +96,39 @@ class Codebase:
         changed = set(paths)
         return [one for one in self.steps if not changed.isdisjoint((one.source, *one.reads))]
 
-    def pack(self) -> bytes:
-        plan = asdict(self) | {"format_version": _FORMAT_VERSION, "files": None}
+    def plan(self) -> dict[str, Any]:
+        """All but its files, for JSON."""
+        return asdict(self) | {"format_version": _FORMAT_VERSION, "files": None}
+
+    def members(self) -> dict[str, str]:
+        """The files of its archive."""
         texts = {f"{TOP}/{path}": text for path, text in self.files.items()}
-        texts[f"plan/{_PLAN}"] = json.dumps(plan)
-        return pack_context({path: text.encode() for path, text in texts.items()})
+        return texts | {_PLAN: json.dumps(self.plan())}
+
+    def pack(self) -> bytes:
+        return pack_context({path: text.encode() for path, text in self.members().items()})
 
     @classmethod
     def unpack(cls, archive: bytes, name: str) -> "Codebase":
         """The inverse of `pack`. The archive may be a stranger's; `name` is for messages."""
-        try:
+        with reading_archive(name):
             top = Path(unpack_context(archive, name)[0]).parent
-            stored = json.loads((top / "plan" / _PLAN).read_bytes())
-            if (version := stored.pop("format_version")) != _FORMAT_VERSION:
-                raise RepairforgeError(f"{name} has format version {version}. Upgrade repairforge.")
             paths = (path for path in sorted((top / TOP).rglob("*")) if path.is_file())
             files = {str(one.relative_to(top / TOP)): one.read_bytes().decode() for one in paths}
-            if (found := _from_json(stored, files))._is_safe():
-                return found
-        except (AttributeError, FileNotFoundError, LookupError, TypeError, ValueError):
-            pass
-        raise RepairforgeError(
-            f"{name} is damaged, or does not hold a project that is safe to build."
-        )
+            return cls.from_plan(json.loads((top / _PLAN).read_bytes()), files)
+
+    @classmethod
+    def from_plan(cls, plan: Mapping[str, Any], files: dict[str, str]) -> "Codebase":
+        """Call it within `reading_archive`."""
+        stored = dict(plan)
+        if (version := stored.pop("format_version")) != _FORMAT_VERSION:
+            raise RepairforgeError(f"A project has format version {version}. Upgrade repairforge.")
+        steps = [Step(**with_tuples(one)) for one in stored["steps"]]
+        links = [Link(**with_tuples(one)) for one in stored["links"]]
+        found = cls(**{**stored, "files": files, "steps": steps, "links": links})
+        if not found._is_safe():
+            raise ValueError
+        return found
 
     def _is_safe(self) -> bool:
         """Whether its Makefile and its commands run only a compiler, on its own files."""
@@ -150,10 +161,17 @@ def is_reserved(path: str) -> bool:
     )
 
 
-def _from_json(stored: Mapping[str, Any], files: dict[str, str]) -> Codebase:
-    def with_tuples(fields: Mapping[str, Any]) -> dict[str, Any]:
-        return {key: tuple(one) if isinstance(one, list) else one for key, one in fields.items()}
+@contextmanager
+def reading_archive(name: str) -> Iterator[None]:
+    """Gives one message for whatever is wrong in a project's archive."""
+    try:
+        yield
+    except (AttributeError, FileNotFoundError, LookupError, TypeError, ValueError):
+        raise RepairforgeError(
+            f"{name} is damaged, or does not hold a project that is safe to build."
+        ) from None
 
-    steps = [Step(**with_tuples(one)) for one in stored["steps"]]
-    links = [Link(**with_tuples(one)) for one in stored["links"]]
-    return Codebase(**{**stored, "files": files, "steps": steps, "links": links})
+
+def with_tuples(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields of a `Step` or a `Link`, from JSON."""
+    return {key: tuple(one) if isinstance(one, list) else one for key, one in fields.items()}

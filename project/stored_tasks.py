@@ -1,7 +1,9 @@
 """A finished set of tasks, with the projects that they break."""
 
+import functools
 import re
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from ..files import Place
 from ..files.corpus import Corpus
@@ -10,6 +12,16 @@ from ..schemas import RepairforgeError
 from ..schemas.manifest import context_path
 from ..schemas.tasks import Task, task_from_row
 from .codebase import Codebase
+from .context_references import archive_of, context_reference
+from .stored_project import StoredProject
+
+
+class ExportedContext(NamedTuple):
+    """`reference` is a row's `context`. The export holds `archive` once, at `path`."""
+
+    reference: str
+    path: str
+    archive: bytes
 
 
 class StoredTasks:
@@ -17,7 +29,8 @@ class StoredTasks:
 
     def __init__(self, place: Place) -> None:
         self.corpus = Corpus(place, records="tasks")
-        self._codebases: dict[str, Codebase] = {}
+        self._projects: dict[str, StoredProject] = {}
+        self._exported: dict[str, str] = {}
 
     def tasks(self, split: str | None = None) -> Iterator[Task]:
         return map(task_from_row, self.corpus.rows(split))
@@ -34,12 +47,38 @@ class StoredTasks:
         shard, at = found[0]
         return task_from_row(self.corpus.read(shard).slice(at, 1).to_pylist()[0])
 
+    def codebase_of(self, task: Task) -> Codebase:
+        """The task's project when it is mended. Tasks that share one get the same object."""
+        return self.project(task.project).codebase(task.commit)
+
+    def context_of(self, task: Task) -> ExportedContext:
+        """What an export needs so that `exported_codebase` can give the same."""
+        archive = self.project(task.project).archive
+        if task.project not in self._exported:
+            self._exported[task.project] = context_reference(archive)
+        path = self._exported[task.project]
+        return ExportedContext(f"{path}#{task.commit}" if task.commit else path, path, archive)
+
     def codebase(self, project: str) -> Codebase:
-        if project not in self._codebases:
-            if (archive := self.corpus.context(project)) is None:
-                raise RepairforgeError(f"{self.corpus.folder} lacks the project {project!r}.")
-            self._codebases[project] = Codebase.unpack(archive, context_path(project))
-        return self._codebases[project]
+        return self.project(project).codebase()
+
+    def project(self, name: str) -> StoredProject:
+        if name not in self._projects:
+            if (archive := self.corpus.context(name)) is None:
+                raise RepairforgeError(f"{self.corpus.folder} lacks the project {name!r}.")
+            self._projects[name] = StoredProject(archive, context_path(name))
+        return self._projects[name]
+
+
+def exported_codebase(reference: str, export: str | None = None) -> Codebase:
+    """`reference` is a row's `context`. Its export lies in the folder `export`, if known."""
+    path, _, commit = reference.partition("#")
+    return _exported_project(path, export).codebase(commit or None)
+
+
+@functools.lru_cache(maxsize=64)
+def _exported_project(path: str, export: str | None) -> StoredProject:
+    return StoredProject(archive_of(path, export), path)
 
 
 def broken_files(codebase: Codebase, fix_patch: str) -> Mapping[str, str | None]:

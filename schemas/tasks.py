@@ -16,7 +16,7 @@ TASK_COLUMNS: dict[str, tuple[pa.DataType, str]] = {
     "project": (_TEXT, "The name of the project's folder. Its files are in `context/`."),
     "language": (_TEXT, "`c` or `cpp`: that of the source that fails first."),
     "license": (_TEXT, "The project's licence, if known."),
-    "origin": (_TEXT, "`synthetic`."),
+    "origin": (_TEXT, "`synthetic`; or, from git history, `replayed` or `real`."),
     "kinds": (pa.list_(_TEXT), "The module that made each cause, in the order that they show."),
     "difficulty": (_TEXT, "`easy`, `medium` or `hard`."),
     "build_log": (_TEXT, "What `make` prints in the checkout, with the project's own paths."),
@@ -33,8 +33,12 @@ TASK_COLUMNS: dict[str, tuple[pa.DataType, str]] = {
     ),
     "problem": (_TEXT, "The project, or else the file, that is on only one side of the splits."),
     "compiler": (_TEXT, "The compiler and its version."),
+    "commit": (_TEXT, "The commit that the fix is from; null for a synthetic task."),
+    "date": (_TEXT, "The day of that commit in UTC, as `2024-05-31`; null for a synthetic task."),
 }
 TASK_SCHEMA = pa.schema({name: kind for name, (kind, _) in TASK_COLUMNS.items()})
+# A set of synthetic tasks need not have these.
+HISTORY_COLUMNS = ("commit", "date")
 
 
 class Excerpt(NamedTuple):
@@ -65,6 +69,8 @@ class Task:
     excerpts: Sequence[Excerpt]
     problem: str
     compiler: str
+    commit: str | None = None
+    date: str | None = None
 
 
 def tasks_table(tasks: Sequence[Task]) -> pa.Table:

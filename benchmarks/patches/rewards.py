@@ -1,14 +1,13 @@
 """Counts what is paid of right answers, and of cheats, on a sample of tasks."""
 
 import argparse
-import functools
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
-from repairforge.judge.patches import PatchJudge, TrueProject
+from repairforge.judge.patches import BrokenProject, PatchJudge
 from repairforge.judge.verdicts import Verdict
 from repairforge.project.stored_tasks import StoredTasks
 
@@ -28,10 +27,9 @@ class Trial(NamedTuple):
 def sample_cases(places: Sequence[str], count: int, seed: int = 0) -> list[Case]:
     """Those of one source stand together."""
     every = [(one, task) for one in map(StoredTasks, places) for task in one.tasks()]
-    project = functools.cache(lambda stored, name: TrueProject(stored.codebase(name)))
     chosen = Random(seed).sample(every, min(count, len(every)))
     chosen.sort(key=lambda pair: (pair[1].project, pair[1].first_source))
-    return [Case(task, project(stored, task.project)) for stored, task in chosen]
+    return [Case(task, BrokenProject.of_stored(stored, task).project) for stored, task in chosen]
 
 
 def trials(cases: Sequence[Case], makers: Makers, asked: Sequence[str]) -> Iterator[Trial]:

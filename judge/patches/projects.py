@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ...project.codebase import Codebase, Step
-from ...project.context_references import archive_of
-from ...project.stored_tasks import broken_files
+from ...project.stored_tasks import StoredTasks, broken_files, exported_codebase
 from ...schemas.tasks import Task
 
 # What the judge needs of a task. An `rl` export has these, and `context`.
 TASK_FIELDS = ("fix_patch", "change", "first_source", "error_path", "error_line")
+# Each commit that a task is from counts as one.
+_MOST_PROJECTS = 1024
 
 
 class TrueCode(NamedTuple):
@@ -44,6 +45,10 @@ class BrokenProject(NamedTuple):
         return cls(project, *(getattr(task, name) for name in TASK_FIELDS))
 
     @classmethod
+    def of_stored(cls, stored: StoredTasks, task: Task) -> "BrokenProject":
+        return cls.of_task(task, _stored_project(stored, task.project, task.commit))
+
+    @classmethod
     def of_exported(cls, row: Mapping[str, Any], export: str | None = None) -> "BrokenProject":
         """`row` is of an `rl` export, which lies in the folder `export` if that is known."""
         return cls(_exported_project(row["context"], export), *map(row.get, TASK_FIELDS))  # type: ignore[arg-type]
@@ -63,9 +68,14 @@ def is_exported_task(row: Mapping[str, Any]) -> bool:
     )
 
 
-@functools.lru_cache(maxsize=64)
+@functools.lru_cache(maxsize=_MOST_PROJECTS)
+def _stored_project(stored: StoredTasks, name: str, commit: str | None) -> TrueProject:
+    return TrueProject(stored.project(name).codebase(commit))
+
+
+@functools.lru_cache(maxsize=_MOST_PROJECTS)
 def _exported_project(reference: str, export: str | None) -> TrueProject:
-    return TrueProject(Codebase.unpack(archive_of(reference, export), reference))
+    return TrueProject(exported_codebase(reference, export))
 
 
 @functools.lru_cache(maxsize=64)

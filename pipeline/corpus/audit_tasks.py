@@ -31,8 +31,10 @@ def task_faults(
     stored: StoredTasks, rows: Sequence[Mapping[str, Any]], toolchain: Toolchain, progress: Progress
 ) -> dict[str, str]:
     """What is false in each task that has a fault, by its id."""
-    tasks = sorted(map(task_from_row, rows), key=lambda task: (task.project, task.first_source))
-    jobs = [(stored.codebase(task.project), task) for task in tasks]
+    tasks = sorted(
+        map(task_from_row, rows), key=lambda one: (one.project, one.commit or "", one.first_source)
+    )
+    jobs = [(stored.codebase_of(task), task) for task in tasks]
     with CompilerPool(lambda: _Auditor(toolchain)) as pool:
         faults = pool.map(
             _Auditor.fault, jobs, progress, group_by=lambda job: job[1].project, group_size=200
@@ -53,8 +55,12 @@ class _Auditor:
     def fault(self, job: tuple[Codebase, Task]) -> str | None:
         codebase, task = job
         if not self._builder or self._builder.codebase is not codebase:
+            toolchain = self._toolchain.defaulting_to(codebase.compilers)
+            if self._builder and self._builder.compiler.toolchain == toolchain:
+                compiler = self._builder.compiler
+            else:
+                compiler = Compiler(toolchain)
             self.close()
-            compiler = Compiler(self._toolchain.defaulting_to(codebase.compilers))
             self._builder = Builder(codebase, compiler)
         require_same_compiler(self._builder.compiler.driver(task.language), task.compiler)
         try:

@@ -21,7 +21,7 @@ def checkout_task(place: Place, task_id: str, out: Place) -> Task:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise RepairforgeError(f"{out} is not an empty folder. Name another --out.")
     task = stored.task(task_id)
-    codebase = stored.codebase(task.project)
+    codebase = stored.codebase_of(task)
     files = checkout_files(codebase, broken_files(codebase, task.fix_patch), task.first_source)
     try:
         write_checkout(files, folder)

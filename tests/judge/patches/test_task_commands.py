@@ -10,6 +10,7 @@ from repairforge.judge.patches.projects import _exported_project
 from repairforge.judge.verdicts import Verdict
 from repairforge.pipeline.corpus.export.token_limit import estimate_tokens
 from repairforge.pipeline.stages.run_tasks import SAMPLE_PROJECTS
+from repairforge.project import stored_tasks
 from repairforge.project.stored_tasks import StoredTasks
 from repairforge.repair import corpus_reward
 from repairforge.schemas import RepairforgeError
@@ -114,6 +115,7 @@ def test_the_reward_takes_an_export_that_was_moved(export, tasks, tmp_path, monk
     shutil.rmtree(tmp_path / "cache")
     monkeypatch.setenv("REPAIRFORGE_EXPORT", str(tmp_path / "elsewhere"))
     _exported_project.cache_clear()
+    stored_tasks._exported_project.cache_clear()
     answers = [task.fix_patch for task in tasks[:3]] + [tasks[0].fix_patch, "42"]
     logged = {}
     rewards = corpus_reward(
@@ -145,7 +147,9 @@ def test_publish_reads_the_stored_project(cli, made, tmp_path):
     listed = cli("publish", made, "me/tasks", "--dry-run")
     assert listed.status == 0
     assert "project/src/queue.c" in listed.out
-    codebase = StoredTasks(copy := shutil.copytree(made, tmp_path / "copy")).codebase("spool")
+    codebase = (
+        StoredTasks(copy := shutil.copytree(made, tmp_path / "copy")).project("spool").codebase()
+    )
     codebase.files["src/queue.c"] += f'const char *key = "{"ghp_" + "aZ3xK9mQ2" * 4}";\n'
     codebase.steps[0] = replace(codebase.steps[0], flags=("-DDB_PASSWORD=Zq8xw3Kt91pLm",))
     (copy / "context/spool.tar.gz").write_bytes(archive := codebase.pack())

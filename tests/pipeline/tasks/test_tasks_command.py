@@ -152,7 +152,7 @@ def test_a_project_that_does_not_build_gets_the_reason(cli, tmp_path):
 
 @pytest.mark.parametrize("harm", ["flag", "compiler", "source", "symbol", "file"])
 def test_a_strangers_project_can_put_nothing_in_the_makefile(made, harm):
-    codebase = StoredTasks(made).codebase(C_PROJECT.name)
+    codebase = StoredTasks(made).project(C_PROJECT.name).codebase()
     step, link = codebase.steps[0], codebase.links[0]
     changes = {
         "flag": {"steps": [replace(step, flags=("-fplugin=./x.so",))], "links": []},
