@@ -3,7 +3,7 @@
 import json
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,10 +17,10 @@ from urllib3.util import Retry
 
 from ..files.cache import cache_home
 from ..schemas import RepairforgeError
-from .replies import Failure, MalformedReplyError, Reply, read_completion
+from .replies import REASONING_FIELDS, Failure, MalformedReplyError, Reply, read_completion
 from .saved_replies import SavedReplies
 
-Message = dict[str, str]
+Message = dict[str, Any]
 
 _ATTEMPTS = 4
 _LONGEST_WAIT = 300
@@ -33,6 +33,7 @@ _FALLBACKS = {
     "max_completion_tokens": None,
     "temperature": None,
     "seed": None,
+    **dict.fromkeys(REASONING_FIELDS),
 }
 
 
@@ -86,6 +87,14 @@ class _FlaggedError(_RejectedError):
     """The provider's moderation refused the question."""
 
 
+class ContextFullError(_RejectedError):
+    """The chat is longer than the model's context."""
+
+
+class ToolsRefusedError(Exception):
+    """The endpoint takes no question that comes with tools."""
+
+
 class _TransientError(Exception):
     pass
 
@@ -115,7 +124,7 @@ class Client:
         self._refused_settings: set[str] = set()
         self._quiet_until = 0.0
         self._faults_in_a_row = 0
-        self._has_answered = False
+        self._has_answered = self._has_taken_tools = False
         self._stopped: RepairforgeError | None = None
         self._may_gain_from_resuming = False
         names = ("model", "max_tokens", "temperature", "seed")
@@ -131,13 +140,18 @@ class Client:
         has_gaps = self._may_gain_from_resuming and self._saved.has_grown
         self._saved.close(keep=bool(failure) or has_gaps)
 
-    def ask(self, messages: list[Message]) -> Reply:
-        """Raises `UnansweredError` if this question got no reply."""
-        request = self._settings | {"messages": messages}
+    def ask(
+        self, messages: list[Message], tools: Sequence[object] = (), *, sample: int = 0
+    ) -> Reply:
+        """Raises `UnansweredError` if this question got no reply.
+
+        `tools` are the schemas of those that the model may call. Each `sample` of one question
+        has its own seed and its own reply.
+        """
+        request = self._settings | {"messages": messages, "seed": self._endpoint.seed + sample}
+        request |= {"tools": tools} if tools else {}
         try:
-            reply = self._saved.cache.answer(
-                [json.dumps(messages)], lambda: self._ask_with_retries(request)
-            )
+            reply = self.remember([json.dumps(request)], lambda: self._ask_with_retries(request))
         except _FlaggedError:
             raise
         except UnansweredError as error:
@@ -150,7 +164,12 @@ class Client:
             raise
         # A saved reply counts too, or a resumed batch would meet all its old faults in a row.
         self._faults_in_a_row, self._has_answered = 0, True
+        self._has_taken_tools |= bool(tools)
         return Reply(*reply)
+
+    def remember(self, key: Sequence[str], work: Callable[[], object]) -> Any:
+        """What `work` gives, as it comes back from JSON. It is saved with this run's replies."""
+        return self._saved.cache.answer(key, work)
 
     def _ask_with_retries(self, request: dict[str, Any]) -> Reply:
         retrying = tenacity.Retrying(
@@ -172,12 +191,13 @@ class Client:
             time.sleep(left)
         if self._stopped:  # Nothing more is sent, by any thread.
             raise self._stopped
-        body = {sent: value for name, value in request.items() if (sent := self._send_as(name))}
-        response = self._post(body)
+        messages = list(map(self._as_accepted, request["messages"]))
+        response = self._post(body := self._as_accepted(request) | {"messages": messages})
+        follows_tool = messages[-1].get("role") == "tool"
         try:
             is_ok = response.status_code == 200
             read = (
-                read_completion(response.content)
+                read_completion(response.content, may_be_empty=follows_tool)
                 if is_ok
                 else Failure(response.status_code, response.text)
             )
@@ -185,10 +205,24 @@ class Client:
             raise _TransientError(str(fault)) from None
         if isinstance(read, Reply):
             return read
-        if setting := read.refused_setting(body.keys() & _FALLBACKS.keys()):
+        if "tools" in body and read.is_unparsed_call:
+            return Reply("", cut_off=False, has_unparsed_call=True)
+        if read.lacks_room_for_reply and "max_tokens" in request:
+            return self._ask_once({name: request[name] for name in request if name != "max_tokens"})
+        sent = {name for part in (body, *messages) for name in part}
+        setting = read.refused_setting(sent & {*_FALLBACKS, "tools"})
+        if setting in _FALLBACKS:
             self._refused_settings.add(setting)
             return self._ask_once(request)
+        fault = self._said(read)
+        if read.is_context_full:
+            raise ContextFullError(fault)
+        if "tools" in body and read.refuses_tools and not self._has_taken_tools:
+            raise ToolsRefusedError(fault)
         raise self._fault_of(read, response.headers.get("Retry-After", ""))
+
+    def _as_accepted(self, fields: dict[str, Any]) -> dict[str, Any]:
+        return {sent: value for name, value in fields.items() if (sent := self._send_as(name))}
 
     def _send_as(self, name: str | None) -> str | None:
         return self._send_as(_FALLBACKS[name]) if name in self._refused_settings else name
@@ -217,10 +251,12 @@ class Client:
             request.headers["Authorization"] = f"Bearer {self._key}"
         return request
 
-    def _fault_of(self, failure: Failure, retry_after: str) -> Exception:
-        status = failure.status
+    def _said(self, failure: Failure) -> str:
         said = failure.text.replace(self._key, "[key]") if self._key else failure.text
-        fault = f"HTTP {status} {' '.join(said.split())[:160]}".strip()
+        return f"HTTP {failure.status} {' '.join(said.split())[:160]}".strip()
+
+    def _fault_of(self, failure: Failure, retry_after: str) -> Exception:
+        status, fault = failure.status, self._said(failure)
         if failure.is_about_the_question:
             return _FlaggedError(fault)
         if status in (401, 402, 403):

@@ -2,25 +2,52 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..schemas import normalize_text
 from .reasoning import without_thinking
 
-_OUT_OF_TOKENS = ("length", "model_length", "max_tokens")
+# A model's reasoning, or its signature. Some providers refuse a chat that does not send it back.
+REASONING_FIELDS = (
+    *("reasoning_content", "reasoning", "reasoning_details", "thinking_blocks", "extra_content"),
+)
+_OUT_OF_TOKENS = ("length", "model_length", "max_tokens", "model_context_window_exceeded")
 _NOT_SUPPORTED = re.compile(
     r"unsupported|unknown|unrecognized|unexpected|deprecated|may only be|n't support"
     r"|(?:not|no longer) (?:support|permitted|allowed)",
     re.IGNORECASE,
 )
 _FLAGGED = re.compile(r"flagged|moderation|guardrail|content[ _](?:filter|policy)", re.IGNORECASE)
+_CONTEXT_FULL = re.compile(
+    r"context[ _](?:length|window|size|overflow)|(?:prompt|input) is too long|request_too_large"
+    r"|maximum (?:prompt|model) length|token count.{0,40} exceeds|length of the messages"
+    r"|token limit|too many tokens|max_new_tokens` must be",
+    re.IGNORECASE,
+)
+_ROOM_FOR_REPLY = re.compile(r"in the (?:completion|output)|output tokens|max_(?:\w+_)?tokens")
+_ABOUT_TOOLS = re.compile(r"\btools?\b|tool.(?:choice|call)|function.call", re.IGNORECASE)
+_NEEDS_SETTING_UP = re.compile(r"requires|no endpoints|not (?:enabled|implemented)", re.IGNORECASE)
+_UNPARSED_CALL = re.compile(
+    r"tool_use_failed|malformed_function_call|(?:parse|parsing) (?:tool call|input at pos)"
+    r"|output that does not match the expected",
+    re.IGNORECASE,
+)
 _BAD_GATEWAY = 502
 
 
 class Reply(NamedTuple):
+    """`calls` are as the server sent them. `tokens` counts the question and the reply, if known.
+
+    `has_unparsed_call` means that the server withheld a tool call that it could not parse.
+    """
+
     text: str
     cut_off: bool
+    calls: Sequence[Any] = ()
+    reasoning: Mapping[str, Any] = {}
+    tokens: Sequence[int] | None = None
+    has_unparsed_call: bool = False
 
     @property
     def why_incomplete(self) -> str | None:
@@ -43,6 +70,30 @@ class Failure(NamedTuple):
         """Whether a provider's moderation refused this input. It will take others."""
         return self.status in (400, 403) and bool(_FLAGGED.search(self.text))
 
+    @property
+    def is_context_full(self) -> bool:
+        # A limit on tokens per minute has the same words, with the status 429.
+        is_said = self.status in (400, 422, 500) and bool(_CONTEXT_FULL.search(self.text))
+        return is_said or self.status == 413
+
+    @property
+    def lacks_room_for_reply(self) -> bool:
+        """Whether the server adds the longest reply to the question, which alone may still fit."""
+        return self.is_context_full and bool(_ROOM_FOR_REPLY.search(self.text))
+
+    @property
+    def is_unparsed_call(self) -> bool:
+        """Groq, Ollama and llama.cpp answer a model's malformed tool call with an error."""
+        return self.status in (400, 500) and bool(_UNPARSED_CALL.search(self.text))
+
+    @property
+    def refuses_tools(self) -> bool:
+        is_refusal = self.status in (400, 422) or (
+            self.status in (404, 500, 501)
+            and any(words.search(self.text) for words in (_NOT_SUPPORTED, _NEEDS_SETTING_UP))
+        )
+        return is_refusal and bool(_ABOUT_TOOLS.search(self.text))
+
     def refused_setting(self, sent: Collection[str]) -> str | None:
         """Only the first that is named, because some servers go on to quote the whole request."""
         if self.status not in (400, 422) or not _NOT_SUPPORTED.search(self.text):
@@ -54,8 +105,11 @@ class MalformedReplyError(Exception):
     pass
 
 
-def read_completion(content: bytes) -> Reply | Failure:
-    """The body of a response whose status was 200."""
+def read_completion(content: bytes, *, may_be_empty: bool = False) -> Reply | Failure:
+    """The body of a response whose status was 200.
+
+    `may_be_empty` is for the reply to a tool's result, where a model may have nothing to add.
+    """
     try:
         body = json.loads(content)
         if body.get("error"):
@@ -64,14 +118,31 @@ def read_completion(content: bytes) -> Reply | Failure:
         ending = choice.get("finish_reason")
         if choice.get("error") or ending == "error":  # Any text is only part of an answer.
             return _failure(choice.get("error") or "the provider failed during the reply")
-        text = normalize_text(_text_of(choice["message"].get("content")))
-        if ending in ("content_filter", "refusal") or choice["message"].get("refusal"):
+        message = choice["message"]
+        if ending in ("content_filter", "refusal") or message.get("refusal"):
             return Failure(403, "the provider's content filter withheld the reply")
+        calls = message.get("tool_calls") or message.get("function_call") or []
+        reply = Reply(
+            normalize_text(_text_of(message.get("content"))),
+            ending in _OUT_OF_TOKENS,
+            calls if isinstance(calls, list) else [calls],
+            {name: message[name] for name in REASONING_FIELDS if message.get(name) is not None},
+            _tokens_in(body.get("usage")),
+            bool(_UNPARSED_CALL.search(str(ending))),
+        )
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise MalformedReplyError("the reply is not a chat completion") from None
-    if not text.strip() and ending not in _OUT_OF_TOKENS:
+    is_empty = not (reply.text.strip() or reply.calls or reply.cut_off or reply.has_unparsed_call)
+    if is_empty and not (may_be_empty and ending != "tool_calls"):
         raise MalformedReplyError("the reply is empty")
-    return Reply(text, ending in _OUT_OF_TOKENS)
+    return reply
+
+
+def _tokens_in(usage: Any) -> list[int] | None:
+    if not isinstance(usage, dict):
+        return None
+    counts = [usage.get("prompt_tokens", ""), usage.get("completion_tokens", "")]
+    return counts if all(isinstance(one, int) for one in counts) else None
 
 
 def _text_of(content: Any) -> Any:

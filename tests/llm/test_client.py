@@ -111,7 +111,7 @@ def test_a_list_of_parts_is_read_without_its_reasoning(serve_chat):
     thinking = {"type": "thinking", "thinking": [{"type": "text", "text": "hmm"}]}
     parts = [thinking, {"type": "text", "text": "int "}, {"type": "text", "text": "x;"}]
     with client_of(serve_chat(completion(parts))) as client:
-        assert ask(client) == ("int x;", False)
+        assert ask(client)[:2] == ("int x;", False)
 
 
 def test_flagged_inputs_cost_only_themselves(serve_chat):
