@@ -23,6 +23,18 @@ class Dataset:
         self.url, self.commits = f"{api.endpoint}/datasets/{name}", 0
         self.files = self._list(recursive=True)
 
+    def versions(self) -> Iterator["Dataset"]:
+        """Itself, and then the data set at each earlier commit that the server lists."""
+        yield self
+        try:
+            commits = self._api.list_repo_commits(self.name, repo_type=_TYPE)
+        except errors.HfHubHTTPError as error:
+            if error.response.status_code != 404:
+                raise
+            commits = []
+        for commit in commits[1:]:
+            yield Dataset(self._api, self.name, commit.commit_id)
+
     def read(self, name: str) -> bytes:
         filesystem = hub.HfFileSystem(skip_instance_cache=True)
         return bytes(filesystem.read_bytes(f"datasets/{self.name}/{name}", revision=self._head))
@@ -72,8 +84,8 @@ class Dataset:
 
 
 @contextmanager
-def open_dataset(repo_id: str, *, public: bool) -> Iterator[Dataset]:
-    """The data set, made if it is new. A private one turns `public` only after the upload."""
+def open_dataset(repo_id: str, *, public: bool) -> Iterator[tuple[Dataset, bool]]:
+    """The data set, made if it is new, and whether it will turn `public` after the upload."""
     api = hub.HfApi(library_name="repairforge")
     with _explaining(repo_id):
         about = _find_or_create(api, repo_id, public=public)
@@ -83,7 +95,7 @@ def open_dataset(repo_id: str, *, public: bool) -> Iterator[Dataset]:
                 "Pass --public if you mean that, or choose another name."
             )
         try:
-            yield Dataset(api, repo_id, about.sha)
+            yield Dataset(api, repo_id, about.sha), bool(about.private and public)
         finally:
             hub.HfFileSystem.clear_instance_cache()  # Its listings are now out of date.
         if about.private and public:

@@ -1,4 +1,4 @@
-"""`publish` replaces or removes only what it can show that it uploaded."""
+"""`publish` replaces only what it uploaded, and makes public only what it has checked."""
 
 import json
 import re
@@ -58,6 +58,17 @@ def require_own(dataset: "Dataset", sending: Mapping[str, str], card: bytes) -> 
                 f"The {CARD} of {dataset.name} was edited on the Hub. Nothing was changed.\n"
                 f"Copy what you want to keep into the corpus's {CARD}, and delete it on the Hub."
             )
+
+
+def require_no_earlier_corpus(dataset: "Dataset", sending: Mapping[str, str]) -> None:
+    """A public data set shows every commit, and only the files `sending` were checked."""
+    for version in dataset.versions():
+        for name in filter(DATA_FILE.fullmatch, version.files):
+            if version.sha256(name) not in sending.values():
+                raise RepairforgeError(
+                    f"{dataset.name} has held another corpus in private, and --public would show "
+                    f"that too, such as its {name}. Nothing was changed.\nChoose another name."
+                )
 
 
 def _listed(dataset: "Dataset") -> dict[str, str] | None:

@@ -16,6 +16,7 @@ from .ownership import (
     EARLIER_COMMIT,
     LAST_COMMIT,
     checksums,
+    require_no_earlier_corpus,
     require_own,
     uploading_card,
 )
@@ -93,8 +94,10 @@ def publish_corpus(
         return planned
     from .hub import open_dataset
 
-    with open_dataset(repo_id, public=public) as dataset:
+    with open_dataset(repo_id, public=public) as (dataset, turns_public):
         require_own(dataset, checksums(corpus.manifest), papers[CARD])
+        if turns_public:
+            require_no_earlier_corpus(dataset, checksums(corpus.manifest))
         changed = [one for one in data if dataset.sha256(one.path) != one.sha256]
         stale = [name for name in dataset.files if DATA_FILE.fullmatch(name) and name not in sizes]
         news = [name for name, content in papers.items() if not dataset.holds(name, content)]

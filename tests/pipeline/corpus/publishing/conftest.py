@@ -44,6 +44,10 @@ class Hub(ThreadingHTTPServer):
     def info(self, request):
         return {"id": request.name, "private": request.repo.private, "sha": _head(request.repo)}
 
+    def history(self, request):
+        about = {"authors": [], "date": "2026-01-01T00:00:00.000Z", "title": "", "message": ""}
+        return [about | {"id": f"{n:040x}"} for n in range(len(request.repo.commits), 0, -1)]
+
     def settings(self, request):
         asked = json.loads(request.body)
         request.repo.private = asked.get("private") or asked.get("visibility") == "private"
@@ -51,7 +55,7 @@ class Hub(ThreadingHTTPServer):
 
     def tree(self, request):
         prefix, entries = f"{request.rest}/".lstrip("/"), {}
-        for path, content in request.repo.files.items():
+        for path, content in _files(request).items():
             if not path.startswith(prefix):
                 continue
             first, is_deeper, _ = path.removeprefix(prefix).partition("/")
@@ -66,7 +70,7 @@ class Hub(ThreadingHTTPServer):
         return list(entries.values()) or (404, b"{}", {"X-Error-Code": "EntryNotFound"})
 
     def resolve(self, request):
-        content = request.repo.files[request.rest]
+        content = _files(request)[request.rest]
         if span := re.fullmatch(r"bytes=(\d+)-(\d*)", request.headers.get("Range", "")):
             return 206, content[int(span[1]) : int(span[2] or len(content)) + 1], {}
         return 200, content, {}
@@ -111,6 +115,11 @@ def _head(repo):
     return f"{len(repo.commits):040x}"
 
 
+def _files(request):
+    earlier = {f"{n:040x}": files for n, files in enumerate(request.repo.commits[:-1], 1)}
+    return earlier.get(request.revision, request.repo.files)
+
+
 def _describe(path, content):
     blob = hashlib.sha1(b"blob %d\0" % len(content) + content).hexdigest()
     lfs = {"oid": hashlib.sha256(content).hexdigest(), "size": len(content), "pointerSize": 130}
@@ -124,8 +133,9 @@ _ROUTES = {
     "validate": "/api/validate-yaml",
     "blob": "/blobs/.*",
     "info": f"/api/{_REPO}(/revision/[^/]+)?",
-    "tree": f"/api/{_REPO}/tree/[^/]+/?(?P<rest>.*)",
-    "resolve": f"/{_REPO}/resolve/[^/]+/(?P<rest>.*)",
+    "tree": f"/api/{_REPO}/tree/(?P<revision>[^/]+)/?(?P<rest>.*)",
+    "resolve": f"/{_REPO}/resolve/(?P<revision>[^/]+)/(?P<rest>.*)",
+    "history": f"/api/{_REPO}/commits/main",
     "xet": f"/api/{_REPO}/xet-write-token/.*",
     "batch": rf"/{_REPO}\.git/info/lfs/objects/batch",
     **{name: f"/api/{_REPO}/{name}(/main)?" for name in ("settings", "preupload", "commit")},
@@ -202,24 +212,3 @@ def load(tmp_path):
     import datasets
 
     return lambda folder: datasets.load_dataset(str(folder), cache_dir=str(tmp_path / "cache"))
-
-
-@pytest.fixture
-def bucket(monkeypatch):
-    """The filesystem of an S3 server that has an empty bucket named `store`."""
-    import s3fs
-    from moto.server import ThreadedMotoServer
-
-    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
-    server.start()
-    monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{server.get_host_and_port()[1]}")
-    monkeypatch.setenv("AWS_DEFAULT_REGION", "us-east-1")
-    for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"):
-        monkeypatch.setenv(name, "loopback")
-    s3fs.S3FileSystem.clear_instance_cache()
-    filesystem = s3fs.S3FileSystem(use_listings_cache=False)
-    filesystem.mkdir("store")
-    yield filesystem
-    filesystem.rm("store", recursive=True)
-    s3fs.S3FileSystem.clear_instance_cache()
-    server.stop()

@@ -97,6 +97,22 @@ def test_a_private_data_set_turns_public_only_once_it_is_whole(cli, hub, corpus)
     assert (cli("publish", corpus, REPO, "--public").status, repo.private) == (0, False)
 
 
+def test_a_corpus_that_was_tried_in_private_can_turn_public(cli, hub, corpus, monkeypatch):
+    monkeypatch.setattr(publish, "_SHARDS_PER_COMMIT", 1)
+    assert cli("publish", corpus, REPO).status == 0
+    assert (cli("publish", corpus, REPO, "--public").status, hub.repos[REPO].private) == (0, False)
+
+
+@pytest.mark.parametrize("was_replaced", [False, True])
+def test_an_earlier_private_corpus_never_turns_public(
+    cli, hub, corpus, project_corpus, was_replaced
+):
+    for one in [project_corpus.path, corpus][: 1 + was_replaced]:
+        assert cli("publish", one, REPO).status == 0
+    assert "has held another corpus" in cli("publish", corpus, REPO, "--public").err
+    assert (hub.repos[REPO].private, len(hub.repos[REPO].commits)) == (True, 1 + was_replaced)
+
+
 @pytest.mark.parametrize(
     ("route", "status", "told"),
     [
