@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, cast
 
-import filelock
 import fsspec
 
 from ..schemas.errors import RepairforgeError
@@ -154,20 +153,3 @@ class Folder:
     def remove(self, name: str) -> None:
         with suppress(FileNotFoundError), explaining(f"{self.url}/{name}", "removed"):
             self.filesystem.rm(self.path(name), recursive=True)
-
-    @contextmanager
-    def exclusive(self) -> Iterator[None]:
-        """Hold a local folder against other runs. The kernel lets go when the process dies."""
-        if not self.is_local:
-            yield
-            return
-        os.makedirs(self.url, exist_ok=True)
-        descriptor = os.open(self.url, os.O_RDONLY)
-        try:
-            if not filelock.lock_descriptor(descriptor, blocking=False):
-                raise RepairforgeError(
-                    f"Another run is writing {self}. Wait for it, or choose another --out."
-                )
-            yield
-        finally:
-            os.close(descriptor)

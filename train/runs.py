@@ -13,6 +13,7 @@ import torch
 from ..compiler import Toolchain
 from ..files import Place
 from ..files.folder import Folder
+from ..files.locks import exclusive
 from ..schemas import RepairforgeError, content_hash
 from .checkpoint import Model
 from .data.mixture import Mixture
@@ -141,7 +142,7 @@ def _train(
         run |= {"parent": parent, "processes": processes.count}
         torch.manual_seed(settings.seed)
         if processes.is_first:
-            stack.enter_context(folder.exclusive())
+            stack.enter_context(exclusive(folder))
             if not _is_begun(folder, run | asdict(preset.model), overwrite=options.overwrite):
                 begin(mixture).write_config(folder, run)
         processes.wait()

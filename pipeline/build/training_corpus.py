@@ -6,6 +6,7 @@ from importlib.metadata import version
 from typing import NamedTuple
 
 from ...files.folder import Folder
+from ...files.locks import exclusive
 from ...files.outputs import Outputs
 from ...schemas import Example, RepairforgeError
 from ...schemas.columns import to_table
@@ -29,7 +30,7 @@ def write_training_corpus(
     """`folder` must be empty, but for the shards of a run that was stopped. No rows, no files."""
     outputs = Outputs("training shards")
     fates, compilers, shards = Counter[str](), set[str](), list[Shard]()
-    with folder.exclusive():
+    with exclusive(folder):
         _clear(folder, outputs)
         for family, rows in _batches(programs, fates):
             shard, content = encode_shard(f"{family}-{len(shards):05d}", [to_table(rows)])

@@ -1,4 +1,4 @@
-"""A note in the output folder of the Dataflow job that is writing it. A bucket has no locks."""
+"""The output folder's note of the Dataflow job that writes it. A job can outlive its launcher."""
 
 import shlex
 from typing import NamedTuple

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ...compiler import Compiler
 from ...files import Place
 from ...files.folder import Folder
+from ...files.locks import exclusive
 from ...sandbox import available_cores, scratch_folder
 from ...schemas import RepairforgeError
 from ...schemas.manifest import MANIFEST, Manifest
@@ -56,7 +57,7 @@ class Run:
         folder, cluster, compilers = self.workspace.folder, self.cluster, self.compilers
         headers = self.settings.toolchain.include_links.values()
         inputs = inputs | {"include": [describe_headers(path) for path in headers]}
-        self.stack.enter_context(folder.exclusive())
+        self.stack.enter_context(exclusive(folder))
         (cluster.require_only_writer if cluster else require_no_recorded_job)(folder)
         if cluster and (overwrite or not folder.exists(MANIFEST)):
             compilers = cluster.probe(listings, self.workspace, self.settings)

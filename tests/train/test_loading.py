@@ -6,7 +6,6 @@ from itertools import islice
 
 import numpy as np
 import pytest
-from moto.server import ThreadedMotoServer
 from repairforge.files.corpus import Corpus
 from repairforge.files.folder import Folder
 from repairforge.train import RunOptions, pretrain
@@ -27,22 +26,13 @@ def sharded(corpus_of, rows, monkeypatch):
 
 
 @pytest.fixture
-def remote(sharded, monkeypatch, tmp_path, caplog):
-    """That corpus on a loopback S3 server, and a function that counts each shard's downloads."""
-    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
-    server.start()
-    monkeypatch.setenv("AWS_ENDPOINT_URL", "http://{}:{}".format(*server.get_host_and_port()))
-    for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"):
-        monkeypatch.setenv(name, "test")
+def remote(sharded, bucket, monkeypatch, tmp_path, caplog):
+    """The corpus's URL in a bucket, and a count of each shard's downloads."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    folder = Folder.at(f"s3://{tmp_path.name.replace('_', '-')}/corpus")
-    folder.filesystem.clear_instance_cache()
-    folder.filesystem.mkdir(folder.path().partition("/")[0])
-    folder.filesystem.put(sharded, folder.path(), recursive=True)
+    folder = Folder.at("s3://store/corpus")
+    bucket.put(sharded, folder.path(), recursive=True)
     caplog.set_level(logging.INFO, "werkzeug")
-    yield folder.url, lambda: Counter(re.findall(r"GET \S+/(\S+\.parquet)", caplog.text))
-    folder.filesystem.clear_instance_cache()
-    server.stop()
+    return folder.url, lambda: Counter(re.findall(r"GET \S+/(\S+\.parquet)", caplog.text))
 
 
 def ids(reader, first, end):

@@ -9,6 +9,7 @@ from typing import IO, Any
 
 from ....files import Place
 from ....files.folder import Folder
+from ....files.locks import exclusive
 from ....files.outputs import Outputs
 from ....project.provenance import license_files
 from ....schemas import SPLITS, RepairforgeError
@@ -93,7 +94,7 @@ def writing_export(out: Place, inputs: Iterable[Place | None]) -> Iterator[Expor
     folder = Folder.at(out)
     if folder.url.startswith("hf://"):
         raise RepairforgeError("Export to a disk or a bucket, then upload it with `hf upload`.")
-    with folder.exclusive(), ExitStack() as files:
+    with exclusive(folder), ExitStack() as files:
         yield ExportWriter(folder, inputs, files)
 
 
