@@ -2,6 +2,7 @@
 
 import argparse
 import time
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..schemas import RepairforgeError
@@ -55,6 +56,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--similarity", type=options.share, default=0.8, help="the Jaccard threshold (default: 0.8)"
     )
     add("--no-near-duplicates", action="store_true", help="do not look for near-duplicates")
+    add("--pairs", action=argparse.BooleanOptionalAction,
+        help="take only records with a `fixed` program, or ignore that column")  # fmt: skip
     add("--vendored", action="store_true", help="also make rows of a project's vendored code")
     add("--full-diagnostics", action="store_true", help="also store the compiler's whole output")
     add(
@@ -118,7 +121,7 @@ def _settings(arguments: argparse.Namespace) -> "Settings":
         near_duplicates=not arguments.no_near_duplicates,
         similarity=arguments.similarity,
         full_diagnostics=arguments.full_diagnostics,
-        reading=options.reading_from(arguments),
+        reading=replace(options.reading_from(arguments), pairs=arguments.pairs),
         toolchain=options.toolchain_from(arguments),
     )
 

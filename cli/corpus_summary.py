@@ -25,7 +25,9 @@ def summarize(manifest: "Manifest", out: str) -> None:
     print(f"{out}: {manifest.rows:,} rows in {len(manifest.shards):,} shards, {size}")
     print(f"  rows      {listed(counts['splits'])}; {counts['rows']['duplicate']:,} duplicate")
     print(f"  programs  {counts['input']['records']:,} read: {listed(counts['programs'])}")
-    print(f"  variants  {sum(counts['variants'].values()):,} drawn: {listed(counts['variants'])}")
+    for stage, verb in (("pairs", "gave real rows"), ("variants", "drawn")):
+        if fates := counts.get(stage):
+            print(f"  {stage:9} {sum(fates.values()):,} {verb}: {listed(fates)}")
     for stage in ("files", "functions", "macros", "lines"):
         if outcomes := counts.get(stage):
             print(f"  {stage:9} {sum(outcomes.values()):,} in projects: {listed(outcomes)}")

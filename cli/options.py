@@ -102,7 +102,7 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     add_encoding(group)
     add("--limit", type=limit, metavar="N", help="take only the first N records")
     add("--column", action="append", default=[], type=_mapping, metavar="FIELD=NAME",
-        help="the column for code, id, language, problem, license or split")  # fmt: skip
+        help="the column for code, fixed, id, language, problem, license or split")  # fmt: skip
     add("--keep-column", action="append", default=[], metavar="NAME", help="carry it in `metadata`")
     add(
         "--problem-from", metavar="REGEX", help="take `problem` from each id: group 1, or the match"

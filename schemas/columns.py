@@ -37,7 +37,7 @@ COLUMNS: dict[str, tuple[pa.DataType, str]] = {
     "target_line": (_NUMBER, "The line of `broken_code` to replace: the earliest that is a cause."),
     "target_text": (
         _TEXT,
-        "What replaces it: a line of `correct_code`, or two if one was dropped.",
+        "What replaces it: one or more lines of `correct_code`; empty if a real fix removes it.",
     ),
     "variant_id": (_TEXT, "The chain of repairs that the row belongs to."),
     "step": (_NUMBER, "The row's place in that chain, from 0."),

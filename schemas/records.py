@@ -16,6 +16,7 @@ class Program:
     One from a project has all of its compiler's `flags`, and the `headers` that they name: folders
     on this machine. `editable` has the start and end in `code` of each span where edits may fall.
     `cut_from` names its file in an unfinished corpus, and where its functions start in that file.
+    In a real pair, `code` is the author's fix of `broken`.
     """
 
     id: str
@@ -26,6 +27,7 @@ class Program:
     license: str | None = None
     split: str | None = None
     metadata: str | None = None
+    broken: str | None = field(default=None, repr=False)
     flags: tuple[str, ...] | None = field(default=None, repr=False)
     headers: tuple[str, ...] = field(default=(), repr=False)
     editable: tuple[tuple[int, int], ...] | None = field(default=None, repr=False)

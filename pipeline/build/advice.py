@@ -9,6 +9,8 @@ _CURES = {
     "near_duplicate": "are near-duplicates; --no-near-duplicates keeps them",
     "compiler_timeout": "took too long to compile; raise --timeout to keep them",
     "no_broken_variant": "had no variant that gave a row; more --variants may keep them",
+    "compiles": "are pairs whose `code` compiles; --no-pairs corrupts such programs instead",
+    "fix_does_not_compile": "have a fix that does not compile; see --include, --std and --cflags",
     "vendored": "are other projects' files; --vendored keeps them",
     "does_not_compile": "do not compile; --include, --std or --cflags may supply what they lack",
 }

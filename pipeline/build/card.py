@@ -59,11 +59,10 @@ Lines count from 1. Text has no BOM, and `\\n` line ends.
 
 ## How it was made
 
-Each program was corrupted {manifest.settings["variants"]} times by the DrPerturb procedure of
-Yasunaga and Liang (2020), with the mix {code(manifest.settings["mix"]["name"])}. Only the variants
-that fail to compile were kept. For every row the compiler confirmed that the repair removes or
-changes the first error. If the program still fails after it, that state is the next row. The errors
-are synthetic, and a repair that compiles may leave other edits that change what the program does.
+{" ".join(_about_origins(manifest))}
+For every row the compiler confirmed that the repair removes or changes the first error. If the
+program still fails after it, that state is the next row. A repair that compiles may leave other
+edits that change what the program does.
 
 Made with repairforge {manifest.repairforge} and {", ".join(map(code, manifest.compilers))}.
 In a folder that holds the sources, this remakes it:
@@ -80,6 +79,19 @@ The programs come from {sources}. They remain their authors' work, under the lic
 {table(("Licence", "Programs"), licenses[:_MOST_LICENSES])}
 """
     return printable(card)
+
+
+def _about_origins(manifest: Manifest) -> Iterator[str]:
+    pairs = sum(manifest.counts.get("pairs", {}).values())
+    if pairs:
+        yield f"The `real` rows are from {pairs:,} broken programs with their authors' own fixes."
+    if manifest.counts["programs"]["kept"] > pairs:
+        yield (
+            f"For the `synthetic` rows, each program was corrupted {manifest.settings['variants']} "
+            "times by the DrPerturb procedure of Yasunaga and Liang (2020), with the mix "
+            f"{code(manifest.settings['mix']['name'])}. Only the variants that fail to compile "
+            "were kept."
+        )
 
 
 def _about_projects(manifest: Manifest) -> str:
@@ -163,12 +175,14 @@ def _as_flags(name: str, value: Any) -> Iterable[str]:
 def front_matter(manifest: Manifest, title: str) -> str:
     splits = [split for split in SPLITS if manifest.counts["splits"][split]]
     files = [{"split": split, "path": f"data/{split}-*.parquet"} for split in splits]
+    is_all_real = "pairs" in manifest.counts and not manifest.counts["variants"]
+    origin = [] if is_all_real else ["synthetic"]
     metadata = {
         "pretty_name": title,
         "language": ["code"],
         "license": _hub_licenses(manifest),
         "task_categories": ["text-generation"],
-        "tags": ["code", "program-repair", "compiler-errors", "synthetic", "repairforge"],
+        "tags": ["code", "program-repair", "compiler-errors", *origin, "repairforge"],
         "configs": [{"config_name": "default", "data_files": files}],
     }
     return f"---\n{yaml.safe_dump(metadata, sort_keys=False)}---\n"

@@ -21,7 +21,7 @@ from ..sources.projects.finding import find_projects
 from ..sources.projects.opening import Target
 from .cut_store import CutStore
 from .cutting import CuttingSteps, FileJob, pack_project
-from .filters import filter_program, token_key
+from .filters import attempt_key, filter_program, token_key
 from .recut import Recutter
 from .settings import Settings
 from .shards import encode_shard
@@ -133,7 +133,10 @@ def _sample(listings: Sequence[Listing], settings: Settings, rng: Random) -> _Sa
         for found in filter(is_record, read_part(part, settings.reading)):
             read += 1
             kept = isinstance(found, Program) and filter_program(found, settings.max_lines)
-            if isinstance(kept, Program) and (key := token_key(kept)) not in keys:
+            if (
+                isinstance(kept, Program)
+                and (key := token_key(kept) + attempt_key(kept)) not in keys
+            ):
                 keys.add(key)
                 sample.insert(rng.randrange(len(keys)), kept)
                 del sample[_PROGRAMS_TO_BUILD:]

@@ -7,7 +7,10 @@ from itertools import pairwise
 
 from ...schemas import SPLITS, Drop, Program, content_hash
 from ...syntax import code_tokens, lex, spellings
+from .pair_edits import changed_lines
 
+# A fix that changes more is another program.
+_MOST_CHANGED_LINES = 40
 _MIGHT_RENUMBER = re.compile(r"(?:#|%:|\?\?=)[ \t]*(?:[\d\\/]|li)")
 
 
@@ -16,6 +19,17 @@ def drop(program: Program, reason: str, message: str = "") -> Drop:
 
 
 def filter_program(program: Program, max_lines: int) -> Program | Drop:
+    if program.broken is None:
+        return _filter_text(program, max_lines)
+    for text in (program.broken, program.code):
+        if isinstance(found := _filter_text(replace(program, code=text), max_lines), Drop):
+            return found
+    if (changed := changed_lines(program.broken, program.code)) > _MOST_CHANGED_LINES:
+        return drop(program, "too_many_changes", f"its fix changes {changed} lines")
+    return program
+
+
+def _filter_text(program: Program, max_lines: int) -> Program | Drop:
     code = program.own_code
     lines = code.count("\n") + (not code.endswith("\n"))
     if lines > max_lines:
@@ -47,21 +61,34 @@ def token_key(program: Program, tokens: Sequence[str] | None = None) -> str:
     return content_hash(*own_tokens)
 
 
+def attempt_key(program: Program) -> str:
+    """Tells apart the real pairs that have one fix. Empty for any other program."""
+    return "" if program.broken is None else content_hash(*spellings(program.broken))
+
+
 def rank(program: Program) -> tuple[str, ...]:
     """Among duplicates the smallest survives, whatever order they came in."""
-    return content_hash(program.code), program.id, repr(replace(program, code=""))
+    tie_break = repr(replace(program, code="")) + content_hash(program.broken or "")
+    return content_hash(program.code), program.id, tie_break
 
 
 def drop_duplicates(same: Iterable[Program]) -> Iterator[Program | Drop]:
-    """`same` is read twice, not held."""
-    survivor = min(same, key=rank)
-    yield survivor
-    is_met = False
+    """Of programs with one `token_key`, one stays for each attempt, and all in one split.
+
+    `same` is read three times, not held.
+    """
+    first, survivors = min(same, key=rank), dict[str, Program]()
+    for program in (one for one in same if one.split == first.split):
+        key = attempt_key(program)
+        survivors[key] = min(program, survivors.get(key, program), key=rank)
+    yield from survivors.values()
+    unmet = set(survivors.values())
     for program in same:
-        if is_met or program != survivor:
-            yield drop(program, "duplicate", f"of {survivor.id}")
+        if program in unmet:
+            unmet.remove(program)
         else:
-            is_met = True
+            kept = survivors[attempt_key(program)] if program.split == first.split else first
+            yield drop(program, "duplicate", f"of {kept.id}")
 
 
 def split_of(program: Program, shares: Sequence[float]) -> str:

@@ -12,6 +12,7 @@ from ...schemas import Drop, Edit, Example, Program, content_hash
 from ...syntax import Source
 from .filters import drop
 from .labeller import Checked, Labeller, LineRepair
+from .real_rows import Attempt, PairLabeller
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Corrupted:
 
 @dataclass(frozen=True)
 class Labelled:
-    """A program's rows, and what became of its variants."""
+    """A program's rows, and what became of its variants, or of a pair's broken program."""
 
     examples: list[Example]
     variants: Counter[str]
@@ -45,7 +46,8 @@ def check_program(program: Program, compiler: Compiler) -> Checked | Drop:
             return Checked(program, units[-1], fast=False)
     except CompilerFailedError as failure:
         return drop(program, failure.reason, str(failure))
-    return drop(program, "does_not_compile", f"line {error.line}: {error.message}"[:500])
+    reason = "does_not_compile" if program.broken is None else "fix_does_not_compile"
+    return drop(program, reason, f"line {error.line}: {error.message}"[:500])
 
 
 def source_of(program: Program) -> Source:
@@ -54,7 +56,9 @@ def source_of(program: Program) -> Source:
 
 
 def corrupt_program(checked: Checked, mix: Mix, count: int, seed: int) -> Corrupted:
-    """The draws depend on the seed and the program's text, and on nothing else."""
+    """The draws depend on the seed and the program's text, and on nothing else. A pair has none."""
+    if checked.program.broken is not None:
+        return Corrupted(checked, [], "")
     source = source_of(checked.program)
     rng = Random(content_hash(str(seed), source.code))
     return Corrupted(
@@ -66,12 +70,22 @@ def label_variants(
     corrupted: Corrupted, compiler: Compiler, *, full_diagnostics: bool = False
 ) -> Labelled:
     """Follow each variant's chain of repairs, and make a row of each state that fails."""
-    variants, plain_compiles = corrupted.variants, compiler.plain_compiles
+    checked, variants, plain_compiles = (
+        corrupted.checked,
+        corrupted.variants,
+        compiler.plain_compiles,
+    )
     changed_at = {mistake.change.start for variant in variants for mistake in variant.mistakes}
-    in_project = bool(corrupted.checked.program.headers)
-    compiler.next_program(corrupted.checked.unit, changed_at, in_project=in_project)
-    labeller = _VariantLabeller(corrupted.checked, compiler, full_diagnostics=full_diagnostics)
-    fates = Counter(labeller.follow(one) if one.mistakes else "no_edit_applies" for one in variants)
+    compiler.next_program(checked.unit, changed_at, in_project=bool(checked.program.headers))
+    labeller: PairLabeller | _VariantLabeller
+    if (broken := checked.program.broken) is not None:
+        labeller = PairLabeller(checked, compiler, full_diagnostics=full_diagnostics)
+        fates = Counter([labeller.follow(Attempt(broken))])
+    else:
+        labeller = _VariantLabeller(checked, compiler, full_diagnostics=full_diagnostics)
+        fates = Counter(
+            labeller.follow(one) if one.mistakes else "no_edit_applies" for one in variants
+        )
     fast = compiler.plain_compiles == plain_compiles
     return Labelled(list(labeller.examples.values()), fates, labeller.duplicate_rows, fast)
 

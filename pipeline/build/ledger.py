@@ -23,21 +23,27 @@ PRAGMA temp_store = FILE;
 PRAGMA cache_size = -4000;
 CREATE TABLE texts (number INTEGER PRIMARY KEY, line BLOB);
 CREATE TABLE programs (
-    number INTEGER PRIMARY KEY, id, source, tokens, text_hash, tie_break, key, family, point
+    number INTEGER PRIMARY KEY,
+    id, source, split, tokens, attempt, text_hash, tie_break, key, family, point
 );
-CREATE TABLE sketches (number INTEGER PRIMARY KEY, sketch BLOB);
+CREATE TABLE sketches (number INTEGER, sketch BLOB);
 CREATE TABLE benchmarks (sketch BLOB);
 CREATE TABLE matches (key PRIMARY KEY, reason, rival) WITHOUT ROWID;
 CREATE TABLE duplicates (number INTEGER PRIMARY KEY, survivor);
 CREATE TABLE drops (family, point, line BLOB);
 """
-_FIND_DUPLICATES = """
+_BY_RANK = "ORDER BY text_hash, id, tie_break ROWS UNBOUNDED PRECEDING"
+# The rule of `filters.drop_duplicates`.
+_FIND_DUPLICATES = f"""
 INSERT INTO duplicates
-SELECT number, survivor FROM (
-    SELECT number, first_value(id) OVER same AS survivor, row_number() OVER same AS place
+SELECT number, iif(is_elsewhere, first_id, survivor) FROM (
+    SELECT number, first_value(id) OVER same AS first_id,
+        split IS NOT first_value(split) OVER same AS is_elsewhere,
+        first_value(id) OVER same_attempt AS survivor, row_number() OVER same_attempt AS place
     FROM programs
-    WINDOW same AS (PARTITION BY tokens ORDER BY text_hash, id, tie_break ROWS UNBOUNDED PRECEDING)
-) WHERE place > 1 ORDER BY number
+    WINDOW same AS (PARTITION BY tokens {_BY_RANK}),
+        same_attempt AS (PARTITION BY tokens, attempt, split {_BY_RANK})
+) WHERE is_elsewhere OR place > 1 ORDER BY number
 """
 _IS_DISTINCT = "number NOT IN (SELECT number FROM duplicates)"
 _ENTRIES = f"""
@@ -74,7 +80,9 @@ class ProgramFacts(NamedTuple):
     number: int
     id: str
     source: str
+    split: str | None
     tokens: str
+    attempt: str
     text_hash: str
     tie_break: str
     key: str
@@ -102,7 +110,7 @@ class Ledger:
         return self._database.execute("SELECT number, line FROM texts")
 
     def add_programs(self, programs: Iterable[ProgramFacts]) -> None:
-        self._database.executemany("INSERT INTO programs VALUES (?,?,?,?,?,?,?,?,?)", programs)
+        self._database.executemany("INSERT INTO programs VALUES (?,?,?,?,?,?,?,?,?,?,?)", programs)
 
     def add_sketches(self, sketches: Iterable[tuple[int, bytes]]) -> None:
         self._database.executemany("INSERT INTO sketches VALUES (?, ?)", sketches)

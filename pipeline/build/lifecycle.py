@@ -131,6 +131,8 @@ def finish(workspace: Workspace, settings: Settings) -> Manifest:
     if not total.shards:
         give_up(workspace, _why_nothing_was_kept(total, folder))
     counts = {stage: dict(total.counts[stage].most_common()) for stage in _STAGES}
+    if pairs := total.counts["pairs"]:
+        counts["pairs"] = dict(pairs.most_common())
     rows = {split: sum(one.rows for one in total.shards if one.split == split) for split in SPLITS}
     run = recorded_run(workspace, total)
     if not total.counts["origins"]["loose"]:

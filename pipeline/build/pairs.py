@@ -28,7 +28,7 @@ def corpus_from_pairs(source: Place, out: Place, toolchain: Toolchain | None = N
 
     A fix of several lines becomes a chain of one-line repairs, each for the error before it.
     """
-    records = read_programs([source], ReadOptions(keep_columns=("fixed",)))
+    records = read_programs([source], ReadOptions(keep_columns=("fixed",), pairs=False))
     with Compiler(toolchain) as compiler:
         labelled = (_label(record, compiler) for record in records)
         manifest = write_training_corpus(Folder.at(out), labelled, {"origin": "real"})

@@ -15,7 +15,7 @@ from ...syntax import spellings
 from ..sources.listing import Listing
 from ..sources.parts import Part, is_record, read_part
 from .cut_store import record_line
-from .filters import filter_program, rank, token_key
+from .filters import attempt_key, filter_program, rank, token_key
 from .ledger import Ledger, PlacedDrop, ProgramFacts, temporary_ledger
 from .settings import Settings
 from .similarity import (
@@ -26,6 +26,7 @@ from .similarity import (
     matches_in,
     program_key,
     sketches,
+    texts_of,
 )
 from .units import count_units, place_of
 from .workers import Workers
@@ -156,7 +157,7 @@ class _WatchedFolder(Folder):
 def _hash(
     settings: Settings, with_sketches: bool, texts: Iterable[tuple[int, bytes]]
 ) -> Iterator[_Hashed]:
-    hashed, spelled = _Hashed([], [], []), []
+    hashed, spelled, numbers = _Hashed([], [], []), [], []
     for number, line in texts:
         program = filter_program(Program.from_json(json.loads(line)), settings.max_lines)
         if isinstance(program, Drop):
@@ -164,12 +165,13 @@ def _hash(
             continue
         tokens = spellings(program.own_code)
         text_hash, _, tie_break = rank(program)
-        hashes = token_key(program, tokens), text_hash, tie_break, program_key(program)
-        place = place_of(program, settings)
-        hashed.programs.append(ProgramFacts(number, program.id, program.source, *hashes, *place))
-        spelled.append((program, tokens))
+        names = number, program.id, program.source, program.split
+        keys = token_key(program, tokens), attempt_key(program)
+        order = text_hash, tie_break, program_key(program)
+        hashed.programs.append(ProgramFacts(*names, *keys, *order, *place_of(program, settings)))
+        spelled += (own := texts_of(program, tokens))
+        numbers += [number] * len(own)
     if with_sketches:
-        numbers = (facts.number for facts in hashed.programs)
         hashed.sketches.extend(zip(numbers, sketches(spelled, settings.similarity), strict=True))
     yield hashed
 
@@ -178,7 +180,7 @@ def _sketch_benchmarks(settings: Settings, part: Part) -> Iterator[list[bytes]]:
     found = read_part(part, exclusion_options(settings.reading))
     programs = (one for one in found if isinstance(one, Program))
     for batch in _batches(programs, lambda program: len(program.code) + 1):
-        spelled = [(program, spellings(program.own_code)) for program in batch]
+        spelled = [text for program in batch for text in texts_of(program)]
         yield list(sketches(spelled, settings.similarity, is_benchmark=True))
 
 

@@ -23,6 +23,7 @@ def check_without_private_values(program: Program, compiler: Compiler) -> Checke
         return checked
     usage = Usage()
     usage.add(program.code)
+    usage.add(program.broken or "")
     usage.add_system_headers(name for _, name in included_names(program.code.encode()))
     # A header from --include may use any of the macros, so the second try keeps them all.
     for more in ("", " ".join(flag[2:].partition("=")[0] for flag in private)):

@@ -1,7 +1,10 @@
 """Near-duplicates, by comparing MinHash signatures that agree in a band.
 
-A program's *sketch* is its bucket in each band, then its *details*: kind, key, signature and id.
-An *entry* is one bucket and the details. Both are bytes, to keep shuffles and sorts small.
+A program's *sketch* is its bucket in each band, then its *details*: kind, key, signature, side and
+id. An *entry* is one bucket and the details. Both are bytes, to keep shuffles and sorts small.
+
+Real pairs are scarce, and two tries at one program hold two mistakes. So a pair is a
+near-duplicate only of what is in another split, by either of its texts.
 """
 
 import functools
@@ -15,7 +18,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...schemas import Program, content_hash
+from ...schemas import SPLITS, Program, content_hash
 from ...syntax import spellings
 from ..sources.options import ReadOptions
 from .minhash import HASHES, minhashes, run_starts
@@ -35,7 +38,10 @@ _SIGNATURE_BITS = np.array([[16], [32], [64], [128]], np.uint8)
 
 # The parts of an entry. Sorted, a bucket starts with its benchmarks.
 _BUCKET, _KIND, _KEY = slice(0, BUCKET_BYTES), 8, slice(9, 25)
-_SIGNATURE, _ID = slice(25, 25 + HASHES // 2), slice(25 + HASHES // 2, None)
+_SIGNATURE = slice(25, 25 + HASHES // 2)
+_SIDE, _ID = _SIGNATURE.stop, slice(_SIGNATURE.stop + 1, None)
+# A side is the number of a split, with this bit for a pair.
+_IS_PAIR = 4
 
 
 def exclusion_options(options: ReadOptions) -> ReadOptions:
@@ -46,7 +52,15 @@ def exclusion_options(options: ReadOptions) -> ReadOptions:
 
 def program_key(program: Program) -> str:
     """A hash of its own text. Only exact duplicates share one."""
-    return content_hash(program.own_code)
+    return content_hash(program.own_code, *([program.broken] if program.broken else []))
+
+
+def texts_of(
+    program: Program, tokens: Sequence[str] | None = None
+) -> list[tuple[Program, Sequence[str]]]:
+    """What is sketched for a program. Pass `tokens` if its own code's spellings are at hand."""
+    own = program, spellings(program.own_code) if tokens is None else tokens
+    return [own, (program, spellings(program.broken))] if program.broken else [own]
 
 
 def sketches(
@@ -55,7 +69,7 @@ def sketches(
     *,
     is_benchmark: bool = False,
 ) -> Iterator[bytes]:
-    """Each program comes with the spellings of its own code. A few hundred at once are fastest."""
+    """One for each of the programs' `texts_of`. A few hundred at once are fastest."""
     rows = minhashes([tokens for _, tokens in programs])
     signatures = np.packbits(rows.astype(np.uint8)[:, None] & _SIGNATURE_BITS, axis=2)
     step = _rows_per_band(threshold) * rows.itemsize
@@ -67,19 +81,19 @@ def sketches(
             parts.append(bucket.digest())
         kind = bytes([_BENCHMARK if is_benchmark else _INPUT])
         key = bytes.fromhex(program_key(program))
-        yield b"".join([*parts, kind, key, signature.tobytes(), program.id[:100].encode()])
+        side = bytes([(None, *SPLITS).index(program.split) | _IS_PAIR * bool(program.broken)])
+        yield b"".join([*parts, kind, key, signature.tobytes(), side, program.id[:100].encode()])
 
 
 def band_entries(
     program: Program, threshold: float, *, is_benchmark: bool = False
 ) -> Iterator[tuple[int, bytes]]:
     """The program's entry for each band, keyed by where that band's bucket is judged."""
-    spelled = program, spellings(program.own_code)
-    (whole,) = sketches([spelled], threshold, is_benchmark=is_benchmark)
-    details = whole[BANDS * BUCKET_BYTES :]
-    for start in range(0, BANDS * BUCKET_BYTES, BUCKET_BYTES):
-        bucket = whole[start : start + BUCKET_BYTES]
-        yield int.from_bytes(bucket) % _PARTITIONS, bucket + details
+    for whole in sketches(texts_of(program), threshold, is_benchmark=is_benchmark):
+        details = whole[BANDS * BUCKET_BYTES :]
+        for start in range(0, BANDS * BUCKET_BYTES, BUCKET_BYTES):
+            bucket = whole[start : start + BUCKET_BYTES]
+            yield int.from_bytes(bucket) % _PARTITIONS, bucket + details
 
 
 def find_matches(
@@ -131,7 +145,8 @@ def matches_in(chunk: Sequence[bytes], threshold: float, *, within_input: bool) 
     matches: list[Match] = []
     undecided = np.flatnonzero(~is_benchmark)
     for reason, starts, stops in searches:
-        rivals = _first_close(signatures, undecided, starts, stops, threshold)
+        sides = fixed[:, _SIDE] * (reason != "excluded")
+        rivals = _first_close(signatures, sides, undecided, starts, stops, threshold)
         found = np.flatnonzero((rivals >= 0) & (names != names[rivals]).any(axis=1))
         matches += [
             (chunk[position][_KEY].hex(), (reason, chunk[rival][_ID].decode()))
@@ -143,6 +158,7 @@ def matches_in(chunk: Sequence[bytes], threshold: float, *, within_input: bool) 
 
 def _first_close(
     signatures: NDArray[Any],
+    sides: NDArray[Any],
     wanted: NDArray[Any],
     starts: NDArray[Any],
     stops: NDArray[Any],
@@ -159,7 +175,9 @@ def _first_close(
         differing = signatures.take(wanted, axis=0) ^ signatures.take(others, axis=0)
         by_bit = differing.T.copy().reshape(len(_SIGNATURE_BITS), -1, len(wanted))
         unequal = np.bitwise_count(np.bitwise_or.reduce(by_bit)).sum(axis=0, dtype=np.int16)
-        is_close = HASHES - unequal >= needed
+        ours, theirs = sides[wanted], sides[others]
+        may_both_stay = ((ours | theirs) >= _IS_PAIR) & (ours % _IS_PAIR == theirs % _IS_PAIR)
+        is_close = (HASHES - unequal >= needed) & ~may_both_stay
         first[wanted[is_close]] = others[is_close]
         wanted = wanted[~is_close]
     return first

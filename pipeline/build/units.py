@@ -18,6 +18,7 @@ from ..sources.records import IGNORED_FILE
 from .filters import drop, split_of
 from .labeller import Checked
 from .labels import corrupt_program, label_variants
+from .pair_edits import changed_lines
 from .private_flags import check_without_private_values
 from .settings import Settings
 
@@ -28,6 +29,11 @@ _MOST_UNITS, _MOST_PROGRAMS_PER_UNIT, _DROPS_PER_FILE = 2000, 1000, 10_000
 _SMALL_UNIT_VARIANTS = 50
 # Preludes share this many slots, so that the plan of a large input stays small.
 _PRELUDE_SLOTS = 4096
+_WHY_NO_ROW = {
+    "compiles": "its `code` has no error to repair",
+    "no_single_line_cause": "no one line of its fix gets past the first error",
+    "duplicate": "of a partly repaired program of another pair",
+}
 # For each family, the numbers of its units.
 Layout = dict[str, range]
 
@@ -122,10 +128,12 @@ def build_programs(
 ) -> tuple[list[pa.Table], list[Drop], Tally]:
     """Check, corrupt and compile each program."""
     tables, drops, tally = [], [], Tally()
-    # Programs with the same includes go together, while their server is up.
-    for program in sorted(programs, key=lambda one: (_server_key(one), one.code)):
+    written: set[str] = set()
+    for program in sorted(programs, key=_order):
         found = check(program, compiler)
-        built = found if isinstance(found, Drop) else _build(found, settings, compiler, tally)
+        built = (
+            found if isinstance(found, Drop) else _build(found, settings, compiler, tally, written)
+        )
         if isinstance(built, Drop):
             drops.append(built)
             tally.count_drop(built)
@@ -139,9 +147,19 @@ def build_programs(
     return tables, drops, tally
 
 
+def _order(program: Program) -> tuple[object, ...]:
+    """Programs with the same includes go together, while their server is up.
+
+    Of those with one text, the pair with the smallest fix is first, so that it keeps its row.
+    """
+    size = changed_lines(program.broken, program.code) if program.broken else math.inf
+    return _server_key(program), program.code, size, program.broken
+
+
 def _build(
-    checked: Checked, settings: Settings, compiler: Compiler, tally: Tally
+    checked: Checked, settings: Settings, compiler: Compiler, tally: Tally, written: set[str]
 ) -> pa.Table | Drop:
+    """Pairs that share a fix are in one unit, and may share rows. `written` has their ids."""
     program = checked.program
     mix = settings.mix_for(in_project=program.flags is not None)
     corrupted = corrupt_program(checked, mix, settings.variants, settings.seed)
@@ -149,8 +167,18 @@ def _build(
     driver = compiler.driver(program.language)
     tally.compilers.add(driver.version)
     tally.counts["confinement"][driver.confinement] += 1
-    tally.counts["declarations"][corrupted.outline] += 1
     tally.counts["compile_path"]["fast" if labelled.fast else "plain"] += 1
-    tally.counts["variants"].update(labelled.variants)
-    tally.counts["rows"].update(written=len(labelled.examples), duplicate=labelled.duplicate_rows)
-    return to_table(labelled.examples) if labelled.examples else drop(program, "no_broken_variant")
+    rows = [row for row in labelled.examples if row.id not in written]
+    repeated = labelled.duplicate_rows + len(labelled.examples) - len(rows)
+    tally.counts["rows"].update(written=len(rows), duplicate=repeated)
+    if program.broken is None:
+        tally.counts["declarations"][corrupted.outline] += 1
+        tally.counts["variants"].update(labelled.variants)
+        return to_table(rows) if rows else drop(program, "no_broken_variant")
+    [fate] = labelled.variants
+    if not rows:
+        reason = "duplicate" if repeated else fate
+        return drop(program, reason, _WHY_NO_ROW.get(reason, ""))
+    written.update(row.id for row in rows)
+    tally.counts["pairs"][fate] += 1
+    return to_table(rows)

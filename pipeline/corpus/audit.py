@@ -118,7 +118,8 @@ def _fault(row: Row, first_error: Callable[[str], Diagnostic | None]) -> str | N
     broken, line, text = row["broken_code"], row["target_line"], row["target_text"]
     if not 1 <= line <= broken.count("\n") + 1:
         return f"target_line {line} is not in the program"
-    if f"\n{text}\n" not in f"\n{row['correct_code']}\n":
+    is_removal = not text and row["origin"] == "real"
+    if not is_removal and f"\n{text}\n" not in f"\n{row['correct_code']}\n":
         return "target_text is not whole lines of correct_code"
     claimed = Diagnostic(row["error_line"], row["error_column"], row["error_message"])
     if (error := first_error(broken)) != claimed:

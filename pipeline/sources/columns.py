@@ -10,6 +10,7 @@ from .options import ReadOptions
 # In order of preference, spelled as `plain` spells them.
 _USUAL_NAMES = {
     "code": ("code", "sourcecode", "source", "content", "solution", "program"),
+    "fixed": ("fixed", "fixedcode"),
     "id": ("id", "programid", "submissionid", "codeid", "path", "filename"),
     "language": ("language", "lang", "programminglanguage"),
     "problem": ("problem", "problemid", "taskid", "task"),

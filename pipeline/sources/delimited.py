@@ -1,7 +1,6 @@
 """CSV and TSV, as spreadsheets save them."""
 
 import csv
-import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import IO
@@ -11,13 +10,12 @@ from ...files.encoding import open_text
 from ...schemas import Drop, RepairforgeError
 from .columns import NoCodeColumnError, count_fields, has_code_column
 from .options import ReadOptions
-from .records import Record, malformed
+from .records import SIGN_OF_CODE, Record, malformed
 from .spoc import is_spoc, spoc_programs, unquoted
 from .tables import Table
 
 _SEPARATORS = ",;\t|"
 _LINES_TO_FIND_HEADER, _LONGEST_HEADER = 20, 1 << 20
-_SIGN_OF_CODE = re.compile(r"[;{}]|#\s*include")
 # The line on which each row starts, and its cells.
 _Rows = Iterator[tuple[int, list[str]]]
 
@@ -117,7 +115,7 @@ def _find_header(top: list[str], file: str, options: ReadOptions) -> tuple[int, 
         ways = [(mark, next(csv.reader([line], delimiter=mark), [])) for mark in _SEPARATORS]
         separator, cells = max(ways, key=lambda way: len(way[1]))
         names = [cell.strip() for cell in cells]
-        if headers and (line.count('"') % 2 or any(map(_SIGN_OF_CODE.search, names))):
+        if headers and (line.count('"') % 2 or any(map(SIGN_OF_CODE.search, names))):
             break
         if has_code_column(names, options):
             headers.append((count_fields(names, options), number, separator, names))

@@ -8,12 +8,16 @@ from ...files.budget import MAX_UNPACKED_BYTES
 from ...files.encoding import UTF8, encoding_named
 from ...schemas import RepairforgeError
 
-FIELDS = ("code", "id", "language", "problem", "license", "split")
+FIELDS = ("code", "fixed", "id", "language", "problem", "license", "split")
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    """`columns` maps one of `FIELDS` to the input's name for it."""
+    """`columns` maps one of `FIELDS` to the input's name for it.
+
+    A record that has a `fixed` program is a real pair. If `pairs` is True, only those are taken.
+    If it is False, that column is not read.
+    """
 
     columns: Mapping[str, str] = field(default_factory=dict)
     keep_columns: tuple[str, ...] = ()
@@ -21,6 +25,7 @@ class ReadOptions:
     license: str | None = None
     anonymize: bool = False
     accepted_only: bool = True
+    pairs: bool | None = None
     limit: int | None = None
     max_bytes: int = 1 << 16
     max_unpacked_bytes: int = MAX_UNPACKED_BYTES

@@ -13,7 +13,9 @@ from ...syntax.languages import guess_language, language_named
 from .options import ReadOptions
 
 IGNORED_FILE, COMPILES = "ignored_file", "compiles"
+SIGN_OF_CODE = re.compile(r"[;{}]|#\s*include")
 _LONGEST_FIELD = 1 << 16
+_PROGRAM_FIELDS = ("code", "fixed")
 _SPLIT_NAMES = {
     **dict.fromkeys(("train", "training"), "train"),
     **dict.fromkeys(("validation", "valid", "val", "dev", "eval"), "validation"),
@@ -77,7 +79,8 @@ def most_saved_bytes(options: ReadOptions) -> int:
 
 
 def _convert(record: Record, options: ReadOptions, broken: bool) -> Program | Drop:
-    given = {name: _text(value) for name, value in record.fields.items() if name != "code"}
+    fields = record.fields
+    given = {name: _text(value) for name, value in fields.items() if name not in _PROGRAM_FIELDS}
     for field in (field for field, text in given.items() if text and len(text) > _LONGEST_FIELD):
         return malformed(record.place, f"its {field} is over {_LONGEST_FIELD:,} characters")
     name = given.get("id") or with_escapes(record.place)
@@ -87,25 +90,43 @@ def _convert(record: Record, options: ReadOptions, broken: bool) -> Program | Dr
         return Drop(name, COMPILES, record.judgement.rejection or "accepted")
     if named and not language:
         return Drop(name, "other_language", named)
-    if record.judgement.rejection and options.accepted_only and not broken:
+    fix = None if broken or options.pairs is False else _fix_in(fields.get("fixed"))
+    if record.judgement.rejection and options.accepted_only and not (broken or fix):
         return Drop(name, "not_accepted", record.judgement.rejection)
-    code = record.fields.get("code")
+    code = fields.get("code")
     if not isinstance(code, str | bytes):
         return malformed(record.place, "it has no code" if code is None else "its code is not text")
     if isinstance(code := program_text(code, name, record.place, options), Drop):
         return code
+    if options.pairs and not fix:
+        return Drop(name, "no_fix", f"{record.place}: it has no program under `fixed`")
+    fixed = program_text(fix, name, record.place, options) if fix else None
+    if isinstance(fixed, Drop):
+        return fixed
     kept = json.dumps(record.kept, ensure_ascii=False, default=str) if record.kept else None
     split = given.get("split")
     if split and split.lower() not in _SPLIT_NAMES:
         return malformed(record.place, f"its split {split!r} is not train, validation or test")
     return Program(
-        id=given.get("id") or content_hash(code),
-        code=code,
-        language=language or guess_language(code),
+        id=given.get("id") or (content_hash(code, fixed) if fixed else content_hash(code)),
+        code=fixed or code,
+        broken=code if fixed else None,
+        language=language or guess_language(fixed or code),
         problem=_problem_in(name, options) or given.get("problem"),
         license=given.get("license") or options.license,
         split=_SPLIT_NAMES[split.lower()] if split else None,
         metadata=kept and with_replacements(kept),
+    )
+
+
+def _fix_in(cell: object) -> str | bytes | None:
+    """A column of that name may also hold a date, or `yes`."""
+    if not isinstance(cell, str | bytes):
+        return None
+    return (
+        cell
+        if SIGN_OF_CODE.search(cell if isinstance(cell, str) else cell.decode("latin-1"))
+        else None
     )
 
 
@@ -137,4 +158,9 @@ def _anonymized(found: Program | Drop) -> Program | Drop:
             with_escapes(found.message).replace(with_escapes(found.id), hidden),
         )
     # With the text in the hash, a list of students' names is not enough to undo it.
-    return replace(found, id=content_hash(found.id, found.code), code=blank_comments(found.code))
+    return replace(
+        found,
+        id=content_hash(found.id, found.code),
+        code=blank_comments(found.code),
+        broken=found.broken and blank_comments(found.broken),
+    )

@@ -27,7 +27,13 @@ _PROGRAMS = {
     "unused_header": "a header that no source includes",
     "bad_project": "its project could not be read",
     "no_broken_variant": "no variant gave a row",
+    "no_fix": "not a pair, under --pairs",
+    "compiles": "a pair whose broken program has no error",
+    "fix_does_not_compile": "a pair whose fix fails too",
+    "too_many_changes": "a pair whose fix is another program",
+    "no_single_line_cause": "no one line of its fix gets past the error",
 }
+_KEPT = ("kept", "kept_in_part")
 _VARIANTS = {
     "kept": "repaired line by line until it compiled",
     "kept_in_part": "its first repairs gave rows",
@@ -59,13 +65,13 @@ def funnel(manifest: Manifest) -> list[Stage]:
         split: sum(one.rows for one in manifest.shards if one.split == split) for split in SPLITS
     }
     rows["duplicate"] = counts_of(manifest, "rows").get("duplicate", 0)
-    return [
+    stages = [
         stage_of("programs read", counts_of(manifest, "programs"), _PROGRAMS, ("kept",)),
-        stage_of(
-            "variants drawn", counts_of(manifest, "variants"), _VARIANTS, ("kept", "kept_in_part")
-        ),
+        stage_of("real pairs", counts_of(manifest, "pairs"), _VARIANTS, _KEPT),
+        stage_of("variants drawn", counts_of(manifest, "variants"), _VARIANTS, _KEPT),
         stage_of("rows made", rows, {"duplicate": "another variant's repairs led there"}, SPLITS),
     ]
+    return [stage for stage in stages if stage.total]
 
 
 def counts_of(manifest: Manifest, stage: str) -> dict[str, int]:
