@@ -1,4 +1,4 @@
-"""Write corpora as JSON Lines for a language model: to fine-tune it, or to reward it."""
+"""Write corpora or tasks for a language model: to fine-tune it, or to reward it."""
 
 import argparse
 
@@ -6,15 +6,16 @@ from .options import add_toolchain, positive, toolchain_from, workers
 from .output import progress_bar, say
 
 NAME = "export"
-_FORMATS = ("prompt-completion", "chat", "chat-completion", "rl", "rl-chat")
+_FORMATS = ("prompt-completion", "chat", "chat-completion", "rl", "rl-chat", "agent", "verl")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("corpora", nargs="+", metavar="DIR")
-    add("--out", required=True, metavar="DIR2", help="gets one .jsonl file for each split")
+    add("--out", required=True, metavar="DIR2", help="gets one file for each split")
     add("--format", choices=_FORMATS, default="prompt-completion",
-        help="TRL masks the prompt of chat-completion; rl rows are for corpus_reward")  # fmt: skip
+        help="TRL masks the prompt of chat-completion; rl is for corpus_reward, "
+        "agent for BuildRepair, and verl for compute_score")  # fmt: skip
     add("--target", choices=("line", "diff", "program"), default="line",
         help="the answer: the first error's line (the default), or the whole repair")  # fmt: skip
     add("--template", metavar="FILE", help="a Jinja template for the prompt")

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..compiler import Compiler, Unit
+from ..compiler.driver import Driver
 from ..compiler.flags import FILE_OPTIONS, header_path
 from ..files.scratch import scratch_root
-from ..schemas import Language
 from .checkout import failure_line, in_order
 from .codebase import TOP, Codebase, Link, Step
 
@@ -97,7 +97,7 @@ class Builder:
                 unit, tree.root, step.source, original=original, until=until, generate=True
             )
             if served:
-                output = self._without_own_folders(served[1], step.language)
+                output = _without_own_folders(served[1], self.compiler.driver(step.language))
                 return self.failure(step, output) if served[0] else None
         return self.make_object(step, changed)
 
@@ -114,14 +114,14 @@ class Builder:
     def compile_anew(self, step: Step) -> tuple[int, str]:
         """The status and the output of a plain compile of an unchanged source, with any flags."""
         root = self._tree({}).with_room_for(step.object)
-        return self._driver_output(step.language, (*step.flags, *step.arguments), root)
+        return run_driver(self.compiler.driver(step.language), (*step.flags, *step.arguments), root)
 
     def link_output(self, link: Link, *more: str) -> str:
         """What linking the unchanged objects prints."""
         for source in link.sources:
             self._place_unchanged(self.codebase.step(source), {})
         root = self._tree({}).with_room_for(link.output)
-        return self._driver_output(link.language, (*link.arguments, *more), root)[1]
+        return run_driver(self.compiler.driver(link.language), (*link.arguments, *more), root)[1]
 
     def object_of(self, step: Step) -> bytes:
         """Call it after a compile of the unchanged source has succeeded."""
@@ -142,25 +142,6 @@ class Builder:
                 return failure
         return None
 
-    def _driver_output(
-        self, language: Language, arguments: Sequence[str], root: Path
-    ) -> tuple[int, str]:
-        """The status and the output of the compiler's driver, run in the project's top folder."""
-        driver = self.compiler.driver(language)
-        unit = Unit("", language, ())
-        outcome = driver.run(unit, inputs=arguments, folder=root, makes_file=True)
-        output = outcome.stderr.decode(errors="replace")
-        is_killed = driver.traits.killed.search(output) or driver.traits.out_of_memory.search(
-            output
-        )
-        if (
-            outcome.status not in (0, 1)
-            or outcome.exceeded == "time"
-            or (outcome.status and is_killed)
-        ):
-            driver.give_up(outcome)
-        return outcome.status, self._without_own_folders(output, language)
-
     def failure(self, failed: Step | Link, output: str) -> Failure:
         """From what the compiler's driver printed."""
         errors = _ERROR.findall(output)
@@ -174,7 +155,7 @@ class Builder:
         return Failure(log, message, places, failed)
 
     def _run(self, rule: Step | Link, arguments: Sequence[str], root: Path) -> Failure | None:
-        status, output = self._driver_output(rule.language, arguments, root)
+        status, output = run_driver(self.compiler.driver(rule.language), arguments, root)
         return self.failure(rule, output) if status else None
 
     def compile_unchanged(self, step: Step) -> Failure | None:
@@ -220,14 +201,27 @@ class Builder:
             return flag
         return flag.removesuffix(path) + os.path.normpath(f"{TOP}/{path}")
 
-    def _without_own_folders(self, output: str, language: Language) -> str:
-        """A compiler outside /usr may lie in a user's home folder."""
-        installation = self.compiler.driver(language).installation
-        folders = (*installation.header_folders, *map(os.path.dirname, installation.tools))
-        for folder in sorted(folders, key=len, reverse=True):
-            if not f"{folder}/".startswith(("/usr/", "/bin/", "/lib/", "/lib64/", "//")):
-                output = output.replace(f"{folder}/", "")
-        return output
+
+def run_driver(driver: Driver, arguments: Sequence[str], root: Path) -> tuple[int, str]:
+    """The status and the output of the compiler's driver, run in the project's top folder."""
+    outcome = driver.run(
+        Unit("", driver.language, ()), inputs=arguments, folder=root, makes_file=True
+    )
+    output = outcome.stderr.decode(errors="replace")
+    is_killed = driver.traits.killed.search(output) or driver.traits.out_of_memory.search(output)
+    if outcome.status not in (0, 1) or outcome.exceeded == "time" or (outcome.status and is_killed):
+        driver.give_up(outcome)
+    return outcome.status, _without_own_folders(output, driver)
+
+
+def _without_own_folders(output: str, driver: Driver) -> str:
+    """A compiler outside /usr may lie in a user's home folder."""
+    installation = driver.installation
+    folders = (*installation.header_folders, *map(os.path.dirname, installation.tools))
+    for folder in sorted(folders, key=len, reverse=True):
+        if not f"{folder}/".startswith(("/usr/", "/bin/", "/lib/", "/lib64/", "//")):
+            output = output.replace(f"{folder}/", "")
+    return output
 
 
 class _Tree:

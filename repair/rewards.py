@@ -24,6 +24,8 @@ from ..judge.verdicts import (
 )
 from ..llm.answers import Completion, text_of
 from ..llm.reasoning import ends_in_open_thinking
+from ..project.checkout import in_order
+from ..project.same_compiler import require_same_compiler
 from ..schemas import Language, RepairforgeError
 from ..syntax import spellings
 from ..syntax.languages import guess_language
@@ -33,7 +35,7 @@ MOST_PARTIAL_CREDIT = 0.25
 # One answer that hangs the compiler holds up a whole training step.
 _TOOLCHAIN = Toolchain(timeout=10)
 _LOGGED_REASONS = (UNREADABLE, DOES_NOT_BUILD, NOT_THE_SAME, CANNOT_JUDGE)
-_OPTIONAL_COLUMNS = ("id", "target", "context", "error_line", "mistakes")
+_OPTIONAL_COLUMNS = ("id", "target", "context", "error_line", "mistakes", "compiler")
 _Broken = TypeVar("_Broken", BrokenProgram, BrokenProject)
 _Rows = dict[int, dict[str, Any]]
 _log = logging.getLogger(__name__)
@@ -56,8 +58,7 @@ def corpus_reward(
     equivalent earns `partial_credit`. `log_metric` gets the share of each reason for a 0, and
     `log_extra` each answer's reason.
     """
-    if not 0 <= partial_credit <= MOST_PARTIAL_CREDIT:
-        raise RepairforgeError(f"partial_credit must be from 0 to {MOST_PARTIAL_CREDIT}.")
+    require_partial_credit(partial_credit)
     rows, tasks = _own_rows(columns, len(completions))
     answers = _answers(prompts, completions)
     asked = ("equivalent", "careful") if partial_credit else ("equivalent",)
@@ -71,6 +72,11 @@ def corpus_reward(
     if log_extra:
         log_extra("reason", reasons)
     return [_reward(verdicts.get(at, Verdict()), partial_credit) for at in range(len(answers))]
+
+
+def require_partial_credit(partial_credit: float) -> None:
+    if not 0 <= partial_credit <= MOST_PARTIAL_CREDIT:
+        raise RepairforgeError(f"partial_credit must be from 0 to {MOST_PARTIAL_CREDIT}.")
 
 
 def repair_rewards(
@@ -156,19 +162,22 @@ def _panel(toolchain: Toolchain | None, process: int) -> _Panel:
 def _prepared(judge: Judge, row: Mapping[str, Any]) -> BrokenProgram | RepairforgeError:
     """The error if this machine lacks the row's compiler or headers."""
     try:
-        judge.prepare(program := BrokenProgram.of_exported(row))
+        inspector, _ = judge.prepare(program := BrokenProgram.of_exported(row))
     except RepairforgeError as fault:
         return fault
+    require_same_compiler(row.get("compiler"), inspector.compiler.driver(program.language))
     return program
 
 
 def _prepared_task(judge: PatchJudge, row: Mapping[str, Any]) -> BrokenProject | RepairforgeError:
     """The error if this machine lacks the task's compiler or project, or its fix does not fit."""
     try:
-        judge.prepare((task := BrokenProject.of_exported(row)).project)
+        inspector = judge.prepare((task := BrokenProject.of_exported(row)).project)
         task.files  # noqa: B018
     except RepairforgeError as fault:
         return fault
+    language = in_order(task.project.codebase.steps, task.first_source)[0].language
+    require_same_compiler(row.get("compiler"), inspector.compiler.driver(language))
     return task
 
 

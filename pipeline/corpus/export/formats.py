@@ -134,6 +134,10 @@ def _column(row: Row, name: str) -> object:
     return _Absent(f"the corpus has no {name} for it. Leave that out, or use {{% if {name} %}}")
 
 
+def user_turn(text: str) -> list[dict[str, str]]:
+    return _turn("user", text)
+
+
 def _turn(role: str, text: str) -> list[dict[str, str]]:
     return [{"role": role, "content": text}]
 
@@ -145,13 +149,14 @@ TARGETS: dict[str, Callable[[Row], str]] = {
 }
 FORMATS: dict[str, Callable[[str, str], dict[str, Any]]] = {
     "prompt-completion": lambda prompt, answer: {"prompt": prompt, "completion": answer},
-    "chat": lambda prompt, answer: {"messages": _turn("user", prompt) + _turn("assistant", answer)},
+    "chat": lambda prompt, answer: {"messages": user_turn(prompt) + _turn("assistant", answer)},
     "chat-completion": lambda prompt, answer: {
-        "prompt": _turn("user", prompt),
+        "prompt": user_turn(prompt),
         "completion": _turn("assistant", answer),
     },
     "rl": lambda prompt, _: {"prompt": prompt},
-    "rl-chat": lambda prompt, _: {"prompt": _turn("user", prompt)},
+    "rl-chat": lambda prompt, _: {"prompt": user_turn(prompt)},
+    "verl": lambda prompt, _: {"prompt": user_turn(prompt)},
 }
 # Their rows also get the columns that `corpus_reward` takes.
-REWARDED_FORMATS = ("rl", "rl-chat")
+REWARDED_FORMATS = ("rl", "rl-chat", "verl")

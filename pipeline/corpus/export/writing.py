@@ -1,6 +1,5 @@
-"""Writes corpora as the JSON Lines that libraries for training language models take."""
+"""Writes corpora in the forms that libraries for training language models take."""
 
-import json
 import os
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -19,15 +18,17 @@ from ....project.stored_tasks import StoredTasks
 from ....schemas import SPLITS, RepairforgeError, content_hash
 from .difficulty import DIFFICULTIES
 from .examples import LEFT_OUT, Examiner, Recipe
-from .folder import NOTICES, ExportWriter, notices_in, split_file, writing_export
+from .folder import NOTICES, ExportWriter, notices_in, writing_export
 from .formats import FORMATS, PROMPT_COLUMNS, REWARDED_FORMATS, TARGETS, Row, load_template
-from .task_prompts import load_task_template
-from .tasks import TaskExport
+from .splits import split_files
+from .task_formats import TaskFormat
+from .task_prompts import load_agent_template, load_task_template
+from .tasks import TASK_FORMATS, TaskExport
 from .token_limit import token_limit
 
 _COLUMNS = (
     *("id", "source", "program_id", "license", "correct_code", "target_line", "target_text"),
-    *("edits", *PROMPT_COLUMNS),
+    *("edits", "compiler", *PROMPT_COLUMNS),
 )
 _ROWS_AT_ONCE = 1 << 14
 
@@ -48,7 +49,7 @@ def export_corpus(
     progress: Progress = lambda done, total: None,
     warn: Warn = lambda _: None,
 ) -> dict[str, int]:
-    """Write `out/SPLIT.jsonl` for each split that has rows, and return their counts.
+    """Write each split that has rows to `out`, and return their counts.
 
     `place` is a corpus or several, of rows or of tasks. `template` is a Jinja file for the prompt.
     An earlier export in `out` is replaced. `warn` is told how many rows are left out, and why.
@@ -62,18 +63,25 @@ def export_corpus(
     records = Corpus(places[0], records=None).manifest.records if places else "rows"
     if (holds_tasks := records == "tasks") and target == "program":
         raise RepairforgeError("The answer to a task is a patch. Leave out --target.")
-    target, load = ("diff", load_task_template) if holds_tasks else (target, load_template)
+    if format in TASK_FORMATS and not holds_tasks:
+        raise RepairforgeError(
+            f"--format {format} takes tasks, and this is a corpus of rows. "
+            "Make tasks with `repairforge tasks`, or export the rows as rl, rl-chat or verl."
+        )
+    for_tasks = load_agent_template if format in TASK_FORMATS else load_task_template
+    target, load = ("diff", for_tasks) if holds_tasks else (target, load_template)
     recipe = Recipe(format, target, load(Path(template) if template else None), limit, levels)
     corpora = [Corpus(one, records) for one in places]
     with (
         writing_export(out, (*places, template, tokenizer)) as writer,
         judges(toolchain, workers) as pool,
     ):
-        export = (
-            TaskExport(list(map(StoredTasks, places)), recipe, max_per_program, writer)
-            if holds_tasks
-            else _Export(corpora, recipe, max_per_program, writer, pool)
-        )
+        export: TaskExport | _Export
+        if holds_tasks:
+            task_format = TASK_FORMATS.get(format, TaskFormat)(recipe, writer)
+            export = TaskExport(list(map(StoredTasks, places)), task_format, max_per_program)
+        else:
+            export = _Export(corpora, recipe, max_per_program, writer, pool)
         export.write(progress)
         told = [
             f"{count:,} {records} that {LEFT_OUT[reason].format(max_tokens=max_tokens)}"
@@ -119,6 +127,7 @@ class _Export:
     ) -> None:
         self._corpora, self._recipe, self._most = corpora, recipe, most_per_program
         self._writer, self._pool = writer, pool
+        self._files = split_files(recipe.format, writer)
         self.counts, self.left_out, self._taken = Counter[str](), Counter[str](), Counter[str]()
         self.faults: set[str] = set()
         self._contexts: dict[tuple[Corpus, str], str] = {}
@@ -129,16 +138,17 @@ class _Export:
     def write(self, progress: Progress) -> None:
         parts = [(split, one) for split in SPLITS for one in self._corpora if one.shards(split)]
         for split, _ in parts:
-            self._writer.claim(split_file(split))
+            self._files.claim(split)
         done, total = 0, sum(corpus.manifest.rows for corpus in self._corpora)
         for split, corpus in parts:
             rows = corpus.rows(split, _COLUMNS)
             while batch := list(islice(rows, _ROWS_AT_ONCE)):
                 share = _scaled(progress, done, len(batch), total)
                 for example in self._examples(corpus, self._unrepeated(batch, split), share):
-                    self._writer.append(split_file(split), (json.dumps(example) + "\n").encode())
+                    self._files.add(split, example)
                     self.counts[split] += 1
                 progress(done := done + len(batch), total)
+        self._files.finish()
         if notices := "".join(self._notices.values()):
             self._writer.append(NOTICES, notices.encode())
 
@@ -200,6 +210,8 @@ class _Export:
                 self._writer.append(name, archive)
             self._contexts[key] = name
         columns = {name: row[name] for name in (*ROW_COLUMNS, "error_line")}
+        if self._recipe.format == "verl":  # An `rl` export of rows is judged under any compiler.
+            columns["compiler"] = row["compiler"]
         return {**columns, "target": self._recipe.target, "context": self._contexts[key]}
 
 
@@ -215,7 +227,7 @@ def _check_choices(
     format: str, target: str, levels: Collection[str], max_per_program: int | None
 ) -> None:
     given: list[tuple[str, str, Collection[str]]] = [
-        ("format", format, FORMATS),
+        ("format", format, (*FORMATS, *TASK_FORMATS)),
         ("target", target, TARGETS),
         *(("difficulty", one, DIFFICULTIES) for one in levels),
     ]
