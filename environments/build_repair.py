@@ -4,10 +4,12 @@ TRL offers every public method but `reset` and `get_reward` to the model, with i
 """
 
 import functools
+import os
 from collections.abc import Callable
 from typing import Any, Concatenate, ParamSpec
 
 from ..compiler import Toolchain
+from ..files import Place
 from ..judge.patches import BrokenProject
 from ..judge.patches.projects import is_exported_task
 from ..repair.rewards import require_partial_credit
@@ -45,6 +47,7 @@ class BuildRepair:
 
     No tool returns more than `max_output` characters. Mending only some causes earns their share of
     `partial_credit`. `toolchain` names the compilers, if they are not on PATH by the task's names.
+    `export` is the export's folder, if it cannot be found.
     """
 
     def __init__(
@@ -53,12 +56,13 @@ class BuildRepair:
         partial_credit: float = 0.0,
         max_output: int = 8000,
         toolchain: Toolchain | None = None,
+        export: Place | None = None,
     ) -> None:
         require_partial_credit(partial_credit)
         if max_output < _LEAST_OUTPUT:
             raise RepairforgeError(f"max_output must be at least {_LEAST_OUTPUT} characters.")
         self._partial_credit, self._max_output = partial_credit, max_output
-        self._toolchain = toolchain
+        self._toolchain, self._export = toolchain, os.fspath(export) if export else None
         self.episode: Episode | None = None
 
     def reset(self, **row: Any) -> None:
@@ -68,7 +72,7 @@ class BuildRepair:
             raise RepairforgeError(
                 "BuildRepair takes the rows of `export --format agent`, with all their columns."
             )
-        task = BrokenProject.of_exported(row)
+        task = BrokenProject.of_exported(row, self._export)
         self.episode = Episode(task, row.get("compiler"), self._toolchain)
 
     def get_reward(self) -> float | None:

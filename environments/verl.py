@@ -19,6 +19,7 @@ def compute_score(
     extra_info: Mapping[str, Any] | None = None,
     *,
     partial_credit: float = 0.0,
+    export: str | None = None,
     cc: str = Toolchain.cc,
     cxx: str = Toolchain.cxx,
     **_: Any,
@@ -38,5 +39,5 @@ def compute_score(
         )
     toolchain = None if (cc, cxx) == (Toolchain.cc, Toolchain.cxx) else Toolchain(cc=cc, cxx=cxx)
     columns: dict[str, Any] = {name: [value] for name, value in row.items()}
-    columns |= {"partial_credit": partial_credit, "toolchain": toolchain}
+    columns |= {"partial_credit": partial_credit, "toolchain": toolchain, "export": export}
     return corpus_reward(None, [solution_str], **columns)[0] or 0.0

@@ -15,6 +15,7 @@ from ..files.cache import cache_home
 from ..files.context import unpack_context
 from ..files.folder import Folder
 from ..schemas import RepairforgeError
+from .hub_exports import exports_from_the_hub
 
 # Rows of export format 1 hold a small archive themselves.
 _INLINE = "data:application/gzip;base64,"
@@ -62,16 +63,33 @@ def _name(archive: bytes) -> str:
 
 
 def _stored(name: str, export: str | None) -> bytes:
-    named = filter(None, (export, os.getenv(_MOVED_TO), str(cache_home())))
+    named = [place for place in (export, os.getenv(_MOVED_TO), str(cache_home())) if place]
+    named.sort(key=lambda place: "://" in place)  # A copy on this machine saves a download.
     for place in chain(named, _exports_near_here(name)):
-        if (folder := Folder.at(place)).exists(name):
-            if _name(archive := folder.read(name)) != name:
-                raise RepairforgeError(f"{folder}/{name} is damaged. Export the corpus again.")
+        if archive := _read(Folder.at(place), name):
             return archive
+    faults = []
+    for place in exports_from_the_hub():
+        try:
+            if archive := _read(Folder.at(place), name):
+                return archive
+        except RepairforgeError as fault:  # It may be another export's, which has since gone.
+            faults.append(f"\n{fault}")
     raise RepairforgeError(
         f"The rows need the files in their export's {name}.\n"
-        f"Set {_MOVED_TO} to the export's folder."
+        f"Set {_MOVED_TO} to the export's folder, or to its hf://datasets/OWNER/NAME."
+        + "".join(faults[:1])
     )
+
+
+def _read(folder: Folder, name: str) -> bytes | None:
+    if not folder.exists(name):
+        return None
+    if _name(archive := folder.read(name)) != name:
+        raise RepairforgeError(f"{folder}/{name} is damaged. Export the corpus again.")
+    if not folder.is_local:
+        context_reference(archive)  # It keeps a copy, so that a machine downloads it once.
+    return archive
 
 
 def _exports_near_here(name: str) -> Iterator[str]:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from ..compiler import CompilerFailedError, Toolchain
 from ..compiler.pool import CompilerPool
+from ..files import Place
 from ..judge.execution import ProgramTest
 from ..judge.patches import BrokenProject, PatchJudge, judge_patches, patch_judges
 from ..judge.patches.projects import TASK_FIELDS, is_exported_task
@@ -47,6 +48,7 @@ def corpus_reward(
     *,
     partial_credit: float = 0.0,
     toolchain: Toolchain | None = None,
+    export: Place | None = None,
     log_metric: Callable[[str, float], object] | None = None,
     log_extra: Callable[[str, list[str]], object] | None = None,
     **columns: Any,
@@ -56,14 +58,16 @@ def corpus_reward(
     `columns` are those of `export --format rl`, as lists; other keywords are ignored. A row of
     another data set, or one that this machine cannot judge, gets None. A careful repair that is not
     equivalent earns `partial_credit`. `log_metric` gets the share of each reason for a 0, and
-    `log_extra` each answer's reason.
+    `log_extra` each answer's reason. `export` is the export's folder, if it cannot be found.
     """
     require_partial_credit(partial_credit)
     rows, tasks = _own_rows(columns, len(completions))
     answers = _answers(prompts, completions)
     asked = ("equivalent", "careful") if partial_credit else ("equivalent",)
     panel = _panel(toolchain, os.getpid())
-    verdicts = panel.judge_rows(rows, answers, asked) | panel.judge_tasks(tasks, answers, asked)
+    folder = os.fspath(export) if export else None
+    verdicts = panel.judge_rows(rows, folder, answers, asked)
+    verdicts |= panel.judge_tasks(tasks, folder, answers, asked)
     reasons = [verdicts.get(at, Verdict()).reason or "" for at in range(len(answers))]
     if log_metric:
         for reason in _LOGGED_REASONS:
@@ -116,16 +120,16 @@ class _Panel:
         self.pool.map(Judge.prepare, [BrokenProgram("", "", one) for one in languages])
 
     def judge_rows(
-        self, rows: Mapping[int, Mapping[str, Any]], answers: list[str | None], asked: Sequence[str]
+        self, rows: _Rows, export: str | None, answers: list[str | None], asked: Sequence[str]
     ) -> dict[int, Verdict]:
-        prepared = self.pool.map(_prepared, list(rows.values()))
+        prepared = self.pool.map(functools.partial(_prepared, export), list(rows.values()))
         judge = functools.partial(judge_all, self.pool, asked=asked)
         return self._verdicts(rows, dict(zip(rows, prepared, strict=True)), answers, judge)
 
     def judge_tasks(
-        self, rows: Mapping[int, Mapping[str, Any]], answers: list[str | None], asked: Sequence[str]
+        self, rows: _Rows, export: str | None, answers: list[str | None], asked: Sequence[str]
     ) -> dict[int, Verdict]:
-        prepared = self._patch_pool.map(_prepared_task, list(rows.values()))
+        prepared = self._patch_pool.map(functools.partial(_prepared_task, export), list(rows.values()))
         judge = functools.partial(judge_patches, self._patch_pool, asked=asked)
         return self._verdicts(rows, dict(zip(rows, prepared, strict=True)), answers, judge)
 
@@ -159,20 +163,20 @@ def _panel(toolchain: Toolchain | None, process: int) -> _Panel:
     return _Panel(toolchain)
 
 
-def _prepared(judge: Judge, row: Mapping[str, Any]) -> BrokenProgram | RepairforgeError:
+def _prepared(export: str | None, judge: Judge, row: Mapping[str, Any]) -> BrokenProgram | RepairforgeError:
     """The error if this machine lacks the row's compiler or headers."""
     try:
-        inspector, _ = judge.prepare(program := BrokenProgram.of_exported(row))
+        inspector, _ = judge.prepare(program := BrokenProgram.of_exported(row, export))
     except RepairforgeError as fault:
         return fault
     require_same_compiler(row.get("compiler"), inspector.compiler.driver(program.language))
     return program
 
 
-def _prepared_task(judge: PatchJudge, row: Mapping[str, Any]) -> BrokenProject | RepairforgeError:
+def _prepared_task(export: str | None, judge: PatchJudge, row: Mapping[str, Any]) -> BrokenProject | RepairforgeError:
     """The error if this machine lacks the task's compiler or project, or its fix does not fit."""
     try:
-        inspector = judge.prepare((task := BrokenProject.of_exported(row)).project)
+        inspector = judge.prepare((task := BrokenProject.of_exported(row, export)).project)
         task.files  # noqa: B018
     except RepairforgeError as fault:
         return fault

@@ -70,7 +70,8 @@ def read_broken_programs(
     unwanted = Counter[str]()
     for found in read_programs([source], options, broken=True):
         if isinstance(found, Program):
-            yield BrokenProgram(found.id, found.code, found.language)
+            fixed = found.code if found.broken else None
+            yield BrokenProgram(found.id, found.broken or found.code, found.language, fixed)
         elif found.reason in _UNWANTED:  # There may be millions.
             unwanted[found.reason] += 1
         elif found.reason != IGNORED_FILE:
