@@ -6,13 +6,22 @@ from .options import add_toolchain, positive, toolchain_from, workers
 from .output import progress_bar, say
 
 NAME = "export"
-_FORMATS = ("prompt-completion", "chat", "chat-completion", "rl", "rl-chat", "agent", "verl")
+_FORMATS = (
+    "prompt-completion",
+    "chat",
+    "chat-completion",
+    "rl",
+    "rl-chat",
+    "agent",
+    "verl",
+    "harbor",
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("corpora", nargs="+", metavar="DIR")
-    add("--out", required=True, metavar="DIR2", help="gets one file for each split")
+    add("--out", required=True, metavar="DIR2", help="gets a file or folder for each split")
     add("--format", choices=_FORMATS, default="prompt-completion",
         help="TRL masks the prompt of chat-completion; rl is for corpus_reward, "
         "agent for BuildRepair, and verl for compute_score")  # fmt: skip
@@ -25,6 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--max-tokens", type=positive, metavar="N",
         help="for a prompt with its answer; a longer program is shown in part")  # fmt: skip
     add("--tokenizer", metavar="NAME", help="a model's name or folder (default: a high estimate)")
+    add("--image", metavar="NAME",
+        help="for harbor: tasks use images NAME and NAME-verifier, which you build")  # fmt: skip
+    add("--base-image", metavar="NAME", help="for harbor: the image to start from")
     add("--workers", type=workers, help="compilers at once (default: one per core)")
     add_toolchain(parser)
 
@@ -43,6 +55,8 @@ def run(arguments: argparse.Namespace) -> int:
             max_per_program=arguments.max_per_program,
             max_tokens=arguments.max_tokens,
             tokenizer=arguments.tokenizer,
+            image=arguments.image,
+            base_image=arguments.base_image,
             toolchain=toolchain_from(arguments),
             workers=arguments.workers,
             progress=advance,

@@ -1,12 +1,13 @@
 """Run one untrusted process under limits."""
 
 from .cores import available_cores
-from .launcher import Confinement, Limits, stop
+from .launcher import CannotConfineError, Confinement, Limits, stop
 from .native import build_helper
 from .process import Outcome, Sandbox
 from .scratch import memory_file, scratch_folder
 
 __all__ = [
+    "CannotConfineError",
     "Confinement",
     "Limits",
     "Outcome",

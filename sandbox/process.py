@@ -153,7 +153,7 @@ def _choose(compiler: str | None) -> Confinement:
             return confinement
         printed = outcome.stderr.decode(errors="replace").strip()
         causes.append(f"{confinement}: {printed or 'its file rules are not enforced.'}")
-    raise RepairforgeError(
+    raise CannotConfineError(
         "Programs cannot be confined on this machine. That needs Landlock, or else seccomp's user "
         "notification (Linux 5.9) and ptrace.\n"
         + "".join(f"  {cause}\n" for cause in causes)

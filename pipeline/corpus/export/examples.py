@@ -39,6 +39,8 @@ class Recipe:
     template: Template
     limit: TokenLimit | None
     difficulties: Collection[str]
+    image: str | None = None
+    base_image: str | None = None
 
 
 class _Asked(NamedTuple):

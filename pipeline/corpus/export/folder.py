@@ -2,12 +2,16 @@
 
 import hashlib
 import json
+import os
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
+from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from ....files import Place
+from ....files.atomic import naming
 from ....files.folder import Folder
 from ....files.locks import exclusive
 from ....files.outputs import Outputs
@@ -58,6 +62,9 @@ class ExportWriter:
         places = {self._place(name): checksum for name, checksum in checksums.items()}
         self._outputs = Outputs("export", inputs, places)
         self._open: dict[str, tuple[IO[bytes], Any]] = {}
+        # The checksum of each file that was `put`, and each content's offset and size in `_spool`.
+        self._waiting: dict[str, str] = {}
+        self._spooled: dict[str, tuple[int, int]] = {}
 
     def claim(self, name: str) -> None:
         self._outputs.claim(self._place(name))
@@ -70,20 +77,65 @@ class ExportWriter:
         stream.write(content)
         checksum.update(content)
 
+    def put(self, name: str, content: bytes) -> None:
+        """A whole file, which is not held open, so there may be very many.
+
+        On a disk a `.sh` file is executable, and equal `.tar.gz` files are hard links.
+        """
+        self._outputs.require_own(self._place(name))
+        self._waiting[name] = checksum = hashlib.sha256(content).hexdigest()
+        if checksum not in self._spooled:
+            with naming(self._folder.url):
+                self._spooled[checksum] = self._spool.tell(), len(content)
+                self._spool.write(content)
+                self._spool.flush()
+
     def finish(self, record: Mapping[str, Any]) -> list[str]:
         """Returns the split files that were kept because they are someone else's."""
-        for name, (stream, _) in self._open.items():
+        for stream, _ in self._open.values():
             stream.flush()
+        for name in (*self._open, *self._waiting):
             self._outputs.require_own(self._place(name))
         # The old files go first, so that a crash cannot leave splits of two exports side by side.
         for name in self._earlier:
             if self._outputs.is_own(self._place(name)):
                 self._outputs.remove(self._place(name))
+                self._remove_empty_folders_above(name)
         files = {name: checksum.hexdigest() for name, (_, checksum) in self._open.items()}
+        files |= self._waiting
         whole = {"format_version": FORMAT_VERSION, **record, "files": files}
         self._outputs.write(self._place(RECORD), (json.dumps(whole, indent=2) + "\n").encode())
-        others = (name for name in map(split_file, SPLITS) if name not in files)
-        return [name for name in others if self._folder.exists(name)]
+        self._write_waiting()  # After the record, which shows whose they are if this is cut short.
+        others = (name for split in SPLITS for name in (split_file(split), f"{split}.parquet"))
+        return [name for name in others if name not in files and self._folder.exists(name)]
+
+    @cached_property
+    def _spool(self) -> IO[bytes]:
+        """It has no name, so even a killed run leaves nothing behind."""
+        folder = self._folder.path() if self._folder.is_local else None
+        return self._files.enter_context(tempfile.TemporaryFile(dir=folder))
+
+    def _write_waiting(self) -> None:
+        first_copies: dict[str, str] = {}
+        for name, checksum in self._waiting.items():
+            path = Path(self._folder.path(name))
+            if checksum in first_copies:
+                with suppress(OSError):  # Some disks have no hard links, and all limit them.
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    path.hardlink_to(first_copies[checksum])
+                    continue
+            offset, size = self._spooled[checksum]
+            with self._folder.writing(name) as stream:
+                stream.write(os.pread(self._spool.fileno(), size, offset))
+            if self._folder.is_local and name.endswith(".tar.gz"):
+                first_copies[checksum] = str(path)
+            elif self._folder.is_local and name.endswith(".sh"):
+                path.chmod((mode := path.stat().st_mode) | (mode & 0o444) >> 2)
+
+    def _remove_empty_folders_above(self, name: str) -> None:
+        with suppress(OSError):
+            for parent in PurePosixPath(name).parents[:-1] if self._folder.is_local else ():
+                os.rmdir(self._folder.path(str(parent)))
 
     def _place(self, name: str) -> str:
         return f"{self._folder.url}/{name}"

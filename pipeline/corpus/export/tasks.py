@@ -10,10 +10,11 @@ from ....project.stored_tasks import StoredTasks
 from ....schemas import SPLITS
 from ....schemas.tasks import Task
 from .folder import NOTICES, notices_in
+from .harbor.folders import HarborFormat
 from .task_formats import AgentFormat, TaskFormat
 
 # The formats that only tasks have. Their prompts are an agent's.
-TASK_FORMATS: dict[str, type[TaskFormat]] = {"agent": AgentFormat}
+TASK_FORMATS: dict[str, type[TaskFormat]] = {"agent": AgentFormat, "harbor": HarborFormat}
 
 
 class TaskExport:

@@ -44,6 +44,8 @@ def export_corpus(
     max_per_program: int | None = None,
     max_tokens: int | None = None,
     tokenizer: str | None = None,
+    image: str | None = None,
+    base_image: str | None = None,
     toolchain: Toolchain | None = None,
     workers: int | None = None,
     progress: Progress = lambda done, total: None,
@@ -59,6 +61,8 @@ def export_corpus(
     _check_choices(format, target, levels, max_per_program)
     if tokenizer and max_tokens is None:
         raise RepairforgeError("--tokenizer counts for --max-tokens. Give that too.")
+    if (image or base_image) and format != "harbor":
+        raise RepairforgeError("--image and --base-image are for --format harbor.")
     limit = None if max_tokens is None else token_limit(max_tokens, tokenizer)
     records = Corpus(places[0], records=None).manifest.records if places else "rows"
     if (holds_tasks := records == "tasks") and target == "program":
@@ -70,7 +74,8 @@ def export_corpus(
         )
     for_tasks = load_agent_template if format in TASK_FORMATS else load_task_template
     target, load = ("diff", for_tasks) if holds_tasks else (target, load_template)
-    recipe = Recipe(format, target, load(Path(template) if template else None), limit, levels)
+    loaded = load(Path(template) if template else None)
+    recipe = Recipe(format, target, loaded, limit, levels, image, base_image)
     corpora = [Corpus(one, records) for one in places]
     with (
         writing_export(out, (*places, template, tokenizer)) as writer,

@@ -1,0 +1,1 @@
+"""Tasks as Harbor takes them: a folder for each."""
