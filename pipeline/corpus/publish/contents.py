@@ -14,7 +14,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ....files.corpus import Corpus
-from ....project.codebase import Codebase
 from ....project.credentials import (
     CANDIDATE,
     Credential,
@@ -23,6 +22,7 @@ from ....project.credentials import (
     credentials_in_macro,
     home_folders_in,
 )
+from ....project.stored_project import StoredProject
 from ....schemas import RepairforgeError
 from ....schemas.manifest import MANIFEST, context_path
 
@@ -82,8 +82,8 @@ def read_contents(corpus: Corpus, card: str) -> Contents:
     for source in corpus.manifest.contexts:
         _read_archive(corpus, source, contents)
         if corpus.holds_tasks:
-            steps = Codebase.unpack(corpus.context(source) or b"", context_path(source)).steps
-            for flags in {step.flags for step in steps}:
+            project = StoredProject(corpus.context(source) or b"", context_path(source))
+            for flags in {step.flags for one in project.codebases() for step in one.steps}:
                 _read_command(flags, contents)
     for shard in corpus.shards():
         (_read_tasks if corpus.holds_tasks else _read_rows)(corpus.read(shard), contents)
