@@ -38,5 +38,13 @@ def _is_exported(file: Path) -> bool:
         with file.open("rb") as lines:
             row = json.loads(lines.readline(_LONGEST_ROW))
         return "context" in row and ("fix_patch" in row or "correct_code" in row)
-    except (OSError, LookupError, RecursionError, StopIteration, TypeError, ValueError, pa.ArrowException):
+    except (
+        OSError,
+        LookupError,
+        RecursionError,
+        StopIteration,
+        TypeError,
+        ValueError,
+        pa.ArrowException,
+    ):
         return False

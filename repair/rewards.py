@@ -129,7 +129,9 @@ class _Panel:
     def judge_tasks(
         self, rows: _Rows, export: str | None, answers: list[str | None], asked: Sequence[str]
     ) -> dict[int, Verdict]:
-        prepared = self._patch_pool.map(functools.partial(_prepared_task, export), list(rows.values()))
+        prepared = self._patch_pool.map(
+            functools.partial(_prepared_task, export), list(rows.values())
+        )
         judge = functools.partial(judge_patches, self._patch_pool, asked=asked)
         return self._verdicts(rows, dict(zip(rows, prepared, strict=True)), answers, judge)
 
@@ -163,7 +165,9 @@ def _panel(toolchain: Toolchain | None, process: int) -> _Panel:
     return _Panel(toolchain)
 
 
-def _prepared(export: str | None, judge: Judge, row: Mapping[str, Any]) -> BrokenProgram | RepairforgeError:
+def _prepared(
+    export: str | None, judge: Judge, row: Mapping[str, Any]
+) -> BrokenProgram | RepairforgeError:
     """The error if this machine lacks the row's compiler or headers."""
     try:
         inspector, _ = judge.prepare(program := BrokenProgram.of_exported(row, export))
@@ -173,7 +177,9 @@ def _prepared(export: str | None, judge: Judge, row: Mapping[str, Any]) -> Broke
     return program
 
 
-def _prepared_task(export: str | None, judge: PatchJudge, row: Mapping[str, Any]) -> BrokenProject | RepairforgeError:
+def _prepared_task(
+    export: str | None, judge: PatchJudge, row: Mapping[str, Any]
+) -> BrokenProject | RepairforgeError:
     """The error if this machine lacks the task's compiler or project, or its fix does not fit."""
     try:
         inspector = judge.prepare((task := BrokenProject.of_exported(row, export)).project)
