@@ -20,7 +20,7 @@ def add_endpoint(parser: argparse.ArgumentParser, *, short_names: bool = False) 
     add(model_flag, dest="llm", metavar="NAME", help="the model, as the endpoint names it")
     add("--key-variable", default="OPENAI_API_KEY", metavar="NAME",
         help="the environment variable with the key (default: OPENAI_API_KEY)")  # fmt: skip
-    add("--temperature", type=number(0), default=0.0, help="(default: 0)")
+    add("--temperature", type=number(0), help="(default: 0)")
     add("--max-tokens", type=positive, default=2048, help="in one reply (default: 2048)")
     add(f"--{prefix}seed", dest="llm_seed", type=seed, default=0, metavar="N", help="(default: 0)")
     add(f"--{prefix}timeout", dest="llm_timeout", type=seconds, default=120, metavar="SECONDS",
@@ -31,7 +31,9 @@ def add_endpoint(parser: argparse.ArgumentParser, *, short_names: bool = False) 
         help="neither resume a run nor save replies for that")  # fmt: skip
 
 
-def endpoint_from(arguments: argparse.Namespace) -> "Endpoint | None":
+def endpoint_from(
+    arguments: argparse.Namespace, default_temperature: float = 0.0
+) -> "Endpoint | None":
     if not arguments.endpoint and not arguments.llm:
         return None
     if not arguments.endpoint or not arguments.llm:
@@ -44,7 +46,7 @@ def endpoint_from(arguments: argparse.Namespace) -> "Endpoint | None":
         url=arguments.endpoint,
         model=arguments.llm,
         key_variable=arguments.key_variable,
-        temperature=arguments.temperature,
+        temperature=default_temperature if arguments.temperature is None else arguments.temperature,
         seed=arguments.llm_seed,
         max_tokens=arguments.max_tokens,
         timeout=arguments.llm_timeout,

@@ -1,4 +1,4 @@
-"""Measure a model on a corpus, whole repairs of broken programs, or a search's results."""
+"""Measure a model on a corpus, an agent on tasks, whole repairs, or a search's results."""
 
 import argparse
 import json
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..schemas import SPLITS, RepairforgeError, printable
 from .endpoint import add_endpoint, endpoint_from
+from .evaluate_tasks import OF_TASKS, add_task_options, refuse_options, run_on_tasks
 from .fix import add_search, columns_from, search_from
 from .options import limit, positive, seed, toolchain_from, workers
 from .output import progress_bar, say, table
@@ -15,7 +16,6 @@ from .synthesize import add_time_limit, listed
 if TYPE_CHECKING:
     from ..files.outputs import Outputs
     from ..repair import Assessment, Figures, SingleStep
-    from ..repair.scoring.tasks import PatchAssessment
     from ..repair.synthesis import Success, SynthesisScores
 
 NAME = "evaluate"
@@ -26,7 +26,7 @@ _OF_WHOLE_REPAIRS = ("predictions", "endpoint", "llm", "verdicts", "answers")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("source", metavar="SOURCE",
-        help="a corpus, tasks, an rl export, broken programs, or synthesize's results")  # fmt: skip
+        help="a corpus, tasks, an export, broken programs, or synthesize's results")  # fmt: skip
     add("--predictions", metavar="FILE", help="judge rows of `id`, and `repaired` or `completion`")
     add("--verdicts", metavar="OUT.jsonl", help="write each program's verdicts")
     add("--answers", metavar="OUT.jsonl", help="write each program's answer, as predictions")
@@ -42,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="what was, or is to be, asked of the model (default: program)")  # fmt: skip
     add("--requests", type=workers, default=4, metavar="N", help="to it at once (default: 4)")
     add_endpoint(parser)
+    add_task_options(parser)
     results = parser.add_argument_group("results of synthesize")
     add = results.add_argument
     add("--testcases", metavar="DIR", help="score SOURCE on the hidden tests in this folder")
@@ -53,7 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from ..repair.scoring.problems import is_corpus
-    from ..repair.scoring.tasks import holds_tasks
+    from ..repair.scoring.task_problems import holds_tasks
     from ..repair.synthesis.scores import looks_like_results
 
     if arguments.testcases:
@@ -66,7 +67,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.model and given and given[0] in ("predictions", "endpoint", "llm"):
         raise RepairforgeError(f"--{given[0]} is judged without our model. Leave out --model.")
     if holds_tasks(arguments.source, arguments.encoding):
-        return _run_on_tasks(arguments)
+        return run_on_tasks(arguments, _claim_outputs(arguments))
+    refuse_options(arguments, OF_TASKS, "is for tasks, which `repairforge tasks` makes")
     if is_corpus(arguments.source) and not given:
         return _run_single_step(arguments)
     return _run_on_repairs(arguments)
@@ -105,34 +107,21 @@ def _run_on_repairs(arguments: argparse.Namespace) -> int:
             target=arguments.target,
             columns=columns_from(arguments),
             progress=advance,
-            **_answering(arguments),
+            predictions=arguments.predictions,
+            endpoint=endpoint_from(arguments),
+            requests=arguments.requests,
+            encoding=arguments.encoding,
+            warn=say,
+            **_sample(arguments),
         )
     _write_outputs(arguments, found, outputs)
     print(_as_json(found) if arguments.json else _as_text(found, arguments.classes))
     return 0
 
 
-def _run_on_tasks(arguments: argparse.Namespace) -> int:
-    from ..repair.scoring.tasks import assess_patches
-    from .task_figures import as_json, as_text
-
-    outputs = _claim_outputs(arguments)
-    with progress_bar("task") as advance:
-        found = assess_patches(
-            arguments.source,
-            toolchain=toolchain_from(arguments),
-            workers=arguments.workers,
-            progress=advance,
-            **_answering(arguments),
-        )
-    _write_outputs(arguments, found, outputs)
-    print(as_json(found) if arguments.json else as_text(found, arguments.classes))
-    return 0
-
-
 def _write_outputs(
     arguments: argparse.Namespace,
-    found: "Assessment | PatchAssessment",
+    found: "Assessment",
     outputs: dict[str, "Outputs"],
 ) -> None:
     from ..files.json_lines import write_rows
@@ -151,21 +140,14 @@ def _claim_outputs(arguments: argparse.Namespace) -> dict[str, "Outputs"]:
     from ..files.outputs import Outputs
 
     inputs = [arguments.source, arguments.predictions, arguments.model]
-    if arguments.verdicts and arguments.answers:
-        verdicts, answers = map(os.path.realpath, (arguments.verdicts, arguments.answers))
-        if verdicts == answers:
-            raise RepairforgeError("--verdicts and --answers name one file. Give each its own.")
-    outputs = {kind: Outputs(kind, inputs) for kind in ("verdicts", "answers")}
+    outputs = {kind: Outputs(kind, inputs) for kind in ("verdicts", "answers", "transcripts")}
+    named: dict[str, str] = {}
     for kind, own in outputs.items():
         if place := getattr(arguments, kind):
+            if (first := named.setdefault(os.path.realpath(place), kind)) != kind:
+                raise RepairforgeError(f"--{first} and --{kind} name one file. Give each its own.")
             own.claim(place)
     return outputs
-
-
-def _answering(arguments: argparse.Namespace) -> dict[str, Any]:
-    """Where the answers come from, and for which sample."""
-    given = {name: getattr(arguments, name) for name in ("predictions", "requests", "encoding")}
-    return given | {"endpoint": endpoint_from(arguments), "warn": say} | _sample(arguments)
 
 
 def _sample(arguments: argparse.Namespace) -> dict[str, Any]:
@@ -175,9 +157,10 @@ def _sample(arguments: argparse.Namespace) -> dict[str, Any]:
 def _run_on_results(arguments: argparse.Namespace) -> int:
     from ..repair.synthesis import RunOptions, score_synthesis
 
-    for name in (*_OF_WHOLE_REPAIRS, "model", "limit", "language"):
+    for name in (*_OF_WHOLE_REPAIRS, "model", "limit", "language", *OF_TASKS):
         if getattr(arguments, name):
-            raise RepairforgeError(f"--testcases scores a whole results file. Leave out --{name}.")
+            flag = name.replace("_", "-")
+            raise RepairforgeError(f"--testcases scores a whole results file. Leave out --{flag}.")
     options = RunOptions(
         time_limit=arguments.time_limit,
         cache=arguments.cache,

@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("corpora", nargs="+", metavar="DIR")
     add("--out", required=True, metavar="DIR2", help="gets a file or folder for each split")
-    add("--format", choices=_FORMATS, default="prompt-completion",
+    add("--format", choices=_FORMATS,
         help="TRL masks the prompt of chat-completion; rl is for corpus_reward, "
         "agent for BuildRepair, and verl for compute_score")  # fmt: skip
     add("--target", choices=("line", "diff", "program"), default="line",
@@ -37,6 +37,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--image", metavar="NAME",
         help="for harbor: tasks use images NAME and NAME-verifier, which you build")  # fmt: skip
     add("--base-image", metavar="NAME", help="for harbor: the image to start from")
+    add("--transcripts", action="append", default=[], metavar="FILE",
+        help="write the paid episodes of `evaluate --transcripts`, as chats")  # fmt: skip
+    add("--pass-rates", action="append", default=[], metavar="FILE",
+        help="keep the tasks that these transcripts or verdicts sometimes solve")  # fmt: skip
     add("--workers", type=workers, help="compilers at once (default: one per core)")
     add_toolchain(parser)
 
@@ -57,6 +61,8 @@ def run(arguments: argparse.Namespace) -> int:
             tokenizer=arguments.tokenizer,
             image=arguments.image,
             base_image=arguments.base_image,
+            transcripts=arguments.transcripts,
+            pass_rates=arguments.pass_rates,
             toolchain=toolchain_from(arguments),
             workers=arguments.workers,
             progress=advance,

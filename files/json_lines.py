@@ -3,7 +3,8 @@
 import json
 import os
 import re
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import IO, Any
 
 from ..schemas import Drop, RepairforgeError
@@ -91,12 +92,19 @@ def write_rows(
     place: Place, rows: Iterable[Mapping[str, Any]], outputs: Outputs | None = None
 ) -> int:
     """Write a file whole or not at all, compressed as its name says, and count its rows."""
-    count, outputs = 0, outputs or Outputs("rows")
-    with outputs.writing(place) as stream, compressing(stream, os.fspath(place)) as content:
+    count = 0
+    with writing_rows(place, outputs or Outputs("rows")) as write:
         for row in rows:
-            content.write(json_line(row))
+            write(row)
             count += 1
     return count
+
+
+@contextmanager
+def writing_rows(place: Place, outputs: Outputs) -> Iterator[Callable[[Mapping[str, Any]], object]]:
+    """As `write_rows`, one row at a time."""
+    with outputs.writing(place) as stream, compressing(stream, os.fspath(place)) as content:
+        yield lambda row: content.write(json_line(row))
 
 
 def json_line(row: Mapping[str, Any]) -> bytes:

@@ -3,7 +3,7 @@
 import json
 import os
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -130,15 +130,19 @@ class Client:
         names = ("model", "max_tokens", "temperature", "seed")
         self._settings = {name: getattr(endpoint, name) for name in names}
         self._saved = SavedReplies(endpoint.cache, ascii((endpoint.address, self._settings, *run)))
+        self.saved = self._saved.cache  # The caller may keep its own results beside the replies.
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         self._stopped = self._stopped or RepairforgeError("The run has ended.")
-        # An outage leaves a run unfinished, but a question that always fails must not, for good.
-        has_gaps = self._may_gain_from_resuming and self._saved.has_grown
-        self._saved.close(keep=bool(failure) or has_gaps)
+        self._saved.close(keep=bool(failure) or self.can_resume)
+
+    @property
+    def can_resume(self) -> bool:
+        """After an outage, if this run got further. A question that always fails ends there."""
+        return bool(self._endpoint.cache) and self._may_gain_from_resuming and self._saved.has_grown
 
     def ask(
         self, messages: list[Message], tools: Sequence[object] = (), *, sample: int = 0
@@ -151,7 +155,9 @@ class Client:
         request = self._settings | {"messages": messages, "seed": self._endpoint.seed + sample}
         request |= {"tools": tools} if tools else {}
         try:
-            reply = self.remember([json.dumps(request)], lambda: self._ask_with_retries(request))
+            reply = self.saved.answer(
+                [json.dumps(request)], lambda: self._ask_with_retries(request)
+            )
         except _FlaggedError:
             raise
         except UnansweredError as error:
@@ -166,10 +172,6 @@ class Client:
         self._faults_in_a_row, self._has_answered = 0, True
         self._has_taken_tools |= bool(tools)
         return Reply(*reply)
-
-    def remember(self, key: Sequence[str], work: Callable[[], object]) -> Any:
-        """What `work` gives, as it comes back from JSON. It is saved with this run's replies."""
-        return self._saved.cache.answer(key, work)
 
     def _ask_with_retries(self, request: dict[str, Any]) -> Reply:
         retrying = tenacity.Retrying(
@@ -214,11 +216,10 @@ class Client:
         if setting in _FALLBACKS:
             self._refused_settings.add(setting)
             return self._ask_once(request)
-        fault = self._said(read)
         if read.is_context_full:
-            raise ContextFullError(fault)
+            raise ContextFullError(self._said(read))
         if "tools" in body and read.refuses_tools and not self._has_taken_tools:
-            raise ToolsRefusedError(fault)
+            raise ToolsRefusedError(self._said(read))
         raise self._fault_of(read, response.headers.get("Retry-After", ""))
 
     def _as_accepted(self, fields: dict[str, Any]) -> dict[str, Any]:

@@ -22,10 +22,6 @@ _CALL_IN_TEXT = re.compile(r"<tool_call>(\s*+\{.*?)(?:</tool_call>|\Z)", re.DOTA
 _ID_LENGTH = 9  # Mistral takes no other.
 
 
-class BadCallError(Exception):
-    """Its message is for the model."""
-
-
 class ToolCall(NamedTuple):
     """`arguments` is text, if they are not a JSON object. `reasoning` goes back with the call."""
 
@@ -34,11 +30,16 @@ class ToolCall(NamedTuple):
     arguments: dict[str, Any] | str
     reasoning: Mapping[str, Any]
 
+    @property
+    def keywords(self) -> dict[str, Any]:
+        """Models write null for an argument that they leave out."""
+        given = self.arguments if isinstance(self.arguments, dict) else {}
+        return {name: value for name, value in given.items() if value is not None}
+
     def to_json(self) -> dict[str, Any]:
         """Servers refuse a chat in which an earlier call has bad JSON or an odd name."""
         name = re.sub(r"[^\w-]", "_", self.name, flags=re.ASCII)[:64] or "unnamed"
-        arguments = self.arguments if isinstance(self.arguments, dict) else {}
-        function = {"name": name, "arguments": json.dumps(arguments, ensure_ascii=False)}
+        function = {"name": name, "arguments": json.dumps(self.keywords, ensure_ascii=False)}
         return {"id": self.id, "type": "function", "function": function, **self.reasoning}
 
 
@@ -76,35 +77,20 @@ def read_calls(reply: Reply, used_ids: Collection[str]) -> tuple[str, list[ToolC
     return text, calls
 
 
-def checked_arguments(call: ToolCall, tools: Collection[Schema]) -> dict[str, Any]:
-    """The keywords for the method that `call` names. Raises `BadCallError`."""
+def refusal_of(call: ToolCall, tools: Collection[Schema]) -> str | None:
+    """Why no method can be called so, for the model. A tool checks its own values."""
     known = {one["function"]["name"]: one["function"]["parameters"] for one in tools}
     if isinstance(call.arguments, str):
-        raise BadCallError(
-            f"The arguments are not a JSON object: {call.arguments[:200]}\nSend the call again."
-        )
+        return f"The arguments are not a JSON object: {call.arguments[:200]}\nSend the call again."
     if call.name not in known:
-        raise BadCallError(f"There is no tool {call.name[:80]!r}. Use one of: {', '.join(known)}.")
+        return f"There is no tool {call.name[:80]!r}. Use one of: {', '.join(known)}."
     taken, required = known[call.name]["properties"], known[call.name].get("required", ())
-    given = {name: value for name, value in call.arguments.items() if value is not None}
-    if unknown := [name for name in given if name not in taken]:
+    if unknown := [name for name in call.keywords if name not in taken]:
         listed = ", ".join(taken) or "none"
-        raise BadCallError(f"{call.name} has no argument {unknown[0][:80]!r}. It takes {listed}.")
-    if missing := [name for name in required if name not in given]:
-        raise BadCallError(f"{call.name} needs the argument {missing[0]!r}.")
-    return {name: _typed(name, value, taken[name]["type"]) for name, value in given.items()}
-
-
-def _typed(name: str, value: object, wanted: str) -> object:
-    """Servers that parse calls from XML give every value as text."""
-    if isinstance(value, str) and wanted != "string":
-        with suppress(ValueError, RecursionError):
-            value = json.loads(value.lower())
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    if _JSON_TYPES.get(type(value)) != wanted:
-        raise BadCallError(f"The argument {name!r} must be of type {wanted}.")
-    return value
+        return f"{call.name} has no argument {unknown[0][:80]!r}. It takes {listed}."
+    if missing := [name for name in required if name not in call.keywords]:
+        return f"{call.name} needs the argument {missing[0]!r}."
+    return None
 
 
 def _object_in(given: object) -> dict[str, Any] | str:

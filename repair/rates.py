@@ -9,7 +9,9 @@ _Z = NormalDist().inv_cdf(0.975)
 
 
 class Rate(NamedTuple):
-    hits: int
+    """`hits` has a fraction where a case counts in part, as a task that is sometimes solved."""
+
+    hits: float
     total: int
 
     @classmethod

@@ -24,7 +24,17 @@ _ANSWER_FIELDS = ("repaired", "completion")
 def read_predictions(
     place: Place, ids: Sequence[str], every_id: Collection[str], encoding: str, warn: Warn
 ) -> list[str | None]:
-    """The answer for each of `ids`, which are a sample of `every_id`."""
+    """The answer for each of `ids`, which are some of `every_id`."""
+    samples = read_samples(place, ids, every_id, encoding, warn)
+    if repeated := [name for name, own in zip(ids, samples, strict=True) if len(own) > 1]:
+        raise RepairforgeError(f"{place} repeats the id {repeated[0]!r}. Keep one of them.")
+    return [answer for own in samples for answer in own.values()]
+
+
+def read_samples(
+    place: Place, ids: Sequence[str], every_id: Collection[str], encoding: str, warn: Warn
+) -> list[dict[int, str | None]]:
+    """The answers for each of `ids`, by their `sample` number."""
     answers = _answers_in(place, encoding)
     name, count = Counter(ids).most_common(1)[0]
     if count > 1:
@@ -37,11 +47,11 @@ def read_predictions(
         warn(f"{unknown:,} predictions have the id of no program, and are left out")
     if missing := sum(name not in answers for name in ids):
         warn(f"{missing:,} programs have no prediction, and count as not repaired")
-    return [answers.get(name) for name in ids]
+    return [answers.get(name, {0: None}) for name in ids]
 
 
-def _answers_in(place: Place, encoding: str) -> dict[str, str | None]:
-    answers: dict[str, str | None] = {}
+def _answers_in(place: Place, encoding: str) -> dict[str, dict[int, str | None]]:
+    answers: dict[str, dict[int, str | None]] = {}
     for number, row in json_lines.read_rows(place, encoding):
         if isinstance(row, Drop):
             raise RepairforgeError(f"{row.message}. Mend or remove that line.")
@@ -54,9 +64,11 @@ def _answers_in(place: Place, encoding: str) -> dict[str, str | None]:
                 f"{place}:{number} needs an `id`, and a `repaired` or a `completion` "
                 "that is text or null."
             )
-        if id_text(name) in answers:
+        numbered = id_text(field_of(row, "sample"))
+        sample = int(numbered) if numbered.isdecimal() and len(numbered) < 10 else 0
+        if sample in (own := answers.setdefault(id_text(name), {})):
             raise RepairforgeError(f"{place}:{number} repeats the id {name!r}. Keep one of them.")
-        answers[id_text(name)] = text_of(answer)
+        own[sample] = text_of(answer)
     return answers
 
 

@@ -1,136 +1,121 @@
-"""Scores a model's patches to tasks: those of a set of tasks, or of its `rl` export."""
+"""Attempts at tasks with their verdicts, and the figures that they give."""
 
-import functools
-from collections.abc import Iterator, Sequence
-from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
 
 from ...compiler import Toolchain
-from ...files import Place, Progress, Warn, json_lines
-from ...files.corpus import Corpus
-from ...files.encoding import UTF8
-from ...files.folder import Folder
-from ...files.json_lines import is_json_lines
-from ...judge.patches import BrokenProject, TrueProject, judge_patches, patch_judges
-from ...judge.patches.projects import is_exported_task
+from ...files import Place, Progress, Warn
+from ...judge.patches import judge_patches, patch_judges
 from ...judge.verdicts import Verdict
-from ...llm.client import Message
-from ...pipeline.corpus.export.folder import read_record, split_file
-from ...pipeline.corpus.export.task_prompts import load_task_template, task_prompts
-from ...project.stored_tasks import StoredTasks
-from ...schemas import Language, RepairforgeError
-from ...schemas.tasks import Task
-from ..single_step import no_rows
-from .predictions import ask_model, read_predictions
-from .problems import exported_rows, is_corpus, sample_in_order
-
-if TYPE_CHECKING:
-    from ...llm.client import Endpoint
+from ..rates import Rate
+from .predictions import read_samples
+from .task_problems import TaskChoice, TaskLabels, choose_tasks
 
 
-class PatchAssessment(NamedTuple):
-    """Each list has one entry for each task. `kinds` are those of their first causes."""
+class Effort(NamedTuple):
+    """What an episode took. Tokens are sums over its turns, and None if the server counts none."""
 
-    ids: list[str]
-    answers: list[str | None]
-    verdicts: list[Verdict]
-    kinds: list[str]
-    difficulties: list[str]
-
-
-class _Problem(NamedTuple):
-    """`asked` is an exported row's own prompt, or else the task to write one for."""
-
-    id: str
-    broken: BrokenProject
-    language: str
-    kinds: Sequence[str]
-    difficulty: str
-    asked: Task | str | list[Message]
+    turns: int = 0
+    tool_calls: int = 0
+    bad_calls: int = 0
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
 
 
-def holds_tasks(source: Place, encoding: str = UTF8) -> bool:
-    """Whether it is a set of tasks, an export of one, or a file of an `rl` export of one."""
-    if is_corpus(source):
-        return Corpus(source, records=None).holds_tasks
-    if not is_json_lines(source):
-        return (read_record(Folder.at(source)) or {}).get("records") == "tasks"
-    first = (row for _, row in islice(json_lines.read_rows(source, encoding), 1))
-    return any(isinstance(row, dict) and is_exported_task(row) for row in first)
+class Attempt(NamedTuple):
+    """One answer to a task. Only one that was asked of an endpoint has `ending` and `effort`."""
+
+    task: TaskLabels
+    sample: int
+    answer: str | None
+    verdict: Verdict
+    ending: str | None = None
+    effort: Effort | None = None
 
 
-def assess_patches(
+class TaskFigures:
+    """Over the attempts that have a verdict. Each task weighs the same, however many it has.
+
+    The samples of one task are not independent, so an interval counts tasks and not attempts.
+    """
+
+    def __init__(self, attempts: Iterable[Attempt]) -> None:
+        self.attempts = [one for one in attempts if one.verdict.is_right is not None]
+        by_task = defaultdict(list)
+        for one in self.attempts:
+            by_task[one.task.id].append(one.verdict)
+        self._verdicts = list(by_task.values())
+        self.tasks = len(by_task)
+        self.samples = max(map(len, self._verdicts), default=0)
+        self.right = self._share(lambda one: one.is_right)
+        self.wrong = self._share(lambda one: one.is_wrong)
+        self.unsolved = self._share(lambda one: not one.is_right and not one.is_wrong)
+        self.compiles = self._share(lambda one: one.compiles)
+        self.exact = self._share(lambda one: one.exact)
+
+    def pass_at(self, k: int) -> Rate:
+        """The unbiased estimate of Chen et al. (2021), over the tasks with k attempts or more."""
+        return _mean(
+            1 - Fraction(math.comb(sum(not one.is_right for one in own), k), math.comb(len(own), k))
+            for own in self._verdicts
+            if len(own) >= k
+        )
+
+    def mean_effort(self) -> dict[str, float | None]:
+        """Each field of `Effort`, for one attempt. Empty if no endpoint was asked."""
+        columns = zip(*(one.effort for one in self.attempts if one.effort), strict=True)
+        known = ([one for one in column if one is not None] for column in columns)
+        means = (sum(counts) / len(counts) if counts else None for counts in known)
+        return dict(zip(Effort._fields, means, strict=False))
+
+    def _share(self, holds: Callable[[Verdict], bool | None]) -> Rate:
+        return _mean(
+            Fraction(sum(bool(holds(one)) for one in own), len(own)) for own in self._verdicts
+        )
+
+
+def figures_by(label: str, attempts: Sequence[Attempt]) -> dict[str, TaskFigures]:
+    """`label` is a field of `TaskLabels`. Its commonest value comes first."""
+    grouped = defaultdict(list)
+    for one in attempts:
+        grouped[getattr(one.task, label)].append(one)
+    order = sorted(grouped, key=lambda name: (-len(grouped[name]), name))
+    return {name: TaskFigures(grouped[name]) for name in order}
+
+
+def judge_predictions(
     source: Place,
+    predictions: Place,
+    choice: TaskChoice,
     *,
-    predictions: Place | None = None,
-    endpoint: "Endpoint | None" = None,
-    requests: int = 4,
-    encoding: str = UTF8,
-    split: str = "test",
-    language: Language | None = None,
-    limit: int | None = None,
-    seed: int = 0,
     toolchain: Toolchain | None = None,
     workers: int | None = None,
-    progress: Progress = lambda done, total: None,
+    progress: Progress | None = None,
     warn: Warn = lambda _: None,
-) -> PatchAssessment:
-    """The verdicts on `predictions`, or on the answers of `endpoint`, `requests` at a time."""
-    if bool(predictions) == bool(endpoint):
-        raise RepairforgeError(
-            f"{source} holds tasks. Give their answers by either --predictions or --endpoint."
-        )
-    every = list(
-        _of_set(source, split) if is_corpus(source) else _of_export(source, split, encoding)
-    )
-    chosen = [one for one in every if language in (None, one.language)]
-    if not (problems := sample_in_order(chosen, limit, seed)):
-        raise no_rows(source, split)
-    ids, tasks = [one.id for one in problems], [one.broken for one in problems]
+) -> list[Attempt]:
+    """A task with no prediction gets one attempt, with no answer."""
+    problems, every_id = choose_tasks(source, choice, warn)
+    ids = [one.labels.id for one in problems]
+    samples = read_samples(predictions, ids, every_id, choice.encoding, warn)
+    answered = [
+        (problem, sample, answer)
+        for problem, own in zip(problems, samples, strict=True)
+        for sample, answer in own.items()
+    ]
+    tasks = [problem.open() for problem, _, _ in answered]
     with patch_judges(toolchain, workers) as pool:
-        # A missing compiler is found before any answer is paid for.
         pool.map(lambda judge, one: judge.prepare(one), list({task.project for task in tasks}))
-        if endpoint:
-            answers = ask_model(endpoint, list(map(_question, problems)), requests, progress, warn)
-        else:
-            every_id = [one.id for one in every]
-            answers = read_predictions(predictions or "", ids, every_id, encoding, warn)
-        verdicts = judge_patches(pool, tasks, answers, progress=progress)
-    if unjudged := [one.reason for one in verdicts if one.equivalent is None]:
-        warn(f"{len(unjudged):,} answers are left out of the figures. The first {unjudged[0]}")
-    kinds = [one.kinds[0] if one.kinds else "unknown" for one in problems]
-    return PatchAssessment(ids, answers, verdicts, kinds, [one.difficulty for one in problems])
+        verdicts = judge_patches(pool, tasks, [one for _, _, one in answered], progress=progress)
+    return [
+        Attempt(problem.labels, sample, answer, verdict)
+        for (problem, sample, answer), verdict in zip(answered, verdicts, strict=True)
+    ]
 
 
-def _of_set(source: Place, split: str) -> Iterator[_Problem]:
-    stored = StoredTasks(source)
-    project = functools.cache(lambda name: TrueProject(stored.codebase(name)))
-    for task in stored.tasks(split):
-        broken = BrokenProject.of_task(task, project(task.project))
-        yield _Problem(task.id, broken, task.language, task.kinds, task.difficulty, task)
-
-
-def _of_export(source: Place, split: str, encoding: str) -> Iterator[_Problem]:
-    if not is_json_lines(source):
-        if not (folder := Folder.at(source)).exists(split_file(split)):
-            return
-        source = f"{folder.url}/{split_file(split)}"
-    for row, export in exported_rows(source, encoding, is_exported_task):
-        kinds = row.get("kinds")
-        yield _Problem(
-            row["id"],
-            BrokenProject.of_exported(row, export),
-            str(row.get("language")),
-            list(map(str, kinds)) if isinstance(kinds, list) else [],
-            str(row.get("difficulty") or "unknown"),
-            row.get("prompt") or "",
-        )
-
-
-def _question(problem: _Problem) -> list[Message]:
-    if isinstance(asked := problem.asked, Task):
-        asked = next(task_prompts(asked, problem.broken.files, _default_template()))
-    return asked if isinstance(asked, list) else [{"role": "user", "content": str(asked)}]
-
-
-_default_template = functools.cache(lambda: load_task_template(None))
+def _mean(shares: Iterable[Fraction]) -> Rate:
+    listed = list(shares)
+    hits = sum(listed, Fraction())
+    return Rate(int(hits) if hits.denominator == 1 else float(hits), len(listed))

@@ -27,6 +27,9 @@ LEFT_OUT = {
     "silent_mistake": "cannot be answered without mending a mistake that compiles",
     "not_shown": "need something that their prompt does not show",
     "unchecked": "cannot be checked for a mistake that compiles",
+    "not_played": "have no attempt with a verdict",
+    "never_solved": "the model never solved",
+    "always_solved": "the model always solved",
     "other_difficulty": "are of another difficulty",
     "repeated": "repeat another corpus's row, or its program in another split",
 }

@@ -42,6 +42,10 @@ class TaskFormat:
         self.write(task, split, columns)
         return None
 
+    def rows_for(self, task: Task) -> int:
+        """How many rows `add` wrote for a task that it did not leave out."""
+        return 1
+
     def finish(self) -> None:
         """Called after the last task."""
         self._files.finish()

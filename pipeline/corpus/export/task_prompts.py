@@ -24,10 +24,11 @@ This change has just been made. It is intended, so do not undo it:
 {% endif %}
 """
 _EXCERPTS = "These are parts of the project's files as they now stand:\n\n{{ excerpts }}\n\n"
+ASKS_FOR_PATCH = "Answer with a unified diff."
 _INSTRUCTION = (
     "Make the project build, and change nothing else. The log stops at the first file that "
     "fails, so look for more errors in all that is shown. Mend their causes: do not silence "
-    "warnings, remove working code, add files or edit the build. Answer with a unified diff."
+    f"warnings, remove working code, add files or edit the build. {ASKS_FOR_PATCH}"
 )
 _AGENT_INSTRUCTION = (
     "Edit the project's files so that it builds, and change nothing else. The log stops at the "

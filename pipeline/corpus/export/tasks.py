@@ -1,7 +1,7 @@
 """Chooses the tasks to export, and hands each to a format."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from ....files import Progress
@@ -18,12 +18,20 @@ TASK_FORMATS: dict[str, type[TaskFormat]] = {"agent": AgentFormat, "harbor": Har
 
 
 class TaskExport:
-    """`most_per_source` bounds the tasks that fail first in one source file."""
+    """`most_per_source` bounds the tasks that fail first in one source file.
+
+    With `outcomes`, which are those of each task's attempts, only tasks that had both are kept.
+    """
 
     def __init__(
-        self, sets: Sequence[StoredTasks], format: TaskFormat, most_per_source: int | None
+        self,
+        sets: Sequence[StoredTasks],
+        format: TaskFormat,
+        most_per_source: int | None,
+        outcomes: Mapping[str, Collection[bool]] | None = None,
     ) -> None:
         self._sets, self._format, self._most = sets, format, most_per_source
+        self._outcomes = outcomes
         self.counts, self.left_out = Counter[str](), Counter[str]()
         self.faults: set[str] = set()
         self._taken = Counter[tuple[str, str]]()
@@ -44,7 +52,7 @@ class TaskExport:
                     self.left_out[reason] += 1
                 else:
                     self._note_licence(stored, task.project)
-                    self.counts[split] += 1
+                    self.counts[split] += self._format.rows_for(task)
                     self._taken[source] += 1
             progress(done, total)
         self._format.finish()
@@ -57,7 +65,11 @@ class TaskExport:
             return "other_difficulty"
         if len(self._sets) > 1 and self._is_repeated(task, split):
             return "repeated"
-        return None
+        if self._outcomes is None:
+            return None
+        if not (outcomes := self._outcomes.get(task.id)):
+            return "not_played"
+        return "always_solved" if all(outcomes) else None if any(outcomes) else "never_solved"
 
     def _is_repeated(self, task: Task, split: str) -> bool:
         """Each set was split by itself, so two may hold one file or commit on different sides."""

@@ -16,6 +16,7 @@ from ....judge.verdicts import Judge, judges, server_of
 from ....project.context_references import context_reference
 from ....project.stored_tasks import StoredTasks
 from ....schemas import SPLITS, RepairforgeError, content_hash
+from .chats import CHAT_FORMATS, TranscriptFormat
 from .difficulty import DIFFICULTIES
 from .examples import LEFT_OUT, Examiner, Recipe
 from .folder import NOTICES, ExportWriter, notices_in, writing_export
@@ -25,6 +26,7 @@ from .task_formats import TaskFormat
 from .task_prompts import load_agent_template, load_task_template
 from .tasks import TASK_FORMATS, TaskExport
 from .token_limit import token_limit
+from .transcripts import outcomes_in, paid_chats
 
 _COLUMNS = (
     *("id", "source", "program_id", "license", "correct_code", "target_line", "target_text"),
@@ -37,7 +39,7 @@ def export_corpus(
     place: Place | Sequence[Place],
     out: Place,
     *,
-    format: str = "prompt-completion",
+    format: str | None = None,
     target: str = "line",
     template: Place | None = None,
     difficulty: str | Collection[str] | None = None,
@@ -46,6 +48,8 @@ def export_corpus(
     tokenizer: str | None = None,
     image: str | None = None,
     base_image: str | None = None,
+    transcripts: Place | Sequence[Place] = (),
+    pass_rates: Place | Sequence[Place] = (),
     toolchain: Toolchain | None = None,
     workers: int | None = None,
     progress: Progress = lambda done, total: None,
@@ -55,8 +59,17 @@ def export_corpus(
 
     `place` is a corpus or several, of rows or of tasks. `template` is a Jinja file for the prompt.
     An earlier export in `out` is replaced. `warn` is told how many rows are left out, and why.
+
+    `transcripts` and `pass_rates` are files that `evaluate` wrote. `format` defaults to `chat` with
+    `transcripts`, and else to `prompt-completion`.
     """
-    places = [place] if isinstance(place, str | os.PathLike) else list(place)
+    places, transcripts, pass_rates = map(_listed, (place, transcripts, pass_rates))
+    format = format or ("chat" if transcripts else "prompt-completion")
+    if transcripts and (format not in CHAT_FORMATS or template):
+        raise RepairforgeError(
+            "--transcripts writes chats as they were played. Leave out --template, and use "
+            "--format chat or chat-completion."
+        )
     levels = difficulty.split(",") if isinstance(difficulty, str) else difficulty or DIFFICULTIES
     _check_choices(format, target, levels, max_per_program)
     if tokenizer and max_tokens is None:
@@ -67,6 +80,8 @@ def export_corpus(
     records = Corpus(places[0], records=None).manifest.records if places else "rows"
     if (holds_tasks := records == "tasks") and target == "program":
         raise RepairforgeError("The answer to a task is a patch. Leave out --target.")
+    if (transcripts or pass_rates) and not holds_tasks:
+        raise RepairforgeError("--transcripts and --pass-rates take tasks, and not rows.")
     if format in TASK_FORMATS and not holds_tasks:
         raise RepairforgeError(
             f"--format {format} takes tasks, and this is a corpus of rows. "
@@ -78,13 +93,18 @@ def export_corpus(
     recipe = Recipe(format, target, loaded, limit, levels, image, base_image)
     corpora = [Corpus(one, records) for one in places]
     with (
-        writing_export(out, (*places, template, tokenizer)) as writer,
+        writing_export(out, (*places, template, tokenizer, *transcripts, *pass_rates)) as writer,
         judges(toolchain, workers) as pool,
     ):
         export: TaskExport | _Export
         if holds_tasks:
-            task_format = TASK_FORMATS.get(format, TaskFormat)(recipe, writer)
-            export = TaskExport(list(map(StoredTasks, places)), task_format, max_per_program)
+            task_format = (
+                TranscriptFormat(recipe, writer, paid_chats(transcripts))
+                if transcripts
+                else TASK_FORMATS.get(format, TaskFormat)(recipe, writer)
+            )
+            sets, outcomes = list(map(StoredTasks, places)), outcomes_in(pass_rates)
+            export = TaskExport(sets, task_format, max_per_program, outcomes)
         else:
             export = _Export(corpora, recipe, max_per_program, writer, pool)
         export.write(progress)
@@ -218,6 +238,10 @@ class _Export:
         if self._recipe.format == "verl":  # An `rl` export of rows is judged under any compiler.
             columns["compiler"] = row["compiler"]
         return {**columns, "target": self._recipe.target, "context": self._contexts[key]}
+
+
+def _listed(places: Place | Sequence[Place]) -> list[Place]:
+    return [places] if isinstance(places, str | os.PathLike) else list(places)
 
 
 def _program(row: Row) -> str:

@@ -72,7 +72,8 @@ def test_an_endpoint_is_asked_what_an_export_asks(cli, made, tasks, export, serv
     prompts = [row["prompt"] for row in export("--format", "rl")]
     for source in (made, tmp_path / "export", tmp_path / "export/test.jsonl"):
         server = serve_chat(*(task.fix_patch for task in tasks))
-        result = cli("evaluate", source, *server.flags, "--requests", 1, "--workers", 1, "--json")
+        options = ("--requests", 1, "--workers", 1, "--json", *["--no-tools"] * (source == made))
+        result = cli("evaluate", source, *server.flags, *options)
         assert json.loads(result.out)["right"]["hits"] == COUNT
         assert server.prompts == prompts
 

@@ -1,0 +1,1 @@
+"""A model at an endpoint plays tasks, for `evaluate`."""
