@@ -19,7 +19,7 @@ _MOST_LISTED = 15
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("broken", nargs="+", metavar="BROKEN",
-        help="programs that fail to compile, in any form, or the logs of builds")  # fmt: skip
+        help="programs that fail to compile, logs of builds, or tasks from history")  # fmt: skip
     add("--out", required=True, metavar="FILE", help="the mix to write, for `corpus --mix FILE`")
     add("--tasks", metavar="DIR",
         help="refit the mix of breaks that made these tasks, for `tasks --mix FILE`")  # fmt: skip
@@ -43,6 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
     from ..perturb.mix_file import SHIPPED, name_for
     from ..pipeline.corpus.calibrate.calibration import calibrate_mix
     from ..pipeline.corpus.calibrate.samples import ENOUGH_ERRORS
+    from ..pipeline.corpus.real_tasks import separate_tasks
 
     folder, file = Folder.holding(arguments.out)
     if arguments.out.endswith("/"):
@@ -80,6 +81,8 @@ def run(arguments: argparse.Namespace) -> int:
     _summarize(found, arguments.out)
     if arguments.refit:
         print(f"The mix was then fitted again, to all {used:,}.")
+    if separate_tasks(arguments.broken)[0]:
+        print("This mix is for `corpus`. To fit one for `tasks`, add --tasks DIR.")
     if found.is_sample_small:
         say(
             f"Warning: a sample of {found.fitted_on + found.held_back} programs is too small. "

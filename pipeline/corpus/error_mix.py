@@ -1,7 +1,8 @@
-"""Reads real errors: the first of each broken program, and of each compile in a build's log."""
+"""Reads real errors: the first of each broken program, task from history, or compile in a log."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from ..build.filters import token_key
 from ..sources import ReadOptions, read_programs
 from .build_logs import errors_of_logs, separate_logs
 from .likeness import RealError
+from .real_tasks import errors_of_tasks, separate_tasks
 
 MOST_PROGRAMS = 20_000
 
@@ -40,11 +42,15 @@ def read_real_errors(
     class_of: Callable[[Unit, Compiler], str] = first_class,
 ) -> RealErrors:
     """Up to `most` programs are compiled. `distinct` takes one of those with the same tokens."""
-    logs, others = separate_logs(sources)
+    tasks, others = separate_tasks(sources)
+    logs, others = separate_logs(others)
     errors, left_out = errors_of_logs(logs, reading or ReadOptions())
+    of_tasks, unused = errors_of_tasks(tasks)
+    errors, left_out = errors + of_tasks, left_out + unused
     programs: list[Program] = []
-    if others or not logs:
-        programs, unread = sample_programs(others, reading, most, broken=True)
+    if others or not (logs or tasks):
+        found, unread = sample_programs(others, reading, most, broken=True)
+        programs = [replace(one, code=one.broken or one.code) for one in found]
         left_out += unread
     seen: set[str] = set()
     for program in sorted(programs, key=by_headers):

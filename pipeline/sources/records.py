@@ -49,7 +49,10 @@ def malformed(place: str, problem: str) -> Drop:
 def to_program(
     record: Record | Drop, source: str, options: ReadOptions, *, broken: bool = False
 ) -> Program | Drop:
-    """With `broken`, it is the programs that fail to compile that are wanted."""
+    """With `broken`, it is the programs that fail to compile that are wanted.
+
+    A pair is both kinds at once: `code` has its fix, and `broken` the program that fails.
+    """
     found = record if isinstance(record, Drop) else _convert(record, options, broken)
     if options.anonymize:
         found = _anonymized(found)
@@ -90,7 +93,7 @@ def _convert(record: Record, options: ReadOptions, broken: bool) -> Program | Dr
         return Drop(name, COMPILES, record.judgement.rejection or "accepted")
     if named and not language:
         return Drop(name, "other_language", named)
-    fix = None if broken or options.pairs is False else _fix_in(fields.get("fixed"))
+    fix = None if options.pairs is False else _fix_in(fields.get("fixed"))
     if record.judgement.rejection and options.accepted_only and not (broken or fix):
         return Drop(name, "not_accepted", record.judgement.rejection)
     code = fields.get("code")

@@ -13,6 +13,7 @@ from ....schemas import Language, RepairforgeError
 from ...sources import ReadOptions
 from ..build_logs import errors_of_logs, separate_logs
 from ..likeness import Likeness, RealError, Shares, compare, divergence, shares_by_problem
+from ..real_tasks import INVENTED, errors_of_tasks, separate_tasks
 from .causes import LINK, cause_of, family_of
 from .samples import FEWEST_ERRORS, split_by_problem
 from .weights import fit_weights
@@ -126,8 +127,8 @@ def calibrate_breaks(
             for language, own in yields.items()
         )
         raise RepairforgeError(
-            f"Too little to fit on ({sizes}). One language needs {FEWEST_ERRORS} errors in the "
-            f"logs, and {_FEWEST_TASKS} tasks in {tasks}."
+            f"Too little to fit on ({sizes}). One language needs {FEWEST_ERRORS} real errors, "
+            f"and {_FEWEST_TASKS} invented tasks in {tasks}."
         )
     return BreakCalibration(mix, fits, +left_out)
 
@@ -137,21 +138,30 @@ def read_yields(tasks: Place) -> tuple[BreakMix, dict[Language, Yields]]:
     corpus = Corpus(tasks, records="tasks")
     mix = break_mix_from(corpus.manifest.settings.get("mix"), f"The mix of {tasks}")
     made: dict[Language, list[tuple[str, str]]] = {"c": [], "cpp": []}
-    for row in corpus.rows(columns=["language", "kinds", "error_path", "error_message"]):
+    rows = corpus.rows(columns=["origin", "language", "kinds", "error_path", "error_message"])
+    for row in (one for one in rows if one["origin"] == INVENTED):
         cause = cause_of(row["error_message"], row["language"]) if row["error_path"] else LINK
         made[row["language"]].append((row["kinds"][0], cause))
+    if not any(made.values()):
+        raise RepairforgeError(
+            f"{tasks} holds no invented tasks. Name tasks from history before --tasks, "
+            "and after it a set made with --from mutations."
+        )
     return mix, {language: Yields(mix.shares(language), own) for language, own in made.items()}
 
 
 def read_causes(
     sources: Sequence[Place], reading: ReadOptions | None = None
 ) -> tuple[list[RealError], Counter[str]]:
-    """From logs, and from JSON Lines whose rows have an `error_message` and a `language`."""
+    """From tasks of history, logs, and JSON Lines with an `error_message` and a `language`."""
+    tasks, sources = separate_tasks(sources)
     tables = [one for one in sources if is_json_lines(one)]
     logs, others = separate_logs([one for one in sources if one not in tables])
     if others and not logs:
         raise RepairforgeError(f"{others[0]} is missing, or has no log (.log, .txt or .err).")
     errors, left_out = errors_of_logs(logs, reading or ReadOptions(), class_of=cause_of)
+    of_tasks, unused = errors_of_tasks(tasks, class_of=cause_of)
+    errors, left_out = errors + of_tasks, left_out + unused
     for place, row in (found for table in tables for found in read_objects(table)):
         message, spelled = row.get("error_message"), str(row.get("language")).strip().lower()
         if not isinstance(message, str) or spelled not in ("c", "cpp", "c++"):

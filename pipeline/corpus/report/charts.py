@@ -48,7 +48,7 @@ def histogram(distances: Mapping[int, int]) -> dict[int, int]:
 
 def compare(survey: Survey, errors: Sequence[likeness.RealError]) -> Comparison:
     """C and C++ word the same mistake differently, so only shared languages are compared."""
-    own_languages = {language for _, language in survey.classes}
+    own_languages = {language for _, language in survey.compared}
     errors = [one for one in errors if one.language in own_languages] or errors
     languages = sorted(own_languages & {one.language for one in errors} or own_languages)
     real = Counter(one.name for one in errors)

@@ -22,9 +22,11 @@ from ....schemas.manifest import Manifest
 from ...sources import ReadOptions
 from ..error_mix import read_real_errors
 from ..likeness import Likeness, RealError
+from ..real_tasks import separate_tasks, task_rows
 from . import charts
 from .examples import choose_examples
 from .funnel import counts_of, funnel
+from .side_by_side import SideBySide, side_by_side
 from .survey import Survey, survey_corpus
 from .tasks import survey_tasks, task_examples, task_funnel
 
@@ -33,7 +35,10 @@ _DEFAULT_NAME = "report.html"
 
 @dataclass(frozen=True, kw_only=True)
 class Report:
-    """Where the page is. The last three fields are None without real errors to compare."""
+    """Where the page is. The figures are None without real errors to compare.
+
+    `beside` is None unless invented tasks are compared with tasks from history.
+    """
 
     path: str
     rows: int
@@ -41,6 +46,7 @@ class Report:
     divergence: float | None
     coverage: float | None
     likeness: Likeness | None = None
+    beside: SideBySide | None = None
 
 
 def report_corpus(
@@ -54,8 +60,8 @@ def report_corpus(
 ) -> Report:
     """Write the page to `out`: by default `report.html` in a local corpus, or else right here.
 
-    `against` names build logs or real broken programs, which `reading` and `toolchain` read.
-    `progress` is told the shards read.
+    `against` names tasks from history, build logs, or real broken programs, which `reading` and
+    `toolchain` read. `progress` is told the shards read.
     """
     corpus = Corpus(place, records=None)
     if not corpus.manifest.rows:
@@ -65,7 +71,10 @@ def report_corpus(
     real = _real_errors(against, reading or ReadOptions(), toolchain) if against else None
     survey = (survey_tasks if corpus.holds_tasks else survey_corpus)(corpus, progress)
     comparison = charts.compare(survey, real) if real else None
+    history = separate_tasks(against)[0] if corpus.holds_tasks else []
+    beside = side_by_side(task_rows(corpus), history) if history else None
     context = _context(corpus, survey, comparison)
+    context["beside"] = beside
     context["against"] = [posixpath.basename(Folder.at(source).url) for source in against]
     outputs.write(page, _render(context).encode(errors="replace"))
     return Report(
@@ -75,6 +84,7 @@ def report_corpus(
         divergence=comparison.likeness.distance if comparison else None,
         coverage=comparison.likeness.coverage if comparison else None,
         likeness=comparison.likeness if comparison else None,
+        beside=beside,
     )
 
 

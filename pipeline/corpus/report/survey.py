@@ -38,10 +38,15 @@ class Survey:
         default_factory=lambda: defaultdict(list)
     )
 
+    @property
+    def compared(self) -> Counter[tuple[str, str]]:
+        """The part of `classes` that is set against real errors."""
+        return self.classes
+
     def classes_in(self, *languages: str) -> Counter[str]:
-        """Rows by error class: those of `languages`, or all."""
+        """The compared rows by error class: those of `languages`, or all."""
         counts: Counter[str] = Counter()
-        for (name, language), count in self.classes.items():
+        for (name, language), count in self.compared.items():
             if not languages or language in languages:
                 counts[name] += count
         return counts

@@ -9,6 +9,7 @@ from typing import Any
 from ....files.corpus import Corpus
 from ....schemas import SPLITS
 from ....schemas.manifest import Manifest
+from ..real_tasks import INVENTED
 from .examples import ShownLine
 from .funnel import Stage, counts_of, stage_of
 from .survey import Row, Survey
@@ -30,6 +31,11 @@ class TaskSurvey(Survey):
     """`causes` counts tasks by the kind of their first cause, and their difficulty."""
 
     traits: Counter[str] = field(default_factory=Counter)
+    invented: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+    @property
+    def compared(self) -> Counter[tuple[str, str]]:
+        return self.invented or self.classes
 
 
 def survey_tasks(corpus: Corpus, progress: Callable[[int, int], None]) -> TaskSurvey:
@@ -65,10 +71,12 @@ def task_examples(survey: Survey, charted_classes: set[str]) -> list[dict[str, A
 
 
 def _add(survey: TaskSurvey, row: Row) -> None:
-    kind = (row["kinds"] or ["unknown"])[0]
+    kind = (row["kinds"] or [row["origin"]])[0]
     edited = {line[6:] for line in row["fix_patch"].split("\n") if line.startswith("+++ b/")}
     row["is_elsewhere"] = edited != {row["error_path"]}
     survey.classes[row["error_class"], row["language"]] += 1
+    if row["origin"] == INVENTED:
+        survey.invented[row["error_class"], row["language"]] += 1
     survey.causes[kind, row["difficulty"]] += 1
     survey.traits.update(
         elsewhere=row["is_elsewhere"], link=not row["error_path"], change=bool(row["change"])

@@ -2,14 +2,21 @@
 
 import json
 import re
+from dataclasses import asdict
 
+import pyarrow as pa
 import pytest
+from repairforge.files.corpus import Corpus
+from repairforge.files.patch import make_patch
 from repairforge.perturb.breaks.mix import break_modules, format_break_mix, load_break_mix
+from repairforge.pipeline.build.shards import encode_shard
 from repairforge.pipeline.corpus.calibrate.breaks import Yields
 from repairforge.pipeline.corpus.calibrate.causes import LINK, cause_of
 from repairforge.pipeline.corpus.likeness import RealError
+from repairforge.pipeline.corpus.report import report_corpus
 from repairforge.pipeline.stages.run_tasks import SAMPLE_PROJECTS
 from repairforge.schemas import RepairforgeError
+from repairforge.schemas.tasks import TASK_SCHEMA
 
 START = "[c]\nlost_semicolon = 1\nunused_variable = 1\npointer_for_reference = 1\n"
 UNUSED = "unused variable \u2018n\u2019 [-Werror=unused-variable]"
@@ -85,6 +92,67 @@ def test_the_command_fits_a_mix_that_tasks_takes(form, tasks, cli, tmp_path):
     mix = load_break_mix(tmp_path / "team.toml")
     assert mix.name == "team"
     assert mix.c["unused_variable"] > 3 * mix.c["pointer_for_reference"] > 0
+
+
+@pytest.fixture(scope="module")
+def both(tasks, tmp_path_factory):
+    """The invented tasks, with 30 replayed ones that edit a header too, and 10 real ones."""
+    folder, corpus = tmp_path_factory.mktemp("both"), Corpus(tasks, "tasks")
+    rows = list(corpus.rows())
+    two_files = make_patch({"a.c": "a\nb\nc\n", "a.h": "a\n"}, {"a.c": "A\nB\nC\n", "a.h": "A\n"})
+    one_line = make_patch({"a.c": "a\n"}, {"a.c": "A\n"})
+    for at in range(40):
+        origin, message, fix = (
+            ("real", SEMICOLON, one_line) if at < 10 else ("replayed", UNUSED, two_files)
+        )
+        own = {
+            "id": f"{at}",
+            "origin": origin,
+            "commit": f"{at}",
+            "date": "2024-05-31",
+            "kinds": [],
+        }
+        rows.append(
+            rows[0] | own | {"error_path": "a.c", "error_message": message, "fix_patch": fix}
+        )
+    shard, content = encode_shard("train-c-00000", [pa.Table.from_pylist(rows, TASK_SCHEMA)])
+    (folder / "data").mkdir()
+    (folder / shard.path).write_bytes(content)
+    manifest = corpus.manifest.to_json() | {"shards": [asdict(shard)]}
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    return folder
+
+
+def test_a_report_sets_invented_tasks_beside_historys(tasks, both, cli, tmp_path):
+    report = report_corpus(tasks, tmp_path / "a.html", against=[both])
+    assert report.beside.sizes == {"invented": 100, "replayed": 30, "real": 10}
+    whole = {
+        (origin, value)
+        for aspect in report.beside.aspects
+        for value, shares in aspect.shares.items()
+        for origin, share in shares.items()
+        if share == 1 and origin != "invented"
+    }
+    assert whole == {
+        *(("replayed", one) for one in ("unused", "4 to 10 lines", "2 files", "a header")),
+        *(("real", one) for one in ("syntax", "1 line", "the error's file", "sources only")),
+    }
+    assert "Size of the fix" in (tmp_path / "a.html").read_text()
+    # In a set with both, history's tasks are not compared with themselves.
+    mixed = report_corpus(both, tmp_path / "b.html", against=[both])
+    assert (mixed.beside, mixed.likeness) == (report.beside, report.likeness)
+    printed = cli("report", tasks, "--against", both, "--out", tmp_path / "c.html").out
+    assert re.search(r"\n  2 files +[\d.]+% +100.0% +0.0%\n", printed)
+
+
+def test_a_mix_is_fitted_to_historys_tasks(tasks, both, cli, tmp_path):
+    result = cli("calibrate", both, "--tasks", both, "--out", tmp_path / "team.toml")
+    assert result.status == 0, result.err
+    assert "fitted to 32 errors" in result.out
+    mix = load_break_mix(tmp_path / "team.toml").c
+    assert mix["unused_variable"] > mix["lost_semicolon"] > mix["pointer_for_reference"]
+    refused = cli("calibrate", tasks, "--tasks", tasks, "--out", tmp_path / "other.toml")
+    assert "only invented tasks" in refused.err
 
 
 def test_too_few_errors_are_refused(tasks, cli, tmp_path):
