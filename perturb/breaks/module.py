@@ -25,14 +25,18 @@ class Break:
     use of a name that nothing declares. The first site is in the scene's source or a header of it.
 
     `before` are the further edits that give the state before the change. Undone, they are the
-    task's `change`. The first error must match the pattern `expects`. It comes at `stage`: some
-    warnings come only when code is generated. `evidence` has the file, start and end of each
-    declaration that the fix has to be worked out from.
+    task's `change`. `brought` are those edits of the sites that the change made, so that the state
+    before it lacks them.
+
+    The first error must match the pattern `expects`. It comes at `stage`: some warnings come only
+    when code is generated. `evidence` has the file, start and end of each declaration that the fix
+    has to be worked out from.
     """
 
     sites: Sequence[Sequence[Edit]]
     expects: str
     before: Sequence[Edit] = ()
+    brought: Sequence[Edit] = ()
     evidence: Sequence[tuple[str, int, int]] = ()
     stage: Stage = "parse"
     is_certain: bool = False

@@ -11,6 +11,7 @@ from ....project.symbols import Declared
 from ....syntax import Source
 from ....syntax.symbols import Function, Parameter, Symbol
 from ....syntax.words import BASIC_TYPES, C_LIBRARY_TYPES
+from .callers import uses_of_parameter
 from .editing import indent_at, line_end, without_item
 from .leaving import InterfaceChange
 
@@ -40,10 +41,7 @@ class Calls:
         return {use: words(use.source, own[number]) for use, own in self.arguments.items()}
 
     def in_body(self, number: int) -> list[int]:
-        """Where the definition uses a parameter, in its body or its initialisers."""
-        source, declared = self.definition.source, self.parameters[number].index
-        span = range(self.definition.symbol.parameters.stop, self.definition.symbol.body.stop)
-        return [at for at in span if (one := source.uses.get(at)) and one.index == declared]
+        return uses_of_parameter(self.definition, number)
 
     def without_parameter(self, number: int) -> Iterator[Edit]:
         for one in self.functions:

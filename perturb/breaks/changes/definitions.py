@@ -46,6 +46,12 @@ def exported(scene: Scene, rng: Random) -> Iterator[tuple[Declared[Function], De
             yield definition, alike[0]
 
 
+def variants_of(scene: Scene, definition: Declared[Function]) -> list[Declared[Function]]:
+    """Its definitions for other platforms, which the build leaves out."""
+    entity = entities_of(scene.symbols).of(definition)
+    return [one for one in (entity.functions if entity else ()) if not one.is_active]
+
+
 def has_specifier(function: Declared[Function], *wanted: str) -> bool:
     return any(one in wanted for one in words(function.source, function.symbol.specifiers))
 

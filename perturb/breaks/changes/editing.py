@@ -137,7 +137,8 @@ def _shifts(code: str, start: int, edits: Sequence[Edit]) -> Iterator[Edit]:
     if gap := _PADDING.search(code, max(one.end for one in edits), end):
         at = column(gap.end())
         around = code[line_start(code, max(start - 1, 0)) : start], code[end : line_end(code, end)]
-        if any(re.fullmatch(r" \S", one.expandtabs()[at - 1 : at + 1]) for one in around):
+        is_column = any(re.fullmatch(r" \S", one.expandtabs()[at - 1 : at + 1]) for one in around)
+        if is_column or code.startswith("\\\n", gap.end()):
             yield Edit(*gap.span(), " " * max(1, len(gap[0]) - growth(at)), path)
             return
     line, aligned_at = code[start:end].expandtabs(), None

@@ -27,29 +27,7 @@ _VERB_GROUPS = """
 """
 _NOUNS, _VERBS = ([one.split() for one in it.split(",")] for it in (_NOUN_GROUPS, _VERB_GROUPS))
 _SMALL_WORDS = frozenset(
-    [
-        "a",
-        "and",
-        "as",
-        "at",
-        "by",
-        "for",
-        "from",
-        "get",
-        "has",
-        "if",
-        "in",
-        "is",
-        "no",
-        "not",
-        "of",
-        "on",
-        "or",
-        "set",
-        "t",
-        "to",
-        "with",
-    ]
+    "a and as at by for from get has if in is no not of on or set t to with".split()  # noqa: SIM905
 )
 _FAMILIES = {
     "function": names.for_function,
@@ -64,7 +42,7 @@ def old_name(symbols: Symbols, name: str, role: str, rng: Random, owner: str = "
     likely = [
         *(one for one in known if is_in_style(name, one) and not name.endswith(f"_{one}")),
         *_reworded(name, role),
-        *_shortened(name),
+        *_shortened(symbols, name),
     ]
     for options in (likely, list(_lengthened(name, role, owner))):
         free = [one for one in options if one not in symbols.words and one not in RESERVED["cpp"]]
@@ -114,8 +92,8 @@ def _reworded(name: str, role: str) -> Iterator[str]:
                 yield name[: word.start()] + _cased(other, word[0]) + name[word.end() :]
 
 
-def _shortened(name: str) -> Iterator[str]:
-    """With a word lost. The first is kept, since it is the project's prefix or the verb."""
+def _shortened(symbols: Symbols, name: str) -> Iterator[str]:
+    """With a word lost. Not the first, the prefix or the verb; nor one that sets it apart."""
     words = list(_WORD.finditer(name))
     full = [one for one in words if one[0].lower() not in _SMALL_WORDS and len(one[0]) > 1]
     for before, word in pairwise(words) if len(full) > 2 else ():
@@ -124,7 +102,10 @@ def _shortened(name: str) -> Iterator[str]:
             and not name[word.end() :][:1].isdigit()
             and (before in full or word is not words[-1])
         ):
-            yield name[: before.end()] + name[word.end() :]
+            start, end = name[: word.start()], name[word.end() :]
+            alike = (one for one in symbols.words if one.startswith(start) and one.endswith(end))
+            if all(one.startswith(name) for one in alike):
+                yield name[: before.end()] + end
 
 
 def _lengthened(name: str, role: str, owner: str) -> Iterator[str]:

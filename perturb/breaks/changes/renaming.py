@@ -31,6 +31,10 @@ class Rename(InterfaceChange):
 
 def earlier_name(scene: Scene, entity: Entity, rng: Random) -> str | None:
     symbol = entity.declarations[0].symbol if entity.declarations else None
+    # A directive that tests the name is about another library's macro.
+    tested = re.compile(rf"(ifn?def|undef|defined)[ (]+{entity.name}\b")
+    if symbol and any(tested.search(scene.symbols.codebase.files[at]) for at, _ in entity.mentions):
+        return None
     role = symbol.role if symbol else "macro"
     is_constant = role == "variable" and re.fullmatch(r"k[A-Z]\w*|[A-Z\d_]+", entity.name)
     owner = symbol.owner if symbol else ""

@@ -3,50 +3,68 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import starmap
 
 from ....files.edits import Edit
-from ....project.symbols import Declared
-from ....syntax.symbols import Function
+from ....project.entities import entities_of
+from ....project.symbols import Declared, Symbols
+from ....syntax.symbols import Function, Record
+from .callers import all_call_on_mutable, all_pass_mutable, may_be_retyped, uses_of_parameter
 from .calls import sort_of, type_span, words
 from .editing import removed, replaced
 
 # Each differs from its key on every platform.
 _NARROWER = {
-    "size_t": ("int",), "ssize_t": ("unsigned",), "uint64_t": ("uint32_t",), "bool": ("int",),
+    "size_t": ("int",), "ssize_t": ("int",), "uint64_t": ("uint32_t",), "bool": ("int",),
     "int64_t": ("int32_t",), "uint32_t": ("int",), "long": ("int",), "long long": ("long", "int"),
     "double": ("float",), "unsigned": ("int",), "unsigned int": ("int",),
-    "unsigned long": ("unsigned",), "int": ("unsigned", "long"),
+    "unsigned long": ("unsigned",),
 }  # fmt: skip
+_COPYABLE = frozenset(("string", "vector", "map", "set"))
+_NOT_COPYABLE = frozenset(("virtual", "override", "delete", "unique_ptr", "mutex", "atomic"))
 
 
 @dataclass(frozen=True)
 class Signature:
-    """`edit` puts one of the function's declarations back to it.
-
-    If it `keeps_body`, the definition is sure to compile with it, with no warning.
-    """
+    """`edit` puts one of the function's declarations back to it."""
 
     edit: Callable[[Declared[Function]], Edit]
     changes_result: bool = False
-    keeps_body: bool = True
 
 
-def earlier_signatures(function: Declared[Function]) -> Iterator[Signature]:
+def earlier_signatures(symbols: Symbols, function: Declared[Function]) -> Iterator[Signature]:
+    """Those with which its body and its callers would have built."""
     source, symbol = function.source, function.symbol
-    if source.text(symbol.suffix.start) == "const":
+    entity = entities_of(symbols).of(function)
+    if not entity or any(use.arguments is None for use in entity.uses):
+        return  # A pointer to it has its exact type.
+    bodies = [one for one in entity.functions if one.symbol.body]
+    if len({len(one.symbol.parameter_list) for one in entity.functions}) > 1:
+        return
+    if source.text(symbol.suffix.start) == "const" and all_call_on_mutable(symbols, entity):
         yield Signature(_not_const)
     for number, parameter in enumerate(symbol.parameter_list):
         written, sort = words(source, type_span(parameter)), sort_of(source, parameter)
         if sort == "pointer" and written[0] == "const":
-            yield Signature(partial(_mutable, number))
-        elif sort == "reference" and written[0] == "const":
+            if all_pass_mutable(symbols, entity, number):
+                yield Signature(partial(_mutable, number))
+        elif sort == "reference" and written[0] == "const" and _is_copyable(symbols, written):
             yield Signature(partial(_by_value, number))
-        for other in _NARROWER.get(" ".join(written), ()):
-            yield Signature(partial(_retyped, number, other), keeps_body=False)
+        places = ((one.source, at) for one in bodies for at in uses_of_parameter(one, number))
+        if (others := _NARROWER.get(" ".join(written))) and all(starmap(may_be_retyped, places)):
+            yield from (Signature(partial(_retyped, number, other)) for other in others)
     result = " ".join(words(source, symbol.result))
-    if result != "int" and source.text(symbol.result.stop) not in ("*", "&"):
+    is_number = source.text(symbol.result.stop) not in ("*", "&")
+    if is_number and all(may_be_retyped(use.source, use.index) for use in entity.uses):
         for other in _NARROWER.get(result, ()):
             yield Signature(partial(_with_result, other), changes_result=True)
+
+
+def _is_copyable(symbols: Symbols, written: list[str]) -> bool:
+    records = [one for name in written for one in symbols.find(Record, name) if one.symbol.body]
+    held = (word for one in records for word in words(one.source, one.tokens))
+    is_known = bool(records) or not _COPYABLE.isdisjoint(written)
+    return is_known and _NOT_COPYABLE.isdisjoint((*written, *held))
 
 
 def written_signature(function: Declared[Function]) -> tuple[object, ...]:

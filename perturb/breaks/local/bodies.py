@@ -1,6 +1,8 @@
 """The compiled functions of a scene's source: their statements, locals and calls."""
 
 import functools
+import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -224,6 +226,12 @@ class Bodies:
         """Adds a line below the token that ends one."""
         end = self.source.tokens[last].end
         return Edit(end, end, f"\n{text}")
+
+    def function_after(self, function: Function, text: str) -> Edit:
+        """Adds a definition below another, with the blank lines that this file leaves there."""
+        code, end = self.source.code, self.source.extent(function.body)[1]
+        gaps = Counter(re.findall(r"\n\}(\n\n+)", code)).most_common(1) or [("\n\n", 0)]
+        return Edit(end, end, gaps[0][0] + self.indent(function.head.start) + text)
 
     def drop(self, span: range) -> Edit:
         """Removes whole lines, and a blank one that they would leave against a brace."""

@@ -45,7 +45,9 @@ def _breaks(scene: Scene, rng: Random) -> Iterator[Break | None]:
                 # Otherwise the method would only stop overriding, which is no error.
                 is_checked = _is_marked(method) or _is_pure(base)
                 options = [
-                    one for one in earlier_signatures(method) if is_checked or one.changes_result
+                    one
+                    for one in earlier_signatures(scene.symbols, method)
+                    if is_checked or one.changes_result
                 ]
                 if options:
                     sites, before = _split(scene, entity, method, rng.choice(options), rng)

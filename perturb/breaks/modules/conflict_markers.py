@@ -1,55 +1,43 @@
-"""A merge's conflict is committed. The wrong side uses a name that the project no longer has.
+"""A merge's conflict is committed. The change renamed a local, and the other side has the old name.
 
-total += job->page_count;       ->      <<<<<<< HEAD
-                                        total += job->page_num;
-                                        =======
-                                        total += job->page_count;
-                                        >>>>>>> origin/main
+total += page_count;        ->      <<<<<<< HEAD
+                                    total += page_num;
+                                    =======
+                                    total += page_count;
+                                    >>>>>>> origin/main
 """
 
 from collections.abc import Iterator
 from random import Random
 
-from ....files.edits import Edit
-from ... import names
-from ..local import Bodies, LocalModule, Slip
-from ..local.inventing import other_name
+from ....files.edits import Edit, apply_edits
+from ..changes.editing import line_end, line_start
+from ..local import Bodies, Slip
 from ..order import shuffled
+from .renamed_local import RenamedLocal
 
 _BRANCHES = ("origin/main", "origin/master", "upstream/main", "develop", "main")
 
 
-class ConflictMarkers(LocalModule):
+class ConflictMarkers(RenamedLocal):
     name = "conflict_markers"
     expects = "conflict marker"
 
+    def may_stay(self, code: Bodies, at: int) -> bool:
+        """In a statement that is one whole line."""
+        spans = (
+            one.span for one in code.statements if one.node.form == "simple" and at in one.span
+        )
+        return any(
+            code.layout.is_on_one_line(one) and code.text(one.start - 1) != ":" for one in spans
+        )
+
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:
         text = code.source.code
-        for one in shuffled(code.statements, rng):
-            if (
-                one.node.form != "simple"
-                or one.node.children
-                or code.text(one.node.start - 1) == ":"
-            ):
-                continue
-            start, end = code.line_start(one.node.start), code.source.extent(one.span)[1]
-            used = (
-                at
-                for at in one.span
-                if code.cursor.is_name(at) and at not in code.layout.variable_at
-                if code.text(at + 1) != "("  # The other side would have brought its function along.
-            )
-            for at in shuffled(used, rng):
-                other = other_name(code, code.text(at), names.for_variable, rng)
-                if other and (meant := code.meanings(at)):
-                    token = code.source.tokens[at]
-                    sides = [
-                        text[start:end],
-                        text[start : token.start] + other + text[token.end : end],
-                    ]
-                    ours, theirs = shuffled(sides, rng)
-                    merged = (
-                        f"<<<<<<< HEAD\n{ours}\n=======\n{theirs}\n>>>>>>> {rng.choice(_BRANCHES)}"
-                    )
-                    yield Slip(Edit(start, end, merged), evidence=meant)
-                    break
+        for rename in super().slips(code, rng):
+            at = rename.edits[0].start
+            start, end = line_start(text, at), line_end(text, at) - 1
+            stale = apply_edits(text[:end], rename.edits)[start:]
+            ours, theirs = shuffled([text[start:end], stale], rng)
+            merged = f"<<<<<<< HEAD\n{ours}\n=======\n{theirs}\n>>>>>>> {rng.choice(_BRANCHES)}"
+            yield Slip(Edit(start, end, merged), before=rename.before)

@@ -11,6 +11,7 @@ from ....files.edits import Edit
 from ....project.entities import Use, entities_of
 from ....project.symbols import Declared
 from ....syntax.symbols import Function, Parameter
+from ..changes.callers import all_pass_mutable
 from ..changes.calls import sort_of, words
 from ..changes.definitions import own_functions
 from ..changes.editing import removed
@@ -92,13 +93,17 @@ def _callee(scene: Scene, use: Use, parameter: Parameter, caller: Declared[Funct
         or words(callee.source, taking[0].type) != words(source, parameter.type)
     ):
         return []
-    edits = _mutable(scene, function, number)
+    edits = _mutable(scene, function, number, Use(use.path, source, opening - 1))
     return edits if all(scene.may_edit(one.path) for one in edits) else []
 
 
-def _mutable(scene: Scene, function: Declared[Function], number: int) -> list[Edit]:
+def _mutable(
+    scene: Scene, function: Declared[Function], number: int, but: Use | None = None
+) -> list[Edit]:
+    """Empty if a call, other than `but`, needs the `const`."""
     entity = entities_of(scene.symbols).of(function)
     functions = entity.functions if entity else []
-    if len(set(map(written_signature, functions))) != 1:
+    is_plain = len(set(map(written_signature, functions))) == 1
+    if not (entity and is_plain and all_pass_mutable(scene.symbols, entity, number, but)):
         return []
     return [removed(one, one.symbol.parameter_list[number].span.start) for one in functions]

@@ -11,13 +11,14 @@ from random import Random
 from ....files.edits import Edit
 from ....project.symbols import Declared
 from ....syntax.symbols import Function, Symbol
+from ...names import words_of
 from ..changes.definitions import exported
 from ..local import Bodies
 from ..module import Break, BreakModule
 from ..order import shuffled
 from ..scene import Scene
 
-_MOST_LINES = 15
+_MOST_LINES, _MOST_NEIGHBOURS = 25, 8
 
 
 class CopiedDefinition(BreakModule):
@@ -25,23 +26,23 @@ class CopiedDefinition(BreakModule):
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:
         code = Bodies.of(scene)
-        own = [one.symbol for one, _ in exported(scene, rng)]
+        own = shuffled((one for one in code.functions if not one.is_in_class), rng)
         anchors = [one for one in own if code.has_own_lines(_whole(one))]
         for home in _neighbours(scene, rng) if anchors else ():
             there = Bodies(scene.symbols, home.step)
             for moved, prototype in exported(home, rng):
                 function, whole = moved.symbol, _whole(moved.symbol)
-                anchor = next((one for one in anchors if one.namespace == function.namespace), None)
-                # It is where its users were: this source calls it.
-                if not (anchor and function.result) or function.name not in code.layout.places:
+                beside = [one for one in anchors if one.namespace == function.namespace]
+                anchor = min(beside, key=lambda one: _is_private(code, one), default=None)
+                is_method = function.owner and not function.result
+                if not anchor or is_method or not _belongs(function, code):
                     continue
-                is_bare = there.has_own_lines(whole) and not there.follows_comment(whole.start)
-                if is_bare and prototype.path in scene.step.reads and _can_move(moved, there, code):
-                    end = code.source.extent(anchor.body)[1]
-                    copy = "\n\n" + code.indent(anchor.head.start) + moved.source.written(whole)
+                lines = there.has_own_lines(whole) and _with_comment(moved, whole)
+                if lines and prototype.path in scene.step.reads and _can_move(moved, there, code):
+                    text = moved.source.code[lines.start : lines.end].strip()
                     yield Break(
-                        sites=[[Edit(end, end, copy, scene.path)]],
-                        before=[there.drop(whole)._replace(path=home.path)],
+                        sites=[[code.function_after(anchor, text)._replace(path=scene.path)]],
+                        before=[lines],
                         expects="multiple definition|duplicate symbol",
                         evidence=[prototype.evidence],
                         stage="link",
@@ -52,8 +53,34 @@ def _whole(function: Function) -> range:
     return range(function.head.start, function.body.stop)
 
 
+def _is_private(code: Bodies, function: Function) -> bool:
+    return "static" in code.texts(function.specifiers)
+
+
+def _with_comment(moved: Declared[Function], whole: range) -> Edit | None:
+    """Removes it, the comment above it and the blank lines above that. None below a directive."""
+    source = moved.source
+    start, end = source.tokens[whole.start - 1].end, source.extent(whole)[1]
+    above = source.code[start : source.tokens[whole.start].start]
+    is_plain = whole.start and above.startswith("\n") and "#" not in above and above.count("/*") < 2
+    return Edit(start, end, "", moved.path) if is_plain else None
+
+
+def _belongs(function: Function, code: Bodies) -> bool:
+    """Whether it may once have been in this source, which calls it or is about the same thing."""
+    if function.name in code.layout.places:
+        return True
+    alike = sum(_subject(one.name) == _subject(function.name) for one in code.functions)
+    return not function.owner and 2 * alike > len(code.functions)
+
+
+def _subject(name: str) -> list[str]:
+    """`yaml_parser` of `yaml_parser_delete`."""
+    return words_of(name)[:2]
+
+
 def _neighbours(scene: Scene, rng: Random) -> list[Scene]:
-    """The sources that are linked with this one, and whose own header it reads."""
+    """The sources that are linked with this one. To read one is slow, so only a few."""
     codebase, read = scene.symbols.codebase, {PurePosixPath(one).stem for one in scene.step.reads}
     linked = {
         path for link in codebase.links if scene.path in link.sources for path in link.sources
@@ -62,9 +89,11 @@ def _neighbours(scene: Scene, rng: Random) -> list[Scene]:
         one
         for one in codebase.steps
         if one.source in linked and one.source in codebase.own and one.source != scene.path
-        if one.language == scene.step.language and PurePosixPath(one.source).stem in read
+        if one.language == scene.step.language
     )
-    return [Scene(scene.symbols, one, [], []) for one in shuffled(steps, rng)]
+    # Those whose own header it reads come first.
+    near = sorted(shuffled(steps, rng), key=lambda one: PurePosixPath(one.source).stem not in read)
+    return [Scene(scene.symbols, one, [], []) for one in near[:_MOST_NEIGHBOURS]]
 
 
 def _can_move(moved: Declared[Function], home: Bodies, target: Bodies) -> bool:
@@ -75,13 +104,15 @@ def _can_move(moved: Declared[Function], home: Bodies, target: Bodies) -> bool:
         return False
     if home.layout.find("using namespace") and not target.layout.find("using namespace"):
         return False
+    ours, theirs = ({one.path for one in code.source.includes} for code in (home, target))
+    has_same_includes = ours <= theirs
     own = {one.name for one in home.layout.variable_at.values() if one.index in whole}
     for name in {source.text(at) for at in whole if source.cursor.is_name(at)} - own:
         declared = home.symbols.declarations(name, home.step)
         # A definition in its own source only repeats what a header declares.
         paths = {one.path for one in declared if one.path != moved.path or not _repeats(one)}
         paths.update(path for path, _ in home.symbols.macros(name, home.step))
-        is_from_library = not paths and name in target.layout.places
+        is_from_library = not paths and (has_same_includes or name in target.layout.places)
         if not (is_from_library or (paths and paths.issubset(target.step.reads))):
             return False
     return True

@@ -1,10 +1,11 @@
 """A function is called in a handy way that it does not have: with an argument more, or one less.
 
     set_name(job, name);                ->      set_name(job, name, strlen(name));
+    Reset(table);                       ->      Reset(table, err);
     append(out, text, strlen(text));    ->      append(out, text);
     resize(table, capacity);            ->      resize(table);
 
-An argument is lost only if it is a string's length, or has the name of its parameter.
+An argument is lost only if it is a string's length, or is the last and has its parameter's name.
 """
 
 from collections.abc import Iterator
@@ -33,16 +34,7 @@ class InventedOverload(LocalModule):
             last = type_of(callee.source, callee.symbol.parameter_list[-1])
             if last is None:
                 continue
-            # The extra one is plainly not what the last parameter wants, so it is the one to go.
-            if last.is_number:
-                extra = "NULL" if code.is_c else "nullptr"
-            elif last == WrittenType("char", 1, True) and code.is_pure(given[-1]):
-                is_name = code.cursor.is_name(given[-1].start) and len(given[-1]) == 1
-                can_measure = is_name and "strlen" in code.layout.places
-                extra = f"strlen({code.text(given[-1].start)})" if can_measure else "0"
-            else:
-                extra = "0" if code.is_c else "true"
-            if last.depth or last.is_number or not code.is_c:
+            if extra := _handy_argument(code, name.start, given, last):
                 call = code.source.written(range(name.start, given[-1].stop))
                 is_tight = len(given) > 1 and ", " not in call
                 text = ("," if is_tight else changes.comma(code.source)) + extra
@@ -52,7 +44,8 @@ class InventedOverload(LocalModule):
         plain = (one for one in code.arguments() if one[1] and len(one[2]) in (1, 4))
         for name, position, span in shuffled(plain, rng):
             given = code.cursor.items(name + 1)
-            if not (callee := _taking(code, name, len(given))):
+            is_optional = position == len(given) - 1 or len(span) > 1
+            if not (is_optional and (callee := _taking(code, name, len(given)))):
                 continue
             parameter = callee.symbol.parameter_list[position]
             if any(one.default for one in callee.symbol.parameter_list):
@@ -69,3 +62,24 @@ def _taking(code: Bodies, name: int, count: int) -> Declared[Function] | None:
     if callee is None or len(callee.symbol.parameter_list) != count:
         return None
     return None if callee.source.text(callee.symbol.parameters[-2]) == "..." else callee
+
+
+def _handy_argument(code: Bodies, name: int, given: list[range], last: WrittenType) -> str | None:
+    """What a caller might expect to pass as well. The last parameter plainly does not want it."""
+    passed = {word for span in given for word in code.texts(span)}
+    if last[:2] == ("char", 1) and len(given[-1]) == 1:
+        text = code.layout.variable_uses.get(given[-1].start)
+        if text and text.sort == "array" and not last.is_const:
+            return None if "sizeof" in passed else f"sizeof({text.name})"
+        if text and last.is_const and "strlen" in code.layout.places:
+            return f"strlen({text.name})"
+    function = code.inside[name]
+    # A parameter that the caller hands on to other calls as their last argument, as `err` often is.
+    for parameter in function.parameter_list[1:][-1:]:
+        own, word = type_of(code.source, parameter), code.text(parameter.index or 0)
+        is_other = own and own.base != last.base and "void" not in (own.base, last.base)
+        if own and is_other and not (own.is_number and last.is_number) and word not in passed:
+            places = code.layout.within(function.body, word)
+            if any(code.text(at - 1) + code.text(at + 1) == ",)" for at in places):
+                return word
+    return None

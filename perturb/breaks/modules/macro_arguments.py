@@ -1,23 +1,22 @@
 """A macro gained or lost an argument, and some users still pass the old ones.
 
 PUSH(stack, item, 1);      ->      PUSH(stack, item);
-RESET(parser);             ->      RESET(parser, 0);
+IS_FULL(stack);            ->      IS_FULL(parser, stack);
 """
 
 from collections.abc import Iterator
 from random import Random
 
 from ....files.edits import Edit
-from ....project.entities import Entities, Entity
+from ....project.entities import Entities, Entity, Use
 from ....syntax.macros import Macro
-from ..changes.calls import usual_constant, words
+from ..changes.calls import sort_of, usual_constant, words
 from ..changes.editing import with_item, without_item
-from ..changes.leaving import Change, InterfaceChange, macros_used
+from ..changes.leaving import Change, InterfaceChange, function_around, macros_used
 from ..order import shuffled
 from ..scene import Scene
 
 _WRONG_COUNT = r"macro .* (requires|passed) \d+ arguments|too (few|many) arguments provided"
-_NEEDLESS = {"flags": "0", "ctx": "NULL", "line": "__LINE__"}
 
 
 class MacroArguments(InterfaceChange):
@@ -36,7 +35,7 @@ class MacroArguments(InterfaceChange):
             or any(len(use.arguments or ()) != len(names) for use in entity.uses)
         ):
             return None
-        return _gained(entity, path, macro, rng) or _lost(entity, path, macro, rng)
+        return _gained(entity, path, macro, rng) or _lost(entity, path, macro)
 
 
 def _gained(entity: Entity, path: str, macro: Macro, rng: Random) -> Change | None:
@@ -60,18 +59,27 @@ def _gained(entity: Entity, path: str, macro: Macro, rng: Random) -> Change | No
     return None
 
 
-def _lost(entity: Entity, path: str, macro: Macro, rng: Random) -> Change | None:
-    """Its body did not use the argument."""
-    name, count = rng.choice(list(_NEEDLESS)), len(macro.parameters or ())
-    if any(token.text == name for token in macro.directive.tokens):
+def _lost(entity: Entity, path: str, macro: Macro) -> Change | None:
+    """It took the context that all its users have as their first parameter, and did not use it."""
+    name, *others = {_context_at(use) for use in entity.uses}
+    passed = (words(use.source, one) for use in entity.uses for one in use.arguments or ())
+    spelled = [one.text for one in macro.directive.tokens]
+    if others or not name or name in spelled or [name] in passed:
         return None
-    first, last = macro.directive.tokens[4], macro.directive.tokens[2 + 2 * count]
-    is_tight = count > 1 and macro.directive.tokens[6].start == first.end + 1
+    first = macro.directive.tokens[4]
+    is_tight = spelled[5] == "," and macro.directive.tokens[6].start == first.end + 1
     return Change(
-        rest=[Edit(last.end, last.end, f",{' ' * (not is_tight)}{name}", path)],
+        rest=[Edit(first.start, first.start, f"{name},{' ' * (not is_tight)}", path)],
         uses={
-            use: [with_item(use, use.index + 1, use.arguments or [], count, _NEEDLESS[name])]
+            use: [with_item(use, use.index + 1, use.arguments or [], 0, name)]
             for use in entity.uses
         },
         expects=_WRONG_COUNT,
     )
+
+
+def _context_at(use: Use) -> str | None:
+    function = function_around(use.source, use.index)
+    first = function.parameter_list[0] if function and function.parameter_list else None
+    is_pointer = first and sort_of(use.source, first) == "pointer"
+    return use.source.text(first.index) if first and first.index and is_pointer else None

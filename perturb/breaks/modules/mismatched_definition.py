@@ -7,7 +7,7 @@ int put(const char *s) {           ->      int put(char *s) {
 from collections.abc import Iterator
 from random import Random
 
-from ..changes.definitions import exported
+from ..changes.definitions import exported, variants_of
 from ..changes.leaving import finished
 from ..changes.signatures import earlier_signatures, written_signature
 from ..module import Break, BreakModule
@@ -31,14 +31,16 @@ def _breaks(scene: Scene, rng: Random) -> Iterator[Break | None]:
         # In C++, a free function with other parameters is an overload.
         must_match = scene.step.language == "c" or prototype.symbol.is_in_class
         options = [
-            one for one in earlier_signatures(definition) if must_match or one.changes_result
+            one
+            for one in earlier_signatures(scene.symbols, definition)
+            if must_match or one.changes_result
         ]
         is_virtual = {"virtual", "override"} & {
             prototype.source.text(at) for at in prototype.symbol.head
         }
         if (
             options
-            and not is_virtual
+            and not (is_virtual or variants_of(scene, definition))
             and written_signature(definition) == written_signature(prototype)
         ):
             edit = rng.choice(options).edit

@@ -20,6 +20,12 @@ class PointerForReference(LocalModule):
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:
         if code.is_c and not code.warns("incompatible-pointer-types"):
             return
+        # A pointer gets a `&` too many only by the example of another call.
+        addressed = {
+            (code.text(name), position)
+            for name, position, span in code.arguments()
+            if code.text(span.start) == "&"
+        }
         for name, position, span in shuffled(code.arguments(), rng):
             mark = code.text(span.start)
             operand = span[1:] if mark in ("&", "*") else span
@@ -30,7 +36,11 @@ class PointerForReference(LocalModule):
                 continue
             if operand != span:
                 edit = changes.delete(code.source, span.start)
-            elif wanted.is_reference or (wanted.depth and wanted[:2] == given[:2]):
+            elif wanted.is_reference or (
+                wanted.depth
+                and wanted[:2] == given[:2]
+                and (code.text(name), position) in addressed
+            ):
                 edit = changes.prepend(code.source, span.start, "&")
             else:
                 continue

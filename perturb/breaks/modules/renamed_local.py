@@ -19,6 +19,9 @@ class RenamedLocal(LocalModule):
     name = "renamed_local"
     expects = "undeclared|not declared"
 
+    def may_stay(self, code: Bodies, at: int) -> bool:
+        return True
+
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:
         source = code.source
         for one in shuffled(code.locals, rng):
@@ -37,7 +40,8 @@ class RenamedLocal(LocalModule):
                 if code.is_new_name(old, function)
                 if not code.symbols.declarations(old, code.step) or code.is_c
             )
-            line = source.tokens[rng.choice(uses)].line
+            lines = [source.tokens[at].line for at in uses if self.may_stay(code, at)]
+            line = rng.choice(lines or [source.tokens[one.index].line])
             if line != source.tokens[one.index].line and (old := next(free, None)):
                 edits = {at: changes.replace(source, at, old) for at in (one.index, *uses)}
                 left = [edits.pop(at) for at in uses if source.tokens[at].line == line]

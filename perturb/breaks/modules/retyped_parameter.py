@@ -13,9 +13,11 @@ from ....project.entities import Entity, Use
 from ....project.symbols import Declared
 from ....syntax.style import Style
 from ....syntax.symbols import Function
+from ..changes.callers import type_passed
 from ..changes.calls import WRONG_TYPE, Calls, ParameterChange, calls_of, sort_of, type_span, words
 from ..changes.editing import put_after, put_before, replaced
 from ..changes.leaving import Change
+from ..local.types import type_of
 from ..order import shuffled
 from ..scene import Scene
 
@@ -26,9 +28,12 @@ class RetypedParameter(ParameterChange):
     def change(self, scene: Scene, entity: Entity, rng: Random) -> Change | None:
         calls = calls_of(entity)
         for number in shuffled(range(len(calls.parameters)), rng) if calls else ():
-            for was in (_string, _not_pointer, _pointer):
-                if calls and (found := was(calls, number)):
-                    return found
+            if calls and (
+                found := _string(calls, number)
+                or _not_pointer(calls, number)
+                or _pointer(scene, calls, number)
+            ):
+                return found
         return None
 
 
@@ -94,13 +99,17 @@ def _not_pointer(calls: Calls, number: int) -> Change | None:
     )
 
 
-def _pointer(calls: Calls, number: int) -> Change | None:
+def _pointer(scene: Scene, calls: Calls, number: int) -> Change | None:
     source, parameter = calls.definition.source, calls.parameters[number]
     operands = list(_operands(calls, number))
     if sort_of(source, parameter) != "reference" or not all(map(_is_operand, operands)):
         return None
     if any(use.source.text(span[-1]) == ")" for use, span in operands):
         return None  # A temporary has no address.
+    passed = (type_passed(scene.symbols, use, span) for use, span in operands)
+    wanted = type_of(source, parameter)
+    if not (wanted and all(one and one[:2] == wanted[:2] for one in passed)):
+        return None  # Nor has what is converted to that type.
     where, heads = calls.definition, [_with_type(one, number, "*") for one in calls.functions]
     if any(source.text(at + 1) in ("[", "(", "->") for at in calls.in_body(number)):
         return None

@@ -10,7 +10,7 @@ from ....files.edits import Edit
 from ....project.entities import entities_of
 from ....project.symbols import Declared
 from ....syntax.symbols import Function
-from ..changes.definitions import UNDEFINED, exported, linked_users, needs_prototypes
+from ..changes.definitions import UNDEFINED, exported, linked_users, needs_prototypes, variants_of
 from ..changes.editing import replaced
 from ..changes.leaving import finished
 from ..changes.renaming import earlier_name, mentioned_as
@@ -32,8 +32,10 @@ def _breaks(scene: Scene, rng: Random) -> Iterator[Break | None]:
         entity = None if prototype.symbol.is_in_class else entities_of(scene.symbols).of(definition)
         if not (entity and (users := linked_users(scene, entity))):
             continue
+        if variants_of(scene, definition):
+            continue  # They would have the new name, though the change did not give it to them.
         # Its own source would call the overload, and then nothing need be missing.
-        overloads = [] if scene.path in users else _overloads(definition, prototype)
+        overloads = [] if scene.path in users else _overloads(scene, definition, prototype)
         if overloads and rng.random() < 0.5:
             edit = rng.choice(overloads).edit
             site, before = [edit(definition)], [edit(prototype)]
@@ -48,15 +50,15 @@ def _breaks(scene: Scene, rng: Random) -> Iterator[Break | None]:
         yield finished(scene, [site], before, UNDEFINED, [prototype.evidence], at_link=True)
 
 
-def _overloads(definition: Declared[Function], prototype: Declared[Function]) -> list[Signature]:
+def _overloads(
+    scene: Scene, definition: Declared[Function], prototype: Declared[Function]
+) -> list[Signature]:
     """Earlier parameters, with which C++ takes the definition for another function."""
     source = prototype.source
     is_mangled = source.language == "cpp" and 'extern "C"' not in source.code
     if not is_mangled or written_signature(definition) != written_signature(prototype):
         return []
-    return [
-        one for one in earlier_signatures(definition) if one.keeps_body and not one.changes_result
-    ]
+    return [one for one in earlier_signatures(scene.symbols, definition) if not one.changes_result]
 
 
 def _is_in_comment_of(definition: Declared[Function], edit: Edit) -> bool:

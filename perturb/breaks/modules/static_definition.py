@@ -27,6 +27,7 @@ class StaticDefinition(BreakModule):
             if (
                 is_method != (prototype.source.text(prototype.tokens.start) == "static")
                 or symbol.specifiers
+                or definition.source.cursor.looks_like_macro(symbol.head.start)
             ):
                 continue
             if is_method or linked_users(scene, entities_of(scene.symbols).of(definition)) - {

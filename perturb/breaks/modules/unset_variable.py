@@ -1,10 +1,10 @@
-"""A local is read before it has a value: its zero is lost, or a merge has swapped two lines.
+"""A local is read before it has a value: its zero is lost, or a call's status is not kept.
 
 int flags = 0;              ->      int flags;
 if (duplex) flags |= 1;             if (duplex) flags |= 1;
 
-length = strlen(text);      ->      copy = malloc(length + 1);
-copy = malloc(length + 1);          length = strlen(text);
+status = flush(out);        ->      flush(out);
+if (status < 0)                     if (status < 0)
 """
 
 from collections.abc import Iterator
@@ -16,6 +16,8 @@ from ..local import Bodies, LocalModule, Slip, interleaved
 from ..local.types import type_of
 from ..order import shuffled
 
+_STATUS_NAMES = frozenset("r rc ret rv res result err error status ok success".split())  # noqa: SIM905
+
 
 class UnsetVariable(LocalModule):
     name = "unset_variable"
@@ -24,7 +26,9 @@ class UnsetVariable(LocalModule):
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:
         plain = [one for one in code.locals if _is_in_register(code, one)]
-        return interleaved(rng, self._lost_zeros(code, plain, rng), self._swaps(code, plain, rng))
+        return interleaved(
+            rng, self._lost_zeros(code, plain, rng), self._lost_results(code, plain, rng)
+        )
 
     def _lost_zeros(self, code: Bodies, plain: list[Variable], rng: Random) -> Iterator[Slip]:
         for one in shuffled(plain, rng):
@@ -37,30 +41,21 @@ class UnsetVariable(LocalModule):
                     Edit(code.source.tokens[one.index].end, code.source.extent(one.value)[1], "")
                 )
 
-    def _swaps(self, code: Bodies, plain: list[Variable], rng: Random) -> Iterator[Slip]:
-        source, starting = code.source, {one.node.start: one for one in code.statements}
+    def _lost_results(self, code: Bodies, plain: list[Variable], rng: Random) -> Iterator[Slip]:
+        """Only where the next statement tests the variable, which tells what it should hold."""
+        tokens, starting = code.source.tokens, {one.node.start: one for one in code.statements}
         for one in shuffled((one for one in plain if not one.value), rng):
             first, *later = code.layout.uses_of[one]
-            setting = starting.get(first)
-            if (
-                not (setting and later)
-                or code.text(first + 1) != "="
-                or code.text(first - 1) == ":"
-            ):
+            setting, own = starting.get(first), type_of(code.source, one)
+            is_status = own and own.is_integer and one.name in _STATUS_NAMES
+            if not (setting and later and is_status and code.text(first + 1) == "="):
                 continue
-            using = starting.get(setting.node.end)
-            if not using or using.node.form != "simple" or using.node.declaration:
-                continue
-            if source.tokens[using.node.start].line > source.tokens[setting.span[-1]].line + 1:
-                continue
-            is_read = later[0] in using.span and code.text(later[0] + 1) != "="
-            is_bare = not (code.follows_comment(first) or code.follows_comment(using.node.start))
+            end = setting.node.end
+            is_call = code.cursor.operand_end(first + 2) == end - 1 and code.text(end - 2) == ")"
+            is_tested = code.text(end) == "if" and later[0] <= end + 3
             in_loop = code.layout.within(range(one.index, first), "for", "while", "do", ":")
-            if is_read and is_bare and not in_loop and code.text(using.node.start) != "return":
-                yield Slip(
-                    Edit(*source.extent(setting.span), source.written(using.span)),
-                    Edit(*source.extent(using.span), source.written(setting.span)),
-                )
+            if is_call and is_tested and not in_loop and code.text(first + 3) == "(":
+                yield Slip(Edit(tokens[first].start, tokens[first + 2].start, ""))
 
 
 def _is_in_register(code: Bodies, variable: Variable) -> bool:

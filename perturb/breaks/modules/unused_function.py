@@ -8,7 +8,6 @@ static int job_length(job *one) {...}   ->      static int job_length(job *one) 
 from collections.abc import Iterator
 from random import Random
 
-from ....files.edits import Edit
 from ... import names
 from ..local import Bodies, LocalModule, Slip
 from ..local.inventing import other_name
@@ -35,5 +34,4 @@ class UnusedFunction(LocalModule):
             if not is_short or "\n#" in written or not source.may_edit(start, end):
                 continue
             if other := other_name(code, one.name, names.for_function, rng):
-                copy = code.indent(whole.start) + written.replace(one.name, other)
-                yield Slip(Edit(end, end, f"\n\n{copy}"))
+                yield Slip(code.function_after(one, written.replace(one.name, other)))

@@ -24,7 +24,7 @@ FLAGS = ("-fPIC", "-Wall", "-Wextra", "-Werror")
 EXAMPLES = {
     ("added_parameter", "c"): r'queue_add_item\(queue, "run"\)',
     ("added_parameter", "cpp"): r"InsertEntry\(key\)",
-    ("changed_virtual", "cpp"): r"ReadBlock\(const Key& key\) override",
+    ("changed_virtual", "cpp"): r"ReadBlock\(Key key\) const override",
     ("const_parameter", "c"): r"first_letter\(char \*text\);",
     ("definition_in_header", "c"): r"\nint queue_is_empty",
     ("definition_in_header", "cpp"): r"\nint RoundDown",
@@ -129,7 +129,8 @@ def test_a_break_fails_and_the_state_before_its_change_builds(name, language, pr
     for site in found.sites[1:]:
         assert builder.build(edit_files(files, site))
     if found.before and name != "renamed_header":  # An edit cannot rename a file.
-        failure = builder.build(edit_files(files, chain(found.before, *found.sites)))
+        earlier = set(chain(found.before, *found.sites)).difference(found.brought)
+        failure = builder.build(edit_files(files, earlier))
         assert not failure, failure.log
 
 
@@ -151,11 +152,47 @@ def test_a_copied_definition_fails_to_link_and_needs_nothing_private(compiler):
         prototype, f"int worker_start(queue_t *);\n{prototype}"
     )
     builder = Builder(codebase, compiler)
-    [(scene, found)] = breaks_of("copied_definition", Symbols(codebase), "c")
-    assert "int queue_check_limits(" in found.sites[0][0].text  # `queue_add_item` calls a static.
+    offered = list(breaks_of("copied_definition", Symbols(codebase), "c"))
+    # `queue_add_item` calls a static function.
+    assert not any("int queue_add_item(" in one.sites[0][0].text for _, one in offered)
+    scene, found = next(one for one in offered if "int queue_check_" in one[1].sites[0][0].text)
     failure = Labeller(scene, builder, []).check("copied_definition", found).failure
     assert "multiple definition of `queue_check_limits" in failure.message
     assert not builder.build(edit_files(files, chain(found.before, *found.sites)))
+
+
+@pytest.mark.parametrize(
+    ("name", "language", "path", "user", "gone"),
+    [
+        ("mismatched_definition", "c", "main.c", "void *hook = queue_check_limits;", "limits) {"),
+        (
+            "mismatched_definition",
+            "c",
+            "main.c",
+            "int use(const struct limits *all) { return queue_check_limits(all); }",
+            "limits) {",
+        ),
+        (
+            "stale_definition",
+            "c",
+            "queue.c",
+            "#ifdef _WIN32\nvoid queue_free(queue_t *q) {}\n#endif",
+            "free(",
+        ),
+    ],
+)
+def test_no_earlier_state_is_invented_that_a_user_rules_out(name, language, path, user, gone):
+    def lines_changed(codebase):
+        edits = (one.sites[0][0] for _, one in breaks_of(name, Symbols(codebase), language))
+        return [codebase.files[one.path][one.start :].partition("\n")[0] for one in edits]
+
+    assert any(gone in line for line in lines_changed(codebase_of(language)))
+    codebase = codebase_of(language)
+    start = len(codebase.files[path])
+    codebase.files[path] += f"{user}\n"
+    if "#ifdef _WIN32" in user:
+        codebase.inactive = {path: [(start, len(codebase.files[path]))]}
+    assert not any(gone in line for line in lines_changed(codebase))
 
 
 def test_a_rename_reaches_comments_and_leaves_users_in_several_files(projects):
@@ -182,6 +219,7 @@ def test_a_rename_reaches_comments_and_leaves_users_in_several_files(projects):
             "int old;      // One.\nint two;      // Two.\n",
             "int longer;   // One.\nint two;      // Two.\n",
         ),
+        ("#define old(a)      \\\n  a\n", "#define longer(a)   \\\n  a\n"),
         ("int old;  // One.\n", "int longer;  // One.\n"),
     ],
 )

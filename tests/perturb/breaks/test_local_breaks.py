@@ -41,9 +41,13 @@ int paint(enum colour colour, void *context)
 {
     int total = 0;
     int shade;
+    int result;
 
     (void)context;
     total += 1;
+    result = check_len(4);
+    if (result < 0)
+        return result;
     switch (colour) {
     case RED:
         total += 2;
@@ -70,6 +74,8 @@ int fill(text_buf *target, const char *text, size_t len)
     for (size_t i = 0; i < len; i++) {
         buf_append(&buf, first, len);
     }
+    target->data = NULL;
+    target->flags = 0;
     if (buf.flags == 2) {
         target->len = 0;
         return whole.step;
@@ -126,7 +132,7 @@ EXAMPLES = {
     "missing_return": "\n    sum_bytes(",
     "misspelled_name": "",
     "needless_sign_check": "if (len < 0 || len > MAX_LEN)",
-    "null_for_zero": "target->len = NULL;",
+    "null_for_zero": "target->flags = NULL;",
     "pointer_for_reference": "buf_append(buf, first, len);",
     "renamed_local": "buffer",
     "set_but_unused": " = buf_append(",
@@ -205,6 +211,13 @@ def test_the_compiler_refuses_a_break_as_its_module_expects(name, language, labe
     ]
     assert shown, [broken_text(labeller.scene, one) for one in found[:1]]
     assert labeller.check(name, shown[0]).failure.path == labeller.scene.path
+
+
+def test_a_result_that_is_tested_may_be_lost(labellers):
+    scene = labellers["c"].scene
+    lost = "\n    check_len(4);\n    if (result"
+    [found] = [one for one in breaks_of("unset_variable", scene) if lost in broken_text(scene, one)]
+    assert "uninitialized" in labellers["c"].check("unset_variable", found).failure.message
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
