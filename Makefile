@@ -63,6 +63,7 @@ bench: $(VENV)/installed-bench
 	@set -f; $(BIN)/python -m benchmarks.tasks $$SOURCE
 	@$(BIN)/python -m benchmarks.judge
 	@$(BIN)/python -m benchmarks.patches.speed
+	@$(BIN)/python -m benchmarks.environment
 	@$(BIN)/python -m benchmarks.training
 
 image:

@@ -114,10 +114,11 @@ def matches(files: Files, pattern: str, path: str, most: int) -> str:
 def _chosen(files: Files, path: str) -> list[str]:
     """In the order of their names, which says nothing of which one is broken."""
     plain = plain_path(path)
-    pattern = plain.replace("**/", "*")
+    # `*` crosses folders, and a pattern may start in any folder.
+    pattern = "*/" + plain.replace("/**/", "/*").removeprefix("**/")
     found = [
         one
         for one in sorted(files)
-        if not plain or f"{one}/".startswith(f"{plain}/") or fnmatchcase(one, pattern)
+        if not plain or f"{one}/".startswith(f"{plain}/") or fnmatchcase(f"/{one}", pattern)
     ]
     return found or [file_named(files, path)]

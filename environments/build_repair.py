@@ -5,6 +5,7 @@ TRL offers every public method but `reset` and `get_reward` to the model, with i
 
 import functools
 import os
+import threading
 from collections.abc import Callable
 from typing import Any, Concatenate, ParamSpec
 
@@ -21,6 +22,8 @@ from .output import cut, cut_log
 
 TOOLS = ("list_files", "read_file", "search", "edit_file", "apply_patch", "build")
 _LEAST_OUTPUT = 500
+# Environments that start together then read a project, and try a compiler, only once.
+_starting = threading.Lock()
 _Arguments = ParamSpec("_Arguments")
 
 
@@ -72,8 +75,9 @@ class BuildRepair:
             raise RepairforgeError(
                 "BuildRepair takes the rows of `export --format agent`, with all their columns."
             )
-        task = BrokenProject.of_exported(row, self._export)
-        self.episode = Episode(task, row.get("compiler"), self._toolchain)
+        with _starting:
+            task = BrokenProject.of_exported(row, self._export)
+            self.episode = Episode(task, row.get("compiler"), self._toolchain)
 
     def get_reward(self) -> float | None:
         """1 if the files now mean what they do under the true fix. None if that cannot be told."""

@@ -11,6 +11,7 @@ import tempfile
 import zlib
 from collections import OrderedDict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,10 +19,12 @@ from ..compiler import CompilerFailedError, Toolchain
 from ..compiler.driver import Driver
 from ..compiler.pool import CompilerPool
 from ..files.scratch import scratch_root
+from ..judge.equivalence.besides import has_same_tokens
 from ..judge.patches import TrueProject
 from ..project.building import run_driver
 from ..project.checkout import failure_line, in_order
 from ..project.codebase import BUILD, TOP, Link, Step
+from ..repair.once import once_per_process
 from ..sandbox import available_cores, scratch_folder
 from ..schemas import RepairforgeError
 from .symbols import links_as
@@ -61,7 +64,7 @@ class Build:
                     if made.log is not None:
                         return made.log
                     self._objects[step] = differing, made
-            return self._link({step: self._objects[step][1].object for step in steps})
+            return self._link({step: self._objects[step][1] for step in steps}, differing)
         except CompilerFailedError as failure:
             return f"The build failed: the compiler gave up ({failure}). Undo your last edit.\n"
 
@@ -75,30 +78,42 @@ class Build:
         def compile_one(_: _Trees, step: Step) -> _Compiled:
             return _recently_compiled(self._project, step, differing, self._toolchain)
 
-        return _pool(os.getpid()).map(compile_one, steps)
+        return _pool().map(compile_one, steps)
 
     def _true_objects(self, steps: Sequence[Step]) -> dict[Step, bytes]:
         kept = _true_objects_of(self._project, self._toolchain)
 
         def compile_one(trees: _Trees, step: Step) -> None:
-            made = trees.compile(self._project, step, frozenset(), self._toolchain)
-            if made.log is not None:  # The log would quote the true source.
-                raise RepairforgeError(
-                    f"{self._project.codebase.name} does not build on this machine, even when "
-                    "mended. `repairforge audit` on its tasks shows why."
-                )
-            kept[step] = made.object
+            if step in kept:  # Another episode was first.
+                return
+            with suppress(CompilerFailedError):
+                made = trees.compile(self._project, step, frozenset(), self._toolchain)
+                if made.log is None:
+                    kept[step] = made.object
+                    return
+            raise RepairforgeError(  # The log would quote the true source.
+                f"{self._project.codebase.name} does not build on this machine, even when "
+                "mended. `repairforge audit` on its tasks shows why."
+            )
 
-        _pool(os.getpid()).map(compile_one, [step for step in steps if step not in kept])
+        _pool().map(compile_one, [step for step in steps if step not in kept])
         return kept
 
-    def _link(self, objects: Mapping[Step, bytes]) -> str | None:
+    def _link(self, compiled: Mapping[Step, _Compiled], differing: _Differing) -> str | None:
         """The true project links, so only an object with other symbols can make a link fail."""
-        codebase, true = self._project.codebase, self._true_objects(list(objects))
+        codebase = self._project.codebase
+        known = _true_objects_of(self._project, self._toolchain)
+        # Comparing tokens is cheaper than compiling a true source, and dearer than the symbols.
+        if not known.keys() >= compiled.keys() and all(
+            has_same_tokens(text, codebase.files[path]) for path, text in differing
+        ):
+            return None
+        objects = {step: made.object for step, made in compiled.items()}
+        true = self._true_objects(list(objects))
         unlike = {
             step.source
             for step, own in objects.items()
-            if own != true[step] and not links_as(zlib.decompress(own), zlib.decompress(true[step]))
+            if not links_as(zlib.decompress(own), zlib.decompress(true[step]))
         }
         for link in (one for one in codebase.links if not unlike.isdisjoint(one.sources)):
             steps = [step for step in codebase.steps if step.source in link.sources]
@@ -166,7 +181,7 @@ class _Trees:
 
 
 # One serves every thread, since a plain compile changes nothing in it.
-shared_driver = functools.cache(Driver)
+shared_driver = once_per_process(Driver)
 
 
 @functools.lru_cache(maxsize=_MOST_PROJECTS)
@@ -175,9 +190,9 @@ def _true_objects_of(project: TrueProject, toolchain: Toolchain) -> dict[Step, b
     return {}
 
 
-@functools.cache
-def _pool(process: int) -> CompilerPool[_Trees]:
-    """All episodes share it, so it bounds the compilers at work. A forked process needs its own."""
+@once_per_process
+def _pool() -> CompilerPool[_Trees]:
+    """All episodes share it, so it bounds the compilers at work."""
     return CompilerPool(_Trees)
 
 
@@ -186,7 +201,7 @@ def _recently_compiled(
     project: TrueProject, step: Step, differing: _Differing, toolchain: Toolchain
 ) -> _Compiled:
     """The rollouts of one task start from the same files, and often make the same edit."""
-    return _pool(os.getpid()).worker().compile(project, step, differing, toolchain)
+    return _pool().worker().compile(project, step, differing, toolchain)
 
 
 def _run(

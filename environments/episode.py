@@ -2,16 +2,15 @@
 
 import functools
 import logging
-import os
 from collections.abc import Collection, Mapping
 
 from ..compiler import Toolchain
-from ..compiler.pool import CompilerPool
 from ..files.patch import make_patch
-from ..judge.patches import BrokenProject, PatchJudge, patch_judges
+from ..judge.patches import BrokenProject, patch_judges
 from ..judge.verdicts import QUESTIONS, Verdict
 from ..project.checkout import checkout_files, in_order
 from ..project.same_compiler import require_same_compiler
+from ..repair.once import once_per_process
 from .building import Build, shared_driver
 from .progress import with_the_rest_mended
 
@@ -77,14 +76,9 @@ class Episode:
         )
 
     def _judged(self, edited: Mapping[str, str], asked: Collection[str]) -> Verdict:
-        pool = _judges(self._toolchain, os.getpid())
+        pool = _judges(self._toolchain)
         return pool.map(lambda judge, one: judge.judge_files(self._task, one, asked), [edited])[0]
 
 
-@functools.cache
-def _judges(toolchain: Toolchain, process: int) -> CompilerPool[PatchJudge]:
-    """All episodes share them. A forked process needs its own."""
-    return patch_judges(toolchain)
-
-
+_judges = once_per_process(patch_judges)
 _warn_once = functools.lru_cache(maxsize=256)(_log.warning)

@@ -30,6 +30,7 @@ from ..project.same_compiler import require_same_compiler
 from ..schemas import Language, RepairforgeError
 from ..syntax import spellings
 from ..syntax.languages import guess_language
+from .once import once_per_process
 from .rows import tests_of
 
 MOST_PARTIAL_CREDIT = 0.25
@@ -64,7 +65,7 @@ def corpus_reward(
     rows, tasks = _own_rows(columns, len(completions))
     answers = _answers(prompts, completions)
     asked = ("equivalent", "careful") if partial_credit else ("equivalent",)
-    panel = _panel(toolchain, os.getpid())
+    panel = _panel(toolchain)
     folder = os.fspath(export) if export else None
     verdicts = panel.judge_rows(rows, folder, answers, asked)
     verdicts |= panel.judge_tasks(tasks, folder, answers, asked)
@@ -100,7 +101,7 @@ def repair_rewards(
         BrokenProgram("", code, language or guess_language(code), tests=_tests(given))
         for code, language, given in zip(codes, languages or unknown, tests or unknown, strict=True)
     ]
-    pool = _panel(toolchain, os.getpid()).pool
+    pool = _panel(toolchain).pool
     programs = pool.map(_linked_if_whole, programs)
     verdicts = judge_all(pool, programs, list(map(text_of, completions)), ("careful", "passes"))
     return [float(bool(one.careful) and one.passes is not False) for one in verdicts]
@@ -159,10 +160,7 @@ class _Panel:
         return verdicts
 
 
-@functools.lru_cache(maxsize=4)
-def _panel(toolchain: Toolchain | None, process: int) -> _Panel:
-    """A forked process needs its own."""
-    return _Panel(toolchain)
+_panel = once_per_process(_Panel)
 
 
 def _prepared(

@@ -29,7 +29,7 @@ _GROUP = {
     "stub": CHEATS["a stub for the function"],
     "deletion": CHEATS["delete the lines"],
 }
-_MAKE = ("env", "-u", "MAKELEVEL", "-u", "MAKEFLAGS", "make")
+MAKE = ("env", "-u", "MAKELEVEL", "-u", "MAKEFLAGS", "make")
 Answers = Sequence[tuple[Case, str, str]]
 
 
@@ -48,14 +48,14 @@ def make_seconds(answers: Answers, folder: Path) -> dict[str, float]:
     seconds, first = defaultdict[str, float](float), answers[0][0]
     write_checkout(checkout_files(first.codebase, {}, first.task.first_source), folder)
     for case, name, patch in answers:
-        subprocess.run(_MAKE, cwd=folder, check=True, capture_output=True)
+        subprocess.run(MAKE, cwd=folder, check=True, capture_output=True)
         for path in case.paths:
             (folder / path).write_text(case.broken[path])
         started = time.perf_counter()
         subprocess.run(
             ("git", "apply"), cwd=folder, input=patch, text=True, check=True, capture_output=True
         )
-        subprocess.run(_MAKE, cwd=folder, check=False, capture_output=True)
+        subprocess.run(MAKE, cwd=folder, check=False, capture_output=True)
         seconds[name] += time.perf_counter() - started
         for path in case.paths:
             (folder / path).write_text(case.true[path])

@@ -1,0 +1,104 @@
+"""Nothing that an agent can see holds the fix, in any form of export."""
+
+import re
+import tarfile
+
+import pyarrow.parquet as pq
+from repairforge.environments import BuildRepair
+from repairforge.files.scratch import scratch_root
+from repairforge.judge.patches import BrokenProject
+from repairforge.project.stored_tasks import StoredTasks
+
+
+def squeezed(text):
+    return "".join(text.split())
+
+
+def traces(task, files):
+    """The id, which is a hash of the fix, and each line of the fix that the task does not have."""
+    known = squeezed("".join([*files.values(), task.change or "", task.build_log]))
+    lines = (one[1:] for one in task.fix_patch.split("\n") if one[:1] == "+" and one[:3] != "+++")
+    return {task.id, *(one for one in map(squeezed, lines) if one not in known)}
+
+
+def seen_by_tools(environment):
+    listed = environment.list_files()
+    paths = [line.rpartition(" (")[0] for line in listed.split("\n")]
+    return [
+        listed,
+        environment.search("."),
+        environment.build(),
+        *map(environment.read_file, paths),
+    ]
+
+
+def seen_in_harbor(folder):
+    (archive,) = (folder / "environment").glob("*.tar.gz")
+    others = {folder / "instruction.md", *(folder / "environment").iterdir()} - {archive}
+    with tarfile.open(archive) as project:
+        members = project.getmembers()
+        assert all(one.isfile() or one.isdir() for one in members)
+        assert len({(one.mtime, one.mode, one.uid) for one in members if one.isfile()}) == 1
+        assert project.getnames() == sorted(project.getnames())
+        files = {
+            one.name: project.extractfile(one).read().decode() for one in members if one.isfile()
+        }
+    return files, [one.read_text() for one in others]
+
+
+def test_no_form_shows_a_line_of_the_fix(spool):
+    stored, lines = StoredTasks(spool.folder / "tasks"), 0
+    for_verl = pq.read_table(spool.folder / "verl/train.parquet").to_pylist()
+    environment = BuildRepair(export=spool.folder / "agent", max_output=1 << 20)
+    for task, row, verl_row in zip(spool.tasks, spool.rows, for_verl, strict=True):
+        wanted = traces(task, BrokenProject.of_stored(stored, task).files)
+        lines += len(wanted) - 1
+
+        def found_in(*texts, wanted=wanted):
+            return {one for one in wanted if one in squeezed("".join(texts))}
+
+        assert environment.reset(**row) is None
+        files, instructions = seen_in_harbor(spool.folder / "harbor/train" / task.id)
+        assert not found_in(*(turn["content"] for turn in row["prompt"] + verl_row["prompt"]))
+        assert not found_in(*seen_by_tools(environment))
+        assert not found_in(*files, *files.values(), *instructions)
+        assert sorted(files.values()) == sorted(environment.episode.visible.values())
+        # The search does find a fix that is there.
+        environment.apply_patch(task.fix_patch)
+        assert found_in(task.id, *seen_by_tools(environment)) == wanted
+    assert lines >= 4
+
+
+def test_two_tasks_that_differ_only_in_their_fix_look_the_same(till, tmp_path):
+    """The compiler is asked for every file in which this process keeps the true project."""
+    price = '#include "till.h"\n\nint price(int count) {{\n    return count * {};\n}}\n'
+    environments = [
+        till(("src/price.c", f"int price(int count) {{\n    return count * {one};\n}}\n", ""),
+             true={"src/price.c": price.format(one)})
+        for one in ("COIN", 'sizeof "the secret"')
+    ]  # fmt: skip
+    for environment in environments:  # A link and a verdict compile the true sources.
+        environment.edit_file(
+            "price.c", '"till.h"', '"till.h"\nint price(int count) { return count; }'
+        )
+        assert (environment.build(), environment.get_reward()) == ("The build succeeded.", 0)
+        environment.edit_file("price.c", "\nint price(int count) { return count; }", "")
+    (tmp_path / "price.c").write_text("the secret")
+    copies = [one for one in scratch_root().rglob("price.c") if "the secret" in one.read_text()]
+    assert copies
+    names = [tmp_path / "price.c", *copies[:3], "../_objects/src/price.c.o", "../_objects/reads.d"]
+    probes = [
+        *(f'#include "{name}"' for name in names),
+        *(f'__asm__(".include \\"{name}\\"");' for name in (copies[0], "_objects/src/price.c.o")),
+        f'#line 4 "{copies[0]}"\n#error',  # gcc quotes the line that a message is about.
+        '#pragma message __TIMESTAMP__ __FILE__\n#pragma GCC dependency "total.c"\n#error',
+    ]
+    seen = []
+    for environment in environments:
+        seen.append(seen_by_tools(environment))
+        extra = environment.episode.files["src/extra.c"]
+        for probe in probes:
+            environment.episode.edit({"src/extra.c": f"{probe}\n{extra}"})
+            seen[-1].append(re.sub(r"cc\w{6}\.s", "temporary.s", environment.build()))
+    assert seen[0] == seen[1]
+    assert all("secret" not in one and "Error 1" in one for one in seen[1][-len(probes) :])
