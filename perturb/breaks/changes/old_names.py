@@ -29,6 +29,12 @@ _NOUNS, _VERBS = ([one.split() for one in it.split(",")] for it in (_NOUN_GROUPS
 _SMALL_WORDS = frozenset(
     "a and as at by for from get has if in is no not of on or set t to with".split()  # noqa: SIM905
 )
+# A name still reads as one without a last word of these. `ExtractUserKey` does not.
+_ENDINGS = frozenset(
+    "count size len length name type number num info data value flag level index id ptr".split()  # noqa: SIM905
+)
+# What does something, such as a `Reader`, is not the object of its methods, and is no data.
+_DOERS = ("er", "or")
 _FAMILIES = {
     "function": names.for_function,
     "type": names.for_type,
@@ -100,7 +106,7 @@ def _shortened(symbols: Symbols, name: str) -> Iterator[str]:
         if (
             word in full
             and not name[word.end() :][:1].isdigit()
-            and (before in full or word is not words[-1])
+            and (word is not words[-1] or (before in full and word[0].lower() in _ENDINGS))
         ):
             start, end = name[: word.start()], name[word.end() :]
             alike = (one for one in symbols.words if one.startswith(start) and one.endswith(end))
@@ -119,7 +125,10 @@ def _lengthened(name: str, role: str, owner: str) -> Iterator[str]:
         return f"{first}_{second}" if stem.islower() else first + second[0].upper() + second[1:]
 
     if of_owner and of_owner[0] not in name.lower() and role in ("function", "variable"):
-        is_field = role == "variable" and stem[:1].islower() and not stem.startswith(("m_", "k"))
-        yield (joined(of_owner[0], stem) if is_field else joined(stem, of_owner[0])) + tail
-    elif role == "type":
-        yield from (joined(stem, word) + tail for word in ("info", "data"))
+        if role == "variable" and stem[:1].islower() and not stem.startswith(("m_", "k")):
+            yield joined(of_owner[0], stem) + tail
+        elif len(names.words_of(stem)) == 1 and not of_owner[0].endswith(_DOERS):
+            yield joined(stem, of_owner[0]) + tail
+    elif role == "type" and names.words_of(stem)[-1:] not in (["info"], ["data"], ["impl"]):
+        endings = ("impl",) if stem.lower().endswith(_DOERS) else ("info", "data")
+        yield from (joined(stem, word) + tail for word in endings)

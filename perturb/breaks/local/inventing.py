@@ -55,8 +55,9 @@ def is_in_style(name: str, other: str) -> bool:
     gets_action = theirs == ["get", *ours] and name[0].isupper() and len(ours) > 1
     # `NumShards` and `SetError` do not read as `CountShards` and `UpdateError`.
     is_misread = any(set(pair) in _ALIKE_ONLY_LAST for pair in zip(ours[:-1], theirs, strict=False))
-    is_inner = theirs == [*ours, "internal"]
-    is_odd = is_respelled or is_plural or gets_action or is_misread or is_inner
+    # A public function is not `internal`, and not every result is a return code.
+    may_not_fit = not {"internal", "rc"}.isdisjoint(set(theirs) - set(ours))
+    is_odd = is_respelled or is_plural or gets_action or is_misread or may_not_fit
     return not is_odd and name.isupper() == other.isupper()
 
 

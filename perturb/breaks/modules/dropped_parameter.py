@@ -58,6 +58,8 @@ class DroppedParameter(ParameterChange):
 def _of_callers(calls: Calls) -> Iterator[tuple[str, str, dict[Use, str]]]:
     """A parameter that every caller has too: as written, its name, and each call's argument."""
     own = [_parameters_around(use) for use in calls.arguments]
+    if len(own) == 1 and next(iter(calls.arguments)).path != calls.definition.path:
+        return  # One caller far away says nothing of what the function might have taken.
     taken = {
         word
         for use, spans in calls.arguments.items()

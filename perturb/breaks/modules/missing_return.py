@@ -35,7 +35,14 @@ class MissingReturn(LocalModule):
                 continue
             if code.text(value[-1]) == ")":
                 is_own = code.text(value.start) != one.function.name
-                if is_own and code.layout.is_on_one_line(value) and code.type_of(value) == result:
+                # Nobody writes `Status::OK();` or `items.size();` for what it does.
+                has_effect = code.text(value[-2]) != "(" and code.text(value.start) != result.base
+                if (
+                    is_own
+                    and has_effect
+                    and code.layout.is_on_one_line(value)
+                    and code.type_of(value) == result
+                ):
                     start = code.source.tokens[one.node.start].start
                     yield Slip(Edit(start, code.source.tokens[value.start].start, ""))
             elif one.position and (code.texts(value) == ["*", "this"] or _is_result(code, one)):

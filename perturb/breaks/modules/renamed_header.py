@@ -4,6 +4,7 @@
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 from random import Random
@@ -17,6 +18,8 @@ from ..order import in_rounds, shuffled
 from ..scene import Scene
 
 _NOT_FOUND = "No such file|file not found"
+# A folder with fewer is for one purpose, and never held this header.
+_FEWEST_HEADERS = 5
 
 
 class RenamedHeader(BreakModule):
@@ -63,8 +66,11 @@ def _old_path(scene: Scene, path: PurePosixPath, rng: Random) -> str | None:
     ]
     options = [path.with_stem(stem) for stem in stems if stem and path.stem.islower()]
     if path.parent.name:
-        folders = sorted({PurePosixPath(one).parent.name for one in files} - {""})
-        options += [path.parent.with_name(rng.choice(folders)) / path.name] * 2
+        homes = Counter(
+            PurePosixPath(one).parent.name for one in files if one.endswith(path.suffix)
+        )
+        folders = sorted(one for one, count in homes.items() if one and count >= _FEWEST_HEADERS)
+        options += [path.parent.with_name(rng.choice(folders)) / path.name] * 2 if folders else []
     free = [
         str(one) for one in options if not any(f"/{file}".endswith(f"/{one}") for file in files)
     ]
