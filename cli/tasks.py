@@ -25,13 +25,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", metavar="DIR", required=True, help="the set of tasks to make or finish")
     add("--count", type=options.positive, metavar="N",
         help=f"for each project (default: 1000; {_SAMPLE_COUNT} for the samples)")  # fmt: skip
-    add(
-        "--from",
-        dest="origin",
-        choices=("mutations",),
-        default="mutations",
-        help="where breaks come from",
-    )
+    add("--from", dest="origin", choices=("mutations", "history", "both"), default="mutations",
+        help="invent breaks, or take them from git history (default: mutations)")  # fmt: skip
+    add("--revisions", metavar="RANGE",
+        help="such as v1.0..main (default: HEAD, and any pull requests' refs)")  # fmt: skip
+    add("--max-sources", type=options.positive, default=12, metavar="N",
+        help="in the build of a task from history; C++ counts double (default: 12)")  # fmt: skip
     add("--seed", type=options.seed, default=0)
     add("--mix", default="builds", metavar="NAME|FILE", help="each kind's share (default: builds)")
     add(
@@ -56,6 +55,9 @@ def run(arguments: argparse.Namespace) -> int:
 
     settings = TaskSettings(
         count=arguments.count or (TaskSettings.count if arguments.projects else _SAMPLE_COUNT),
+        origin=arguments.origin,
+        revisions=arguments.revisions,
+        max_sources=arguments.max_sources,
         seed=arguments.seed,
         mix=load_break_mix(arguments.mix),
         split=arguments.split,
@@ -82,18 +84,22 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _summarize(manifest: "Manifest", out: str) -> None:
     from ..files.folder import Folder
-    from ..pipeline.build.card import split_note
     from ..pipeline.build.coverage import drops_in
+    from ..pipeline.tasks.card import task_split_note
+    from ..pipeline.tasks.history.projects import NO_HISTORY
 
     counts, size = manifest.counts, size_of(sum(shard.bytes for shard in manifest.shards))
     print(f"{out}: {manifest.rows:,} tasks from {len(manifest.contexts):,} projects, {size}")
-    for label, stage in (("tasks", "splits"), ("files", "files"), ("breaks", "breaks")):
-        print(f"  {label:10} {listed(counts[stage])}")
-    print(f"  difficulty {listed(counts['difficulty'])}")
+    stages = ["splits", "files", "breaks", "difficulty"]
+    if manifest.settings.get("from", "mutations") != "mutations":
+        stages[1:1] = ["origins", "commits"]
+    for stage in filter(counts.get, stages):
+        print(f"  {'tasks' if stage == 'splits' else stage:10} {listed(counts[stage])}")
     if manifest.rows < (asked := manifest.settings["count"] * len(manifest.contexts)):
         print(f"{asked:,} were asked for, but the projects ran out of distinct breaks.")
-    if note := split_note(manifest):
+    if note := task_split_note(manifest):
         print(note)
     faults = (one for one in drops_in(Folder.at(out)) if one.reason not in _ON_PURPOSE)
     for dropped in islice(faults, _MOST_NAMED):
-        say(printable(f"In {dropped.source}, left out {dropped.message}"))
+        lead = "" if dropped.reason == NO_HISTORY else "left out "
+        say(printable(f"In {dropped.source}, {lead}{dropped.message}"))

@@ -87,6 +87,11 @@ def credentials_in_macro(name: str, value: str) -> Iterator[Credential]:
         yield Credential(f"the value of {name}", value)
 
 
+def is_file_of_secrets(path: str) -> bool:
+    name = PurePosixPath(path).name
+    return bool(_KEY_FILE.fullmatch(name) or _SECRETS_FILE.fullmatch(name))
+
+
 def credentials_in_file(path: str, text: str) -> Iterator[Credential]:
     """In a file such as `secrets.h` or `device.key`, every string counts."""
     yield from credentials_in(text)

@@ -49,17 +49,21 @@ def origins_of(
     found: dict[Path, Origin] = {}
     for path, text in texts.items():
         kinds = {kind_of_folder(one) for one in path.parents if one.is_relative_to(folder)}
-        says_generated = bool(_SAYS_GENERATED.search(text, 0, _OPENING_CHARACTERS))
-        is_built = says_generated or "build" in kinds or _has_template(path)
+        is_generated = says_generated(text)
+        is_built = is_generated or "build" in kinds or _has_template(path)
         if path not in tracked and (path in ignored or is_built):
             found[path] = "private"
-        elif says_generated or path in marked["generated"]:
+        elif is_generated or path in marked["generated"]:
             found[path] = "generated"
         elif "vendor" in kinds or path in marked["vendored"] or _is_copied_library(path, folder):
             found[path] = "vendored"
         else:
             found[path] = "own"
     return found
+
+
+def says_generated(text: str) -> bool:
+    return bool(_SAYS_GENERATED.search(text, 0, _OPENING_CHARACTERS))
 
 
 def _ask_git(

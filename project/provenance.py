@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from .git import repository_around
 
-_LICENSE_FILE = re.compile(
+LICENSE_FILE = re.compile(
     r"(?!.*\.(c|cc|cpp|h|hpp|py|sh|cmake|in)$)([\w.]+-)?(un)?(licen[sc]e|copying|copyright|notice)"
     r"s?([._-].*)?",
     re.IGNORECASE,
@@ -56,7 +56,7 @@ def license_files(folder: Path) -> dict[str, str]:
     """The text of each licence and notice in `folder`, by its name. A link is not followed."""
     found = {}
     for path in sorted(folder.iterdir()) if os.access(folder, os.R_OK) else ():
-        is_plain = _LICENSE_FILE.fullmatch(path.name) and path.is_file() and not path.is_symlink()
+        is_plain = LICENSE_FILE.fullmatch(path.name) and path.is_file() and not path.is_symlink()
         if is_plain and os.access(path, os.R_OK):
             with open(path, encoding="utf-8-sig", errors="replace") as stream:
                 found[path.name] = stream.read(_MOST_LICENSE_BYTES)

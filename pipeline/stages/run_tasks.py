@@ -19,6 +19,7 @@ from ..build.projects import Projects
 from ..build.workspace import Workspace
 from ..sources.archives import is_archive
 from ..tasks.card import render_task_card
+from ..tasks.history.projects import Histories, store_harvests
 from ..tasks.planning import Planner
 from ..tasks.settings import TaskSettings
 from ..tasks.steps import TaskSteps
@@ -43,6 +44,8 @@ def build_tasks(
     With no project, the embedded ones are used.
     """
     settings = settings or TaskSettings()
+    if not projects and settings.from_history:
+        raise RepairforgeError("The embedded projects have no history. Name a git repository.")
     if not projects:
         settings = replace(settings, license="Apache-2.0")
     reading = settings.for_projects()
@@ -60,20 +63,27 @@ def build_tasks(
         found = Projects.of(run.found, archives, reading, run.local, run.scratch)
         described = [one if projects else one | {"argument": ""} for one in found.describe()]
         inputs = {"sources": [*(one.describe() for one in archives), *described]}
+        histories = Histories(run.found.projects, found, settings)
+        inputs |= histories.describe()
         if done := run.begin(settings, inputs, archives, overwrite):
             return done
-        _make_tasks(run, found, TaskSteps(run.workspace, settings))
+        _make_tasks(run, found, histories, TaskSteps(run.workspace, settings))
         return _finish(run.workspace, settings)
 
 
-def _make_tasks(run: Run, found: Projects, steps: TaskSteps) -> None:
+def _make_tasks(run: Run, found: Projects, histories: Histories, steps: TaskSteps) -> None:
     workspace, given = run.workspace, found.stored(steps.store)
-    run.spread("Building projects", given, steps.survey_jobs, steps.survey)
-    run.spread("Linking projects", given, steps.assembly_jobs, steps.assemble)
+    harvests = histories.search(given, steps, run.spread, run.progress)
+    if steps.settings.origin != "history":
+        run.spread("Building projects", given, steps.survey_jobs, steps.survey)
+    run.spread("Storing projects", given, steps.assembly_jobs, steps.assemble)
     assembled = [steps.assembled(key) for one in given for key in steps.projects_in(one)]
     assembled.sort(key=lambda one: one[0].name)
-    planner = Planner([outline for outline, _, _ in assembled if outline.sources], steps.settings)
-    way = "file" if planner.by_file else "project"
+    from_history = {key: len(one.made) for key, one in harvests.items()}
+    planner = Planner([outline for outline, _, _ in assembled], steps.settings, from_history)
+    store_harvests(harvests, steps, None if planner.by_file else planner.by_project)
+    ways = {"mutations": "file", "history": "date", "both": "file and date"}
+    way = ways[steps.settings.origin] if planner.by_file else "project"
     contexts = [{"name": one.name, "sha256": digest} for one, digest, _ in assembled if digest]
     about = [{"name": one.name, "split_by": way, **origin} for one, _, origin in assembled]
     workspace.write_json(PROJECTS, {"context": contexts, "projects": about})
@@ -95,8 +105,13 @@ def _finish(workspace: Workspace, settings: TaskSettings) -> Manifest:
             if total.counts["files"]["built"]
             else "has no source that builds here"
         )
+        if settings.origin == "history":
+            tried = ", ".join(
+                f"{count:,} {why}" for why, count in (+total.counts["commits"]).items()
+            )
+            cause = f"has no commit that gives a task ({tried or 'none was worth a compile'})"
         lifecycle.give_up(workspace, f"No tasks were made: the input {cause}.{''.join(reasons)}")
-    stages = ("files", "breaks", "kinds", "tried", "difficulty")
+    stages = ("files", "commits", "breaks", "origins", "kinds", "tried", "difficulty")
     counts = {stage: dict((+total.counts[stage]).most_common()) for stage in stages}
     sizes = {split: sum(one.rows for one in total.shards if one.split == split) for split in SPLITS}
     manifest = Manifest(

@@ -55,12 +55,12 @@ def assemble(
             language: compilers[language] for language in sorted({one.language for one in steps})
         },
         own=own,
-        inactive={path: _inactive(texts[path], sorted(active[path])) for path in own},
+        inactive={path: inactive_spans(texts[path], sorted(active[path])) for path in own},
         license=snapshot.provenance.get("license"),
     )
 
 
-def _inactive(text: str, active: Sequence[int]) -> list[list[int]]:
+def inactive_spans(text: str, active: Sequence[int]) -> list[list[int]]:
     """A branch with no line that gives output is taken as inactive."""
     directives = (one for one in tokens_and_directives(text) if isinstance(one, Directive))
     branches = [one for one in directives if one.name in CONDITIONAL]

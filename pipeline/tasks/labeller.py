@@ -13,7 +13,7 @@ from ...files.patch import make_patch
 from ...perturb.breaks.module import Break
 from ...perturb.breaks.scene import Scene
 from ...project.building import Builder, Changed, Failure
-from ...project.codebase import Link
+from ...project.codebase import Codebase, Link, Step
 from ...schemas import content_hash
 from ...schemas.tasks import Task
 from .excerpts import excerpts_for
@@ -82,43 +82,14 @@ class Labeller:
         return Checked(kinds, both, first.failure)
 
     def task(self, checked: Checked, problem: str, rng: Random) -> Task:
-        codebase, failure, step = self.builder.codebase, checked.failure, self.scene.step
-        files, edits, before = codebase.files, checked.edits, checked.broken.before
-        broken = self._edited(edits)
-        fix = make_patch(broken, {path: files[path] for path in broken})
-        earlier = self._edited([*edits, *before])
-        change = make_patch(earlier, {path: broken.get(path, files[path]) for path in earlier})
-        if max(len(fix), len(change)) > _LONGEST_PATCH or len(failure.log) > _LONGEST_LOG:
-            raise RejectedError("too_long")
-        return Task(
-            id=content_hash(codebase.name, fix),
-            project=codebase.name,
-            language=step.language,
-            license=codebase.license,
-            kinds=checked.kinds,
-            difficulty=self._difficulty(checked),
-            build_log=failure.log,
-            error_path=failure.path,
-            error_line=failure.line,
-            error_message=failure.message,
-            error_class=error_class(failure.message, step.language),
-            fix_patch=fix,
-            change=change or None,
-            first_source=step.source,
-            excerpts=excerpts_for(files, edits, checked.broken.evidence, failure.places[:1], rng),
-            problem=problem,
-            compiler=self.builder.compiler.driver(step.language).version,
-        )
-
-    def _edited(self, edits: Sequence[Edit]) -> dict[str, str]:
-        try:
-            return edit_files(self.builder.codebase.files, edits)
-        except ValueError:
-            raise RejectedError("overlaps") from None
+        step = self.scene.step
+        compiler = self.builder.compiler.driver(step.language).version
+        task = make_task(checked, self.builder.codebase, step, compiler, rng)
+        return replace(task, problem=problem)
 
     def _failure(self, found: Break) -> Failure:
         step, edits = self.scene.step, list(chain(*found.sites))
-        changed = self._edited(edits)
+        changed = _edited(self.builder.codebase, edits)
         if found.stage == "link":
             failure = self.builder.build(changed, step.source)
         else:
@@ -145,7 +116,7 @@ class Labeller:
 
     def _fails_alone(self, site: Sequence[Edit], found: Break) -> bool:
         builder, scene = self.builder, self.scene
-        changed = self._edited(site)
+        changed = _edited(self.builder.codebase, site)
         if found.stage == "link":
             return builder.build(changed) is not None
         steps = [
@@ -170,11 +141,50 @@ class Labeller:
     def _stops(self) -> Stops:
         return Stops(self.scene.source)
 
-    def _difficulty(self, checked: Checked) -> str:
-        failure, edits = checked.failure, checked.edits
-        if len(checked.kinds) > 1 or {edit.path for edit in edits} != {failure.path}:
-            return "hard"
-        text = self.builder.codebase.files[edits[0].path]
-        lines = (text.count("\n", 0, edit.start) + 1 for edit in edits)
-        is_near = all(abs(line - (failure.line or 0)) <= _NEAR_LINES for line in lines)
-        return "easy" if is_near and not checked.broken.before else "medium"
+
+def make_task(checked: Checked, codebase: Codebase, step: Step, compiler: str, rng: Random) -> Task:
+    """`step` shows the break. Raises `RejectedError`."""
+    files, edits, failure = codebase.files, checked.edits, checked.failure
+    broken = _edited(codebase, edits)
+    fix = make_patch(broken, {path: files[path] for path in broken})
+    earlier = _edited(codebase, [*edits, *checked.broken.before])
+    change = make_patch(earlier, {path: broken.get(path, files[path]) for path in earlier})
+    if max(len(fix), len(change)) > _LONGEST_PATCH or len(failure.log) > _LONGEST_LOG:
+        raise RejectedError("too_long")
+    return Task(
+        id=content_hash(codebase.name, fix),
+        project=codebase.name,
+        language=step.language,
+        license=codebase.license,
+        kinds=checked.kinds,
+        difficulty=_difficulty(checked, codebase),
+        build_log=failure.log,
+        error_path=failure.path,
+        error_line=failure.line,
+        error_message=failure.message,
+        error_class=error_class(failure.message, step.language),
+        fix_patch=fix,
+        change=change or None,
+        # A link error names no source, so the Makefile's order must not point at one.
+        first_source=(codebase.steps[0] if isinstance(failure.failed, Link) else step).source,
+        excerpts=excerpts_for(files, edits, checked.broken.evidence, failure.places[:1], rng),
+        problem=codebase.name,
+        compiler=compiler,
+    )
+
+
+def _edited(codebase: Codebase, edits: Sequence[Edit]) -> dict[str, str]:
+    try:
+        return edit_files(codebase.files, edits)
+    except ValueError:
+        raise RejectedError("overlaps") from None
+
+
+def _difficulty(checked: Checked, codebase: Codebase) -> str:
+    failure, edits = checked.failure, checked.edits
+    if len(checked.kinds) > 1 or {edit.path for edit in edits} != {failure.path}:
+        return "hard"
+    text = codebase.files[edits[0].path]
+    lines = (text.count("\n", 0, edit.start) + 1 for edit in edits)
+    is_near = all(abs(line - (failure.line or 0)) <= _NEAR_LINES for line in lines)
+    return "easy" if is_near and not checked.broken.before else "medium"

@@ -10,7 +10,7 @@ from ...project.snapshot import Snapshot
 from ...schemas import normalize_text
 
 # For header folders that lie outside the project.
-_OUTSIDE = "_outside"
+OUTSIDE = "_outside"
 
 
 class Layout:
@@ -27,7 +27,7 @@ class Layout:
 
     def path(self, stored: object) -> str:
         top, _, rest = posixpath.normpath(str(stored)).partition("/")
-        return (rest or ".") if top == self._root else f"{_OUTSIDE}/{top}/{rest}".rstrip("/")
+        return (rest or ".") if top == self._root else f"{OUTSIDE}/{top}/{rest}".rstrip("/")
 
     def flags(self, flags: Iterable[str]) -> tuple[str, ...]:
         return tuple(map(self._flag, flags))

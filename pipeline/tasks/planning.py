@@ -43,9 +43,15 @@ class TaskUnit(NamedTuple):
 class Planner:
     """A source may run out of breaks. The next round asks the others for what is missing."""
 
-    def __init__(self, projects: Sequence[Outline], settings: TaskSettings) -> None:
-        self._projects, self._settings = sorted(projects, key=lambda one: one.name), settings
-        self.by_file = not are_enough_projects(len(projects), settings.split)
+    def __init__(
+        self, projects: Sequence[Outline], settings: TaskSettings, from_history: Mapping[str, int]
+    ) -> None:
+        """`from_history` has the number of tasks that each project has already, by its key."""
+        self._settings, self._from_history = settings, from_history
+        useful = [one for one in projects if one.sources or from_history.get(one.key)]
+        self._projects = sorted((one for one in useful if one.sources), key=lambda one: one.name)
+        self.by_file = not are_enough_projects(len(useful), settings.split)
+        self.by_project = assign_splits({one.name: 1 for one in useful}, settings.split)
         self._splits = self._assign()
         self._units: list[TaskUnit] = []
 
@@ -60,7 +66,8 @@ class Planner:
                 for one, count in unit.counts.items()
                 if made[unit.name].get(one, 0) < count
             }
-            missing = self._settings.count - sum(sum(made[unit.name].values()) for unit in units)
+            wanted = self._settings.count - self._from_history.get(project.key, 0)
+            missing = wanted - sum(sum(made[unit.name].values()) for unit in units)
             counts = self._share_out(project, missing, spent)
             for split, sources in self._grouped(project, counts):
                 files = [path for path in project.sizes if self._splits[project.key, path] == split]
@@ -74,7 +81,6 @@ class Planner:
 
     def _assign(self) -> dict[tuple[str, str], str]:
         shares, splits = self._settings.split, dict[tuple[str, str], str]()
-        by_project = assign_splits({one.name: 1 for one in self._projects}, shares)
         for project in self._projects:
             headers = {
                 path: one for path, one in project.sizes.items() if path not in project.sources
@@ -85,7 +91,7 @@ class Planner:
             )
             for path in project.sizes:
                 splits[project.key, path] = (
-                    by_file[path] if self.by_file else by_project[project.name]
+                    by_file[path] if self.by_file else self.by_project[project.name]
                 )
         return splits
 

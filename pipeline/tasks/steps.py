@@ -4,7 +4,7 @@ import functools
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from random import Random
@@ -16,7 +16,8 @@ import pyarrow.parquet as pq
 from ...compiler import Compiler, CompilerFailedError
 from ...perturb.breaks.scene import Scene
 from ...project.building import Builder
-from ...project.codebase import Codebase, Step
+from ...project.codebase import Codebase, Step, with_tuples
+from ...project.stored_project import pack_project
 from ...project.symbols import Symbols
 from ...schemas import Drop, content_hash
 from ...schemas.manifest import WORK, context_path
@@ -28,13 +29,14 @@ from ..build.units import DROPS, Tally
 from ..build.workspace import Workspace
 from .assembling import assemble, find_links
 from .drawing import Drawer
+from .history.units import HistoryUnits, Made
 from .labeller import Labeller
 from .layout import Layout
 from .planning import Outline, TaskUnit
 from .settings import TaskSettings
 from .survey import Survey, survey_source
 
-_SURVEYS = f"{WORK}/surveys"
+SURVEYS = f"{WORK}/surveys"
 
 
 @dataclass(frozen=True)
@@ -46,12 +48,16 @@ class TaskSteps:
     def store(self) -> CutStore:
         return CutStore(self.workspace.folder)
 
+    @property
+    def history(self) -> HistoryUnits:
+        return HistoryUnits(self.workspace, self.settings.seed)
+
     def projects_in(self, given: Given) -> list[str]:
         return CuttingSteps(self.store, self.settings.for_projects()).projects_in(given)
 
     def survey_jobs(self, given: Given) -> Iterator[tuple[str, int]]:
         for key in self.projects_in(given):
-            done = self.workspace.folder.entries(f"{_SURVEYS}/{key}")
+            done = self.workspace.folder.entries(f"{SURVEYS}/{key}")
             numbers = range(len(self.store.snapshot(key).sources))
             yield from ((key, number) for number in numbers if f"{number}.json" not in done)
 
@@ -61,8 +67,13 @@ class TaskSteps:
         found = survey_source(project.snapshot.sources[number], project, layout, builder)
         if found.step:
             self.workspace.write(_object_path(key, found.step), builder.object_of(found.step))
-        self.workspace.write(f"{_SURVEYS}/{key}/{number}.json", json.dumps(asdict(found)).encode())
+        self.workspace.write(f"{SURVEYS}/{key}/{number}.json", json.dumps(asdict(found)).encode())
         yield key
+
+    def store_commits(self, key: str, made: Sequence[Made]) -> None:
+        """Those that `assemble` is to pack with the project, oldest first."""
+        units = {one.task.commit: one.unit for one in sorted(made, key=lambda one: one.time)}
+        self.workspace.write_json(_commits_path(key), units)
 
     def assembly_jobs(self, given: Given) -> Iterator[str]:
         exists = self.workspace.folder.exists
@@ -71,9 +82,10 @@ class TaskSteps:
     def assemble(self, key: str, compiler: Compiler) -> Iterator[str]:
         """Store the project's codebase, why any source is not in it, and last its outline."""
         snapshot, folder = self.store.snapshot(key), self.workspace.folder
-        layout, files = Layout(snapshot, self.store.texts(key)), snapshot.sources
+        layout = Layout(snapshot, self.store.texts(key))
+        files = [] if self.settings.origin == "history" else snapshot.sources
         surveys = [
-            _survey(folder.read_json(f"{_SURVEYS}/{key}/{at}.json")) for at in range(len(files))
+            _survey(folder.read_json(f"{SURVEYS}/{key}/{at}.json")) for at in range(len(files))
         ]
         names = {"c": compiler.toolchain.name("c"), "cpp": compiler.toolchain.name("cpp")}
         codebase, digest = assemble(snapshot, layout, surveys, names), ""
@@ -82,7 +94,9 @@ class TaskSteps:
             targets = {layout.path(file.path): file.targets[0] for file in files if file.targets}
             with suppress(CompilerFailedError):  # It then has no link errors to offer.
                 codebase.links = find_links(self.builder(key, codebase, compiler), targets)
-            self.workspace.write(context_path(snapshot.name), archive := codebase.pack())
+        if (commits := list(self._commits(key))) or codebase.steps:
+            archive = pack_project(codebase, commits)
+            self.workspace.write(context_path(snapshot.name), archive)
             digest = hashlib.sha256(archive).hexdigest()
         drops = [replace(one, source=snapshot.name) for one in snapshot.left_out]
         drops += (
@@ -100,6 +114,13 @@ class TaskSteps:
         about = {"outline": outline, "context": digest, "provenance": snapshot.provenance}
         self.workspace.write_json(_outline_path(key), about)
         yield key
+
+    def _commits(self, key: str) -> Iterator[tuple[str, Codebase]]:
+        folder, stored = self.workspace.folder, functools.cache(self.history.codebases)
+        units = folder.read_json(_commits_path(key)) if folder.exists(_commits_path(key)) else {}
+        for commit, unit in units.items():
+            codebase = stored(unit).codebase(commit)
+            yield commit, replace(codebase, license=self.settings.license or codebase.license)
 
     def assembled(self, key: str) -> tuple[Outline, str, dict[str, str]]:
         """Its outline, the SHA-256 of its codebase's archive, and its provenance."""
@@ -124,17 +145,22 @@ class TaskSteps:
         for (module, fate), count in drawer.outcomes.items():
             tally.counts["breaks"][fate] += count
             tally.counts["tried"][module] += count
+        self.finish_unit(unit.name, tasks, tally)
+        yield unit.name
+
+    def finish_unit(self, name: str, tasks: Sequence[Task], tally: Tally) -> None:
+        """Store its shard, and then the mark that it is done."""
         for task in tasks:
+            tally.counts["origins"][task.origin] += 1
             tally.counts["kinds"][task.kinds[0]] += 1
             tally.counts["difficulty"][task.difficulty] += 1
             tally.counts["licenses"][task.license or "unknown"] += 1
             tally.compilers.add(task.compiler)
         if tasks:
-            shard, content = encode_shard(unit.name, [tasks_table(tasks)])
+            shard, content = encode_shard(name, [tasks_table(tasks)])
             self.workspace.write(shard.path, content)
             tally.shards.append(shard)
-        self.workspace.mark_done(unit.name, [], tally)
-        yield unit.name
+        self.workspace.mark_done(name, [], tally)
 
     def _ids_in(self, units: list[str]) -> set[str]:
         shards = (shard for tally in self.workspace.tallies(units) for shard in tally.shards)
@@ -198,15 +224,17 @@ def _breaking(steps: TaskSteps, key: str, compiler: Compiler) -> tuple[Symbols, 
 
 
 def _survey(stored: dict[str, Any]) -> Survey:
-    step = stored["step"] and Step(
-        **stored["step"] | {one: tuple(stored["step"][one]) for one in ("flags", "reads")}
-    )
+    step = stored["step"] and Step(**with_tuples(stored["step"]))
     return Survey(step, stored["refusal"], stored["active"])
 
 
 def _object_path(key: str, step: Step) -> str:
-    return f"{_SURVEYS}/{key}/{content_hash(step.source)}.o"
+    return f"{SURVEYS}/{key}/{content_hash(step.source)}.o"
 
 
 def _outline_path(key: str) -> str:
-    return f"{_SURVEYS}/{key}/outline.json"
+    return f"{SURVEYS}/{key}/outline.json"
+
+
+def _commits_path(key: str) -> str:
+    return f"{SURVEYS}/{key}/commits.json"

@@ -22,7 +22,6 @@ _ABOUT_OPTIMISING = re.compile(r"-O\w*|-[DU]_FORTIFY_SOURCE.*|-g\d?|-w|-f(PIC|pi
 _WARNING = re.compile(r": warning: .*?(?:\[-W([\w+-]+)=?\d*\])?$", re.MULTILINE)
 # Turning these off changes no other warning, so the file need not be compiled again.
 _INDEPENDENT = re.compile(r"unused-.*|sign-compare|missing-field-initializers|implicit-fallthrough")
-_ALWAYS = ("-fPIC", "-Wall", "-Wextra")
 
 
 @dataclass
@@ -48,16 +47,26 @@ def survey_source(
         refusals = []
         for language, flags in _commands(file, project, builder.compiler):
             try:
-                step = _strictest(Step(source, language, layout.flags(flags)), builder)
+                return survey_step(Step(source, language, layout.flags(flags)), builder)
             except EntryRefusedError as refusal:
                 refusals.append(refusal)
-            else:
-                return _with_headers(step, builder)
         withheld = project.snapshot.withheld
         why = next((withheld[name] for name in withheld if name in str(refusals[0])), None)
         raise EntryRefusedError(why) if why else refusals[0]
     except (EntryRefusedError, CompilerFailedError) as error:
         return Survey(refusal=(error.reason, str(error)))
+
+
+def survey_step(step: Step, builder: Builder, *, is_strict: bool = True) -> Survey:
+    """Unless it `is_strict`, it gets no warning or error that its own flags do not give it.
+
+    Raises `EntryRefusedError` if it does not compile.
+    """
+    return _with_headers(_clean(step, builder, is_strict), builder)
+
+
+def unoptimised(flags: Sequence[str]) -> tuple[str, ...]:
+    return tuple(flag for flag in flags if not _ABOUT_OPTIMISING.fullmatch(flag))
 
 
 def _commands(
@@ -73,12 +82,14 @@ def _commands(
         yield chosen.language, flags
 
 
-def _strictest(step: Step, builder: Builder) -> Step:
+def _clean(step: Step, builder: Builder, is_strict: bool) -> Step:
     """Its own warnings and those of `-Wall -Wextra` are errors, but for any that it has."""
-    kept = [flag for flag in step.flags if not _ABOUT_OPTIMISING.fullmatch(flag)]
+    kept = unoptimised(step.flags)
+    added = ("-Wall", "-Wextra") if is_strict else ()
+    errors = ["-Werror"] if is_strict else list(filter(makes_warnings_errors, kept))
     warnings = [_as_warning(flag) for flag in kept if is_warning_flag(flag) and flag != "-Werror"]
     others = [flag for flag in kept if not is_warning_flag(flag)]
-    lenient = replace(step, flags=tuple(dict.fromkeys((*others, *_ALWAYS, *warnings))))
+    lenient = replace(step, flags=tuple(dict.fromkeys((*others, "-fPIC", *added, *warnings))))
     status, output = builder.compile_anew(lenient)
     if status:
         failure = builder.failure(step, output)
@@ -86,7 +97,8 @@ def _strictest(step: Step, builder: Builder) -> Step:
         raise EntryRefusedError(f"{place}{failure.message}"[:500], "does_not_compile")
     found = sorted(set(_WARNING.findall(output)))
     quiet = replace(step, flags=(*lenient.flags, *(f"-Wno-{name}" for name in found if name)))
-    strict = replace(step, flags=(*quiet.flags, "-Werror"))
+    errors = [flag for flag in errors if flag.removeprefix("-Werror=") not in found]
+    strict = replace(step, flags=(*quiet.flags, *errors))
     if all(map(_INDEPENDENT.fullmatch, found)) or builder.compile_anew(strict)[0] == 0:
         return strict
     builder.compile_anew(lenient)

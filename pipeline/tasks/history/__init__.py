@@ -1,0 +1,1 @@
+"""Tasks from git history: breaks that were committed, and changes that are replayed in part."""

@@ -1,0 +1,217 @@
+"""Chooses the commits to try, likeliest first, and copies what a worker needs of each."""
+
+import gzip
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from itertools import chain, zip_longest
+
+from ....project.bounds import is_code
+from ....project.codebase import Step, with_tuples
+from ....project.history import Commit
+from ....project.provenance import license_named_by
+from ....schemas import content_hash
+from ....syntax.languages import language_of_file
+from .following import Following
+from .hunks import Hunk, hunks_between, is_name
+from .mending import why_unworkable
+from .old_files import OldProject, OldTrees, WithheldError, has_clash, nearness
+
+_HINT = re.compile(
+    r"""\b(build|compil\w*|link(er|ing)|undefined|undeclared|gcc|g\+\+|clang|werror|syntax|ftbfs
+      | includes?|missing|forgot\w*|typos?|oops|broken?|breakage|merge|rebase|fixup|ci)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_ABOUT_LINKING = re.compile(r"\b(link(er|ing)?|undefined|multiple def\w*|duplicate sym\w*)\b", re.I)
+_BUILD_SCRIPT = re.compile(
+    r"(?i)(.*/)?(cmakelists|\w*makefile|configure|meson)[^/]*|.*\.(cmake|in)"
+)
+_MOST_CHANGED_FILES, _MOST_HUNKS, _MOST_SEARCHED, _MOST_NAMES = 100, 2000, 100, 20
+_SOON_SECONDS = 3600
+
+
+@dataclass(kw_only=True)
+class Candidate:
+    """`files` are the commit's. `before` has those that differ in its parent; None if absent there.
+
+    `steps` have the sources that the commit bears on most first, and `reads` that may be too many.
+    It `is_whole` if those are all of its sources. `own` are the files that a fix may edit.
+    """
+
+    project: str
+    commit: str
+    date: str
+    time: int
+    license: str | None
+    files: dict[str, str]
+    before: dict[str, str | None]
+    steps: list[Step]
+    own: list[str]
+    notices: list[str]
+    is_whole: bool
+    may_mend: bool
+    is_hinted: bool
+    is_about_linking: bool
+
+    @cached_property
+    def hunks(self) -> list[Hunk]:
+        """Those that a fix may hold."""
+        own = {path: text for path, text in self.before.items() if path in self.own}
+        return hunks_between(own, self.files)
+
+
+def pack_candidates(candidates: Sequence[Candidate]) -> bytes:
+    numbers: dict[str | None, int] = {}
+
+    def numbered(texts: Mapping[str, str | None]) -> dict[str, int]:
+        return {path: numbers.setdefault(text, len(numbers)) for path, text in texts.items()}
+
+    rows = [
+        vars(one)
+        | {"files": numbered(one.files), "before": numbered(one.before)}
+        | {"steps": list(map(asdict, one.steps))}
+        for one in candidates
+    ]
+    return gzip.compress(json.dumps([list(numbers), rows]).encode(), 1, mtime=0)
+
+
+def unpack_candidates(packed: bytes) -> Iterator[Candidate]:
+    texts, rows = json.loads(gzip.decompress(packed))
+    for row in rows:
+        for kind in ("files", "before"):
+            row[kind] = {path: texts[number] for path, number in row[kind].items()}
+        yield Candidate(**row | {"steps": [Step(**with_tuples(one)) for one in row["steps"]]})
+
+
+class Chooser:
+    """`counts` has why commits, and hunks of them, were passed over without a compile."""
+
+    def __init__(self, project: OldProject, commits: Sequence[Commit], most_sources: int) -> None:
+        self._project, self._most_sources = project, most_sources
+        self._times = {one.id: one.time for one in commits}
+        self._commits = [one for one in commits if 0 < len(self._code(one)) <= _MOST_CHANGED_FILES]
+        self._seen, self._changes = set[str](), set[str]()
+        self.counts = {"commits": Counter[str](), "breaks": Counter[str]()}
+
+    def commits(self) -> Iterator[Commit]:
+        """In turn, one that may be replayed and one that may mend a break."""
+        with_users = [one for one in self._commits if self._has_header_and_source(one)]
+        with_users.sort(key=lambda one: one.is_proposed)
+        replayed = (one for one in with_users if self._is_new(one) and self._has_followers(one))
+        likely = sorted(self._commits, key=self._promise, reverse=True)
+        mending = (one for one in likely if self._is_new(one) and self._may_mend(one))
+        streams = (filter(self._take, one) for one in (replayed, mending))
+        return filter(None, chain.from_iterable(zip_longest(*streams)))
+
+    def candidate(self, commit: Commit) -> Candidate | None:
+        project, hunks = self._project, self._hunks(commit)
+        after, before = map(project.history.tree, (commit.id, commit.parent))
+        trees, steps, room = OldTrees(project, after, before), [], self._most_sources
+        sources = self._sources(commit, hunks, after)
+        for step in sources:
+            if room > 0:
+                with suppress(WithheldError):
+                    steps.append(trees.add(step))
+                    room -= 2 if step.language == "cpp" else 1
+        files = trees.files | (notices := trees.notices())
+        if not trees.before or has_clash({*files, *trees.before}):
+            return None
+        return Candidate(
+            project=project.name,
+            commit=commit.id,
+            date=commit.date,
+            time=commit.time,
+            license=license_named_by(notices),
+            files=dict(sorted(files.items())),
+            before=dict(sorted(trees.before.items())),
+            steps=steps,
+            own=sorted(one for one, text in trees.files.items() if project.may_edit(one, text)),
+            notices=sorted(notices),
+            is_whole=len(steps) == len(sources),
+            may_mend=not _changes_the_build(commit),
+            is_hinted=bool(_HINT.search(commit.subject)),
+            is_about_linking=bool(_ABOUT_LINKING.search(commit.subject)),
+        )
+
+    def _code(self, commit: Commit) -> list[str]:
+        paths = (one.path for one in commit.changes if one.old and one.new and is_code(one.path))
+        own = filter(self._project.is_own, paths)
+        return [one for one in own if not language_of_file(one) or self._project.step(one)]
+
+    def _has_header_and_source(self, commit: Commit) -> bool:
+        return len({not language_of_file(path) for path in self._code(commit)}) == 2
+
+    def _promise(self, commit: Commit) -> float:
+        """Most breaks are mended soon, in a pull request, by a small commit that says so."""
+        is_soon = commit.time - self._times.get(commit.parent, 0) < _SOON_SECONDS
+        hint = 3 * bool(_HINT.search(commit.subject))
+        return hint + 2 * commit.is_proposed + is_soon + 1 / len(commit.changes)
+
+    def _hunks(self, commit: Commit) -> list[Hunk]:
+        text, paths = self._project.text, self._code(commit)
+        changes = [one for one in commit.changes if one.path in paths]
+        before = {one.path: text(one.path, one.old or "") for one in changes}
+        after = {one.path: text(one.path, one.new or "") for one in changes}
+        found = hunks_between(before, after)
+        return found if len(found) <= _MOST_HUNKS else []
+
+    def _is_new(self, commit: Commit) -> bool:
+        return commit.id not in self._seen
+
+    def _take(self, commit: Commit) -> bool:
+        """A change that was rebased or picked has several commits."""
+        self._seen.add(commit.id)
+        change = content_hash(*(one.path + one.undo.text + one.new for one in self._hunks(commit)))
+        is_repeated = change in self._changes
+        self._changes.add(change)
+        self.counts["commits"]["repeated"] += is_repeated
+        return not is_repeated
+
+    def _has_followers(self, commit: Commit) -> bool:
+        following = Following(self._hunks(commit))
+        self.counts["breaks"].update(following.left_out)
+        return bool(following.followers)
+
+    def _may_mend(self, commit: Commit) -> bool:
+        if _changes_the_build(commit):
+            return False
+        hunks = (one for one in self._hunks(commit) if one.lost != one.added)
+        is_hinted = _HINT.search(commit.subject)
+        return any(is_hinted or not why_unworkable([one], lambda _: True) for one in hunks)
+
+    def _sources(
+        self, commit: Commit, hunks: Sequence[Hunk], tree: Mapping[str, str | None]
+    ) -> list[Step]:
+        """Those that it changes, those that use what it changes in headers, then the nearest."""
+        project, changed = self._project, self._code(commit)
+        steps = [
+            step
+            for path, blob in tree.items()
+            if blob and (path in changed or not project.is_left_out_today(path))
+            if (project.is_listed(path) or language_of_file(path)) and (step := project.step(path))
+        ]
+        steps.sort(key=lambda one: nearness(one.source, changed[0]), reverse=True)
+        in_headers = [one for one in hunks if not language_of_file(one.path)]
+        swapped = (name for one in in_headers for name in {*one.lost} ^ {*one.added})
+        names = sorted(set(filter(is_name, swapped)))[:_MOST_NAMES]
+        names += {one.path.rpartition("/")[2] for one in in_headers}
+        uses = Counter[str]()
+        for step in steps[:_MOST_SEARCHED] if names else ():
+            text = project.text(step.source, tree[step.source] or "") or ""
+            uses[step.source] = sum(name in text for name in names)
+        followers = Following(hunks).followers
+        needed = {hunk.path for one in followers for hunk in (one.hunk, *one.examples)}
+        steps.sort(
+            key=lambda one: (one.source in needed, one.source in changed, uses[one.source]),
+            reverse=True,
+        )
+        return steps
+
+
+def _changes_the_build(commit: Commit) -> bool:
+    """Its parent may then fail only because today's flags are not its own."""
+    return any(_BUILD_SCRIPT.fullmatch(one.path) for one in commit.changes)
