@@ -114,7 +114,15 @@ class Builder:
     def compile_anew(self, step: Step) -> tuple[int, str]:
         """The status and the output of a plain compile of an unchanged source, with any flags."""
         root = self._tree({}).with_room_for(step.object)
-        return run_driver(self.compiler.driver(step.language), (*step.flags, *step.arguments), root)
+        return run_driver(
+            self.compiler.driver(step.language), (*step.flags, "-MD", *step.arguments), root
+        )
+
+    def headers_read(self, step: Step) -> tuple[str, ...]:
+        """Those of the codebase's that have plain paths. Call it after `compile_anew`."""
+        listed = (self._base.root / step.object).with_suffix(".d").read_text(errors="replace")
+        paths = set(map(os.path.normpath, listed.split())) - {step.source}
+        return tuple(sorted(paths & self.codebase.files.keys()))
 
     def link_output(self, link: Link, *more: str) -> str:
         """What linking the unchanged objects prints."""

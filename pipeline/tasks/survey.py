@@ -47,22 +47,16 @@ def survey_source(
         refusals = []
         for language, flags in _commands(file, project, builder.compiler):
             try:
-                return survey_step(Step(source, language, layout.flags(flags)), builder)
+                step = clean_step(Step(source, language, layout.flags(flags)), builder)
             except EntryRefusedError as refusal:
                 refusals.append(refusal)
+            else:
+                return with_headers(step, builder)
         withheld = project.snapshot.withheld
         why = next((withheld[name] for name in withheld if name in str(refusals[0])), None)
         raise EntryRefusedError(why) if why else refusals[0]
     except (EntryRefusedError, CompilerFailedError) as error:
         return Survey(refusal=(error.reason, str(error)))
-
-
-def survey_step(step: Step, builder: Builder, *, is_strict: bool = True) -> Survey:
-    """Unless it `is_strict`, it gets no warning or error that its own flags do not give it.
-
-    Raises `EntryRefusedError` if it does not compile.
-    """
-    return _with_headers(_clean(step, builder, is_strict), builder)
 
 
 def unoptimised(flags: Sequence[str]) -> tuple[str, ...]:
@@ -82,8 +76,11 @@ def _commands(
         yield chosen.language, flags
 
 
-def _clean(step: Step, builder: Builder, is_strict: bool) -> Step:
-    """Its own warnings and those of `-Wall -Wextra` are errors, but for any that it has."""
+def clean_step(step: Step, builder: Builder, *, is_strict: bool = True) -> Step:
+    """Its own warnings and those of `-Wall -Wextra` are errors, but for any that it has.
+
+    Unless it `is_strict`, only its own errors are. Raises `EntryRefusedError` if it fails.
+    """
     kept = unoptimised(step.flags)
     added = ("-Wall", "-Wextra") if is_strict else ()
     errors = ["-Werror"] if is_strict else list(filter(makes_warnings_errors, kept))
@@ -112,7 +109,7 @@ def _as_warning(flag: str) -> str:
     return f"-W{name}" if makes_warnings_errors(flag) else flag
 
 
-def _with_headers(step: Step, builder: Builder) -> Survey:
+def with_headers(step: Step, builder: Builder) -> Survey:
     unit, files = builder.unit(step, {}), builder.codebase.files
     output = builder.compiler.preprocess(unit.with_flags("-dD", "-dI", "-w"))
     if not isinstance(output, str):

@@ -5,7 +5,6 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from itertools import chain, zip_longest
@@ -26,7 +25,9 @@ _HINT = re.compile(
       | includes?|missing|forgot\w*|typos?|oops|broken?|breakage|merge|rebase|fixup|ci)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-_ABOUT_LINKING = re.compile(r"\b(link(er|ing)?|undefined|multiple def\w*|duplicate sym\w*)\b", re.I)
+_ABOUT_LINKING = re.compile(
+    r"(?i)\b(link(er|ing|age|.time| err| fail)|(undefined|multiple|duplicate) (ref|sym|def))"
+)
 _BUILD_SCRIPT = re.compile(
     r"(?i)(.*/)?(cmakelists|\w*makefile|configure|meson)[^/]*|.*\.(cmake|in)"
 )
@@ -64,7 +65,8 @@ class Candidate:
         return hunks_between(own, self.files)
 
 
-def pack_candidates(candidates: Sequence[Candidate]) -> bytes:
+def pack_candidates(candidates: Sequence[Candidate | str]) -> bytes:
+    """A text in a candidate's place says why its commit cannot be tried."""
     numbers: dict[str | None, int] = {}
 
     def numbered(texts: Mapping[str, str | None]) -> dict[str, int]:
@@ -75,12 +77,15 @@ def pack_candidates(candidates: Sequence[Candidate]) -> bytes:
         | {"files": numbered(one.files), "before": numbered(one.before)}
         | {"steps": list(map(asdict, one.steps))}
         for one in candidates
+        if isinstance(one, Candidate)
     ]
-    return gzip.compress(json.dumps([list(numbers), rows]).encode(), 1, mtime=0)
+    reasons = [one for one in candidates if isinstance(one, str)]
+    return gzip.compress(json.dumps([list(numbers), rows, reasons]).encode(), 1, mtime=0)
 
 
-def unpack_candidates(packed: bytes) -> Iterator[Candidate]:
-    texts, rows = json.loads(gzip.decompress(packed))
+def unpack_candidates(packed: bytes) -> Iterator[Candidate | str]:
+    texts, rows, reasons = json.loads(gzip.decompress(packed))
+    yield from reasons
     for row in rows:
         for kind in ("files", "before"):
             row[kind] = {path: texts[number] for path, number in row[kind].items()}
@@ -107,29 +112,38 @@ class Chooser:
         streams = (filter(self._take, one) for one in (replayed, mending))
         return filter(None, chain.from_iterable(zip_longest(*streams)))
 
-    def candidate(self, commit: Commit) -> Candidate | None:
+    def candidate(self, commit: Commit) -> Candidate | str:
         project, hunks = self._project, self._hunks(commit)
         after, before = map(project.history.tree, (commit.id, commit.parent))
         trees, steps, room = OldTrees(project, after, before), [], self._most_sources
         sources = self._sources(commit, hunks, after)
+        is_withheld = False
         for step in sources:
-            if room > 0:
-                with suppress(WithheldError):
-                    steps.append(trees.add(step))
-                    room -= 2 if step.language == "cpp" else 1
-        files = trees.files | (notices := trees.notices())
-        if not trees.before or has_clash({*files, *trees.before}):
-            return None
+            if room <= 0:
+                break
+            try:
+                steps.append(trees.with_reads(step))
+                room -= 2 if step.language == "cpp" else 1
+            except WithheldError:
+                is_withheld = True
+        secret = trees.with_secrets({path for one in steps for path in (one.source, *one.reads)})
+        steps = [one for one in steps if secret.isdisjoint((one.source, *one.reads))]
+        files, earlier = trees.texts({path for one in steps for path in (one.source, *one.reads)})
+        notices = trees.notices()
+        if not earlier:
+            return "withheld" if is_withheld or secret else "not_in_the_build"
+        if has_clash({*files, *earlier, *notices}):
+            return "withheld"
         return Candidate(
             project=project.name,
             commit=commit.id,
             date=commit.date,
             time=commit.time,
             license=license_named_by(notices),
-            files=dict(sorted(files.items())),
-            before=dict(sorted(trees.before.items())),
+            files=files | notices,
+            before=earlier,
             steps=steps,
-            own=sorted(one for one, text in trees.files.items() if project.may_edit(one, text)),
+            own=sorted(one for one, text in files.items() if project.may_edit(one, text)),
             notices=sorted(notices),
             is_whole=len(steps) == len(sources),
             may_mend=not _changes_the_build(commit),

@@ -168,6 +168,8 @@ class Following:
 
     def _example(self, swap: Swap, hunk: Hunk) -> Hunk | None:
         """Another user, if all that change at such a place change alike."""
+        if any(self._successor(one) for one in swap.lost if one in self._gone):
+            return None  # A solver would take the header's new name.
         found = self._examples[_place(swap)]
         tokens = (*swap.lost, *swap.added)
         is_plain = (

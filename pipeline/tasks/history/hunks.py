@@ -13,9 +13,9 @@ from ....files.diff import differences
 from ....files.edits import Edit
 from ....files.patch.writing import split_lines
 from ....syntax.lexer import Token, lex
-from ....syntax.words import C_KEYWORDS, CPP_KEYWORDS
+from ....syntax.words import RESERVED
 
-KEYWORDS = C_KEYWORDS | CPP_KEYWORDS
+KEYWORDS = RESERVED["c"] | RESERVED["cpp"]
 _LEAST_LIKENESS, _MOST_PAIRS, _MOST_LEADING_LINES = 60, 2500, 8
 _ENDS_STATEMENT = re.compile(r"([;{}]|\*/|^\s*#.*|^\s*|:)\s*(//.*)?$")
 _TRAILING_COMMENT = re.compile(r"\s*(/\*.*|//.*)?\s*$", re.DOTALL)
@@ -49,13 +49,14 @@ class Swap(NamedTuple):
 class Hunk:
     """`undo` has offsets in the new text. `leading` is the start of its first statement.
 
-    It `is_alone` if the lines beside it are unchanged.
+    Hunks with no unchanged line between them have one `block`. It `is_alone` in its own, or not.
     """
 
     undo: Edit
     new: str
     leading: str
     is_in_comment: bool
+    block: tuple[str, int]
     is_alone: bool
 
     @property
@@ -144,6 +145,7 @@ def _hunks(path: str, old: str, new: str) -> Iterator[Hunk]:
                 new[start:end],
                 new[starts[first] : start],
                 is_in_comment=new.rfind("/*", 0, start) > new.rfind("*/", 0, start),
+                block=(path, found.new.start),
                 is_alone=len(parts) == 1,
             )
 

@@ -5,6 +5,7 @@ import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 import pyarrow as pa
@@ -67,7 +68,7 @@ class OldProject:
             path: text for path, text in self._today.items() if not self._head.get(path)
         }
         self.text = functools.lru_cache(_MOST_CACHED)(self._text)
-        self._is_clean = functools.cache(self._holds_no_secret)
+        self._has_secret: dict[tuple[str, str], bool] = {}
         self.included = functools.lru_cache(_MOST_CACHED)(_included)
         self.step = functools.cache(self._step)
 
@@ -83,10 +84,10 @@ class OldProject:
 
     def file(self, path: str, tree: Mapping[str, str | None]) -> str | None:
         """None if there is none. Raises `WithheldError`."""
-        blob = tree.get(path)
-        if blob and self.is_public(path) and self._is_clean(path, blob):
-            return self.text(path, blob)
-        if path in self._untracked and not (blob and self.is_public(path)):
+        if (blob := tree.get(path)) and self.is_public(path):
+            if (text := self.text(path, blob)) is not None:
+                return text
+        elif path in self._untracked:
             return self._untracked[path]
         if path in tree:
             raise WithheldError
@@ -101,17 +102,17 @@ class OldProject:
             normalize_text(content.decode(errors="replace")), folder
         )
 
-    def _holds_no_secret(self, path: str, blob: str) -> bool:
-        """One that today's file holds too is left to `publish`, as for any other task."""
-        if (text := self.text(path, blob)) is None:
-            return False
-        # Arrow's matcher is many times as fast as Python's.
-        if not (
-            is_file_of_secrets(path) or pc.match_substring_regex(pa.scalar(text), CANDIDATE).as_py()
-        ):
-            return True
-        today = self._today.get(path, "")
-        return all(one.value in today for one in credentials_in_file(path, text))
+    def with_secrets(self, versions: Collection[tuple[str, str]]) -> set[str]:
+        """The paths of those that hold one. What today's file holds too is left to `publish`."""
+        new = [one for one in versions if one not in self._has_secret]
+        texts = [self.text(*one) or "" for one in new]
+        # Arrow's matcher is thirty times as fast as Python's, but slow to start.
+        may_hold = pc.match_substring_regex(pa.array(texts, pa.string()), CANDIDATE).to_pylist()
+        for (path, blob), text, is_likely in zip(new, texts, may_hold, strict=True):
+            found = credentials_in_file(path, text) if is_likely or is_file_of_secrets(path) else ()
+            today = self._today.get(path, "")
+            self._has_secret[path, blob] = any(one.value not in today for one in found)
+        return {path for path, blob in versions if self._has_secret[path, blob]}
 
     def _step(self, source: str) -> Step | None:
         """With today's flags, or else those of the nearest source in its language."""
@@ -133,50 +134,49 @@ class OldProject:
 
 
 class OldTrees:
-    """The `files` that some sources read at a commit, and which of them differ `before` it."""
+    """The files of a commit and of its parent."""
 
     def __init__(
         self, project: OldProject, after: Mapping[str, str | None], before: Mapping[str, str | None]
     ) -> None:
         self._project, self._trees = project, (after, before)
-        self.files: dict[str, str] = {}
-        self.before: dict[str, str | None] = {}
         self._texts: dict[str, tuple[str | None, ...]] = {}
         self._found: dict[tuple[str, tuple[str, ...]], tuple[list[str], list[str]]] = {}
 
-    def add(self, step: Step) -> Step:
+    def with_reads(self, step: Step) -> Step:
         """The step with all that it may read, before or after. Raises `WithheldError`."""
         folders = tuple(searched_folders(step.flags))
         forced = (header_path(one) for one in step.flags if one.startswith(FILE_OPTIONS))
         waiting = [step.source, *(one for one in forced if one and self._exists(one))]
-        reads, more_folders = set[str](), set[str]()
+        reads, more_flags = set[str](), set[str]()
         while waiting:
             if (path := waiting.pop()) not in reads:
                 reads.add(path)
                 headers, guessed = self._headers_of(path, folders)
                 waiting += headers
-                more_folders.update(guessed)
-        for path in reads:
-            self.keep(path)
-        flags = (*step.flags, *(f"-idirafter{one}" for one in sorted(more_folders)))
+                more_flags.update(guessed)
+        flags = (*step.flags, *sorted(more_flags))
         return Step(step.source, step.language, flags, tuple(sorted(reads - {step.source})))
 
-    def keep(self, path: str) -> None:
-        after, before = self._read(path)
-        if after is not None:
-            self.files[path] = after
-        if before != after:
-            self.before[path] = before
+    def with_secrets(self, paths: Iterable[str]) -> set[str]:
+        public = filter(self._project.is_public, paths)
+        return self._project.with_secrets(
+            {(path, blob) for path in public for tree in self._trees if (blob := tree.get(path))}
+        )
+
+    def texts(self, paths: Iterable[str]) -> tuple[dict[str, str], dict[str, str | None]]:
+        """The commit's, and those that differ in its parent. None is for a file that it lacks."""
+        pairs = {path: self._read(path) for path in sorted(paths)}
+        files = {path: after for path, (after, _) in pairs.items() if after is not None}
+        return files, {path: before for path, (after, before) in pairs.items() if before != after}
 
     def notices(self) -> dict[str, str]:
         """The commit's own, or else today's."""
-        names = [one for one in self._trees[0] if "/" not in one and LICENSE_FILE.fullmatch(one)]
         found = {}
-        for name in names:
-            try:
-                found[name] = self._project.file(name, self._trees[0]) or ""
-            except WithheldError:
-                continue
+        for name in self._trees[0]:
+            if "/" not in name and LICENSE_FILE.fullmatch(name):
+                with suppress(WithheldError):
+                    found[name] = self._project.file(name, self._trees[0]) or ""
         return found or self._project.notices
 
     def _read(self, path: str) -> tuple[str | None, ...]:
@@ -188,7 +188,7 @@ class OldTrees:
         return any(path in tree for tree in self._trees) or self._read(path) != (None, None)
 
     def _headers_of(self, path: str, folders: tuple[str, ...]) -> tuple[list[str], list[str]]:
-        """With the folders that today's flags lack, because a header has moved since."""
+        """With the flags that today's build lacks, because a header has moved since."""
         if (path, folders) not in self._found:
             texts = filter(None, set(self._read(path)))
             names = {one for text in texts for one in self._project.included(text)}
@@ -200,7 +200,8 @@ class OldTrees:
                     headers += found
                 elif moved := self._elsewhere(name, path, is_quoted):
                     headers.append(moved)
-                    guessed.append(moved.removesuffix(name).rstrip("/") or ".")
+                    folder = moved.removesuffix(name).rstrip("/") or "."
+                    guessed.append(f"-iquote{folder}" if is_quoted else f"-I{folder}")
             self._found[path, folders] = headers, guessed
         return self._found[path, folders]
 

@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 
 from ....project.building import Changed, Failure
 from ....project.codebase import Step
+from ....syntax.languages import language_of_file
 from ..labeller import RejectedError
 from .hunks import Hunk
 from .mending import kind_of, why_unworkable
 from .trial import Found, Trial
 
 DOES_NOT_BUILD = "does_not_build"
-_MOST_GLANCES, _MOST_HINTED_GLANCES, _MOST_CHECKS, _MOST_SITES = 3, 6, 48, 8
+_MOST_GLANCES, _MOST_HINTED_GLANCES, _MOST_CHECKS, _MOST_SITES = 2, 6, 48, 8
 _LINKAGE = frozenset(("static", "inline", "extern"))
 _Check = Callable[[Changed], Failure | None]
 
@@ -45,7 +46,13 @@ def _first_failure(trial: Trial, steps: Sequence[Step], changed: Changed) -> Fai
 def _may_mend_a_link(trial: Trial) -> bool:
     candidate = trial.candidate
     swapped = {one for hunk in candidate.hunks for one in {*hunk.lost} ^ {*hunk.added}}
-    is_likely = candidate.is_about_linking or (bool(swapped) and swapped <= _LINKAGE)
+    # To make a source's function static is a common tidying, and seldom a mend.
+    is_tidying = all(
+        language_of_file(one.path) and "static" not in one.lost for one in candidate.hunks
+    )
+    is_likely = candidate.is_about_linking or (
+        bool(swapped) and swapped <= _LINKAGE and not is_tidying
+    )
     is_in_place = candidate.before.keys() <= candidate.files.keys() and all(
         candidate.before.values()
     )

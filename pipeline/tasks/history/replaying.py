@@ -11,7 +11,7 @@ from .trial import Found, Trial
 
 # One sweeping rename would otherwise give most of a project's tasks.
 _MOST_TASKS, _MOST_SITES, _MOST_TRIED = 6, 5, 8
-_LONGEST_WHOLE_CHANGE, _MOST_CAUSES = 1500, 12
+_LONGEST_CHANGE, _CONTEXT_CHARACTERS, _MOST_CAUSES = 2500, 300, 12
 
 
 class Replay:
@@ -85,17 +85,22 @@ class Replay:
 
     def _change(self, sites: Sequence[Follower]) -> list[Hunk]:
         """All of a small change to headers, or else the part that the sites follow."""
-        step = self._steps[sites[0].hunk.path]
-        shown = [one for one in self._trial.candidate.hunks if one.path in step.reads]
-        if sum(len(one.new) + len(one.undo.text) + 200 for one in shown) > _LONGEST_WHOLE_CHANGE:
-            shown = list(
-                dict.fromkeys(cause for one in sites for cause in one.causes[:_MOST_CAUSES])
-            )
+        reads = self._steps[sites[0].hunk.path].reads
+        every = [one for one in self._trial.candidate.hunks if one.path in reads]
+        causes = [cause for one in sites for cause in one.causes[:_MOST_CAUSES]]
+        blocks = [one for one in every if one.block in {cause.block for cause in causes}]
+        shown = next((one for one in (every, blocks) if _size(one) <= _LONGEST_CHANGE), causes)
         examples = (example for one in sites for example in one.examples)
         return list(dict.fromkeys((*shown, *examples)))
 
     def _is_built(self, source: str) -> bool:
         return source in self._steps and self._trial.builds(self._steps[source])
+
+
+def _size(hunks: Sequence[Hunk]) -> int:
+    """About that of their patch."""
+    changed = sum(len(one.new) + len(one.undo.text) for one in hunks)
+    return changed + _CONTEXT_CHARACTERS * len({one.block for one in hunks})
 
 
 def _are_alike(one: Follower, other: Follower) -> bool:

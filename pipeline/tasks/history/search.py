@@ -87,14 +87,13 @@ class Searcher:
         planned = [(search, *unit) for search in searches for unit in search.next_units()]
         waiting = [one for one in planned if not self.units.is_done(one[1])]
         for done, (search, unit, commits) in enumerate(waiting, 1):
-            candidates = filter(None, map(search.chooser.candidate, commits))
-            self.units.store(unit, pack_candidates(list(candidates)))
+            self.units.store(unit, pack_candidates(list(map(search.chooser.candidate, commits))))
             self.progress("Reading commits", done, len(waiting))
         if waiting:
             names = [unit for _, unit, _ in waiting]
             self.spread("Trying commits", names, self.units.jobs, self.units.make)
-        for search, unit, commits in planned:
-            search.add(len(commits), *self.units.results(unit))
+        for search, unit, _ in planned:
+            search.add(*self.units.results(unit))
         return bool(planned)
 
 
@@ -117,12 +116,11 @@ class _Search:
             name = f"{self._folder}/{self._tried + start}"
             yield name, commits[start : start + _COMMITS_IN_A_UNIT]
 
-    def add(self, commits: int, made: Sequence[Made], counts: dict[str, dict[str, int]]) -> None:
-        self._tried += commits
+    def add(self, made: Sequence[Made], counts: dict[str, dict[str, int]]) -> None:
+        self._tried += sum(counts["commits"].values())
         found = self._found
         for stage, own in counts.items():
             found.counts[stage].update(own)
-        found.counts["commits"]["withheld"] += commits - sum(counts["commits"].values())
         for one in made:
             # A pull request's commits come again, reworked, with many of the same hunks.
             if all(self._sites.get(site, one.task.commit) == one.task.commit for site in one.sites):

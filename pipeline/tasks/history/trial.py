@@ -3,6 +3,7 @@
 import re
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from random import Random
@@ -21,12 +22,12 @@ from ....schemas import content_hash
 from ....schemas.tasks import Task
 from ..assembling import find_links, inactive_spans
 from ..labeller import Checked, RejectedError, make_task
-from ..survey import Survey, survey_step, unoptimised
+from ..survey import clean_step, unoptimised, with_headers
 from .candidates import Candidate
 from .hunks import Hunk, is_name
 
 _T = TypeVar("_T")
-_MOST_VERDICTS, _MOST_EVIDENCE, _LONGEST_DECLARATION = 2000, 4, 300
+_MOST_VERDICTS, _MOST_EVIDENCE, _LONGEST_DECLARATION = 1000, 4, 300
 # No C since 1999 allows these. Older compilers only warn, and the link or the program then fails.
 _NOT_C99 = ("implicit-function-declaration", "implicit-int", "int-conversion")
 _C90 = re.compile(r"-ansi|-std=.*(89|90|1990|199409)")
@@ -40,6 +41,13 @@ class Found(NamedTuple):
     sites: Sequence[Hunk]
     change: Sequence[Hunk]
     failure: Failure
+
+
+class _Built(NamedTuple):
+    """A step with the flags that it passes and the headers that it does read, and its object."""
+
+    step: Step
+    code: bytes
 
 
 class Trial:
@@ -76,19 +84,26 @@ class Trial:
         return self._remembered("glance", step, changed, fails)
 
     def builds(self, step: Step) -> bool:
-        return self._survey(step).step is not None
+        return self._built(step) is not None
 
     def failure(self, step: Step, changed: Changed) -> Failure | None:
         """Of a step that `builds`."""
-        built = cast(Step, self._survey(step).step)
-        if self.candidate.before.keys().isdisjoint((step.source, *step.reads)):
-            return None
+        built = cast(_Built, self._built(step)).step
         return self._remembered("log", step, changed, lambda: self._builder.compile(built, changed))
 
     def link_failure(self, changed: Changed) -> Failure | None:
         return self._linked.link(changed)
 
     def codebase(self, found: Sequence[Found]) -> Codebase:
+        codebase, inactive = self._with_links(found), {}
+        for path in sorted({site.path for one in found for site in one.sites}):
+            with suppress(EntryRefusedError, LookupError, ValueError):
+                reader = min(codebase.reached_by([path]), key=lambda one: one.source != path)
+                active = with_headers(reader, self._builder).active[path]
+                inactive[path] = inactive_spans(codebase.files[path], sorted(active))
+        return replace(codebase, inactive=inactive)
+
+    def _with_links(self, found: Sequence[Found]) -> Codebase:
         """A part of a project is linked only if that is what fails."""
         is_needed = any(not isinstance(one.failure.failed, Step) for one in found)
         if not (is_needed or self.candidate.is_whole):
@@ -146,30 +161,27 @@ class Trial:
 
     @cached_property
     def _compiled(self) -> Codebase:
-        candidate, active = self.candidate, dict[str, set[int]]()
-        built = [one for one in candidate.steps if self.builds(one)]
-        surveys = [self._survey(one) for one in sorted(built, key=lambda one: one.source)]
-        for survey in surveys:
-            for path, lines in survey.active.items():
-                active.setdefault(path, set()).update(lines)
+        candidate = self.candidate
+        built = {step: one.step for step in candidate.steps if (one := self._built(step))}
         kept = {*candidate.notices, *(path for one in built for path in (one.source, *one.reads))}
         files = {path: text for path, text in candidate.files.items() if path in kept}
-        own = [path for path in candidate.own if path in active]
+        read = {path for one in built.values() for path in (one.source, *one.reads)}
         name = self._compiler.toolchain.name
         return Codebase(
             name=candidate.project,
             files=files,
-            steps=[one.step for one in surveys if one.step],
+            steps=sorted(built.values(), key=lambda one: one.source),
             links=[],
             compilers={one: name(one) for one in sorted({step.language for step in built})},
-            own=own,
-            inactive={path: inactive_spans(files[path], sorted(active[path])) for path in own},
+            own=[path for path in candidate.own if path in read],
             license=candidate.license,
         )
 
     @cached_property
     def _linked(self) -> Builder:
-        self._builders.append(builder := Builder(replace(self._compiled), self._compiler))
+        objects = dict(filter(None, map(self._built, self.candidate.steps)))
+        builder = Builder(replace(self._compiled), self._compiler, objects.get)
+        self._builders.append(builder)
         builder.codebase.links = find_links(builder, {})
         return builder
 
@@ -179,20 +191,20 @@ class Trial:
             flags += tuple(f"-Werror={name}" for name in _NOT_C99)
         return replace(step, flags=unoptimised(flags))
 
-    def _survey(self, step: Step) -> Survey:
-        def survey() -> Survey:
-            fitted = self._fitted(step)
+    def _built(self, step: Step) -> _Built | None:
+        def build() -> _Built | None:
+            fitted, builder = self._fitted(step), self._builder
             lenient = self._compiler.driver(step.language).installation.old_c_flags
             for flags in dict.fromkeys((fitted.flags, (*lenient, *fitted.flags))):
-                try:
-                    return survey_step(
-                        replace(fitted, flags=flags), self._builder, is_strict=self._is_strict
+                with suppress(EntryRefusedError):
+                    clean = clean_step(
+                        replace(fitted, flags=flags), builder, is_strict=self._is_strict
                     )
-                except EntryRefusedError:
-                    continue
-            return Survey()
+                    reads = builder.headers_read(clean)
+                    return _Built(replace(clean, reads=reads), builder.object_of(clean))
+            return None
 
-        return self._remembered("survey", step, {}, survey)
+        return self._remembered("build", step, {}, build)
 
     def _remembered(self, question: str, step: Step, changed: Changed, ask: Callable[[], _T]) -> _T:
         """By the contents of all that the step may read, so other commits share the answer."""

@@ -59,7 +59,11 @@ class HistoryUnits:
         results = _Results()
         for candidate in unpack_candidates(self.workspace.folder.read(f"{unit}.gz")):
             try:
-                outcome = self._try(candidate, compiler, results)
+                outcome = (
+                    candidate
+                    if isinstance(candidate, str)
+                    else self._try(candidate, compiler, results)
+                )
             except CompilerFailedError as failure:
                 outcome = failure.reason
             results.commits[outcome] += 1
