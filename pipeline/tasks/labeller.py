@@ -73,6 +73,7 @@ class Labeller:
             one,
             sites=[*one.sites, *other.sites],
             before=[*one.before, *other.before],
+            brought=[*one.brought, *other.brought],
             evidence=[*one.evidence, *other.evidence],
         )
         step, kinds = self.scene.step, first.kinds + second.kinds
@@ -147,7 +148,10 @@ def make_task(checked: Checked, codebase: Codebase, step: Step, compiler: str, r
     files, edits, failure = codebase.files, checked.edits, checked.failure
     broken = _edited(codebase, edits)
     fix = make_patch(broken, {path: files[path] for path in broken})
-    earlier = _edited(codebase, [*edits, *checked.broken.before])
+    earlier = _edited(
+        codebase,
+        [*(one for one in edits if one not in checked.broken.brought), *checked.broken.before],
+    )
     change = make_patch(earlier, {path: broken.get(path, files[path]) for path in earlier})
     if max(len(fix), len(change)) > _LONGEST_PATCH or len(failure.log) > _LONGEST_LOG:
         raise RejectedError("too_long")

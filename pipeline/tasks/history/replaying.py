@@ -40,7 +40,7 @@ class Replay:
 
     def _groups(self) -> Iterator[tuple[Step, list[Follower]]]:
         """The users of one change in one source. Different changes come first."""
-        groups = defaultdict[tuple[str, Hunk], list[Follower]](list)
+        groups = defaultdict[tuple[str, object], list[Follower]](list)
         for one in Following(self._trial.candidate.hunks).followers:
             step = self._steps.get(one.hunk.path)
             is_shown = all(self._is_built(example.path) for example in one.examples)
@@ -49,8 +49,8 @@ class Replay:
                 and is_shown
                 and (causes := [cause for cause in one.causes if cause.path in step.reads])
             ):
-                groups[step.source, causes[0]].append(one._replace(causes=causes))
-        seen, turns = Counter[Hunk](), {}
+                groups[step.source, causes[0].block].append(one._replace(causes=causes))
+        seen, turns = Counter[object](), {}
         for source, cause in groups:
             seen[cause] += 1
             turns[source, cause] = seen[cause]
