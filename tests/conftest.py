@@ -68,6 +68,13 @@ def compiler():
         yield shared
 
 
+@pytest.fixture(autouse=True)
+def no_earlier_program(request):
+    """The last test's program would keep this one's headers from being loaded only once."""
+    if "compiler" in request.fixturenames:
+        request.getfixturevalue("compiler").next_program()
+
+
 @pytest.fixture(scope="session")
 def cli():
     def run(*arguments):
