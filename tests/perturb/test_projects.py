@@ -60,9 +60,9 @@ def test_a_fair_mix_skips_beginners_mistakes_in_a_project(mix):
     assert not [move for move in made if move[1] in find_module(move[0]).unlikely_in_projects]
 
 
-def test_inventing_a_function_is_the_commonest_mistake_in_c():
+def test_invented_functions_have_about_their_real_share_in_c():
     made = Counter(m.module for one in variants(C, "c", "project") for m in one.mistakes)
-    assert made.most_common(1)[0][0] == "invented_helper"
+    assert 0.04 < made["invented_helper"] / made.total() < 0.15
 
 
 @pytest.mark.parametrize("kind", HEADERS)
