@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, zip_longest
 
 from ....project.bounds import is_code
@@ -32,7 +32,9 @@ _BUILD_SCRIPT = re.compile(
     r"(?i)(.*/)?(cmakelists|\w*makefile|configure|meson)[^/]*|.*\.(cmake|in)"
 )
 _MOST_CHANGED_FILES, _MOST_HUNKS, _MOST_SEARCHED, _MOST_NAMES = 100, 2000, 100, 20
-_SOON_SECONDS = 3600
+_SOON_SECONDS, _MOST_CACHED = 3600, 256
+# A larger source is slow to compile, so it is built only if the commit changes it.
+_LARGEST_BYSTANDER = 200_000
 
 
 @dataclass(kw_only=True)
@@ -99,6 +101,7 @@ class Chooser:
         self._project, self._most_sources = project, most_sources
         self._times = {one.id: one.time for one in commits}
         self._commits = [one for one in commits if 0 < len(self._code(one)) <= _MOST_CHANGED_FILES]
+        self._hunks = lru_cache(_MOST_CACHED)(self._find_hunks)
         self._seen, self._changes = set[str](), set[str]()
         self.counts = {"commits": Counter[str](), "breaks": Counter[str]()}
 
@@ -121,6 +124,9 @@ class Chooser:
         for step in sources:
             if room <= 0:
                 break
+            size = len(project.text(step.source, after[step.source] or "") or "")
+            if size > _LARGEST_BYSTANDER and all(one.path != step.source for one in hunks):
+                continue
             try:
                 steps.append(trees.with_reads(step))
                 room -= 2 if step.language == "cpp" else 1
@@ -165,12 +171,13 @@ class Chooser:
         hint = 3 * bool(_HINT.search(commit.subject))
         return hint + 2 * commit.is_proposed + is_soon + 1 / len(commit.changes)
 
-    def _hunks(self, commit: Commit) -> list[Hunk]:
+    def _find_hunks(self, commit: Commit) -> list[Hunk]:
         text, paths = self._project.text, self._code(commit)
         changes = [one for one in commit.changes if one.path in paths]
         before = {one.path: text(one.path, one.old or "") for one in changes}
         after = {one.path: text(one.path, one.new or "") for one in changes}
-        found = hunks_between(before, after)
+        own = {path: one for path, one in after.items() if self._project.may_edit(path, one or "")}
+        found = hunks_between(before, own)
         return found if len(found) <= _MOST_HUNKS else []
 
     def _is_new(self, commit: Commit) -> bool:

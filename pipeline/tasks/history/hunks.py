@@ -17,6 +17,8 @@ from ....syntax.words import RESERVED
 
 KEYWORDS = RESERVED["c"] | RESERVED["cpp"]
 _LEAST_LIKENESS, _MOST_PAIRS, _MOST_LEADING_LINES = 60, 2500, 8
+# A longer hunk is never a fix, and its start is enough to show that.
+_MOST_READ = 6000
 _ENDS_STATEMENT = re.compile(r"([;{}]|\*/|^\s*#.*|^\s*|:)\s*(//.*)?$")
 _TRAILING_COMMENT = re.compile(r"\s*(/\*.*|//.*)?\s*$", re.DOTALL)
 
@@ -175,4 +177,4 @@ def _shape(line: str) -> tuple[int, int, str]:
 
 
 def _code(text: str) -> list[Token]:
-    return [token for token in lex(text) if token.kind not in ("space", "comment")]
+    return [token for token in lex(text[:_MOST_READ]) if token.kind not in ("space", "comment")]
