@@ -59,9 +59,6 @@ class StoredTasks:
         path = self._exported[task.project]
         return ExportedContext(f"{path}#{task.commit}" if task.commit else path, path, archive)
 
-    def codebase(self, project: str) -> Codebase:
-        return self.project(project).codebase()
-
     def project(self, name: str) -> StoredProject:
         if name not in self._projects:
             if (archive := self.corpus.context(name)) is None:

@@ -34,6 +34,8 @@ def show_corpus(
 def _describe_task(task: Mapping[str, Any]) -> Iterator[tuple[str, int]]:
     kinds = ", ".join(task["kinds"])
     yield f"{task['project']}  {task['id'][:12]}  {task['difficulty']}  {kinds}", _BOLD
+    if task["commit"]:
+        yield f"{task['origin']}, from the commit {task['commit'][:12]} of {task['date']}", _FAINT
     log = task["build_log"].removesuffix("\n").split("\n")
     yield from ((line, _YELLOW) for line in log[:_LOG_LINES])
     if len(log) > _LOG_LINES:
