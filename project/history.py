@@ -49,7 +49,7 @@ class Commit(NamedTuple):
     time: int
     subject: str
     is_proposed: bool
-    changes: list[Change]
+    changes: tuple[Change, ...] = ()
 
     @property
     def date(self) -> str:
@@ -95,19 +95,20 @@ class History:
         output = self._git.run(
             "diff-tree", *options, "--format=%H %P %ct %s", stdin=listed.encode()
         )
-        commits, only_proposed = list[Commit](), set(proposed)
+        found, only_proposed = list[tuple[Commit, list[Change]]](), set(proposed)
         fields = iter(output.decode(errors="replace").split("\0")[:-1])
         for field in fields:
             if field.lstrip("\n").startswith(":"):
                 old_mode, new_mode, old, new, _ = field.lstrip("\n:").split(" ")
                 if (path := next(fields)).startswith(self._prefix):
                     ids = (_if_plain(old_mode, old), _if_plain(new_mode, new))
-                    commits[-1].changes.append(Change(path.removeprefix(self._prefix), *ids))
+                    found[-1][1].append(Change(path.removeprefix(self._prefix), *ids))
             else:
                 name, parent, time, subject = field.split(" ", 3)
                 seconds = int(time) if time.isdecimal() else 0
-                commits.append(Commit(name, parent, seconds, subject, name in only_proposed, []))
-        return sorted((one for one in commits if one.changes), key=lambda one: (-one.time, one.id))
+                found.append((Commit(name, parent, seconds, subject, name in only_proposed), []))
+        commits = (one._replace(changes=tuple(changes)) for one, changes in found if changes)
+        return sorted(commits, key=lambda one: (-one.time, one.id))
 
     def tree(self, commit: str) -> dict[str, str | None]:
         """The id of each file's contents; None for a link."""

@@ -12,12 +12,12 @@ _TEXT, _NUMBER = pa.string(), pa.int32()
 _EXCERPT = pa.struct({"path": _TEXT, "first_line": _NUMBER, "last_line": _NUMBER})
 
 TASK_COLUMNS: dict[str, tuple[pa.DataType, str]] = {
-    "id": (_TEXT, "A hash of the project's name and the fix, the same on every run."),
+    "id": (_TEXT, "A hash of the project's name, the fix and any commit, the same on every run."),
     "project": (_TEXT, "The name of the project's folder. Its files are in `context/`."),
     "language": (_TEXT, "`c` or `cpp`: that of the source that fails first."),
     "license": (_TEXT, "The project's licence, if known."),
     "origin": (_TEXT, "`synthetic`; or, from git history, `replayed` or `real`."),
-    "kinds": (pa.list_(_TEXT), "The module that made each cause, in the order that they show."),
+    "kinds": (pa.list_(_TEXT), "The kind of each cause, in the order that they show."),
     "difficulty": (_TEXT, "`easy`, `medium` or `hard`."),
     "build_log": (_TEXT, "What `make` prints in the checkout, with the project's own paths."),
     "error_path": (_TEXT, "The file of the first error; null for a link error."),
@@ -31,7 +31,7 @@ TASK_COLUMNS: dict[str, tuple[pa.DataType, str]] = {
         pa.list_(_EXCERPT),
         "The lines of the broken project that the fix needs: `path`, `first_line`, `last_line`.",
     ),
-    "problem": (_TEXT, "The project, or else the file, that is on only one side of the splits."),
+    "problem": (_TEXT, "The project, file or commit that is on only one side of the splits."),
     "compiler": (_TEXT, "The compiler and its version."),
     "commit": (_TEXT, "The commit that the fix is from; null for a synthetic task."),
     "date": (_TEXT, "The day of that commit in UTC, as `2024-05-31`; null for a synthetic task."),

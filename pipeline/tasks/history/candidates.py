@@ -25,6 +25,15 @@ _HINT = re.compile(
       | includes?|missing|forgot\w*|typos?|oops|broken?|breakage|merge|rebase|fixup|ci)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+_STRONG_HINT = re.compile(
+    r"(?i)\b(fix\w*|broken?|fail\w*|error)\b.*\b(build|compil)"
+    r"|\b(build|compil\w*) (fix|err|fail|iss|br)"
+    r"|\b(missing|forgot\w*) .*(include|header|semicolon|paren|brace)|undeclared|syntax err"
+)
+_OTHER_PLATFORM = re.compile(
+    r"(?i)\b(win(dows|32|64)?|msvc|visual|vs ?20\d\d|mingw\w*|cygwin|mac ?(os)?x?|os ?x|darwin|ios"
+    r"|\w*bsd|solaris|sunos|aix|z/?os|os390|ibm ?i|android|haiku|emscripten|wasm|plan ?9|arm\w*)\b"
+)
 _ABOUT_LINKING = re.compile(
     r"(?i)\b(link(er|ing|age|.time| err| fail)|(undefined|multiple|duplicate) (ref|sym|def))"
 )
@@ -32,7 +41,7 @@ _BUILD_SCRIPT = re.compile(
     r"(?i)(.*/)?(cmakelists|\w*makefile|configure|meson)[^/]*|.*\.(cmake|in)"
 )
 _MOST_CHANGED_FILES, _MOST_HUNKS, _MOST_SEARCHED, _MOST_NAMES = 100, 2000, 100, 20
-_SOON_SECONDS, _MOST_CACHED = 3600, 256
+_SOON_SECONDS, _MOST_CACHED, _MOST_SAMPLED = 3600, 256, 50
 # A larger source is slow to compile, so it is built only if the commit changes it.
 _LARGEST_BYSTANDER = 200_000
 
@@ -110,8 +119,7 @@ class Chooser:
         with_users = [one for one in self._commits if self._has_header_and_source(one)]
         with_users.sort(key=lambda one: one.is_proposed)
         replayed = (one for one in with_users if self._is_new(one) and self._has_followers(one))
-        likely = sorted(self._commits, key=self._promise, reverse=True)
-        mending = (one for one in likely if self._is_new(one) and self._may_mend(one))
+        mending = filter(self._is_new, self._likely_mends())
         streams = (filter(self._take, one) for one in (replayed, mending))
         return filter(None, chain.from_iterable(zip_longest(*streams)))
 
@@ -153,7 +161,7 @@ class Chooser:
             notices=sorted(notices),
             is_whole=len(steps) == len(sources),
             may_mend=not _changes_the_build(commit),
-            is_hinted=bool(_HINT.search(commit.subject)),
+            is_hinted=bool(_STRONG_HINT.search(commit.subject)),
             is_about_linking=bool(_ABOUT_LINKING.search(commit.subject)),
         )
 
@@ -168,8 +176,26 @@ class Chooser:
     def _promise(self, commit: Commit) -> float:
         """Most breaks are mended soon, in a pull request, by a small commit that says so."""
         is_soon = commit.time - self._times.get(commit.parent, 0) < _SOON_SECONDS
-        hint = 3 * bool(_HINT.search(commit.subject))
-        return hint + 2 * commit.is_proposed + is_soon + 1 / len(commit.changes)
+        hints = (_HINT, 2), (_STRONG_HINT, 3), (_OTHER_PLATFORM, -4)
+        said = sum(weight for hint, weight in hints if hint.search(commit.subject))
+        return said + 2 * commit.is_proposed + is_soon + 1 / len(commit.changes)
+
+    def _likely_mends(self) -> Iterator[Commit]:
+        """A few at a time are read, and those whose hunks look like mends go first."""
+        commits = [one for one in self._commits if not _changes_the_build(one)]
+        commits.sort(key=self._promise, reverse=True)
+        for start in range(0, len(commits), _MOST_CACHED):
+            shares = {
+                one: self._share_of_mends(one) for one in commits[start : start + _MOST_CACHED]
+            }
+            kept = (
+                one for one, share in shares.items() if share or _STRONG_HINT.search(one.subject)
+            )
+            yield from sorted(kept, key=lambda one: -self._promise(one) - 3 * shares[one])
+
+    def _share_of_mends(self, commit: Commit) -> float:
+        hunks = [one for one in self._hunks(commit)[:_MOST_SAMPLED] if one.lost != one.added]
+        return sum(not why_unworkable([one], lambda _: True) for one in hunks) / (len(hunks) or 1)
 
     def _find_hunks(self, commit: Commit) -> list[Hunk]:
         text, paths = self._project.text, self._code(commit)
@@ -196,13 +222,6 @@ class Chooser:
         following = Following(self._hunks(commit))
         self.counts["breaks"].update(following.left_out)
         return bool(following.followers)
-
-    def _may_mend(self, commit: Commit) -> bool:
-        if _changes_the_build(commit):
-            return False
-        hunks = (one for one in self._hunks(commit) if one.lost != one.added)
-        is_hinted = _HINT.search(commit.subject)
-        return any(is_hinted or not why_unworkable([one], lambda _: True) for one in hunks)
 
     def _sources(
         self, commit: Commit, hunks: Sequence[Hunk], tree: Mapping[str, str | None]
