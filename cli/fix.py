@@ -1,7 +1,8 @@
-"""Repair C and C++ files, or a JSON Lines batch, so that they compile and link."""
+"""Repair C and C++ files, a project's folder or a JSON Lines batch, so that they build."""
 
 import argparse
 import json
+import re
 import sys
 from typing import TYPE_CHECKING
 
@@ -16,8 +17,7 @@ if TYPE_CHECKING:
     from ..judge.execution import ProgramTest
     from ..llm.client import Endpoint
     from ..repair import FixOptions
-    from ..repair.in_files import FileRepair
-    from ..repair.results import Guess
+    from ..repair.results import FileRepair, Guess
 
 NAME = "fix"
 _PROPOSERS = {
@@ -32,7 +32,8 @@ _FEWEST_FOR_PROGRESS, _LONGEST_SHOWN_LINE = 10, 200
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="+", metavar="FILE", help="source files, or one JSON Lines file with --out")
+    add("files", nargs="+", metavar="FILE|FOLDER",
+        help="source files, a project's folder, or one JSON Lines file with --out")  # fmt: skip
     add("--write", action="store_true", help="edit the files in place")
     add("--out", metavar="OUT.jsonl", help="where a batch's rows go, each with `repaired`")
     add("--language", choices=("c", "cpp"), help="of files whose names do not say")
@@ -102,6 +103,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     if arguments.tests and arguments.no_link:
         raise RepairforgeError("--tests runs a whole program, so it cannot go with --no-link.")
+    _take_folders_from_flags(arguments)
     search = search_from(arguments, link=not arguments.no_link, endpoint=endpoint_from(arguments))
     tests = read_tests(arguments.tests) if arguments.tests else ()
     if arguments.out or any(map(is_json_lines, arguments.files)):
@@ -134,6 +136,14 @@ def run(arguments: argparse.Namespace) -> int:
             progress=advance if len(arguments.files) >= _FEWEST_FOR_PROGRESS else None,
         )
     return 1 if any(file.repair.remaining for file in files) else 0
+
+
+def _take_folders_from_flags(arguments: argparse.Namespace) -> None:
+    """People paste a build's flags whole, so `--cflags -Iinclude` is taken as `--include`."""
+    folder = re.compile(r"""(?<!\S)-(?:I|isystem|iquote) *("[^"]+"|'[^']+'|\S+)""")
+    named = (one.strip("\"'") for flags in arguments.cflags for one in folder.findall(flags))
+    arguments.include = [*arguments.include, *named]
+    arguments.cflags = [folder.sub("", flags) for flags in arguments.cflags]
 
 
 def _run_batch(

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein
 
@@ -50,6 +51,19 @@ def rewrite_program(path: Place, original: str, repaired: str, encoding: str = U
             "Give --encoding its exact name, such as utf-16-be."
         )
     rewrite(path, old, new)
+
+
+def rewrite_programs(changes: Sequence[tuple[Place, str, str]], encoding: str = UTF8) -> None:
+    """`rewrite_program` for each path, original and repair. If one fails, none stays changed."""
+    done = []
+    try:
+        for path, original, repaired in changes:
+            rewrite_program(path, original, repaired, encoding)
+            done.append((path, repaired, original))
+    except BaseException:
+        for undoing in reversed(done):
+            rewrite_program(*undoing, encoding)
+        raise
 
 
 def refusal(code: str, *, any_bytes: bool = False) -> str | None:

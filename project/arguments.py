@@ -110,7 +110,7 @@ class Command:
         self._options = options = list(_joined(self._unwrapped(arguments)))
         self.language = _language(file, compiler, options)
         self._check_compiler(compiler)
-        self.compiler = os.path.basename(compiler)
+        self.program, self.compiler = compiler, os.path.basename(compiler)
         self.output = next((one[2:] for one in reversed(options) if one.startswith("-o")), None)
         flags = [flag for option in options if (flag := self._kept(option))]
         self.flags = flags if _is_strict(flags) else list(filter(_matters_if_lenient, flags))

@@ -60,6 +60,7 @@ def read_database(database: Path, toolchain: Toolchain, root: Path | None = None
         project.notes += (Drop(name, IGNORED_FLAG, note) for note in dict.fromkeys(command.notes))
         new = SourceFile(name=name, path=path, commands=[], compiler=command.compiler)
         file = files.setdefault(real_path(path), new)
+        project.programs.setdefault(real_path(path), command.program)
         file.gaps.extend(command.gaps)
         if output := command.output or (entry["output"] if _has_text(entry, "output") else None):
             file.objects.append(bounds.path_in_project(directory / output))

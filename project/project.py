@@ -47,7 +47,8 @@ class Project:
     """`refused` are entries that give no file, and `notes` say what was ignored in the others.
 
     Unless it `is_whole_folder`, it is a few files among programs that stand alone.
-    `build_folder` is where its compile_commands.json lies, if it has one.
+    `build_folder` is where its compile_commands.json lies, if it has one. `programs` has the
+    compiler of each file as its command names it, with any folder.
     """
 
     name: str
@@ -58,6 +59,7 @@ class Project:
     files: list[SourceFile] = field(default_factory=list)
     refused: list[Drop] = field(default_factory=list)
     notes: list[Drop] = field(default_factory=list)
+    programs: dict[Path, str] = field(default_factory=dict)
 
 
 def walk(folder: Path) -> Iterator[Path]:

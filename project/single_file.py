@@ -1,6 +1,7 @@
 """How a file is built, for a command that is given the file and not its project."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,17 +11,20 @@ from pathlib import Path
 
 from ..compiler import Compiler, Toolchain
 from ..schemas import Language, RepairforgeError
+from ..syntax.languages import language_of_file
 from .arguments import Command
 from .bounds import Bounds, EntryRefusedError, real_path
 from .commands import Choice, choose_command
 from .database import complete_flags, read_database
 from .folders import HeaderFinder
-from .project import DATABASE, Project, SourceFile
+from .project import DATABASE, Project, SourceFile, walk
 from .roots import holds_unrelated_things, root_of, root_of_file
 from .scripts import MAKEFILES, dialects_in, makefile_flags
 from .surroundings import Surroundings
 
 _USUAL_BUILD_FOLDERS = ("", "build", "builddir")
+# `gcc`, `clang++-18` or `cc`: a compiler for this machine, and not a cross compiler.
+_NATIVE_COMPILER = re.compile(r"(gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(-[\d.]+)?")
 _MOST_DATABASES, _MOST_DIALECTS = 20, 3
 # A file with its commands, and the folders that they may read.
 Entry = tuple[SourceFile, tuple[str, ...]]
@@ -30,16 +34,25 @@ Entry = tuple[SourceFile, tuple[str, ...]]
 class FileBuild:
     """All that is known of how one file is built.
 
-    If it `is_listed`, its `entries` come from a compile_commands.json. Else they are guesses.
+    If it `is_listed`, its `entries` come from the database of `project`. Else they are guesses.
     It `stands_alone` if nothing suggests a project: no build script, database or header of its own.
     """
 
     path: Path
     entries: list[Entry]
     surroundings: Surroundings
+    bounds: Bounds
     toolchain: Toolchain
-    is_listed: bool
+    project: Project | None = None
     stands_alone: bool = False
+
+    @property
+    def language(self) -> Language:
+        return self.entries[0][0].commands[0][0]
+
+    @property
+    def is_listed(self) -> bool:
+        return self.project is not None
 
     def choose(self, text: str, compiler: Compiler) -> Choice:
         """Of several build folders, the first in which the file compiles; or else the nearest."""
@@ -55,9 +68,25 @@ class FileBuild:
     def gaps(self) -> list[str]:
         """How a listed command differs from the one that is run for it."""
         file = self.entries[0][0]
-        ours = {_program(self.toolchain.cc), _program(self.toolchain.cxx)}
-        is_ours = not self.is_listed or _program(file.compiler) in ours
+        is_replaced = _is_chosen(self.toolchain) and _NATIVE_COMPILER.fullmatch(file.compiler)
+        is_ours = not self.is_listed or is_replaced or self._runs_its_compiler
         return [*file.gaps, *([] if is_ours else [f"its build runs {file.compiler}"])]
+
+    @cached_property
+    def passed_over(self) -> str | None:
+        """The compiler that its build names, if that is installed here and is not the one run."""
+        program = self.project.programs.get(self.path, "") if self.project else ""
+        is_native = _NATIVE_COMPILER.fullmatch(os.path.basename(program))
+        is_other = is_native and os.path.isabs(program) and os.path.isfile(program)
+        is_passed_over = is_other and not _is_chosen(self.toolchain) and not self._runs_its_compiler
+        return program if is_passed_over else None
+
+    @property
+    def _runs_its_compiler(self) -> bool:
+        file = self.entries[0][0]
+        named = self.project.programs.get(self.path, "") if self.project else ""
+        program = named if os.path.isabs(named) and os.path.isfile(named) else file.compiler
+        return _program(program) in map(_program, (self.toolchain.cc, self.toolchain.cxx))
 
 
 class BuildFinder:
@@ -65,12 +94,18 @@ class BuildFinder:
 
     `database` is a compile_commands.json, or its folder, to use in place of any that is found.
     With `any_dialect`, a C program need only compile in the compiler's default dialect.
+    With a `root`, the files are known to be of one project that lies there, and none stands alone.
     """
 
     def __init__(
-        self, toolchain: Toolchain, database: Path | None = None, *, any_dialect: bool = True
+        self,
+        toolchain: Toolchain,
+        database: Path | None = None,
+        *,
+        any_dialect: bool = True,
+        root: Path | None = None,
     ) -> None:
-        self._toolchain, self._any_dialect = toolchain, any_dialect
+        self._toolchain, self._any_dialect, self._root = toolchain, any_dialect, root
         self._named = database / DATABASE if database and database.is_dir() else database
         self._surroundings: dict[Path, Surroundings] = {}
         self._finders: dict[Path, tuple[Bounds, HeaderFinder]] = {}
@@ -78,14 +113,19 @@ class BuildFinder:
 
     def build_of(self, path: Path, language: Language) -> FileBuild:
         path = real_path(path)
-        root = root_of_file(path)
+        root = self._root or root_of_file(path)
         around = self._surroundings.setdefault(root, Surroundings(root))
         projects = list(self._projects_around(path, around))
         listed = [(files[path], one.bounds.headers) for one, files in projects if path in files]
         if listed:
-            toolchain = self._toolchain_for(listed[0][0])
+            project = next(one for one, files in projects if path in files)
             return FileBuild(
-                path=path, entries=listed, surroundings=around, toolchain=toolchain, is_listed=True
+                path=path,
+                entries=listed,
+                surroundings=around,
+                bounds=project.bounds,
+                toolchain=self._toolchain_for(listed[0][0]),
+                project=project,
             )
         guessed, is_of_project = self._guessed(path, language, around)
         borrowed = [entry for one, _ in projects[:1] for entry in _borrowed(path, language, one)]
@@ -93,10 +133,32 @@ class BuildFinder:
             path=path,
             entries=[*borrowed, guessed],
             surroundings=around,
+            bounds=projects[0][0].bounds if projects else self._finders[root][0],
             toolchain=self._toolchain,
-            is_listed=False,
             stands_alone=not (projects or is_of_project),
         )
+
+    def sources_in(self, folder: Path) -> list[tuple[Path, Language]]:
+        """Those that the nearest database lists below the folder; with none, all that are there."""
+        root = self._root or root_of_file(folder / DATABASE)
+        around = self._surroundings.setdefault(root, Surroundings(root))
+        for project, files in self._projects_around(folder / DATABASE, around):
+            # One that only another source includes has no command of its own.
+            built = {path: one for path, one in files.items() if path in project.programs}
+            if listed := [
+                (path, one.commands[0][0])
+                for path, one in built.items()
+                if path.is_relative_to(folder)
+            ]:
+                return listed
+        named = ((path, language_of_file(path.name)) for path in walk(folder))
+        return [
+            (path, language)
+            for path, language in named
+            if language
+            and path.name not in around.included_sources
+            and "CMakeFiles" not in path.parts
+        ]
 
     def _projects_around(
         self, path: Path, around: Surroundings
@@ -122,13 +184,15 @@ class BuildFinder:
         return project, {real_path(file.path): file for file in project.files}
 
     def _toolchain_for(self, file: SourceFile) -> Toolchain:
-        """A project that is built with clang gets the clang on PATH, unless the user chose."""
-        toolchain, default = self._toolchain, Toolchain()
+        """A build with clang, or with such as gcc-15, gets those on PATH, unless the user chose."""
+        found = _NATIVE_COMPILER.fullmatch(file.compiler)
+        version = (found and found[2]) or ""
         is_clang = "clang" in os.path.basename(_program(file.compiler))
-        is_chosen = (toolchain.cc, toolchain.cxx) != (default.cc, default.cxx)
-        if is_clang and not is_chosen and shutil.which("clang") and shutil.which("clang++"):
-            return replace(toolchain, cc="clang", cxx="clang++")
-        return toolchain
+        names = ("clang", "clang++") if is_clang else ("gcc", "g++")
+        for cc, cxx in ([f"{name}{ending}" for name in names] for ending in (version, "")):
+            if not _is_chosen(self._toolchain) and shutil.which(cc) and shutil.which(cxx):
+                return replace(self._toolchain, cc=cc, cxx=cxx)
+        return self._toolchain
 
     def _guessed(self, path: Path, language: Language, around: Surroundings) -> tuple[Entry, bool]:
         """The commands that may build an unlisted file, and whether it seems to be of a project."""
@@ -139,7 +203,7 @@ class BuildFinder:
             self._finders[around.root] = bounds, HeaderFinder(bounds, around.paths, given)
         bounds, finder = self._finders[around.root]
         folders = finder.flags_for(path)
-        if folders is None and not around.scripts:
+        if folders is None and not (around.scripts or self._root):
             # A lone program is tried first as a batch's is, and may read none of its neighbours.
             unit = toolchain.unit("", language)
             plain = tuple(one for one in unit.flags if not one.startswith(("-std=", "-pedantic")))
@@ -166,9 +230,11 @@ class BuildFinder:
         chosen = [self._toolchain.flags(language)[0]]
         if not self._may_guess_dialect(language):
             return [chosen]
-        if any(flag.startswith("-std=") for flag in own):
+        if any(flag.startswith("-std=") for flag in (*own, *self._toolchain.cflags)):
             return [[]]
         scripted = list(dict.fromkeys(dialects_in(around.scripts, language)))[:_MOST_DIALECTS]
+        if _is_chosen(self._toolchain) and not scripted:
+            return [[]]  # A build that names a compiler and no dialect gets that one's default.
         return [*([one] for one in scripted), *([[]] if language == "c" else []), chosen]
 
 
@@ -222,3 +288,7 @@ def _program(name: str) -> str:
     """Where a compiler's name leads on this machine, so that `cc` and `gcc` compare equal."""
     found = shutil.which(name) if name else None
     return os.path.realpath(found) if found else name
+
+
+def _is_chosen(toolchain: Toolchain) -> bool:
+    return (toolchain.cc, toolchain.cxx) != (Toolchain.cc, Toolchain.cxx)

@@ -38,14 +38,15 @@ def dialect_advice(
     """What to tell the user, if `unit` compiles unchanged in some other way.
 
     C is not tried in another dialect if a standard cure, such as defining `M_PI`, mends it.
-    If the file `is_listed` in a database, its build chooses the dialect, and `--std` does not.
+    If the file `is_listed` in a database, its build chooses the dialect for all its files.
     """
     if has_cure and unit.language == "c":
         return None
     for trial, advice in _trials(compiler, unit, site, is_listed=is_listed):
         with suppress(CompilerFailedError):
             if compiler.first_error(trial, fast=False) is None:
-                return advice
+                # An error that comes only when code is generated is absent from every trial.
+                return advice if compiler.first_error(unit, fast=False) else None
     return None
 
 
@@ -60,8 +61,9 @@ def _trials(
     present = [flag.removeprefix("-std=") for flag in unit.flags if flag.startswith("-std=")][-1:]
     for dialect in _C_DIALECTS if unit.language == "c" else _cpp_dialects(site, "".join(present)):
         if dialect not in present:
-            cure = f"Have its build use -std={dialect}" if is_listed else f"Pass --std {dialect}"
-            advice = f"It compiles as it is in another dialect. {cure}."
+            advice = f"It compiles as it is in another dialect. Pass --std {dialect}."
+            if is_listed or any(one.startswith("-std=") for one in compiler.toolchain.cflags):
+                advice = f"It is written for {dialect}, and no cure fits its build's dialect."
             yield unit.with_flags(f"-std={dialect}"), advice
 
 

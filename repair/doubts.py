@@ -18,11 +18,11 @@ from .rules.names import KEYWORDS, unknown_name
 from .rules.spans import definitions_of
 from .site import Site
 
-_TELL_THE_FLAGS = (
+TELL_THE_FLAGS = (
     "Name its compile_commands.json with --compile-commands, "
     "or give its flags with --cflags and --include."
 )
-_SYNTAX = (
+SYNTAX = (
     *(Kind.EXPECTED, Kind.MISSING, Kind.ELSE_WITHOUT_IF),
     *(Kind.STRAY_CHARACTER, Kind.UNCLOSED_QUOTE, Kind.UNCLOSED_COMMENT),
 )
@@ -44,18 +44,22 @@ class Doubts:
         self._build, self._around = build, build.surroundings
         self._gaps = [*build.gaps, *changed_flags] if build.is_listed else []
         self.is_listed = build.is_listed
-        self._is_exact = build.is_listed and not self._gaps
+        self.is_exact = build.is_listed and not self._gaps
 
     def about(self, site: Site, unit: Unit, compiler: Compiler) -> str | None:
         """What to tell the user, if the error at `site` may not be the file's fault."""
-        if doubt := self._missing_header(site) or self._defined_elsewhere(site):
-            return doubt
-        if not self._is_exact:
-            trials = self._trials(site, unit.with_text(site.code), compiler)
-            if doubt := self._from_the_build(site, unit) or next(trials, None):
-                gap = f"Its command is not fully known: {self._gaps[0]}." if self._gaps else ""
-                return f"{doubt} {gap or _TELL_THE_FLAGS}"
-        return self._in_another_header(site)
+        doubt = self._missing_header(site) or self._defined_elsewhere(site)
+        return doubt or self.about_flags(site, unit, compiler) or self._in_another_header(site)
+
+    def about_flags(self, site: Site, unit: Unit, compiler: Compiler) -> str | None:
+        """The same, if the error may come from a flag that is not known."""
+        if self.is_exact:
+            return None
+        trials = self._trials(site, unit.with_text(site.code), compiler)
+        if doubt := self._from_the_build(site, unit) or next(trials, None):
+            gap = f"Its command is not fully known: {self._gaps[0]}." if self._gaps else ""
+            return f"{doubt} {gap or TELL_THE_FLAGS}"
+        return self._missing_header(site)
 
     def _missing_header(self, site: Site) -> str | None:
         if site.kind is not Kind.HEADER_NOT_FOUND:
@@ -100,7 +104,8 @@ class Doubts:
     def _from_the_build(self, site: Site, unit: Unit) -> str | None:
         """The reasons that cost no compile."""
         folders = {folder.rpartition("/")[2] for folder in unit.headers}
-        if site.error.file.removeprefix("./").partition("/")[0] in folders:
+        is_in_header = site.error.file.removeprefix("./").partition("/")[0] in folders
+        if is_in_header and (self.is_listed or self._around.scripts):
             return f"The error is in {site.error.file}, and may depend on the build's flags."
         name = unknown_name(site)
         if name and name not in HEADER_OF[site.language] and self._may_be_macro(name):
@@ -111,7 +116,7 @@ class Doubts:
             return None
         if self._is_included and not site.places("include"):
             return "Another file includes it, so it need not compile alone."
-        if self._is_configurable and site.kind not in _SYNTAX and not self._is_novel(name):
+        if self._is_configurable and site.kind not in SYNTAX and not self._is_novel(name):
             return "What it declares depends on its build's flags, so it may be sound."
         return None
 
@@ -131,13 +136,13 @@ class Doubts:
         is_strict = any(map(makes_warnings_errors, unit.flags))
         if undefined_name(site.error) and not is_strict:
             return  # The linker found this error, and a trial only compiles.
-        if site.kind in _SYNTAX or site.kind is Kind.UNKNOWN_TYPE:
+        if site.kind in SYNTAX or site.kind is Kind.UNKNOWN_TYPE:
             near = (site.text(index) for index in range(site.at - 4, site.at + 2))
             defined = re.findall(r"#\s*define\s+(\w+)", site.code)
             for word in sorted({*near} - {*defined} - KEYWORDS[site.language]):
                 if word.isidentifier() and self._may_be_macro(word):
                     yield from (f"-D{word}{body}" for body in _MACRO_BODIES)
-        if site.kind not in _SYNTAX:
+        if site.kind not in SYNTAX:
             yield from ["-D_GNU_SOURCE"] if site.language == "c" else []
             tested = sorted(_tested_macros(site.code))[:_MOST_TESTED_MACROS]
             yield from (f"-D{name}" for name in tested)

@@ -1,7 +1,8 @@
 """Asks a language model for a repair, and keeps only the tokens that it changed."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, TypeVar
 
 from ..compiler import CompilerFailedError
 from ..compiler.diagnostics import ParsedDiagnostic
@@ -18,6 +19,7 @@ from .site import Site
 if TYPE_CHECKING:
     from ..llm.client import Client, Message
 
+_Taken = TypeVar("_Taken")
 _MOST_QUESTIONS = 2
 # A longer program would not fit in a reply, so the model is shown the lines around the error.
 _LONGEST_WHOLE, _LINES_BEFORE, _LINES_AFTER, _LONGEST_LINE = 5000, 100, 20, 400
@@ -32,7 +34,7 @@ _QUESTION = """This {language} program does not compile.
 Repair every compile error with the smallest change that keeps what the author meant. {form}"""
 _WHOLE = "Answer with the whole program."
 _LINES = "Answer with only the lines that change: each as its number, a colon and its new text."
-_TOO_LARGE = "That changes or removes too much. Keep the author's code, and change only the faults."
+TOO_LARGE = "That changes or removes too much. Keep the author's code, and change only the faults."
 
 
 class LanguageModel:
@@ -43,28 +45,42 @@ class LanguageModel:
 
     def attempt(self, checker: Checker, error: ParsedDiagnostic) -> Attempt | str:
         """A careful repair that builds, or a sentence that says why there is none."""
+        site = Site(checker.unit.text, checker.unit.language, error)
+
+        def judged(reply: str) -> Attempt | str | None:
+            answer = read_answer(site.code, reply)
+            return None if answer is None else _judged(checker, site, answer)
+
+        return self.converse(_question(site), judged, checker.clock_stopped)
+
+    def converse(
+        self,
+        question: str,
+        judged: Callable[[str], _Taken | str | None],
+        waiting: Callable[[], AbstractContextManager[object]] = nullcontext,
+    ) -> _Taken | str:
+        """`judged` takes a reply, or says what is wrong with it; None if it holds no code."""
         from ..llm.client import UnansweredError
 
-        site = Site(checker.unit.text, checker.unit.language, error)
-        talk: list[Message] = [{"role": "user", "content": _question(site)}]
+        talk: list[Message] = [{"role": "user", "content": question}]
         for _ in range(_MOST_QUESTIONS):
             try:
-                with checker.clock_stopped():
+                with waiting():
                     reply = self._client.ask(talk)
             except UnansweredError as fault:
                 return f"The language model gave no reply: {fault}."
             if reply.why_incomplete:
                 return f"The language model's reply {reply.why_incomplete}."
-            if (answer := read_answer(site.code, reply.text)) is None:
-                return "The language model's reply holds no program."
             try:
-                judged = _judged(checker, site, answer)
+                verdict = judged(reply.text)
             except CompilerFailedError:
                 break
-            if isinstance(judged, Attempt):
-                return judged
+            if verdict is None:
+                return "The language model's reply holds no program."
+            if not isinstance(verdict, str):
+                return verdict
             talk.append({"role": "assistant", "content": reply.text})
-            talk.append({"role": "user", "content": f"{judged}\nAnswer again, in the same form."})
+            talk.append({"role": "user", "content": f"{verdict}\nAnswer again, in the same form."})
         return "The language model gave no small change that builds."
 
 
@@ -89,18 +105,18 @@ def _said(error: ParsedDiagnostic) -> str:
 
 def _judged(checker: Checker, site: Site, answer: str) -> Attempt | str:
     """The attempt, or what to tell the model is wrong with it."""
-    if not (edits := dict(_token_edits(site.code, answer))):
+    if not (edits := dict(token_edits(site.code, answer))):
         return "That changes nothing."
     code = site.rewrite(edits, 0).apply(site.code)
     check = checker.check(code)
     if check.error:
         return f"That does not compile. {_said(check.error)}"
     if not is_careful(Inspector(checker.compiler), site.code, checker.unit.with_text(code)):
-        return _TOO_LARGE
+        return TOO_LARGE
     return Attempt((Move(Step(site.error, "llm", code, 0)),), check)
 
 
-def _token_edits(code: str, answer: str) -> Iterator[tuple[tuple[int, int], str]]:
+def token_edits(code: str, answer: str) -> Iterator[tuple[tuple[int, int], str]]:
     """Models add comments and lay code out anew. Neither is taken over."""
     for change in changes_between(answer, code):  # Undoing one takes the answer's text.
         start, end = change.undo.start, change.undo.end

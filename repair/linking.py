@@ -12,8 +12,8 @@ from ..compiler.linker import Link, link_assembly
 from ..project.single_file import FileBuild
 from ..project.surroundings import defines_main
 
-_EXPORTED = re.compile(rb"^\s*\.(?:globl|weak|comm)\s+([\w.$]+)", re.MULTILINE)
-_SYMBOL = re.compile(rb"[\w.$]+")
+EXPORTED = re.compile(rb"^\s*\.(?:globl|weak|comm)\s+([\w.$]+)", re.MULTILINE)
+SYMBOL = re.compile(rb"[\w.$]+")
 # `mian` or `Main`, defined with the parameters of `main`.
 _MISSPELLED_MAIN = re.compile(r"\b(?i:([main]{4}))\s*\(\s*(void|int\s+argc[^)]*)?\s*\)\s*\{")
 
@@ -80,7 +80,7 @@ class RestOfProgram:
             (one, self._named.assembly(one, compiler)) for one in (others if missing else ())
         ]
         defined = {name for _, made in compiled for name in _exported(made or b"")}
-        needed = defined & set(_SYMBOL.findall(built.assembly)) - _exported(built.assembly)
+        needed = defined & set(SYMBOL.findall(built.assembly)) - _exported(built.assembly)
         if needed:
             # A label stands in for each symbol that another file defines.
             labels = b"".join(b"%b: .quad 0\n" % name for name in sorted(needed))
@@ -92,8 +92,8 @@ class RestOfProgram:
             unsure += self._build.surroundings.headers_reached(self._build.path)
         missing = [one for one in missing if not self._is_mentioned(bare_name(one), unsure)]
         if {*missing} - undeclared:
-            library = _library_words(compiler, unit)
-            missing = [one for one in missing if one in undeclared or not _words(one) <= library]
+            library = library_words(compiler, unit)
+            missing = [one for one in missing if one in undeclared or not words_of(one) <= library]
         if not missing:
             return built
         return Link(undefined_reference(missing[0], unit.language), tuple(missing))
@@ -138,7 +138,7 @@ def _link(compiler: Compiler, unit: Unit, assembly: bytes) -> Link:
 
 
 def _exported(assembly: bytes) -> set[bytes]:
-    return set(_EXPORTED.findall(assembly))
+    return set(EXPORTED.findall(assembly))
 
 
 def _undeclared_calls(warnings: Sequence[ParsedDiagnostic]) -> Iterator[str]:
@@ -146,13 +146,13 @@ def _undeclared_calls(warnings: Sequence[ParsedDiagnostic]) -> Iterator[str]:
     return (name for one in implicit for name in one.quoted[:1])
 
 
-def _words(symbol: str) -> set[str]:
+def words_of(symbol: str) -> set[str]:
     """`Stack` and `push`, from `vtable for Stack` and `Stack::push(int)`."""
     name = re.split(r"[(<\[]", symbol.rpartition(" for ")[2])[0]
     return set(re.findall(r"\w+", name))
 
 
-def _library_words(compiler: Compiler, unit: Unit) -> set[str]:
+def library_words(compiler: Compiler, unit: Unit) -> set[str]:
     """The words of the system's headers that the file includes. A library defines those."""
     output = compiler.preprocess(unit)
     words: set[str] = set()

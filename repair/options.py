@@ -34,6 +34,13 @@ class FixOptions:
     max_seconds: float = MAX_SECONDS
     endpoint: "Endpoint | None" = None
 
+    @property
+    def has_told_flags(self) -> bool:
+        """Whether the user named a compiler, a dialect, a flag or a folder of headers."""
+        own = self.toolchain
+        plain = Toolchain(sandbox=own.sandbox, fast=own.fast, timeout=own.timeout)
+        return own != plain or not self.any_dialect
+
     def __post_init__(self) -> None:
         if self.rounds < 1 or self.beam < 0 or (self.workers is not None and self.workers < 1):
             raise RepairforgeError("rounds and workers must be at least 1, and beam at least 0.")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from ..files.patch import file_patch
 from ..schemas import Diagnostic
 
 Origin = Literal["model", "rule", "both", "llm"]
@@ -53,3 +54,16 @@ class Repair:
     def confidence(self) -> float | None:
         """Of the repair that is offered."""
         return self.guesses[0].confidence if self.steps and self.guesses else None
+
+
+@dataclass(frozen=True)
+class FileRepair:
+    path: str
+    original: str
+    repair: Repair
+
+    @property
+    def diff(self) -> str:
+        """Empty if the file needs no repair or got none."""
+        repaired = self.repair.repaired or self.original
+        return file_patch(self.path, self.original, repaired, prefixed=False)

@@ -71,8 +71,10 @@ class _DeclarationReader:
         declarators = reader.read(at)
         if not (declarators or self._tag):
             return None
-        is_function = len(declarators) == 1 and declarators[0].parameters
+        is_function = declarators and declarators[0].parameters
         body_start = reader.body_start(declarators[0]) if is_function else None
+        if body_start is not None:  # In `int f(a, b) int a, b; {`, the `b` is no second declarator.
+            declarators = declarators[:1]
         specifiers = range(first, written.start)
         return Declaration(
             range(start, first), specifiers, written, self._tag, tuple(declarators), body_start

@@ -107,7 +107,7 @@ def test_an_empty_batch_gives_an_empty_file(fix, tmp_path):
     ("arguments", "message"),
     [
         (["none.c"], "does not exist"),
-        (["."], "is a folder"),
+        ([".", "wide.c"], "is a folder"),
         (["notes.txt"], "--language"),
         (["wide.c"], "--encoding utf-16"),
         (["in.jsonl"], "--out"),

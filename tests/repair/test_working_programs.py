@@ -164,7 +164,7 @@ CALLS_NOTHING = "int twice(int n) { return 2 * count_bufs(n); }\n"
 STRICT = "-Werror=implicit-function-declaration"
 FAILING_BUILDS = {
     "its warnings": {"main.c": CALLS_NOTHING, "compile_commands.json": database(f"cc {STRICT}")},
-    "its Makefile's": {"main.c": "void f(void) { int x; }\n", "Makefile": "CFLAGS = -Wall -Werror"},
+    "its Makefile's": {"main.c": "int f(void) { }\n", "Makefile": "CFLAGS = -Wall -Werror"},
     "a call to nothing": {"main.c": CALLS_NOTHING},
     "a part that does not link": {"main.c": SOUND, "a.c": "int g(void); int f() { return g(); }"},
 }  # fmt: skip

@@ -1,0 +1,1 @@
+"""How often `fix` mends a build."""

@@ -1,0 +1,1 @@
+"""Mends a project's build: its compiles, its warnings and its link."""

@@ -1,0 +1,254 @@
+"""Small readings of declarations and calls that several cures share."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ...files.edits import Edit
+from ...perturb.breaks.changes.editing import InFile, removed, replaced, without_lines
+from ...project.entities import Use
+from ...project.symbols import Declared, is_local
+from ...syntax import Source
+from ...syntax.symbols import Function, Parameter, Variable
+from .draft import Draft
+from .faults import Fault
+
+ASSIGNMENTS = frozenset("= += -= *= /= %= |= &= ^= <<= >>= ++ --".split())  # noqa: SIM905
+_PURE_CALLS = ("sizeof", "strlen", "size", "length", "empty", "data", "c_str")
+
+
+def words(source: Source, tokens: range) -> list[str]:
+    return list(source.cursor.texts[tokens.start : tokens.stop])
+
+
+def written(source: Source, tokens: range) -> str:
+    return source.written(tokens) if tokens else ""
+
+
+def has_effect(source: Source, tokens: range) -> bool:
+    """Whether evaluating it may do anything."""
+    text, cursor = source.text, source.cursor
+    return any(
+        text(at) in ASSIGNMENTS
+        or text(at) in ("new", "delete", "throw")
+        or (text(at + 1) in "({" and cursor.is_name(at) and text(at) not in _PURE_CALLS)
+        or (
+            text(at + 1) == "("
+            and text(at) in (")", "]", ">")
+            and at + 1 in tokens
+            and at > tokens.start + 3
+        )
+        for at in tokens
+    )
+
+
+def dropped(where: InFile, tokens: range) -> Edit:
+    """Removes a statement or a declaration, with its lines if it has them to itself."""
+    edit = without_lines(where, tokens)
+    if edit is None:
+        return removed(where, tokens)
+    start = where.source.code.rfind("\n", 0, where.source.tokens[tokens.start].start) + 1
+    has_comment = where.source.code[edit.start : start].strip()
+    return edit._replace(start=start) if has_comment else edit
+
+
+def whole(function: Function) -> range:
+    """A definition with its body, or a declaration with its `;`."""
+    return range(
+        function.head.start, function.body.stop if function.body else function.head.stop + 1
+    )
+
+
+def parameter_type(source: Source, parameter: Parameter) -> list[str]:
+    """Its tokens, less its name and its default."""
+    stop = parameter.default.start - 1 if parameter.default else parameter.span.stop
+    return [source.text(at) for at in range(parameter.span.start, stop) if at != parameter.index]
+
+
+def parameter_name(source: Source, parameter: Parameter) -> str:
+    return "" if parameter.index is None else source.text(parameter.index)
+
+
+def parameter_types(function: Declared[Function]) -> list[list[str]]:
+    return [parameter_type(function.source, one) for one in function.symbol.parameter_list]
+
+
+def declaring(type_: str, name: str) -> str:
+    """`int (*f)(void)` from `int (*)(void)` and `f`."""
+    if "(*)" in type_:
+        return type_.replace("(*)", f"(*{name})", 1)
+    type_ = re.sub(r"\s*([*&]+)$", r" \1", type_.strip())
+    return type_ + name if type_.endswith(("*", "&")) or not name else f"{type_} {name}"
+
+
+def parameters_of(function: Declared[Function]) -> str:
+    """Its parameter list as a prototype would have it, also from an old-style definition."""
+    source, symbol = function.source, function.symbol
+    if not is_old_style(function):
+        return source.written(symbol.parameters) if symbol.parameter_list else "(void)"
+    between = range(symbol.parameters.stop, symbol.body.start)
+    typed = {
+        one.name: f"{source.written(range(one.specifiers.start, one.type.stop))} "
+        + source.written(one.span)
+        for one in source.outline.variables
+        if one.index in between and one.type
+    }
+    names = (source.text(one.span.start) for one in symbol.parameter_list)
+    return f"({', '.join(typed.get(name, f'int {name}') for name in names)})"
+
+
+def is_old_style(function: Declared[Function]) -> bool:
+    source, listed = function.source, function.symbol.parameter_list
+    are_names = all(len(one.span) == 1 and source.cursor.is_name(one.span.start) for one in listed)
+    return bool(source.language == "c" and function.symbol.body and listed and are_names)
+
+
+def has_specifier(found: Declared[Function] | Declared[Variable], *wanted: str) -> bool:
+    stop = found.symbol.index
+    return any(found.source.text(at) in wanted for at in range(found.symbol.specifiers.start, stop))
+
+
+def all_declarations(draft: Draft, function: Declared[Function]) -> list[Declared[Function]]:
+    """A function's prototypes and its definition, less its overloads and other files' statics."""
+    symbol = function.symbol
+    is_private = has_specifier(function, "static") and not symbol.owner
+    return [
+        one
+        for one in draft.find(Function, symbol.name)
+        if one.symbol.owner == symbol.owner
+        if one.path == function.path
+        or not (is_private or (has_specifier(one, "static") and not symbol.owner))
+        if one.source.language == "c" or parameter_types(one) == parameter_types(function)
+    ]
+
+
+def function_at(place: Use) -> Declared[Function] | None:
+    """The function whose head has the token."""
+    functions = reversed(place.source.outline.functions)
+    found = next((one for one in functions if place.index in one.head), None)
+    return Declared(place.path, place.source, found) if found else None
+
+
+def variable_at(fault: Fault, at: int) -> Declared[Variable] | None:
+    """The variable that a token of the error's file declares or names."""
+    own = next((one for one in fault.source.outline.variables if one.index == at), None)
+    if own:
+        return Declared(fault.path, fault.source, own)
+    found = fault.meaning(at)
+    if found and isinstance(found.symbol, Variable):
+        return Declared(found.path, found.source, found.symbol)
+    return None
+
+
+def uses_of(variable: Declared[Variable]) -> list[int]:
+    """The tokens of a local, in its own file."""
+    return [at for at, one in variable.source.uses.items() if one is variable.symbol]
+
+
+def retyped(variable: Declared[Variable], type_: str) -> list[Edit]:
+    """Gives a variable another base type. One of a list gets a declaration of its own."""
+    source, symbol = variable.source, variable.symbol
+    if symbol.is_alone:
+        return [replaced(variable, symbol.type, type_)]
+    siblings = [one for one in source.outline.variables if one.type == symbol.type]
+    end = siblings[-1].span.stop
+    if (
+        not is_local(symbol)
+        or source.text(end) != ";"
+        or source.text(symbol.specifiers.start - 1) == "("
+    ):
+        return []
+    start = source.tokens[symbol.specifiers.start].start
+    before = source.code[source.code.rfind("\n", 0, start) + 1 : start]
+    gap = f"\n{before}" if not before.strip() else " "
+    specifiers = source.code[start : source.tokens[symbol.type.start].start]
+    old, at = specifiers + source.written(symbol.type), siblings.index(symbol)
+    runs = (old, siblings[:at]), (specifiers + type_, [symbol]), (old, siblings[at + 1 :])
+    lines = (
+        f"{name} {', '.join(source.written(one.span) for one in run)};" for name, run in runs if run
+    )
+    return [replaced(variable, range(symbol.specifiers.start, end + 1), gap.join(lines))]
+
+
+def calls_around(source: Source, at: int) -> Iterator[int]:
+    """The `(` of each call that has the token as its name or an argument, from the innermost."""
+    cursor = source.cursor
+    if cursor.is_name(at) and source.text(at + 1) == "(":
+        yield at + 1
+    at = cursor.partners.get(at, at) if source.text(at) == ")" else at
+    while at >= 0 and source.text(at) not in (";", "{"):
+        if source.text(at) == "(" and at in cursor.partners and cursor.is_name(at - 1):
+            yield at
+        at -= 1
+        if source.text(at) in (")", "]", "}"):
+            at = cursor.partners.get(at, at) - 1
+
+
+def converted_value(fault: Fault) -> range | None:
+    """The argument, or the assigned or returned value, that a conversion's error is about."""
+    source, cursor, at = fault.source, fault.source.cursor, fault.at
+    pattern = r"(?:argument|for) (\d+)(?:st|nd|rd|th)? (?:of '(?:.*?[ :*&])?(\w+)[('\[]|argument)"
+    numbered = fault.says(pattern) or fault.note(pattern)
+    for opening in calls_around(source, at) if numbered else ():
+        items = cursor.items(opening)
+        is_other = numbered and numbered[2] and source.text(opening - 1) != numbered[2]
+        if numbered and not is_other and int(numbered[1]) <= len(items):
+            return items[int(numbered[1]) - 1]
+    if fault.says(r"passing|argument") or numbered:
+        inside = (
+            one for call in calls_around(source, at) for one in cursor.items(call) if at in one
+        )
+        return next(inside, None)
+    marks = [
+        one for one in cursor.outermost(fault.statement) if source.text(one) in ("=", "return")
+    ]
+    mark = max((one for one in marks if one <= at), default=marks[0] if marks else None)
+    if mark is None:
+        inside = (
+            one for call in calls_around(source, at) for one in cursor.items(call) if at in one
+        )
+        return next(inside, None)
+    return range(mark + 1, cursor.expression_end(mark + 1)) or None
+
+
+def converted_types(fault: Fault) -> tuple[str, str] | None:
+    """The type that a value has, and the one that it needs."""
+    for pattern in (
+        r"expected '(?P<to>.*?)' but argument is of type '(?P<has>.*?)'",
+        r"(?:assignment to|initialization of|initializing(?: type)?|assigning to) '(?P<to>.*?)'"
+        r" (?:from|with|using)[a-z ]* '(?P<has>.*?)'",
+        r"returning(?: type)? '(?P<has>.*?)' (?:from a function with[a-z ]*|but) '(?P<to>.*?)'",
+        r"passing '(?P<has>.*?)' to parameter of[a-z ]* '(?P<to>.*?)'",
+        r"(?:conver(?:sion|t)(?: '.*?')? from|cannot convert) '(?P<has>.*?)' to[a-z -]* "
+        r"'(?P<to>.*?)'",
+        r"(?:of|reference of) type '(?P<to>.*?)' (?:from|with|to) [a-z ]* type '(?P<has>.*?)'",
+    ):
+        if found := fault.says(pattern) or fault.note(pattern):
+            return found["has"], found["to"]
+    return None
+
+
+def split_list(text: str) -> list[str]:
+    """At the commas that stand outside brackets."""
+    parts, depth = [""], 0
+    for character in text:
+        depth += (character in "(<[") - (character in ")>]")
+        if character == "," and depth == 0:
+            parts.append("")
+        else:
+            parts[-1] += character
+    return [part.strip() for part in parts if part.strip()]
+
+
+def short_type(type_: str) -> str:
+    """As people write what gcc prints."""
+    type_ = re.sub(r"\b(long long|long|short) unsigned int\b", r"unsigned \1", type_)
+    return re.sub(r"\b(long|short) int\b", r"\1", type_).replace("__cxx11::", "")
+
+
+def joined(tokens: Sequence[str]) -> str:
+    """Tokens as text, with the usual spaces."""
+    text = ""
+    for before, token in zip(["", *tokens], tokens, strict=False):
+        are_words = re.match(r"\w\w", before[-1:] + token[0])
+        text += f" {token}" if are_words or before == "," else token
+    return text

@@ -1,0 +1,1 @@
+"""Cures for what a newer compiler, library or standard no longer takes."""

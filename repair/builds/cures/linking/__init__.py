@@ -1,0 +1,1 @@
+"""Cures for a symbol that is defined twice, or not at all."""

@@ -1,0 +1,1 @@
+"""Cures for a value whose type does not fit its place."""

@@ -1,0 +1,178 @@
+"""A function that is passed as a pointer of another type.
+
+Before: void note(void *user, fault *one)    After: void note(void *user, const fault *one)
+Before: void on_signal()                     After: void on_signal(int unused)
+Before: int by_rank(const item *a) {         After: int by_rank(const void *a_) {
+                                                        const item *a = a_;
+"""
+
+import re
+
+from .....files.edits import Edit
+from .....perturb.breaks.changes.editing import (
+    indent_at,
+    put_after,
+    put_before,
+    replaced,
+    with_item,
+)
+from .....project.symbols import Declared
+from .....syntax import spellings
+from .....syntax.symbols import Alias, Function
+from ...code import (
+    all_declarations,
+    converted_types,
+    converted_value,
+    declaring,
+    joined,
+    parameter_name,
+    parameter_type,
+    short_type,
+    split_list,
+    words,
+)
+from ...faults import Fault, Proposals
+
+_POINTER = re.compile(r"(?:const )?(.*?) ?\(\* ?(?:const|restrict)?\) ?\((.*)\)")
+_ALIAS = re.compile(r"aka [‘']([^’']*\(\*\)[^’']*)")
+
+
+def propose(fault: Fault) -> Proposals:
+    types = converted_types(fault)
+    if not (types and "(" in types[0] and (wanted := _wanted(fault, types[1]))):
+        return
+    value = converted_value(fault)
+    places = [*([value[-1]] if value and len(value) <= 2 else []), fault.at, fault.at + 1]
+    defined = (
+        one
+        for at in places
+        for one in fault.draft.find(Function, fault.text(at))
+        if one.symbol.body
+    )
+    function = min(defined, key=lambda one: one.path != fault.path, default=None)
+    if function and not function.symbol.owner:
+        result, listed = wanted[0], [one for one in wanted[1] if one != "void"]
+        has = _POINTER.fullmatch(
+            types[0].replace(" (", " (*)(", 1) if "(*" not in types[0] else types[0]
+        )
+        own = [one for one in split_list(has[2]) if one != "void"] if has else []
+        heads = [
+            _adapted(fault, one, result, listed, own, has[1] if has else result)
+            for one in all_declarations(fault.draft, function)
+        ]
+        if None not in heads:
+            yield [edit for edits in heads for edit in edits or ()]
+
+
+def _wanted(fault: Fault, type_: str) -> tuple[str, list[str]] | None:
+    """The result and the parameters, as the project's typedef writes them if it has one."""
+    for alias in fault.visible(Alias, type_.strip(" *")):
+        source, statement = alias.source, alias.symbol.statement
+        opening = source.cursor.partners.get(statement[-2], 0)
+        if source.text(statement[-2]) == ")" and source.text(statement.start) == "typedef":
+            typedef = source.written(statement).removeprefix("typedef")
+            listed = [joined(_unnamed(words(source, one))) for one in source.cursor.items(opening)]
+            return typedef.partition("(")[0].replace(alias.symbol.name, "").strip(), listed
+    said = [one.text for one in (fault.message, *fault.message.notes) if type_ in one.text]
+    meanings = (found[1] for one in said if (found := _ALIAS.search(one, one.index(type_))))
+    found = _POINTER.fullmatch(type_) or _POINTER.fullmatch(next(meanings, ""))
+    return (found[1], split_list(found[2])) if found else None
+
+
+def _unnamed(tokens: list[str]) -> list[str]:
+    types = [
+        one for one in tokens[:-1] if one not in ("const", "struct", "enum", "union", "unsigned")
+    ]
+    is_named = (
+        types
+        and tokens[-1].isidentifier()
+        and tokens[-1] not in ("int", "long", "char", "const", "short", "double")
+    )
+    return tokens[:-1] if is_named else tokens
+
+
+def _adapted(
+    fault: Fault,
+    function: Declared[Function],
+    result: str,
+    wanted: list[str],
+    own: list[str],
+    own_result: str,
+) -> list[Edit] | None:
+    source, symbol = function.source, function.symbol
+    listed, edits, opening = symbol.parameter_list, list[Edit](), list[str]()
+    if len(listed) > len(wanted):
+        return None
+    for at, (parameter, type_) in enumerate(zip(listed, wanted, strict=False)):
+        old, name = parameter_type(source, parameter), parameter_name(source, parameter)
+        if spellings(type_) in (old, spellings(own[at]) if at < len(own) else None):
+            continue
+        if "void" in spellings(type_) and "*" in old and "void" not in old and symbol.body and name:
+            value = f"static_cast<{joined(old)}>({name}_)" if fault.is_cpp else f"{name}_"
+            if "const" in type_ and "const" not in old:
+                value = f"({declaring(joined(old), '')}){name}_"
+            opening.append(f"{source.written(parameter.span)} = {value};")
+            name = f"{name}_"
+        elif (
+            ("*" in old) != ("*" in type_)
+            and not fault.visible(Alias, old[-1])
+            and "_t" not in type_
+        ):
+            return None
+        if spellings(type_) == ["const", *old]:
+            edits.append(put_before(function, parameter.span.start, "const "))
+        else:
+            edits.append(replaced(function, parameter.span, declaring(short_type(type_), name)))
+    if more := wanted[len(listed) :]:
+        if listed and not _only_appends(fault, function):
+            return None
+        names = [
+            "" if fault.is_cpp else f"unused{at + 1 if len(more) > 1 else ''}"
+            for at in range(len(more))
+        ]
+        added = ", ".join(
+            declaring(short_type(one), name) for one, name in zip(more, names, strict=True)
+        )
+        edits.append(
+            with_item(
+                function, symbol.parameters.start, [one.span for one in listed], len(listed), added
+            )
+        )
+    if opening:
+        indent = indent_at(source.code, source.tokens[symbol.body.start + 1].start)
+        edits.append(
+            put_after(function, symbol.body.start, "".join(f"\n{indent}{one}" for one in opening))
+        )
+    if spellings(result) == spellings(own_result):
+        return edits
+    changed = _with_result(function, result, own_result)
+    return None if changed is None else edits + changed
+
+
+def _only_appends(fault: Fault, function: Declared[Function]) -> bool:
+    """Where its last parameter has the type of a new one, either may be the new one."""
+    types = converted_types(fault)
+    wanted = _wanted(fault, types[1]) if types else None
+    own = [parameter_type(function.source, one) for one in function.symbol.parameter_list]
+    listed = [spellings(one) for one in wanted[1]] if wanted else []
+    return listed[: len(own)] == own and own[-1] not in listed[len(own) :]
+
+
+def _with_result(function: Declared[Function], result: str, own: str) -> list[Edit] | None:
+    """A thread's function returns a null pointer. A number may get another number's type."""
+    source, symbol = function.source, function.symbol
+    if own.strip() != "void":
+        is_number = not {"*", "void"} & {*spellings(result), *spellings(own)}
+        return (
+            [replaced(function, symbol.result, short_type(result))]
+            if is_number and symbol.result
+            else None
+        )
+    if spellings(result) != ["void", "*"]:
+        return None
+    edits = [put_before(function, symbol.index, "*")]
+    edits += (put_after(function, at, " NULL") for at in symbol.body if source.text(at) == "return")
+    if symbol.body:
+        indent = indent_at(source.code, source.tokens[symbol.body.start + 1].start)
+        edits.append(put_after(function, symbol.body[-2], f"\n{indent}return NULL;"))
+    return edits

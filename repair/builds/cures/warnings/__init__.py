@@ -1,0 +1,1 @@
+"""The standard cures of warnings that a build makes errors."""
