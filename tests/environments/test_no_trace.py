@@ -63,6 +63,9 @@ def test_no_form_shows_a_line_of_the_fix(spool):
         assert not found_in(*seen_by_tools(environment))
         assert not found_in(*files, *files.values(), *instructions)
         assert sorted(files.values()) == sorted(environment.episode.visible.values())
+        # make's order may follow the log, and nothing else.
+        first = stored.codebase_of(task).steps[0].source
+        assert task.first_source == first or f"{task.first_source}.o] Error" in task.build_log
         # The search does find a fix that is there.
         environment.apply_patch(task.fix_patch)
         assert found_in(task.id, *seen_by_tools(environment)) == wanted
