@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from random import Random
 
 from ....project.entities import Entity, entities_of
-from ....project.symbols import Declared
-from ....syntax.symbols import Function
+from ....project.symbols import Declared, is_local
+from ....syntax.symbols import Function, Symbol
 from ..order import shuffled
 from ..scene import Scene
 from .calls import words
@@ -50,6 +50,18 @@ def variants_of(scene: Scene, definition: Declared[Function]) -> list[Declared[F
     """Its definitions for other platforms, which the build leaves out."""
     entity = entities_of(scene.symbols).of(definition)
     return [one for one in (entity.functions if entity else ()) if not one.is_active]
+
+
+def named_in(scene: Scene, found: Declared[Symbol]) -> Iterator[tuple[int, Symbol]]:
+    """The project's other declarations that it names, body included, each with the token."""
+    meanings, symbol = entities_of(scene.symbols).meanings, found.symbol
+    body = symbol.body if isinstance(symbol, Function) else ()
+    for at in filter(found.source.cursor.is_name, (*found.tokens, *body)):
+        meant = meanings.of(found.path, at)
+        if not (
+            isinstance(meant, str) or is_local(meant.symbol) or meant.symbol.name == symbol.name
+        ):
+            yield at, meant.symbol
 
 
 def has_specifier(function: Declared[Function], *wanted: str) -> bool:

@@ -16,8 +16,11 @@ class Rename(InterfaceChange):
         """Whether the old name is sure to be an error there."""
         return True
 
+    def old_name(self, scene: Scene, entity: Entity, rng: Random) -> str | None:
+        return earlier_name(scene, entity, rng)
+
     def change(self, scene: Scene, entity: Entity, rng: Random) -> Change | None:
-        if not (old := earlier_name(scene, entity, rng)):
+        if not (old := self.old_name(scene, entity, rng)):
             return None
         is_called = any(use.arguments is not None for use in entity.uses)
         return Change(

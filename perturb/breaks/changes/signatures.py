@@ -8,7 +8,8 @@ from itertools import starmap
 from ....files.edits import Edit
 from ....project.entities import entities_of
 from ....project.symbols import Declared, Symbols
-from ....syntax.symbols import Function, Record
+from ....syntax.symbols import Alias, Function, Record
+from ..local.types import WrittenType
 from .callers import all_call_on_mutable, all_pass_mutable, may_be_retyped, uses_of_parameter
 from .calls import sort_of, type_span, words
 from .editing import removed, replaced
@@ -51,13 +52,30 @@ def earlier_signatures(symbols: Symbols, function: Declared[Function]) -> Iterat
         elif sort == "reference" and written[0] == "const" and _is_copyable(symbols, written):
             yield Signature(partial(_by_value, number))
         places = ((one.source, at) for one in bodies for at in uses_of_parameter(one, number))
-        if (others := _NARROWER.get(" ".join(written))) and all(starmap(may_be_retyped, places)):
+        if (others := _earlier_types(symbols, written)) and all(starmap(may_be_retyped, places)):
             yield from (Signature(partial(_retyped, number, other)) for other in others)
-    result = " ".join(words(source, symbol.result))
+    result = words(source, symbol.result)
     is_number = source.text(symbol.result.stop) not in ("*", "&")
     if is_number and all(may_be_retyped(use.source, use.index) for use in entity.uses):
-        for other in _NARROWER.get(result, ()):
+        for other in _earlier_types(symbols, result):
             yield Signature(partial(_with_result, other), changes_result=True)
+
+
+def _earlier_types(symbols: Symbols, written: list[str]) -> tuple[str, ...]:
+    """A number may have been narrower, or a plain `int` before the project named its type."""
+    spelled = " ".join(written)
+    return _NARROWER.get(spelled) or (("int",) if _is_named_number(symbols, spelled) else ())
+
+
+def _is_named_number(symbols: Symbols, name: str, depth: int = 3) -> bool:
+    """Whether it is the project's alias of a whole number that is not `int`."""
+    aliases = [one for one in symbols.find(Alias, name) if one.is_active]
+    if len(aliases) != 1 or not depth:
+        return False
+    said = words(aliases[0].source, aliases[0].tokens)
+    meant = " ".join(one for one in said if one not in ("typedef", "using", "=", name))
+    is_number = meant != "int" and WrittenType(meant).is_integer
+    return is_number or _is_named_number(symbols, meant, depth - 1)
 
 
 def _is_copyable(symbols: Symbols, written: list[str]) -> bool:

@@ -10,7 +10,7 @@ from ....files.edits import Edit
 from ....project.entities import Entity, entities_of
 from ....project.symbols import Declared
 from ....syntax.symbols import Function, Record, Symbol
-from ..changes.definitions import has_specifier
+from ..changes.definitions import has_specifier, named_in
 from ..changes.editing import indent_at, line_end, line_start, put_before, replaced, without_lines
 from ..changes.leaving import UNDECLARED, Change, InterfaceChange
 from ..scene import Scene
@@ -48,6 +48,13 @@ def _was_free(
     meanings = entities_of(scene.symbols).meanings
     owner, code = meanings.owner_of(prototype), prototype.source.code
     if not owner or owner.symbol.is_in_class or prototype.symbol.access != "public":
+        return None
+    # A free function reaches only public members, and only through their class or an object.
+    if any(
+        one.access != "public" or definition.source.text(at - 1) not in (".", "->", "::")
+        for at, one in named_in(scene, definition)
+        if one.is_in_class
+    ):
         return None
     text = _reindented(prototype, lines, "").replace("static ", "", 1)
     at = line_end(code, owner.source.tokens[owner.symbol.body[-1]].start)

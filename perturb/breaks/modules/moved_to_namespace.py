@@ -11,6 +11,7 @@ from ....files.edits import Edit
 from ....project.entities import Entity
 from ....project.symbols import Declared
 from ....syntax.symbols import Symbol
+from ..changes.definitions import named_in
 from ..changes.editing import line_end, replaced, without_gap, without_lines
 from ..changes.leaving import UNDECLARED, Change, InterfaceChange
 from ..scene import Scene
@@ -33,7 +34,9 @@ class MovedToNamespace(InterfaceChange):
             return None
         inner = entity.declarations[0].symbol.namespace.rpartition("::")[2]
         qualified = [use for use in entity.uses if use.source.text(use.index - 2) == inner]
-        if qualified and len(qualified) == len(entity.uses):
+        needed = (other for one in entity.declarations for _, other in named_in(scene, one))
+        is_all_qualified = qualified and len(qualified) == len(entity.uses)
+        if is_all_qualified and not any(one.namespace.endswith(inner) for one in needed):
             rest = [edit for one in entity.declarations for edit in _hoisted(one, inner)]
             if len(rest) == 2 * len(entity.declarations):
                 uses = {

@@ -16,6 +16,7 @@ from ..order import shuffled
 from ..scene import Scene
 
 _MAY_FIT_BOTH = frozenset(("0", "NULL", "nullptr", "false", "{"))
+_FEWEST_ALIKE = 6
 
 
 class ReorderedParameters(ParameterChange):
@@ -25,7 +26,7 @@ class ReorderedParameters(ParameterChange):
         if not (calls := calls_of(entity)):
             return None
         for first, second in shuffled(pairwise(range(len(calls.parameters))), rng):
-            if warning := _clash(calls, first):
+            if (first or not _leads_with_context(calls)) and (warning := _clash(calls, first)):
                 values = calls.passed(first), calls.passed(second)
                 heads = (
                     (one, [part.span for part in one.symbol.parameter_list])
@@ -43,6 +44,14 @@ class ReorderedParameters(ParameterChange):
                     warning=warning,
                 )
         return None
+
+
+def _leads_with_context(calls: Calls) -> bool:
+    """Whether many functions of its file start with that parameter, so that it never moved."""
+    source = calls.definition.source
+    firsts = (one.parameter_list[0] for one in source.outline.functions if one.parameter_list)
+    own = words(source, calls.parameters[0].type)
+    return sum(words(source, one.type) == own for one in firsts) >= _FEWEST_ALIKE
 
 
 def _clash(calls: Calls, first: int) -> str | None:

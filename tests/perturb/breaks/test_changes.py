@@ -195,6 +195,15 @@ def test_no_earlier_state_is_invented_that_a_user_rules_out(name, language, path
     assert not any(gone in line for line in lines_changed(codebase))
 
 
+@pytest.mark.parametrize("language", ["c", "cpp"])
+def test_a_definition_may_miss_a_change_that_reached_its_callers(language, projects):
+    symbols, builder = projects[language]
+    offered = (breaks_of("mismatched_definition", symbols, language, seed) for seed in range(4))
+    scene, found = next(one for one in chain(*offered) if len(one[1].before) > 1)
+    assert Labeller(scene, builder, []).check("mismatched_definition", found).failure
+    assert not builder.build(edit_files(symbols.codebase.files, chain(found.before, *found.sites)))
+
+
 def test_a_rename_reaches_comments_and_leaves_users_in_several_files(projects):
     symbols = projects["c"][0]
     files = symbols.codebase.files
