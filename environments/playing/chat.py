@@ -28,13 +28,13 @@ class Chat:
         self.messages, self.tools = list(prompt), tools
         self.malformed: list[int] = []
         self._replies: list[Reply] = []
+        self._results: list[str] = []
 
     @property
     def effort(self) -> Effort:
-        results = [one["content"] for one in self.messages if one.get("role") == "tool"]
-        errors = sum(one.startswith(_ERROR) for one in results)
+        errors = sum(one.startswith(_ERROR) for one in self._results)
         tokens = zip(*(one.tokens for one in self._replies if one.tokens), strict=True)
-        return Effort(len(self._replies), len(results), errors, *map(sum, tokens))
+        return Effort(len(self._replies), len(self._results), errors, *map(sum, tokens))
 
     def answer_once(self) -> str:
         """For a chat with no tools. Returns its ending."""
@@ -93,6 +93,6 @@ class Chat:
                 refusal = f"Only the first {_MOST_CALLS_IN_A_TURN} calls of a turn are run."
             if refusal:
                 self.malformed.append(len(self.messages))
-            result = _ERROR + refusal if refusal else run(call)
+            self._results.append(result := _ERROR + refusal if refusal else run(call))
             answered = {"tool_call_id": call.id, "name": call.to_json()["function"]["name"]}
             self.messages.append({"role": "tool", **answered, "content": result})
