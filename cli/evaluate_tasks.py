@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..schemas import RepairforgeError
 from .endpoint import endpoint_from
+from .fix import search_from
 from .options import toolchain_from, whole_number
 from .output import progress_bar, say
 
@@ -50,8 +51,6 @@ def run_on_tasks(arguments: argparse.Namespace, outputs: Mapping[str, "Outputs"]
         rows = (named(one) | {"completion": one.answer} for one in attempts)
         write_rows(arguments.answers, rows, outputs["answers"])
     if unjudged := [one.verdict.reason for one in attempts if one.verdict.is_right is None]:
-        if len(unjudged) == len(attempts):
-            raise RepairforgeError(f"No attempt could be scored. The first {unjudged[0]}")
         say(f"{len(unjudged):,} attempts are left out of the figures. The first {unjudged[0]}")
     print(as_json(attempts) if arguments.json else as_text(attempts, arguments.classes))
     return 0
@@ -65,29 +64,30 @@ def refuse_options(arguments: argparse.Namespace, names: tuple[str, ...], why: s
 def _attempts(arguments: argparse.Namespace, transcripts: "Outputs") -> list["Attempt"]:
     from ..files.json_lines import writing_rows
     from ..repair.scoring.task_problems import TaskChoice
-    from ..repair.scoring.tasks import judge_predictions
+    from ..repair.scoring.tasks import judge_answers
 
     names = ("split", "language", "after", "limit", "seed", "encoding")
     given = {name: getattr(arguments, name) for name in names}
     choice = TaskChoice(origins=arguments.origin or (), **given)
     samples = arguments.samples or 1
     endpoint = endpoint_from(arguments, default_temperature=float(samples > 1))
-    if bool(arguments.predictions) == bool(endpoint):
-        raise RepairforgeError(
-            f"{arguments.source} holds tasks. Give their answers by either --predictions or "
-            "--endpoint."
-        )
+    if arguments.predictions and endpoint:
+        raise RepairforgeError("--predictions and --endpoint both give answers. Keep one.")
     with progress_bar("episode" if endpoint else "task") as advance, ExitStack() as files:
-        judging: dict[str, Any] = {"toolchain": toolchain_from(arguments), "warn": say}
-        judging |= {"workers": arguments.workers, "progress": advance}
+        reporting: dict[str, Any] = {"progress": advance, "warn": say}
         if not endpoint:
             refuse_options(arguments, _OF_EPISODES, "is for --endpoint")
-            return judge_predictions(arguments.source, arguments.predictions, choice, **judging)
+            options = search_from(arguments)
+            return judge_answers(
+                arguments.source, arguments.predictions, choice, options, **reporting
+            )
 
         from ..environments.playing.runs import play_tasks
 
         if arguments.transcripts:
-            judging["save"] = files.enter_context(writing_rows(arguments.transcripts, transcripts))
+            reporting["save"] = files.enter_context(
+                writing_rows(arguments.transcripts, transcripts)
+            )
         return play_tasks(
             arguments.source,
             endpoint,
@@ -95,7 +95,9 @@ def _attempts(arguments: argparse.Namespace, transcripts: "Outputs") -> list["At
             max_turns=None if arguments.no_tools else arguments.max_turns or _MAX_TURNS,
             samples=samples,
             requests=arguments.requests,
-            **judging,
+            toolchain=toolchain_from(arguments),
+            workers=arguments.workers,
+            **reporting,
         )
 
 

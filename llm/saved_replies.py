@@ -34,7 +34,7 @@ class SavedReplies:
         if self._file and self._resumed:
             saved_at = datetime.fromtimestamp(self._file.stat().st_mtime)
             logging.getLogger("repairforge").warning(
-                f"Resuming an unfinished run: reusing its {self._resumed:,} saved replies, from "
+                f"Resuming an unfinished run: reusing its {self._resumed:,} saved results, from "
                 f"{saved_at:%Y-%m-%d %H:%M}. If the model has changed "
                 f"since, remove {self._file} to start again."
             )

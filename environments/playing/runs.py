@@ -16,7 +16,7 @@ from ...repair.scoring.tasks import Attempt, Effort
 from ...schemas import RepairforgeError
 from ..episode import Episode
 from .chat import CONTEXT_FULL, CUT_OFF
-from .player import Player
+from .player import FAULT, Player
 
 _CURES = {
     CUT_OFF: "ended in a reply that was cut off; raise --max-tokens",
@@ -76,6 +76,10 @@ def play_tasks(
 
 def _tell_about(attempts: Sequence[Attempt], has_tools: bool, can_resume: bool, warn: Warn) -> None:
     endings = Counter(one.ending for one in attempts)
+    if endings.keys() == {FAULT}:  # Raised here, so that earlier transcripts are not replaced.
+        raise RepairforgeError(
+            f"No episode could be scored. The first {attempts[0].verdict.reason}"
+        )
     for ending, cure in _CURES.items():
         if endings[ending]:
             warn(f"{endings[ending]:,} episodes {cure}.")

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from ...compiler import Toolchain
 from ...files import Place, Progress, Warn
 from ...judge.patches import judge_patches, patch_judges
 from ...judge.verdicts import Verdict
+from ..options import FixOptions
 from ..rates import Rate
 from .predictions import read_samples
 from .task_problems import TaskChoice, TaskLabels, choose_tasks
@@ -86,27 +86,35 @@ def figures_by(label: str, attempts: Sequence[Attempt]) -> dict[str, TaskFigures
     return {name: TaskFigures(grouped[name]) for name in order}
 
 
-def judge_predictions(
+def judge_answers(
     source: Place,
-    predictions: Place,
+    predictions: Place | None,
     choice: TaskChoice,
+    options: FixOptions,
     *,
-    toolchain: Toolchain | None = None,
-    workers: int | None = None,
     progress: Progress | None = None,
     warn: Warn = lambda _: None,
 ) -> list[Attempt]:
-    """A task with no prediction gets one attempt, with no answer."""
+    """The verdicts on `predictions`, or else on what `fix` makes of each task.
+
+    A task with no answer gets one attempt, which is unsolved.
+    """
     problems, every_id = choose_tasks(source, choice, warn)
-    ids = [one.labels.id for one in problems]
-    samples = read_samples(predictions, ids, every_id, choice.encoding, warn)
+    if predictions:
+        ids = [one.labels.id for one in problems]
+        samples = read_samples(predictions, ids, every_id, choice.encoding, warn)
+    else:
+        from ..builds.tasks import fix_broken_projects  # Slow to import.
+
+        patches = fix_broken_projects([one.open() for one in problems], options, progress)
+        samples, progress = [{0: patch} for patch in patches], None
     answered = [
         (problem, sample, answer)
         for problem, own in zip(problems, samples, strict=True)
         for sample, answer in own.items()
     ]
     tasks = [problem.open() for problem, _, _ in answered]
-    with patch_judges(toolchain, workers) as pool:
+    with patch_judges(options.toolchain, options.workers) as pool:
         pool.map(lambda judge, one: judge.prepare(one), list({task.project for task in tasks}))
         verdicts = judge_patches(pool, tasks, [one for _, _, one in answered], progress=progress)
     return [

@@ -30,6 +30,7 @@ NOT_RUN = {
     r"^torchrun ": "needs four GPUs",
     r"^cmake ": "configures the user's project; here it comes configured",
     r"--runner=DaskRunner": "needs a cluster; tests/pipeline/stages runs one",
+    r"^repairforge export .* --(transcripts|pass-rates) ": "needs a model that solves tasks",
     r"from trl import": "downloads and trains a language model; tests/judge runs it on a tiny one",
     r"ScrapeCodeforces\(": "is a fragment, which names the live site and a bucket",
 }

@@ -53,7 +53,7 @@ def _judged(files: Iterable[Place]) -> Iterator[tuple[str, dict[str, Any]]]:
         for place, row in json_lines.read_objects(file, _LONGEST_ROW):
             if (version := row.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
                 raise RepairforgeError(
-                    f"{place} has format_version {version!r:.20}, and this release reads "
+                    f"{place} has format_version {version!r:.20}, and this release reads the number "
                     f"{FORMAT_VERSION}."
                 )
             is_verdict = row.get("equivalent", "") in (True, False, None)
@@ -90,6 +90,8 @@ def _to_learn_from(transcript: Mapping[str, Any]) -> list[Message]:
 
 def _plain(message: Message, functions: Sequence[Mapping[str, Any]]) -> Message:
     """With no ids or signatures, and with each call's arguments as an object."""
+    if message["role"] not in ("system", "developer", "user", "assistant", "tool"):
+        raise ValueError
     plain = {"role": message["role"], "content": message.get("content") or ""}
     if message["role"] == "tool":
         plain["name"] = message["name"]

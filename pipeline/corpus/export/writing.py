@@ -11,6 +11,7 @@ from ....compiler import Toolchain
 from ....compiler.pool import CompilerPool
 from ....files import Place, Progress, Warn
 from ....files.corpus import Corpus
+from ....files.json_lines import is_json_lines
 from ....judge.programs import ROW_COLUMNS, BrokenProgram
 from ....judge.verdicts import Judge, judges, server_of
 from ....project.context_references import context_reference
@@ -64,6 +65,11 @@ def export_corpus(
     `transcripts`, and else to `prompt-completion`.
     """
     places, transcripts, pass_rates = map(_listed, (place, transcripts, pass_rates))
+    if given := next(filter(is_json_lines, places), None):
+        raise RepairforgeError(
+            f"{given} is not a corpus or a set of tasks. For transcripts, name their tasks, and "
+            f"add --transcripts {given}."
+        )
     format = format or ("chat" if transcripts else "prompt-completion")
     if transcripts and (format not in CHAT_FORMATS or template):
         raise RepairforgeError(

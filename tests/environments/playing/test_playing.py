@@ -281,8 +281,8 @@ def test_with_no_verdict_at_all_the_run_fails(agent, play, monkeypatch):
     monkeypatch.setattr(Episode, "build", fail)
     for turn, cause in (((400, "prompt is too long"), "too long"), ([("build", {})], "true proj")):
         played = play(agent(turn), *ONE)
-        assert (played.status, played.figures) == (1, None)
-        assert re.search(f"No attempt could be scored.*{cause}", played.err)
+        assert (played.status, played.figures, played.transcripts) == (1, None, [])
+        assert re.search(f"No episode could be scored.*{cause}", played.err)
 
 
 def test_tasks_are_chosen_by_origin_and_date(agent, play, tasks, monkeypatch):

@@ -64,7 +64,11 @@ def test_evaluate_judges_predictions(cli, made, tasks, tmp_path, write_jsonl):
     assert figures["by_kind"].keys() == {task.kinds[0] for task in tasks}
     assert sum(one["right"]["hits"] for one in figures["by_difficulty"].values()) == COUNT - 2
     assert "90.0%" in cli("evaluate", made, *options).out
-    assert "--predictions or --endpoint" in cli("evaluate", made).err
+    ours = json.loads(
+        cli("evaluate", made, "--limit", 3, "--no-model", "--workers", 1, "--json").out
+    )
+    assert (ours["tasks"], ours["wrong"]["hits"]) == (3, 0)
+    assert ours["right"]["hits"]
     assert "--split" in cli("evaluate", made, *options, "--split", "train").err
 
 
