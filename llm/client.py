@@ -260,7 +260,7 @@ class Client:
         status, fault = failure.status, self._said(failure)
         if failure.is_about_the_question:
             return _FlaggedError(fault)
-        if status in (401, 402, 403):
+        if failure.is_about_the_account:
             return self._fatal(f"refuses ({fault})", f"Check ${self._endpoint.key_variable}.")
         if status < 400 or status in (404, 405):
             return self._fatal(f"answers {fault}", f"Check --endpoint and {self._model_flag}.")

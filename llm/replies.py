@@ -33,6 +33,7 @@ _UNPARSED_CALL = re.compile(
     r"|output that does not match the expected",
     re.IGNORECASE,
 )
+_UNPAID = re.compile(r"credit balance|insufficient[ _](?:credit|balance)", re.IGNORECASE)
 _BAD_GATEWAY = 502
 
 
@@ -69,6 +70,12 @@ class Failure(NamedTuple):
     def is_about_the_question(self) -> bool:
         """Whether a provider's moderation refused this input. It will take others."""
         return self.status in (400, 403) and bool(_FLAGGED.search(self.text))
+
+    @property
+    def is_about_the_account(self) -> bool:
+        """Some providers answer 400 once the credit is spent."""
+        is_unpaid = self.status == 400 and bool(_UNPAID.search(self.text))
+        return is_unpaid or self.status in (401, 402, 403)
 
     @property
     def is_context_full(self) -> bool:

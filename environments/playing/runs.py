@@ -11,7 +11,7 @@ from ...judge.patches import patch_judges
 from ...judge.verdicts import Verdict
 from ...llm.client import Client, Endpoint
 from ...pipeline.corpus.export.transcripts import ANSWERED_IN_TEXT, FORMAT_VERSION
-from ...repair.scoring.task_problems import TaskChoice, choose_tasks
+from ...repair.scoring.task_problems import TaskChoice, TaskLabels, choose_tasks
 from ...repair.scoring.tasks import Attempt, Effort
 from ...schemas import RepairforgeError
 from ..episode import Episode
@@ -57,21 +57,19 @@ def play_tasks(
         with client, ThreadPool(requests) as threads:  # Its threads do not hold up an interrupt.
             results = threads.imap(lambda episode: player.play(*episode), episodes)
             for (problem, sample), played in zip(episodes, results, strict=True):
-                about = {"sample": sample, "model": endpoint.model}
-                save(
-                    {"format_version": FORMAT_VERSION, **problem.labels._asdict(), **about} | played
-                )
-                verdict = Verdict(*(played[name] for name in Verdict._fields))
-                effort = Effort(*(played[name] for name in Effort._fields))
-                attempts.append(
-                    Attempt(
-                        problem.labels, sample, played["answer"], verdict, played["ending"], effort
-                    )
-                )
+                about = {**problem.labels._asdict(), "sample": sample, "model": endpoint.model}
+                save({"format_version": FORMAT_VERSION, **about, **played})
+                attempts.append(_attempt(problem.labels, sample, played))
                 has_tools |= bool(played["tools"])
                 progress(len(attempts), len(episodes))
             _tell_about(attempts, has_tools, client.can_resume, warn)
     return attempts
+
+
+def _attempt(task: TaskLabels, sample: int, played: Mapping[str, Any]) -> Attempt:
+    verdict = Verdict(*(played[name] for name in Verdict._fields))
+    effort = Effort(*(played[name] for name in Effort._fields))
+    return Attempt(task, sample, played["answer"], verdict, played["ending"], effort)
 
 
 def _tell_about(attempts: Sequence[Attempt], has_tools: bool, can_resume: bool, warn: Warn) -> None:

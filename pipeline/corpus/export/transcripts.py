@@ -53,8 +53,8 @@ def _judged(files: Iterable[Place]) -> Iterator[tuple[str, dict[str, Any]]]:
         for place, row in json_lines.read_objects(file, _LONGEST_ROW):
             if (version := row.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
                 raise RepairforgeError(
-                    f"{place} has format_version {version!r:.20}, and this release reads the number "
-                    f"{FORMAT_VERSION}."
+                    f"{place} has format_version {version!r:.20}, and this release reads the "
+                    f"number {FORMAT_VERSION}."
                 )
             is_verdict = row.get("equivalent", "") in (True, False, None)
             if not is_verdict or not isinstance(row.get("id"), str):

@@ -267,7 +267,7 @@ def test_an_outage_is_no_verdict_and_only_its_episodes_are_resumed(agent, play, 
 
 
 def test_a_run_that_was_stopped_resumes_in_mid_episode(agent, play):
-    refusals = [(401, "no credit")]
+    refusals = [(400, "Your credit balance is too low")]
     server = agent(LOOK, mend, lambda *_: refusals.pop() if refusals else "Done.")
     assert play(server, *ONE).status == 1
     assert play(server, *ONE).figures["right"]["hits"] == 1
