@@ -40,6 +40,8 @@ _ABOUT_LINKING = re.compile(
 _BUILD_SCRIPT = re.compile(
     r"(?i)(.*/)?(cmakelists|\w*makefile|configure|meson)[^/]*|.*\.(cmake|in)"
 )
+# Every commit of so short a history is tried, and with more compiles.
+SHORT_HISTORY = 200
 _MOST_CHANGED_FILES, _MOST_HUNKS, _MOST_SEARCHED, _MOST_NAMES = 100, 2000, 100, 20
 _SOON_SECONDS, _MOST_CACHED, _MOST_SAMPLED = 3600, 256, 50
 # A larger source is slow to compile, so it is built only if the commit changes it.
@@ -52,6 +54,7 @@ class Candidate:
 
     `steps` have the sources that the commit bears on most first, and `reads` that may be too many.
     It `is_whole` if those are all of its sources. `own` are the files that a fix may edit.
+    If it `is_worth_more`, more of its parent is compiled in the search for a break.
     """
 
     project: str
@@ -66,7 +69,7 @@ class Candidate:
     notices: list[str]
     is_whole: bool
     may_mend: bool
-    is_hinted: bool
+    is_worth_more: bool
     is_about_linking: bool
 
     @cached_property
@@ -161,7 +164,7 @@ class Chooser:
             notices=sorted(notices),
             is_whole=len(steps) == len(sources),
             may_mend=not _changes_the_build(commit),
-            is_hinted=bool(_STRONG_HINT.search(commit.subject)),
+            is_worth_more=self._is_worth_more(commit),
             is_about_linking=bool(_ABOUT_LINKING.search(commit.subject)),
         )
 
@@ -188,10 +191,11 @@ class Chooser:
             shares = {
                 one: self._share_of_mends(one) for one in commits[start : start + _MOST_CACHED]
             }
-            kept = (
-                one for one, share in shares.items() if share or _STRONG_HINT.search(one.subject)
-            )
+            kept = (one for one, share in shares.items() if share or self._is_worth_more(one))
             yield from sorted(kept, key=lambda one: -self._promise(one) - 3 * shares[one])
+
+    def _is_worth_more(self, commit: Commit) -> bool:
+        return len(self._commits) <= SHORT_HISTORY or bool(_STRONG_HINT.search(commit.subject))
 
     def _share_of_mends(self, commit: Commit) -> float:
         hunks = [one for one in self._hunks(commit)[:_MOST_SAMPLED] if one.lost != one.added]

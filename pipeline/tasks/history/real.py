@@ -7,12 +7,13 @@ from ....project.building import Changed, Failure
 from ....project.codebase import Step
 from ....syntax.languages import language_of_file
 from ..labeller import RejectedError
+from .following import BRINGS_NEW
 from .hunks import Hunk
 from .mending import kind_of, why_unworkable
 from .trial import Found, Trial
 
 DOES_NOT_BUILD = "does_not_build"
-_MOST_GLANCES, _MOST_HINTED_GLANCES, _MOST_CHECKS, _MOST_SITES = 2, 6, 48, 8
+_FEW_GLANCES, _MORE_GLANCES, _MOST_CHECKS, _MOST_SITES = 2, 6, 48, 8
 _LINKAGE = frozenset(("static", "inline", "extern"))
 _Check = Callable[[Changed], Failure | None]
 
@@ -27,7 +28,7 @@ def real_break(trial: Trial) -> Found | None:
         if before.get(step.source, "") is not None
         and not before.keys().isdisjoint((step.source, *step.reads))
     ]
-    glanced = steps[: _MOST_HINTED_GLANCES if candidate.is_hinted else _MOST_GLANCES]
+    glanced = steps[: _MORE_GLANCES if candidate.is_worth_more else _FEW_GLANCES]
     if suspects := [step for step in glanced if trial.fails_at_a_glance(step, before)]:
         if not any(map(trial.builds, suspects)):
             raise RejectedError(DOES_NOT_BUILD)
@@ -56,7 +57,7 @@ def _may_mend_a_link(trial: Trial) -> bool:
     is_in_place = candidate.before.keys() <= candidate.files.keys() and all(
         candidate.before.values()
     )
-    return (is_likely or (candidate.is_whole and candidate.is_hinted)) and is_in_place
+    return (is_likely or (candidate.is_whole and candidate.is_worth_more)) and is_in_place
 
 
 def _link_break(trial: Trial) -> Found | None:
@@ -89,6 +90,8 @@ def _least_fix(trial: Trial, check: _Check) -> Found:
         raise RejectedError("unexpected_error")
     if len(fix) > _MOST_SITES:
         raise RejectedError("too_long")
+    if "member" in failure.message and any(not (one.lost or one.is_include) for one in fix):
+        raise RejectedError(BRINGS_NEW)  # Nothing shows a missing member's type and place.
     texts = [failure.log, *(candidate.files | broken).values()]
     words = {word for text in texts for word in re.findall(r"\w+", text)}
     if why := why_unworkable(fix, words.__contains__):

@@ -14,13 +14,13 @@ from ...build.cut_store import CutStore
 from ...build.planner import PlanningProgress
 from ...build.workers import Spread
 from ..settings import TaskSettings
-from .candidates import Chooser, pack_candidates
+from .candidates import SHORT_HISTORY, Chooser, pack_candidates
 from .old_files import OldProject
 from .units import HistoryUnits, Made
 
 _COMMITS_IN_A_UNIT, _FEWEST_IN_A_ROUND, _MOST_GROWTH = 8, 16, 3
 # A history that gives little is not searched to its end, unless it is short.
-_MOST_COMMITS_FOR_A_TASK, _ALWAYS_TRIED = 10, 200
+_MOST_COMMITS_FOR_A_TASK = 10
 # Each has two git processes up.
 _MOST_OPEN_PROJECTS = 32
 
@@ -58,13 +58,14 @@ class Searcher:
     progress: PlanningProgress
 
     def harvests(self, projects: Sequence[tuple[str, Project, History]]) -> dict[str, Harvest]:
-        found = {}
+        found: dict[str, Harvest] = {}
         for start in range(0, len(projects), _MOST_OPEN_PROJECTS):
             with ExitStack() as stack:
-                searches = {
-                    key: self._search(key, project, stack.enter_context(history))
-                    for key, project, history in projects[start : start + _MOST_OPEN_PROJECTS]
-                }
+                searches: dict[str, _Search] = {}
+                for key, project, history in projects[start : start + _MOST_OPEN_PROJECTS]:
+                    self.progress("Reading history", start + len(searches), len(projects))
+                    searches[key] = self._search(key, project, stack.enter_context(history))
+                self.progress("Reading history", start + len(searches), len(projects))
                 while self._round(list(searches.values())):
                     pass
             found |= {key: search.harvest() for key, search in searches.items()}
@@ -100,7 +101,7 @@ class Searcher:
 class _Search:
     def __init__(self, folder: str, chooser: Chooser, count: int) -> None:
         self.chooser, self._folder, self._count = chooser, folder, count
-        most = max(_ALWAYS_TRIED, _MOST_COMMITS_FOR_A_TASK * count)
+        most = max(SHORT_HISTORY, _MOST_COMMITS_FOR_A_TASK * count)
         self._commits = islice(chooser.commits(), most)
         self._tried, self._found, self._sites = 0, Harvest(), dict[str, str | None]()
 

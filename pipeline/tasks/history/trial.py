@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple, Self, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 from ....compiler import Compiler, Unit
 from ....compiler.flags import makes_warnings_errors
@@ -31,7 +32,7 @@ _MOST_VERDICTS, _MOST_EVIDENCE, _LONGEST_DECLARATION = 1000, 4, 300
 # No C since 1999 allows these. Older compilers only warn, and the link or the program then fails.
 _NOT_C99 = ("implicit-function-declaration", "implicit-int", "int-conversion")
 _C90 = re.compile(r"-ansi|-std=.*(89|90|1990|199409)")
-_verdicts = OrderedDict[tuple[object, ...], Any]()
+_verdicts = WeakKeyDictionary[Compiler, OrderedDict[tuple[object, ...], Any]]()
 
 
 class Found(NamedTuple):
@@ -211,10 +212,11 @@ class Trial:
         files = {**self.candidate.files, **changed}
         texts = (files.get(path) or "" for path in (step.source, *step.reads))
         absent = tuple(path for path in step.reads if files.get(path) is None)
-        key = question, self._compiler, self._is_strict, step, absent, content_hash(*texts)
-        if key not in _verdicts:
-            _verdicts[key] = ask()
-            if len(_verdicts) > _MOST_VERDICTS:
-                _verdicts.popitem(last=False)
-        _verdicts.move_to_end(key)
-        return cast(_T, _verdicts[key])
+        known = _verdicts.setdefault(self._compiler, OrderedDict())
+        key = question, self._is_strict, step, absent, content_hash(*texts)
+        if key not in known:
+            known[key] = ask()
+            if len(known) > _MOST_VERDICTS:
+                known.popitem(last=False)
+        known.move_to_end(key)
+        return cast(_T, known[key])
