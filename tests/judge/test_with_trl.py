@@ -62,12 +62,24 @@ def exported(corpus, tmp_path, monkeypatch):
     return export
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/language-models.md"])
-def test_the_example_runs_without_a_gpu_and_has_rewards_to_learn_from(
-    page, model, exported, monkeypatch
-):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-    example = next(block for block in blocks if "SFTTrainer" in block)
+def first_example(page):
+    return re.search(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)[1]
+
+
+def test_the_readmes_agent_takes_a_step_without_a_gpu(model, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("datasets.config.HF_DATASETS_CACHE", tmp_path / "cache")
+    tasks = ROOT / "tests" / "data" / "tasks-format-1"
+    assert cli("export", tasks, "--format", "agent", "--out", "out/agent").status == 0
+    example = re.sub(r"HuggingFaceTB/[\w-]+", model, first_example("README.md"))
+    trainers, train = [], trl.GRPOTrainer.train
+    monkeypatch.setattr(trl.GRPOTrainer, "train", lambda one: trainers.append(one) or train(one))
+    exec(example.replace("256}", "4, **QUIET}"), {"QUIET": QUIET})
+    assert trainers[0].state.log_history[0]["rewards/BuildRepair/mean"] == 0
+
+
+def test_the_example_runs_without_a_gpu_and_has_rewards_to_learn_from(model, exported, monkeypatch):
+    example = first_example("docs/language-models.md")
     exported("sft", "chat-completion")
     exported("rl", "rl-chat")
     smaller = {
