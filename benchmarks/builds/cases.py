@@ -2,8 +2,8 @@
 
     python -m benchmarks.builds.cases [FILE] [--gcc15 DIR] [--only NAME...] [--files]
 
-FILE is `cases.txt`, beside this file, or JSON Lines with `files`, `sources`, `flags`, `compiler`
-and `output`. A case for gcc 15 is skipped unless DIR, its `bin` folder, is given.
+FILE is `cases.txt` or `more_cases.txt`, beside this file, or JSON Lines with `files`, `sources`,
+`flags`, `compiler` and `output`. A case for gcc 15 is skipped unless DIR, its `bin`, is given.
 """
 
 import argparse

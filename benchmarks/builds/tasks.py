@@ -2,6 +2,7 @@
 
     python -m benchmarks.builds.tasks DIR... [--count 50] [--seed 0] [--verdicts OUT.jsonl]
 
+An earlier run's OUT.jsonl may stand for a DIR.
 `--count` tasks are drawn from each set. A patch is right if the judge of patches pays it, and wrong
 if it is offered and not paid. The hints are applied as `fix` applies a cure: error after error, and
 offered only if the project then builds with its own compiler.
@@ -31,6 +32,8 @@ from repairforge.repair.builds.tasks import TaskFixer, build_of_task, patch_of
 from repairforge.repair.builds.workshop import Workshop
 
 _MOST_HINTS = 20
+# No time limit is reached, so a busy machine gives the same counts.
+_PATIENT = Toolchain(timeout=600)
 _OUTCOMES = ("right", "wrong")
 _KINDS = {
     "link error": "undefined reference|multiple definition",
@@ -66,7 +69,8 @@ def hinted(build: Build, hinting: Workshop, own: Workshop) -> Draft | None:
 
 
 def measure(places: Sequence[Path], arguments: argparse.Namespace) -> list[dict[str, Any]]:
-    options, rows = FixOptions(beam=0, workers=1), []
+    options = FixOptions(beam=0, workers=1, toolchain=_PATIENT, max_seconds=_PATIENT.timeout)
+    rows = []
     for place in places:
         stored = StoredTasks(place)
         tasks = [
@@ -75,8 +79,8 @@ def measure(places: Sequence[Path], arguments: argparse.Namespace) -> list[dict[
             if set(one.kinds) & set(arguments.kinds or one.kinds) or not one.kinds
         ]
         tasks = random.Random(arguments.seed).sample(tasks, min(arguments.count, len(tasks)))
-        clang = Workshop(Compiler(Toolchain(cc="clang", cxx="clang++")))
-        with closing(TaskFixer(options)) as fixer, PatchJudge() as judge:
+        clang = Workshop(Compiler(replace(_PATIENT, cc="clang", cxx="clang++")))
+        with closing(TaskFixer(options)) as fixer, PatchJudge(_PATIENT) as judge:
             for task in sorted(tasks, key=lambda one: (one.project, one.date or "")):
                 broken, started = BrokenProject.of_stored(stored, task), time.monotonic()
                 outcome = fixer.mend(broken)
@@ -143,7 +147,9 @@ def main() -> None:
     parser.add_argument("--no-hints", action="store_true", help="score only `fix`")
     parser.add_argument("--verdicts", type=Path, help="add a row for each task to this file")
     arguments = parser.parse_args()
-    show(measure(arguments.places, arguments))
+    saved = [one for one in arguments.places if one.suffix == ".jsonl"]
+    rows = [json.loads(line) for one in saved for line in one.read_text("utf-8").splitlines()]
+    show(rows + measure([one for one in arguments.places if one not in saved], arguments))
 
 
 if __name__ == "__main__":

@@ -4,7 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...files.edits import Edit
-from ...perturb.breaks.changes.editing import InFile, removed, replaced, without_lines
+from ...perturb.breaks.changes.editing import (
+    InFile,
+    indent_at,
+    line_end,
+    put_after,
+    put_before,
+    removed,
+    replaced,
+    without_lines,
+)
 from ...project.entities import Use
 from ...project.symbols import Declared, is_local
 from ...syntax import Source
@@ -13,6 +22,8 @@ from .draft import Draft
 from .faults import Fault
 
 ASSIGNMENTS = frozenset("= += -= *= /= %= |= &= ^= <<= >>= ++ --".split())  # noqa: SIM905
+_POINTER = re.compile(r"(?:const )?(.*?) ?\(\* ?(?:const|restrict)?\) ?\((.*)\)")
+_ALIAS = re.compile(r"aka [‘']([^’']*\(\*\)[^’']*)")
 _PURE_CALLS = ("sizeof", "strlen", "size", "length", "empty", "data", "c_str")
 
 
@@ -49,6 +60,25 @@ def dropped(where: InFile, tokens: range) -> Edit:
     start = where.source.code.rfind("\n", 0, where.source.tokens[tokens.start].start) + 1
     has_comment = where.source.code[edit.start : start].strip()
     return edit._replace(start=start) if has_comment else edit
+
+
+def below(member: Declared[Function], text: str) -> Edit:
+    """Adds a member to a class, after another."""
+    source, last = member.source, whole(member.symbol)[-1]
+    if source.tokens[last + 1].line == source.tokens[last].line:
+        return put_after(member, last, f" {text}")
+    at = line_end(source.code, source.tokens[last].end)
+    indent = indent_at(source.code, source.tokens[member.symbol.head.start].start)
+    return Edit(at, at, f"{indent}{text}\n", member.path)
+
+
+def cast(where: InFile, value: range, type_: str) -> list[Edit]:
+    """In C's form, with parentheses around a value that needs them."""
+    text, start = f"({declaring(type_, '')})", value.start
+    start += where.source.text(start) in ("&", "*")
+    if where.source.cursor.operand_end(start) == value.stop:
+        return [put_before(where, value.start, text)]
+    return [put_before(where, value.start, f"{text}("), put_after(where, value[-1], ")")]
 
 
 def whole(function: Function) -> range:
@@ -187,27 +217,30 @@ def converted_value(fault: Fault) -> range | None:
     """The argument, or the assigned or returned value, that a conversion's error is about."""
     source, cursor, at = fault.source, fault.source.cursor, fault.at
     pattern = r"(?:argument|for) (\d+)(?:st|nd|rd|th)? (?:of '(?:.*?[ :*&])?(\w+)[('\[]|argument)"
-    numbered = fault.says(pattern) or fault.note(pattern)
-    for opening in calls_around(source, at) if numbered else ():
-        items = cursor.items(opening)
-        is_other = numbered and numbered[2] and source.text(opening - 1) != numbered[2]
-        if numbered and not is_other and int(numbered[1]) <= len(items):
-            return items[int(numbered[1]) - 1]
-    if fault.says(r"passing|argument") or numbered:
-        inside = (
-            one for call in calls_around(source, at) for one in cursor.items(call) if at in one
-        )
-        return next(inside, None)
-    marks = [
-        one for one in cursor.outermost(fault.statement) if source.text(one) in ("=", "return")
-    ]
-    mark = max((one for one in marks if one <= at), default=marks[0] if marks else None)
-    if mark is None:
-        inside = (
-            one for call in calls_around(source, at) for one in cursor.items(call) if at in one
-        )
-        return next(inside, None)
-    return range(mark + 1, cursor.expression_end(mark + 1)) or None
+    if numbered := fault.says(pattern) or fault.note(pattern):
+        for opening in calls_around(source, at):
+            items, number = cursor.items(opening), int(numbered[1])
+            if numbered[2] in (None, source.text(opening - 1)) and number <= len(items):
+                return items[number - 1]
+    is_passed = numbered or fault.says("passing|argument")
+    if not is_passed and (mark := _mark_before(source, at)) is not None:
+        return range(mark + 1, cursor.expression_end(mark + 1)) or None
+    arguments = (one for call in calls_around(source, at) for one in cursor.items(call))
+    return next((one for one in arguments if at in one), None)
+
+
+def _mark_before(source: Source, at: int) -> int | None:
+    """The `=` or `return` whose value has the token. clang may point at the name before it."""
+    cursor = source.cursor
+    if source.text(at + 1) == "=":
+        return at + 1
+    at = cursor.partners.get(at, at) - 1 if source.text(at) in (")", "]") else at
+    while source.text(at) not in ("=", "return"):
+        is_call = source.text(at) == "(" and cursor.is_name(at - 1)
+        if source.text(at) in (";", "{", "}", ",", "") or is_call:
+            return None
+        at = min(cursor.partners.get(at, at), at) - 1
+    return at
 
 
 def converted_types(fault: Fault) -> tuple[str, str] | None:
@@ -225,6 +258,15 @@ def converted_types(fault: Fault) -> tuple[str, str] | None:
         if found := fault.says(pattern) or fault.note(pattern):
             return found["has"], found["to"]
     return None
+
+
+def pointer_to_function(fault: Fault, type_: str) -> tuple[str, list[str]] | None:
+    """The result and the parameters of a type that the error names, also by an alias."""
+    said = [one.text for one in (fault.message, *fault.message.notes) if type_ in one.text]
+    meanings = (found[1] for one in said if (found := _ALIAS.search(one, one.index(type_))))
+    pointer = type_ if "(*" in type_ else type_.replace(" (", " (*)(", 1)
+    found = _POINTER.fullmatch(pointer) or _POINTER.fullmatch(next(meanings, ""))
+    return (found[1], [one for one in split_list(found[2]) if one != "void"]) if found else None
 
 
 def split_list(text: str) -> list[str]:

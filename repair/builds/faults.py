@@ -53,10 +53,17 @@ class Fault:
     """
 
     def __init__(
-        self, draft: Draft, history: History, step: Step, message: Message, all_: Sequence[Message]
+        self,
+        draft: Draft,
+        history: History,
+        step: Step,
+        message: Message,
+        errors: Sequence[Message],
+        system_folders: Sequence[str] = (),
     ) -> None:
         self.draft, self.history, self.step = draft, history, step
-        self.message, self.errors = message, all_
+        self.message, self.errors = message, errors
+        self.system_folders = system_folders
         self.says, self.kind = message.says, message.parsed.kind
         self.flag = (message.parsed.flag or "").rstrip("=")
         self.is_cpp = step.language == "cpp"

@@ -99,7 +99,9 @@ class Mender:
         for source in self._to_compile(draft):
             errors = self._errors(draft, source)
             if errors and not self._fails_as_before(source, errors):
-                return Fault(draft, history, draft.steps[source], errors[0], errors)
+                step = draft.steps[source]
+                folders = self._shop.compiler.driver(step.language).installation.header_folders
+                return Fault(draft, history, step, errors[0], errors, folders)
         for problem in self._link_problems(draft):
             made = (self._shop.compile(draft, source) for source in problem.sources)
             is_new = problem.is_undefined and problem.symbol not in self._undefined

@@ -1,5 +1,10 @@
 """Which system header declares a name."""
 
+import functools
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
 from ...schemas import Language
 from ..rules.library import HEADER_OF, STD_NAMES
 
@@ -153,3 +158,23 @@ def headers_of(name: str, language: Language, *, in_std: bool = False) -> list[s
 
 def is_system_name(name: str) -> bool:
     return name in _C_NAMES or name in _POSIX_NAMES
+
+
+def libc_headers_with(name: str, folders: Sequence[str]) -> list[str]:
+    """The public headers of glibc that declare a function which the tables above lack."""
+    declaration = re.compile(rf"^extern [^;(]*\b{re.escape(name)} \(", re.MULTILINE)
+    texts = (pair for folder in folders for pair in _libc_headers(folder))
+    return sorted({header for header, text in texts if name in text and declaration.search(text)})
+
+
+@functools.cache
+def _libc_headers(folder: str) -> list[tuple[str, str]]:
+    paths = (
+        one for pattern in ("*.h", "sys/*.h", "net*/*.h") for one in Path(folder).glob(pattern)
+    )
+    texts = (
+        (str(one.relative_to(folder)), one.read_text(errors="replace"))
+        for one in paths
+        if one.is_file()
+    )
+    return [(header, text) for header, text in texts if "GNU C Library" in text[:2000]]

@@ -8,9 +8,11 @@ from ..faults import Cure, LinkCure
 from .declarations import (
     accessor,
     changed_virtual,
+    hidden_implementation,
     mismatched_definition,
     named_successor,
     nested_member,
+    opaque_object,
     own_header,
     prototype,
     qualified_name,
@@ -25,13 +27,16 @@ from .dialects import (
     const_comparison,
     const_method,
     dependent_name,
+    deprecated_syntax,
     empty_parameters,
     exception_specification,
     implicit_int,
     new_keyword,
     register_keyword,
+    removed_from_libc,
     removed_library,
     return_mismatch,
+    strict_conversion,
     system_header,
     template_constructor,
     utf8_literal,
@@ -46,6 +51,7 @@ from .history import (
 )
 from .linking import (
     c_linkage,
+    const_global,
     header_function,
     inline_function,
     lost_definition,
@@ -69,10 +75,13 @@ from .warnings import (
     initialiser_size,
     memory_calls,
     needless_copy,
-    needless_sign_check,
+    needless_test,
     parentheses,
     signed_index,
     special_members,
+    spelling,
+    switch_cases,
+    unset_variable,
     unused_code,
     unused_parameter,
     unused_variable,
@@ -84,14 +93,16 @@ CURES: list[Cure] = [
         *(stale_definition, renamed, changed_call, moved_header, same_edit),
         *(bool_keyword, new_keyword, exception_specification, register_keyword, bool_increment),
         *(allocator_members, removed_library, utf8_literal, template_constructor, dependent_name),
+        *(removed_from_libc, strict_conversion, deprecated_syntax),
         *(lost_qualifier, qualified_name, own_header, system_header, prototype, empty_parameters),
         *(ambiguous_name, implicit_int, return_mismatch, const_method, const_comparison),
         *(aggregate_constructor, changed_virtual, mismatched_definition, named_successor),
         *(nested_member, accessor, callback_type, out_parameter, const_pointer, null_for_zero),
         *(pointer_cast, narrowing, added_const, indirection),
         *(unused_variable, unused_parameter, unused_code, needless_copy, format_string),
-        *(parentheses, signed_index, needless_sign_check, initialiser_order, special_members),
-        *(memory_calls, initialiser_size, similar_name),
+        *(parentheses, signed_index, needless_test, initialiser_order, special_members),
+        *(memory_calls, initialiser_size, switch_cases, unset_variable, spelling),
+        *(opaque_object, hidden_implementation, similar_name),
     )
 ]
 LINK_CURES: list[LinkCure] = [
@@ -99,5 +110,6 @@ LINK_CURES: list[LinkCure] = [
     for module in (
         *(stale_definition, copied_definition, inline_function, header_function, shared_variable),
         *(c_linkage, lost_qualifier, template_instance, mismatched_definition, lost_definition),
+        const_global,
     )
 ]

@@ -84,7 +84,7 @@ def matched(
     """The edits that give one head the types of another. Its parameters keep their names."""
     ours, theirs = wrong.symbol.parameter_list, right.symbol.parameter_list
     if len(ours) != len(theirs):
-        return []
+        return _with_their_list(wrong, right)
     names, their_names = (
         [parameter_name(one.source, each) for each in one.symbol.parameter_list]
         for one in (wrong, right)
@@ -133,6 +133,24 @@ def matched(
                 for at in own
             )
     return edits
+
+
+def _with_their_list(wrong: Declared[Function], right: Declared[Function]) -> list[Edit]:
+    """If its body already uses each parameter that came, and none that went."""
+    listed = right.symbol.parameter_list
+    ours, theirs = (
+        {parameter_name(one.source, each) for each in one.symbol.parameter_list}
+        for one in (wrong, right)
+    )
+    used = set(words(wrong.source, wrong.symbol.body))
+    if not (wrong.symbol.body and theirs - ours <= used and used.isdisjoint(ours - theirs)):
+        return []
+    text = ", ".join(right.source.written(_without_default(one)) for one in listed)
+    return [
+        replaced(
+            wrong, wrong.symbol.parameters, f"({text or 'void' * (wrong.source.language == 'c')})"
+        )
+    ]
 
 
 def _signature(function: Declared[Function]) -> tuple[list[list[str]], bool]:

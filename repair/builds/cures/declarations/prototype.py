@@ -100,9 +100,10 @@ def _in_header(
         return
     neighbour = max(prototypes, key=lambda one: one[:3])[3]
     at = line_end(neighbour.source.code, neighbour.source.tokens[neighbour.symbol.head.stop].end)
-    edits = [
-        Edit(at, at, _export_macros(neighbour, function) + prototype_of(function), neighbour.path)
-    ]
+    text = _export_macros(neighbour, function) + prototype_of(function)
+    if neighbour.source.text(neighbour.symbol.index - 1) == "(":  # No macro can then hide it.
+        text = text.replace(symbol.name, f"({symbol.name})", 1)
+    edits = [Edit(at, at, text, neighbour.path)]
     if neighbour.path in fault.step.reads:
         yield edits
     elif not only_included and (

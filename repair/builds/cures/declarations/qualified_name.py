@@ -58,7 +58,11 @@ def _spellings(fault: Fault, name: str) -> set[str]:
     ]
     found = set()
     for one in fault.draft.declarations(name, fault.step):
-        if one.symbol.name != one.symbol.owner and (one.symbol.is_in_class or not one.symbol.owner):
+        is_static = "static" in map(one.source.text, one.tokens)
+        needs_object = (
+            one.symbol.owner and one.symbol.role in ("function", "variable") and not is_static
+        )
+        if not needs_object and (one.symbol.is_in_class or not one.symbol.owner):
             path = list(_scopes(fault, one))
             while path and path[0] in (*inside, *classes, *opened):
                 del path[0]

@@ -2,6 +2,9 @@
 
 Before: STREAM_CAP_SEEK     After: PK_STREAM_CAP_SEEK
 Before: this->size          After: this->m_size
+
+A library's name may also have gained or lost one word, or have another prefix: no history of the
+project would show that. So may a member in a template that nothing ever used.
 """
 
 from collections.abc import Iterator
@@ -22,12 +25,19 @@ _SPELLINGS = """len length; buf buff buffer; str string; msg message; err error;
     fn func function; info information; param parameter; params parameters; req request;
     tmp temp; cmd command; cb callback; conn connection; iter iterator; hdr header; color colour"""
 _FULL = {word: row.split()[-1] for row in _SPELLINGS.split(";") for word in row.split()}
+# A name with one of these words is another thing than the name without it.
+_TELLING = frozenset(
+    """get set is has max min maximum minimum no not new old un first last previous next start end
+    begin free read write in out left right low high total mask count size""".split()  # noqa: SIM905
+)
+_OF_CONTAINERS = ("empty", "push_back", "pop_back", "c_str", "length", "substr", "emplace_back")
 _SHORTEST, _FEWEST_OF_A_PREFIX = 4, 2
 
 
 def propose(fault: Fault) -> Proposals:
     name, at = fault.unknown, fault.name_at
-    if not name or at is None or len(name) < _SHORTEST:
+    is_unused = fault.flag == "template-body"
+    if not name or at is None or (len(name) < _SHORTEST and not is_unused):
         return
     is_scoped = fault.is_member or qualifier(fault, at)
     if not is_scoped and (is_system_name(name) or name in CPP_NAMES or _exists(fault, name)):
@@ -35,8 +45,30 @@ def propose(fault: Fault) -> Proposals:
     known = set(_members(fault, at) if fault.is_member else _names_in_scope(fault, at)) - {name}
     own = _spelled_out(name)
     respelled = [one for one in known if _spelled_out(one) == own or is_slip(name, one)]
+    respelled += ["empty"] * (own == ["is", "empty"] and "empty" in known and not respelled)
     prefixed = [one for one in known if _has_prefix(one, name, known, is_member=fault.is_member)]
-    yield Rivals([renamed(fault, one) for one in sorted(respelled or prefixed)])
+    reworded = [
+        one
+        for one in known
+        if _is_reworded(name, one) and (is_unused or _is_of_a_library(fault, one))
+    ]
+    shortened = [one for one in known if is_unused and fault.is_member and one.startswith(name)]
+    found = respelled or prefixed or reworded or shortened
+    yield Rivals([renamed(fault, one) for one in sorted(found)])
+
+
+def _is_reworded(name: str, other: str) -> bool:
+    old, new = _spelled_out(name), _spelled_out(other)
+    if name.isupper() != other.isupper() or _TELLING & (set(old) ^ set(new)):
+        return False
+    has_other_prefix = len(old) > 2 and name.isupper() and old[1:] == new[1:]
+    return has_other_prefix or old[1:] == new or (len(old) > 1 and old in (new[:-1], new[1:]))
+
+
+def _is_of_a_library(fault: Fault, name: str) -> bool:
+    declared = [one.path for one in fault.draft.declarations(name, fault.step)]
+    homes = {*declared, *(path for path, _ in fault.draft.macros(name, fault.step))}
+    return homes.isdisjoint(fault.draft.own)
 
 
 def _exists(fault: Fault, name: str) -> bool:
@@ -57,14 +89,15 @@ def _has_prefix(longer: str, name: str, known: set[str], *, is_member: bool) -> 
     if is_member or whole[0] == "m":
         return whole[0] == "m"
     having = sum(parts(one)[:1] == whole[:1] for one in known)
-    is_verb = whole[0] in ("get", "set", "is", "has", "max", "min", "no", "not", "new", "old", "un")
-    return len(rest) > 1 and having >= _FEWEST_OF_A_PREFIX and not is_verb
+    return len(rest) > 1 and having >= _FEWEST_OF_A_PREFIX and whole[0] not in _TELLING
 
 
 def _members(fault: Fault, at: int) -> Iterator[str]:
     if record := record_of(fault, at):
         for base in fault.draft.meanings.lineage(record):
             yield from (one.symbol.name for one in fault.draft.members(base))
+    elif "std::" in fault.message.text:
+        yield from _OF_CONTAINERS
 
 
 def _names_in_scope(fault: Fault, at: int) -> Iterator[str]:

@@ -5,124 +5,92 @@ Before: typedef enum { false, true } bool;     After: #include <stdbool.h>
 A `bool` that is made to hold other numbers is an integer, and is left to be renamed.
 """
 
+import re
+
 from .....files.edits import Edit
-from .....syntax.symbols import Function
+from .....perturb.breaks.changes.editing import line_start
+from .....syntax import Source
 from ...code import dropped, words
 from ...draft import Draft
 from ...faults import Fault, Proposals
 from ...includes import with_include
 
-_WORDS = frozenset(("bool", "true", "false"))
-_ALLOWED = _WORDS | {
-    "typedef",
-    "enum",
-    "{",
-    "}",
-    ",",
-    "=",
-    "0",
-    "1",
-    ";",
-    "!",
-    "int",
-    "char",
-    "short",
-    "unsigned",
-    "signed",
-}
+_TRUTHS = ("true", "false", "TRUE", "FALSE", "0", "1")
+_TESTS = ("==", "!=", "<", ">", "<=", ">=", "&&", "||")
+# `typedef int bool;`, `typedef enum { false = 0, true } bool;` or `enum { false, true };`.
+_OWN_BOOL = re.compile(
+    r"(typedef )?(((un)?signed|int|char|short|u?int8_t) ?)+bool ;"
+    r"|(typedef )?enum (bool )?\{ false (= 0 )?, true (= (1|! false) )?(, )?\} (bool )?;"
+)
 
 
 def propose(fault: Fault) -> Proposals:
-    if fault.is_cpp or not fault.source.tokens:
+    if fault.is_cpp:
         return
-    source, at = fault.source, fault.at
-    opening = (
-        one for one in range(at, max(at - 16, -1), -1) if source.text(one) in ("typedef", "enum")
-    )
-    if (start := next(opening, None)) is None:
-        return
-    start -= source.text(start - 1) == "typedef"
-    end = next(
-        (
-            one
-            for one in source.cursor.outermost(range(start, start + 24))
-            if source.text(one) == ";"
-        ),
-        start,
-    )
-    tokens = words(source, range(start, end + 1))
-    others = [one for one in tokens if one not in _ALLOWED]
-    is_tagged = len(others) == 1 and tokens[tokens.index(others[0]) - 1] == "enum"
-    is_plain = not others or is_tagged or (len(others) == 1 and others[0].endswith("_t"))
-    if (
-        at > end
-        or _WORDS.isdisjoint(tokens)
-        or _holds_numbers(fault.draft)
-        or (
-            "true" in tokens
-            and "false" in tokens
-            and "=" not in tokens
-            and tokens.index("true") < tokens.index("false")
-        )
-    ):
-        return
-    removal = dropped(fault, range(start, end + 1))
-    if is_plain and not (
-        is_tagged and others[0] != "bool" and len(list(fault.draft.tokens_named(others[0]))) > 1
-    ):
-        yield [*_with_header(fault, removal), removal]
-    elif (
-        tokens[0] == "typedef"
-        and tokens[-2] == "bool"
-        and {"TRUE", "FALSE"} & {*tokens}
-        and len(others) == 2
-    ):
-        # Its own enumerators stay.
-        name = source.extent(end - 1)
-        yield [
-            *_with_header(fault, removal),
-            Edit(source.tokens[start].start, source.tokens[start + 1].start, "", fault.path),
-            Edit(source.tokens[end - 2].end, name[1], "", fault.path),
-        ]
-    elif tokens[0] == "typedef" and tokens[-2] != "bool" and len(others) == 1:
-        # `typedef enum { false, true } boolean;` keeps its name and its size.
-        yield [
-            *_with_header(fault, removal),
-            Edit(*source.extent(range(start + 1, end - 1)), "unsigned int", fault.path),
-        ]
+    source = fault.source
+    for start in range(fault.at, max(fault.at - 16, -1), -1):
+        if source.text(start) in ("typedef", "enum") and source.text(start - 1) != "typedef":
+            ends = source.cursor.outermost(range(start, start + 20))
+            statement = range(start, next((at for at in ends if source.text(at) == ";"), start) + 1)
+            is_own = _OWN_BOOL.fullmatch(" ".join(words(source, statement)))
+            if fault.at in statement and is_own and not _holds_numbers(fault.draft):
+                yield _replaced_by_header(fault, dropped(fault, statement))
 
 
-def _with_header(fault: Fault, removal: Edit) -> list[Edit]:
-    """For older dialects, in which the project built until now."""
+def _replaced_by_header(fault: Fault, removal: Edit) -> list[Edit]:
+    """The header serves the older dialects, in which the project built until now."""
     if any(one.path == "stdbool.h" for one in fault.source.includes):
-        return []
-    edit = with_include(fault.draft, fault.path, "<stdbool.h>", removal.start)
-    return [edit._replace(start=min(edit.start, removal.start), end=min(edit.start, removal.start))]
+        return [removal]
+    first, last = fault.source.extent(fault.statement)
+    code = fault.source.code
+    if first == line_start(code, first) and code[last] == "\n":
+        return [Edit(first, last, "#include <stdbool.h>", fault.path)]
+    return [with_include(fault.draft, fault.path, "<stdbool.h>", removal.start), removal]
 
 
 def _holds_numbers(draft: Draft) -> bool:
-    for path in draft.own_files_with("bool"):
-        source = draft.source(path)
-        symbols = source.outline.variables
-        # To the reader of declarations `bool` is a type's word, whatever the project made of it.
-        names = {one.name for one in symbols if words(source, one.type) == ["bool"]}
-        for use in (use for name in names for use in draft.tokens_named(name)):
-            text = use.source.text
-            after, value = text(use.index + 1), text(use.index + 2)
-            is_number = value == "-" or (value[:1].isdigit() and value not in ("0", "1"))
-            if after in ("++", "--", "+=", "-=", "<<=") or text(use.index - 1) in ("++", "--"):
-                return True
-            if after in ("=", "==", ">", "|=") and is_number:
-                return True
-        functions: list[Function] = [
-            one for one in source.outline.functions if words(source, one.result) == ["bool"]
-        ]
-        returned = (
-            source.text(at + 1)
-            for one in functions
-            for at in one.body
-            if source.text(at) == "return"
-        )
-        if any(one == "-" or (one.isdigit() and int(one) > 1) for one in returned):
+    """Whether a `bool` may be given another value than 0 and 1, or its size may matter."""
+    sources = [draft.source(path) for path in draft.own_files_with("bool")]
+    variables = {
+        one.name
+        for each in sources
+        for one in each.outline.variables
+        if words(each, one.type) == ["bool"]
+    }
+    functions = [
+        (each, one)
+        for each in sources
+        for one in each.outline.functions
+        if words(each, one.result) == ["bool"]
+    ]
+    known = {*_TRUTHS, *variables, *(one.name for _, one in functions)}
+
+    def is_truth(source: Source, start: int) -> bool:
+        end = source.cursor.expression_end(start)
+        if source.text(start) == "(" and source.cursor.skip(start) == end:
+            return is_truth(source, start + 1)
+        outer = [source.text(at) for at in source.cursor.outermost(range(start, end))]
+        if "?" in outer:
+            return outer[-1] in known and outer[outer.index("?") + 1] in known
+        is_named = source.cursor.operand_end(start) == end and bool(known.intersection(outer[-2:]))
+        return is_named or outer[:1] in (["!"], ["{"]) or any(one in _TESTS for one in outer)
+
+    for use in (use for name in variables for use in draft.tokens_named(name)):
+        before, after = (use.source.text(use.index + step) for step in (-1, 1))
+        if {before, after} & {"++", "--"} or after in ("+=", "-=", "<<="):
             return True
-    return False
+        is_compared = after == "==" and use.source.text(use.index + 2).isdigit()
+        if (after in ("=", "|=") or is_compared) and not is_truth(use.source, use.index + 2):
+            return True
+    returns = (
+        (each, at) for each, one in functions for at in one.body if each.text(at) == "return"
+    )
+    is_stored = any(
+        one.place == "member" and words(each, one.type) == ["bool"]
+        for each in sources
+        for one in each.outline.variables
+    )
+    is_sized = any(
+        map(draft.own_files_with, ("sizeof", "fwrite", "fread") if is_stored else ())
+    ) or any(re.search(r"sizeof\W*bool", one.code) for one in sources)
+    return is_sized or not all(is_truth(each, at + 1) for each, at in returns)

@@ -12,13 +12,19 @@ from .....compiler.kinds import Kind
 from .....files.edits import Edit
 from .....perturb.breaks.changes.editing import replaced
 from .....project.entities import Use
+from .....project.symbols import Declared
 from .....syntax.symbols import Function
 from ...code import (
+    all_declarations,
     calls_around,
     converted_types,
     dropped,
+    function_at,
+    has_effect,
     has_specifier,
+    is_old_style,
     parameters_of,
+    pointer_to_function,
     short_type,
     whole,
 )
@@ -52,16 +58,17 @@ def propose(fault: Fault) -> Proposals:
             yield from _functions(fault, name)
     elif types and "(*)(void)" in types[0]:
         yield from _functions(fault, fault.text(fault.at + (fault.text(fault.at) == "&")))
-    if types and (has := re.search(r"\(\*\)(\(.*\))$", types[0])) and "(void)" not in has[1]:
-        places = (
-            one for one in _pointers(fault) if one.source.text(one.index) in _mentioned(fault)
-        )
-        yield Rivals([[_listed(one, short_type(" ".join(has[1].split())))] for one in places])
+    places = (
+        [one for one in _pointers(fault) if one.source.text(one.index) in _mentioned(fault)]
+        if types or fault.says(_MISMATCH)
+        else []
+    )
+    sides = [one[1] for type_ in types or () if (one := pointer_to_function(fault, type_))]
+    if len(sides) == 2 and [] in sides and (listed := sides[0] or sides[1]):
+        yield Rivals([_listed(fault, one, f"({short_type(', '.join(listed))})") for one in places])
     elif fault.kind is Kind.TOO_MANY_ARGUMENTS:
-        for place in (
-            one for one in _pointers(fault) if one.source.text(one.index) in _mentioned(fault)
-        ):
-            yield Rivals([[_listed(place, one)] for one in _lists_of_targets(fault, place)])
+        for place in places:
+            yield Rivals([_listed(fault, place, one) for one in _lists_of_targets(fault, place)])
 
 
 def _functions(fault: Fault, name: str) -> Iterator[list[Edit]]:
@@ -79,7 +86,19 @@ def _functions(fault: Fault, name: str) -> Iterator[list[Edit]]:
     ]
     if len(lists := {parameters_of(one) for one in defined or typed}) == 1:
         listed = lists.pop()
-        yield [replaced(one, one.symbol.parameters, listed) for one in seen]
+        if listed == "(void)" and fault.kind is Kind.TOO_MANY_ARGUMENTS:
+            is_old = any(len(one.symbol.parameters) == 2 for one in defined)
+            yield _without_arguments(fault, name) if is_old else []
+            return
+        edits = [replaced(one, one.symbol.parameters, listed) for one in seen]
+        if fault.flag in _PROTOTYPES:
+            edits += (
+                edit
+                for one in defined
+                if one.path == fault.path and is_old_style(one)
+                for edit in _modern(one)
+            )
+        yield [*(edit for one in seen for edit in _announced(one, listed)), *edits]
     elif not found[len(empty) :] and not defined:
         for header in headers_of(name, "c"):
             edits = []
@@ -102,6 +121,11 @@ def _functions(fault: Fault, name: str) -> Iterator[list[Edit]]:
                     )
                 edits.append(removal)
             yield edits
+
+
+def _modern(function: Declared[Function]) -> Iterator[Edit]:
+    span = range(function.symbol.parameters.start, function.symbol.body.start)
+    yield replaced(function, span, parameters_of(function))
 
 
 def _out_of_list(path: str, fault: Fault, function: Function) -> Edit:
@@ -140,9 +164,44 @@ def _mentioned(fault: Fault) -> set[str]:
     return found | {fault.text(at) for one in variables for at in one.type}
 
 
-def _listed(place: Use, parameters: str) -> Edit:
-    opening = place.source.cursor.skip(place.index - 2)
-    return replaced(place, range(opening, opening + 2), parameters)
+def _listed(fault: Fault, place: Use, parameters: str) -> list[Edit]:
+    """A parameter gets the list in each declaration of its function."""
+    function = function_at(place)
+    heads = all_declarations(fault.draft, function) if function else []
+    name = place.source.text(place.index)
+    same = (one for one in _pointers(fault) if one.source.text(one.index) == name)
+    places = [
+        one
+        for one in same
+        if any(one.path == head.path and one.index in head.symbol.head for head in heads)
+    ]
+    openings = ((one, one.source.cursor.skip(one.index - 2)) for one in places or [place])
+    return [replaced(one, range(at, at + 2), parameters) for one, at in openings]
+
+
+def _announced(function: Declared[Function], parameters: str) -> list[Edit]:
+    """A struct that is first named in a list of parameters would be a type of that list alone."""
+    source = function.source
+    start = source.tokens[function.symbol.head.start].start
+    tags = dict.fromkeys(re.findall(r"\b(?:struct|union) \w+", parameters))
+    unseen = (one for one in tags if not re.search(rf"{one}\b", source.code[:start]))
+    is_outside = not any(function.symbol.index in one.body for one in source.outline.functions)
+    return [Edit(start, start, f"{one};\n", function.path) for one in unseen if is_outside]
+
+
+def _without_arguments(fault: Fault, name: str) -> list[Edit]:
+    """The function was defined with none, so it never saw them."""
+    calls = [
+        at + 1
+        for at in fault.source.where(name)
+        if fault.text(at + 1) == "(" and fault.text(at + 2) not in (")", "void")
+    ]
+    spans = [fault.source.cursor.bracketed(at) for at in calls]
+    return (
+        []
+        if any(has_effect(fault.source, one[1:-1]) for one in spans)
+        else [replaced(fault, one, "()") for one in spans]
+    )
 
 
 def _lists_of_targets(fault: Fault, place: Use) -> set[str]:

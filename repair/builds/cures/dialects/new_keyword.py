@@ -4,6 +4,7 @@ Before: struct rule { int requires; };     After: struct rule { int requires_; }
 """
 
 from .....compiler.kinds import Kind
+from .....files.edits import Edit
 from .....perturb.breaks.changes.editing import replaced
 from .....project.entities import Use
 from .....syntax.words import BASIC_TYPES
@@ -21,18 +22,18 @@ def propose(fault: Fault) -> Proposals:
     line = fault.source.tokens[fault.at].line
     on_line = {one.text for one in fault.source.tokens if one.line == line}
     if fault.kind is not Kind.HEADER_NOT_FOUND and not fault.flag.startswith("unused"):
-        for word in sorted(on_line.intersection(_KEYWORDS[fault.step.language].split())):
-            yield from _renamed(fault.draft, word)
+        found = sorted(on_line.intersection(_KEYWORDS[fault.step.language].split()))
+        yield [edit for word in found for edit in _renamed(fault.draft, word)]
 
 
-def _renamed(draft: Draft, word: str) -> Proposals:
+def _renamed(draft: Draft, word: str) -> list[Edit]:
     uses = list(draft.tokens_named(word))
     if draft.files_with(f"{word}_") or not any(map(_is_declared, uses)):
-        return
+        return []
     is_a_type = any(one.source.text(one.index + 1) == ";" and _is_in_typedef(one) for one in uses)
     if word == "bool" and not is_a_type:  # The keyword may be in use too.
         uses = [one for one in uses if not _is_type(one)]
-    yield [replaced(one, one.index, f"{word}_") for one in uses]
+    return [replaced(one, one.index, f"{word}_") for one in uses]
 
 
 def _is_declared(use: Use) -> bool:

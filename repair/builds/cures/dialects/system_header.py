@@ -15,7 +15,7 @@ from ...code import calls_around
 from ...faults import Fault, Proposals
 from ...includes import at_top, including
 from ...renaming import qualifier
-from ...system_names import CPP_NAMES, headers_of
+from ...system_names import CPP_NAMES, headers_of, libc_headers_with
 from ..declarations.own_header import wanted_names
 
 _SUGGESTED = r"(?:defined in header|include(?: the header)?) '?<([\w./]+)>"
@@ -47,6 +47,9 @@ def _needs(fault: Fault) -> Iterator[tuple[str, list[str]]]:
             known = headers_of(
                 name, language, in_std=in_std or (must_complete and name in CPP_NAMES)
             )
+            is_call = name == fault.unknown and fault.text((fault.name_at or 0) + 1) == "("
+            if is_call and not (known or noted or fault.draft.declarations(name)):
+                known = libc_headers_with(name, fault.system_folders)
             yield name, list(dict.fromkeys(known + noted))
     if not fault.is_cpp:
         return

@@ -152,6 +152,8 @@ def _rewritten(
             break
         if origin is None:
             value = _new_value(new.names[at], old, new, [now for _, now in passed])
+            if value is None and all(now == (new.names[at],) for _, now in passed):
+                value = _namesake(fault, opening, new.names[at], new.types[at])
         elif origin >= len(items):
             return None
         else:
@@ -215,6 +217,16 @@ def _new_value(name: str, old: _Signature, new: _Signature, passed: Sequence[_Wo
     if len(set(passed)) == 1 and (passed[0] == (name,) or len(passed) > 1):
         return joined(passed[0])
     return None
+
+
+def _namesake(fault: Fault, at: int, name: str, type_: _Words) -> str | None:
+    """The caller's parameter of that name and type, if it is a pointer, as a context is."""
+    listed = fault.function.parameter_list if fault.function and at in fault.function.body else ()
+    own = {
+        (parameter_name(fault.source, one), tuple(parameter_type(fault.source, one)))
+        for one in listed
+    }
+    return name if (name, type_) in own and "*" in type_ and "char" not in type_ else None
 
 
 def _is_constant(value: _Words) -> bool:

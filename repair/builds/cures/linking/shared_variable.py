@@ -8,7 +8,7 @@ from .....files.edits import Edit
 from .....perturb.breaks.changes.editing import put_before, replaced
 from .....project.symbols import Declared
 from .....syntax.symbols import Variable
-from ...code import has_specifier, words
+from ...code import ASSIGNMENTS, has_specifier, words
 from ...faults import LinkFault, Proposals
 from .placing import defined_in, home_of
 
@@ -30,7 +30,7 @@ def propose_at_link(fault: LinkFault) -> Proposals:
     if len(valued) > 1:
         return
     if len(in_headers) == 1:
-        yield from _from_header(fault, in_headers[0], in_sources)
+        yield from _from_header(fault, in_headers[0])
     elif (
         not in_headers
         and len(in_sources) > 1
@@ -44,9 +44,7 @@ def propose_at_link(fault: LinkFault) -> Proposals:
         ]
 
 
-def _from_header(
-    fault: LinkFault, variable: Declared[Variable], in_sources: list[Declared[Variable]]
-) -> Proposals:
+def _from_header(fault: LinkFault, variable: Declared[Variable]) -> Proposals:
     source, symbol = variable.source, variable.symbol
     siblings = [one for one in source.outline.variables if one.type == symbol.type]
     start = symbol.specifiers.start
@@ -55,10 +53,23 @@ def _from_header(
         if has_specifier(variable, "extern") or symbol.owner
         else [put_before(variable, start, "extern ")]
     )
-    if in_sources:
-        yield extern if not symbol.value else []
+    elsewhere = {
+        one.name
+        for one in siblings
+        for other in fault.draft.find(Variable, one.name)
+        if other.path in fault.problem.sources
+        and not has_specifier(other, "extern", "static")
+        and other.symbol.owner == symbol.owner
+    }
+    if len(elsewhere) == len(siblings):
+        yield [] if symbol.value else extern
         return
-    if symbol.is_const and symbol.value and symbol.is_alone and not symbol.owner and extern:
+    is_changed = any(
+        one.source.text(one.index + 1) in ASSIGNMENTS
+        and (one.path, one.index) != (variable.path, symbol.index)
+        for one in fault.draft.tokens_named(symbol.name)
+    )
+    if symbol.is_const and symbol.value and symbol.is_alone and extern and not is_changed:
         yield [put_before(variable, start, "static ")]
         return
     has_body = source.text(symbol.type[-1]) == "}"
@@ -91,6 +102,7 @@ def _from_header(
         )
     if symbol.owner:  # A class's static member, which the class still declares.
         edits = [replaced(variable, range(start, siblings[-1].span.stop + 1), "")]
-    definition = f"{type_} {', '.join(source.written(one.span) for one in siblings)};"
+    left = (source.written(one.span) for one in siblings if one.name not in elsewhere)
+    definition = f"{type_} {', '.join(left)};"
     if home := home_of(fault, variable.path, symbol.owner):
         yield [*edits, defined_in(fault.draft, home, variable, definition)]

@@ -6,7 +6,7 @@ Before: int by_rank(const item *a) {         After: int by_rank(const void *a_) 
                                                         const item *a = a_;
 """
 
-import re
+from itertools import combinations
 
 from .....files.edits import Edit
 from .....perturb.breaks.changes.editing import (
@@ -24,17 +24,15 @@ from ...code import (
     converted_types,
     converted_value,
     declaring,
+    dropped,
     joined,
     parameter_name,
     parameter_type,
+    pointer_to_function,
     short_type,
-    split_list,
     words,
 )
 from ...faults import Fault, Proposals
-
-_POINTER = re.compile(r"(?:const )?(.*?) ?\(\* ?(?:const|restrict)?\) ?\((.*)\)")
-_ALIAS = re.compile(r"aka [‘']([^’']*\(\*\)[^’']*)")
 
 
 def propose(fault: Fault) -> Proposals:
@@ -51,13 +49,9 @@ def propose(fault: Fault) -> Proposals:
     )
     function = min(defined, key=lambda one: one.path != fault.path, default=None)
     if function and not function.symbol.owner:
-        result, listed = wanted[0], [one for one in wanted[1] if one != "void"]
-        has = _POINTER.fullmatch(
-            types[0].replace(" (", " (*)(", 1) if "(*" not in types[0] else types[0]
-        )
-        own = [one for one in split_list(has[2]) if one != "void"] if has else []
+        own_result, own = pointer_to_function(fault, types[0]) or (wanted[0], [])
         heads = [
-            _adapted(fault, one, result, listed, own, has[1] if has else result)
+            _adapted(fault, one, *wanted, own, own_result)
             for one in all_declarations(fault.draft, function)
         ]
         if None not in heads:
@@ -72,17 +66,14 @@ def _wanted(fault: Fault, type_: str) -> tuple[str, list[str]] | None:
         if source.text(statement[-2]) == ")" and source.text(statement.start) == "typedef":
             typedef = source.written(statement).removeprefix("typedef")
             listed = [joined(_unnamed(words(source, one))) for one in source.cursor.items(opening)]
-            return typedef.partition("(")[0].replace(alias.symbol.name, "").strip(), listed
-    said = [one.text for one in (fault.message, *fault.message.notes) if type_ in one.text]
-    meanings = (found[1] for one in said if (found := _ALIAS.search(one, one.index(type_))))
-    found = _POINTER.fullmatch(type_) or _POINTER.fullmatch(next(meanings, ""))
-    return (found[1], split_list(found[2])) if found else None
+            return typedef.partition("(")[0].replace(alias.symbol.name, "").strip(), [
+                one for one in listed if one != "void"
+            ]
+    return pointer_to_function(fault, type_)
 
 
 def _unnamed(tokens: list[str]) -> list[str]:
-    types = [
-        one for one in tokens[:-1] if one not in ("const", "struct", "enum", "union", "unsigned")
-    ]
+    types = [one for one in tokens[:-1] if one not in ("const", "struct", "enum", "union")]
     is_named = (
         types
         and tokens[-1].isidentifier()
@@ -103,6 +94,12 @@ def _adapted(
     listed, edits, opening = symbol.parameter_list, list[Edit](), list[str]()
     if len(listed) > len(wanted):
         return None
+    if listed and len(listed) < len(wanted):
+        return (
+            _with_more(fault, function, wanted)
+            if spellings(result) == spellings(own_result)
+            else None
+        )
     for at, (parameter, type_) in enumerate(zip(listed, wanted, strict=False)):
         old, name = parameter_type(source, parameter), parameter_name(source, parameter)
         if spellings(type_) in (old, spellings(own[at]) if at < len(own) else None):
@@ -124,8 +121,6 @@ def _adapted(
         else:
             edits.append(replaced(function, parameter.span, declaring(short_type(type_), name)))
     if more := wanted[len(listed) :]:
-        if listed and not _only_appends(fault, function):
-            return None
         names = [
             "" if fault.is_cpp else f"unused{at + 1 if len(more) > 1 else ''}"
             for at in range(len(more))
@@ -149,18 +144,48 @@ def _adapted(
     return None if changed is None else edits + changed
 
 
-def _only_appends(fault: Fault, function: Declared[Function]) -> bool:
-    """Where its last parameter has the type of a new one, either may be the new one."""
-    types = converted_types(fault)
-    wanted = _wanted(fault, types[1]) if types else None
-    own = [parameter_type(function.source, one) for one in function.symbol.parameter_list]
-    listed = [spellings(one) for one in wanted[1]] if wanted else []
-    return listed[: len(own)] == own and own[-1] not in listed[len(own) :]
+def _with_more(fault: Fault, function: Declared[Function], wanted: list[str]) -> list[Edit] | None:
+    """If there is one way to fit its own parameters among the wanted ones."""
+    listed = function.symbol.parameter_list
+    own = [parameter_type(function.source, one) for one in listed]
+    fits = [
+        kept
+        for kept in combinations(range(len(wanted)), len(own))
+        if [spellings(wanted[at]) for at in kept] == own
+    ]
+    if len(fits) != 1:
+        return None
+    spans, edits = [one.span for one in listed], []
+    for at in (one for one in range(len(wanted)) if one not in fits[0]):
+        added = declaring(short_type(wanted[at]), "" if fault.is_cpp else f"unused{at}")
+        edits.append(
+            with_item(
+                function,
+                function.symbol.parameters.start,
+                spans,
+                sum(one < at for one in fits[0]),
+                added,
+            )
+        )
+    return edits
 
 
 def _with_result(function: Declared[Function], result: str, own: str) -> list[Edit] | None:
     """A thread's function returns a null pointer. A number may get another number's type."""
     source, symbol = function.source, function.symbol
+    if result.strip() == "void":
+        returns = [at for at in symbol.body if source.text(at) == "return"]
+        # Nothing may be lost with the result.
+        if any(source.text(at + 1) != "0" or source.text(at + 2) != ";" for at in returns):
+            return None
+        is_last = {at: at + 3 == symbol.body[-1] and source.text(at - 1) in ";{}" for at in returns}
+        gone = (
+            dropped(function, range(at, at + 3))
+            if is_last[at]
+            else replaced(function, range(at, at + 2), "return")
+            for at in returns
+        )
+        return [replaced(function, symbol.result, "void"), *gone]
     if own.strip() != "void":
         is_number = not {"*", "void"} & {*spellings(result), *spellings(own)}
         return (

@@ -8,6 +8,7 @@ A cast would let the function write past the variable.
 
 import re
 
+from .....perturb.breaks.changes.editing import put_after
 from ...code import (
     calls_around,
     converted_types,
@@ -27,10 +28,10 @@ _NUMBER = re.compile(
 
 def propose(fault: Fault) -> Proposals:
     types, value = converted_types(fault), converted_value(fault)
-    if not (types and value and len(value) == 2 and fault.text(value.start) == "&"):
+    if not (types and value and fault.text(value.start) == "&"):
         return
     has, needs = (re.sub(r"const |\s*\* ?(__)?(restrict)?(__)?$", "", one) for one in types)
-    variable = variable_at(fault, value[1])
+    variable = variable_at(fault, value[-1])
     if not (variable and _NUMBER.fullmatch(has) and _NUMBER.fullmatch(needs)):
         return
     symbol = variable.symbol
@@ -38,6 +39,11 @@ def propose(fault: Fault) -> Proposals:
     is_plain = symbol.span.start == symbol.index and fault.text(symbol.index + 1) != "["
     if is_own and is_plain and not _is_printed_unchecked(fault, symbol.name):
         yield retyped(variable, short_type(needs))
+    if types[1].startswith("const ") and not fault.is_cpp:  # It is only read, so a copy serves.
+        yield [
+            put_after(fault, value.start, f"({short_type(needs)}){{"),
+            put_after(fault, value[-1], "}"),
+        ]
 
 
 def _is_printed_unchecked(fault: Fault, name: str) -> bool:

@@ -6,11 +6,10 @@ Before: Part(const Part &other);     After: Part(const Part &other);
 
 import re
 
-from .....files.edits import Edit
-from .....perturb.breaks.changes.editing import indent_at, line_end, put_after, put_before
+from .....perturb.breaks.changes.editing import put_after, put_before
 from .....project.symbols import Declared
 from .....syntax.symbols import Function, Record
-from ...code import function_at, whole
+from ...code import below, function_at, whole
 from ...faults import Fault, Proposals
 
 
@@ -32,7 +31,7 @@ def propose(fault: Fault) -> Proposals:
                 for at in whole(one.symbol)
             }:
                 other = f"{name} &operator=" if own.symbol.name == name else name
-                yield [_below(own, f"{other}(const {name} &) = default;")]
+                yield [below(own, f"{other}(const {name} &) = default;")]
     elif "non-virtual-dtor" in fault.flag or fault.flag == "delete-abstract-non-virtual-dtor":
         for record in fault.visible(Record, re.findall(r"\w+", fault.message.parsed.quoted[0])[-1]):
             methods = [
@@ -45,7 +44,7 @@ def propose(fault: Fault) -> Proposals:
             if destructors:
                 yield [put_before(destructors[0], destructors[0].symbol.head.start, "virtual ")]
             elif public:
-                yield [_below(public[0], f"virtual ~{record.symbol.name}() {{}}")]
+                yield [below(public[0], f"virtual ~{record.symbol.name}() {{}}")]
     elif fault.flag.endswith(("suggest-override", "missing-override")) and (
         function := fault.function
     ):
@@ -58,12 +57,3 @@ def propose(fault: Fault) -> Proposals:
             function.head.stop,
         )
         yield [put_after(fault, stop - 1, " override")]
-
-
-def _below(member: Declared[Function], text: str) -> Edit:
-    source, last = member.source, whole(member.symbol)[-1]
-    if source.tokens[last + 1].line == source.tokens[last].line:
-        return put_after(member, last, f" {text}")
-    at = line_end(source.code, source.tokens[last].end)
-    indent = indent_at(source.code, source.tokens[member.symbol.head.start].start)
-    return Edit(at, at, f"{indent}{text}\n", member.path)
