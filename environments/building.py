@@ -102,13 +102,14 @@ class Build:
     def _link(self, compiled: Mapping[Step, _Compiled], differing: _Differing) -> str | None:
         """The true project links, so only an object with other symbols can make a link fail."""
         codebase = self._project.codebase
+        linked = {source for link in codebase.links for source in link.sources}
+        objects = {step: made.object for step, made in compiled.items() if step.source in linked}
         known = _true_objects_of(self._project, self._toolchain)
         # Comparing tokens is cheaper than compiling a true source, and dearer than the symbols.
-        if not known.keys() >= compiled.keys() and all(
+        if not known.keys() >= objects.keys() and all(
             has_same_tokens(text, codebase.files[path]) for path, text in differing
         ):
             return None
-        objects = {step: made.object for step, made in compiled.items()}
         true = self._true_objects(list(objects))
         unlike = {
             step.source
