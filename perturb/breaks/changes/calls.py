@@ -20,7 +20,7 @@ _NUMBERS = (BASIC_TYPES | C_LIBRARY_TYPES | {"const"}) - {"void", "FILE", "va_li
 WRONG_COUNT = r"too (few|many) arguments|no matching (member )?function"
 WRONG_TYPE = (
     r"incompatible|makes (pointer|integer) from|conver|no matching|invalid initialization"
-    r"|cannot (bind|initialize)"
+    r"|not (bind|initialize)"
 )
 
 

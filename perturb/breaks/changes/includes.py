@@ -14,7 +14,7 @@ from ....syntax.symbols import Record
 from .editing import line_end, without_gap
 
 MISSING = (
-    r"undeclared|not (been )?declared|implicit declaration|unknown type|does not name|incomplete"
+    r"undeclared|not (been )?declared|implicit(ly)? declar|unknown type|does not name|incomplete"
     r"|not a member|no member named|no (type|template) named|undefined type|storage size|^expected"
 )
 # The names that a system header gives, and that the usual other headers do not bring along.

@@ -19,7 +19,7 @@ from ..scene import Scene
 from .editing import line_end, line_start, realigned
 
 UNDECLARED = (
-    r"undeclared|not (been )?declared|implicit declaration|no member|not a member|unknown type"
+    r"undeclared|not (been )?declared|implicit(ly)? declar|no member|not a member|unknown type"
     r"|does not name|does not have any field|no (type|template) named|non-static data member named"
 )
 # A check of an edited header is slow, so only some of the users in headers are offered.

@@ -16,7 +16,7 @@ from ..order import shuffled
 
 class DiscardedConst(LocalModule):
     name = "discarded_const"
-    expects = "discards|drops|invalid conversion|cannot (bind|initialize)"
+    expects = "discards|drops|invalid conversion|not (bind|initialize)"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:
         if code.is_c and not code.warns("discarded-qualifiers"):

@@ -15,7 +15,7 @@ from ..order import shuffled
 
 class PointerForReference(LocalModule):
     name = "pointer_for_reference"
-    expects = "conver|incompatible|no matching|invalid initialization|cannot (bind|initialize)"
+    expects = "conver|incompatible|no matching|invalid initialization|not (bind|initialize)"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:
         if code.is_c and not code.warns("incompatible-pointer-types"):
