@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--revisions", metavar="RANGE",
         help="such as v1.0..main (default: HEAD, and any pull requests' refs)")  # fmt: skip
     add("--max-sources", type=options.positive, default=12, metavar="N",
-        help="in the build of a task from history; C++ counts double (default: 12)")  # fmt: skip
+        help="in the build of a task from history; C++ ones count as 3 (default: 12)")  # fmt: skip
     add("--seed", type=options.seed, default=0)
     add("--mix", default="builds", metavar="NAME|FILE", help="each kind's share (default: builds)")
     add(

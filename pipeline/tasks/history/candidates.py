@@ -46,6 +46,8 @@ _MOST_CHANGED_FILES, _MOST_HUNKS, _MOST_SEARCHED, _MOST_NAMES = 100, 2000, 100, 
 _SOON_SECONDS, _MOST_CACHED, _MOST_SAMPLED = 3600, 256, 50
 # A larger source is slow to compile, so it is built only if the commit changes it.
 _LARGEST_BYSTANDER = 200_000
+# How many sources a C++ one counts as.
+_CPP_COST = 3
 
 
 @dataclass(kw_only=True)
@@ -140,7 +142,7 @@ class Chooser:
                 continue
             try:
                 steps.append(trees.with_reads(step))
-                room -= 2 if step.language == "cpp" else 1
+                room -= _CPP_COST if step.language == "cpp" else 1
             except WithheldError:
                 is_withheld = True
         secret = trees.with_secrets({path for one in steps for path in (one.source, *one.reads)})
