@@ -3,7 +3,8 @@
     python -m benchmarks.working_files DATABASE... [--files 40] [--only-together]
 
 Each DATABASE is a project's compile_commands.json. Up to `--files` of the files that it lists are
-given to `fix` one at a time and a folder at a time, with the database and without it.
+given to `fix` one at a time and a folder at a time, and then the project's folder is, with the
+database and without it.
 """
 
 import argparse
@@ -34,6 +35,14 @@ def outcomes(groups: Sequence[list[Path]], *, verbose: bool) -> Counter[str]:
     return counts
 
 
+def whole_outcome(folder: Path, *, verbose: bool) -> Counter[str]:
+    results = fix_files([folder], FixOptions(workers=1), write=True)
+    repair = results[0].repair
+    if verbose and (repair.remaining or repair.steps):
+        print(f"  {results[0].path}: {repair.remaining or results[0].diff}; {repair.advice}")
+    return Counter(["changed" if repair.steps else "declined" if repair.remaining else "sound"])
+
+
 def measure(
     database: Path, most_files: int, *, verbose: bool, only_together: bool
 ) -> dict[str, Counter[str]]:
@@ -53,6 +62,7 @@ def measure(
         if only_together:
             del ways["one at a time"]
         for state in ("with", "without"):
+            found[f"{state} the database, the whole project"] = whole_outcome(copy, verbose=verbose)
             for way, groups in ways.items():
                 found[f"{state} the database, {way}"] = outcomes(list(groups), verbose=verbose)
             for listed in copy.rglob(DATABASE):

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import re
 import sys
 from typing import TYPE_CHECKING
@@ -123,6 +124,7 @@ def run(arguments: argparse.Namespace) -> int:
         else:
             _show_repair(file, arguments.encoding)
 
+    is_long = len(arguments.files) >= _FEWEST_FOR_PROGRESS or os.path.isdir(arguments.files[0])
     with progress_bar("file") as advance:
         files = fix_files(
             arguments.files,
@@ -133,7 +135,7 @@ def run(arguments: argparse.Namespace) -> int:
             tests=tests,
             compile_commands=arguments.compile_commands,
             on_file=show,
-            progress=advance if len(arguments.files) >= _FEWEST_FOR_PROGRESS else None,
+            progress=advance if is_long else None,
         )
     return 1 if any(file.repair.remaining for file in files) else 0
 

@@ -14,7 +14,7 @@ from .support import fit_flags
 # `[-Wpedantic]` under -pedantic-errors.
 _WARNING_TAG = re.compile(r"\[-W(?:error(?:=|,-W)?)?([\w+=-]*?)=?\]$")
 # A file can be sound and still fail with these, since they lean on the build's own machine.
-_NEEDS_THE_BUILDS_MACHINE = ("-nostdinc", "-m", *FILE_OPTIONS)
+NEEDS_THE_BUILDS_MACHINE = ("-nostdinc", "-m", *FILE_OPTIONS)
 _MOST_DEMOTED_WARNINGS = 6
 
 
@@ -73,7 +73,7 @@ def _is_strictness(flag: str) -> bool:
 
 
 def _may_be_given_up(flag: str) -> bool:
-    return makes_warnings_errors(flag) or flag.startswith(_NEEDS_THE_BUILDS_MACHINE)
+    return makes_warnings_errors(flag) or flag.startswith(NEEDS_THE_BUILDS_MACHINE)
 
 
 def _eased(
@@ -103,7 +103,7 @@ def _name(warning: ParsedDiagnostic) -> str:
 
 def _without_machine_flags(unit: Unit) -> Iterator[tuple[Unit, list[str]]]:
     """Without each kind of them, and then without all."""
-    for prefix in (*_NEEDS_THE_BUILDS_MACHINE, _NEEDS_THE_BUILDS_MACHINE):
+    for prefix in (*NEEDS_THE_BUILDS_MACHINE, NEEDS_THE_BUILDS_MACHINE):
         if dropped := [flag for flag in unit.flags if flag.startswith(prefix)]:
             kept = tuple(flag for flag in unit.flags if flag not in dropped)
             reason = "was left out, because the file compiles only without it"

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections.abc import Collection
 from contextlib import suppress
 
 from ..schemas import Language
@@ -26,6 +27,11 @@ _STANDARD = {
 # `CFLAGS += -O2`, and the `$(DEFS)` or `${DEFS}` in one.
 _ASSIGNMENT = re.compile(r"(?:override +|export +)?([\w.]+) *([:?+]?):?= *(.*)")
 _REFERENCE = re.compile(r"\$[({]([^(){}]*)[)}]")
+# A condition, another file, a program's output, or a variable that is added to for one target.
+_COMPUTES_FLAGS = re.compile(
+    r"^ *(ifn?(eq|def)|-?s?include)\b|\$[({](shell|MAKE|eval|call)|`|^[^=\t\n]*:[^=\n]+=", re.M
+)
+_TELLING_FLAG = re.compile(r"(?<![\w-])-(?:[DUO]\S*|std=\S+|ansi|f\S{2,}|m\S+|include|imacros)")
 _MOST_NESTED_VARIABLES, _LONGEST_FLAGS = 8, 1 << 16
 
 
@@ -49,6 +55,12 @@ def dialects_in(script: str, language: Language) -> list[str]:
     """Such as `-std=gnu++20`, for `set(CMAKE_CXX_STANDARD 20)`."""
     family = "gnu" if language == "c" else "gnu++"
     return [f"-std={family}{year}" for year in _STANDARD[language].findall(script)]
+
+
+def gives_only(makefile: str, flags: Collection[str]) -> bool:
+    """Whether the Makefile can give no flag that changes a program's meaning, other than these."""
+    text = re.sub(r"#.*", "", makefile)
+    return not _COMPUTES_FLAGS.search(text) and set(_TELLING_FLAG.findall(text)) <= set(flags)
 
 
 def makefile_flags(makefile: str, language: Language) -> list[str]:

@@ -19,11 +19,11 @@ from ..project.project import DATABASE
 from ..project.roots import holds_unrelated_things, root_of_file
 from ..project.single_file import BuildFinder
 from ..project.surroundings import defines_main
-from ..schemas import Diagnostic, Language, RepairforgeError, normalize_text
+from ..schemas import Language, RepairforgeError, normalize_text
 from ..syntax.languages import guess_language, language_of_file
 from .batch import map_tasks, repairers
 from .doubts import Doubts
-from .in_projects import NamedFile, ProjectRepair, fix_project
+from .in_projects import NamedFile, fix_project
 from .linking import NamedFiles, Part, RestOfProgram
 from .options import MIN_CONFIDENCE_TO_WRITE, FixOptions
 from .repairer import Repairer, Task
@@ -54,64 +54,103 @@ def fix_files(
     database = None if compile_commands is None else Path(compile_commands)
     finder = partial(BuildFinder, options.toolchain, database, any_dialect=options.any_dialect)
     folder = _folder_among(paths)
-    plain = finder(
-        root=folder and min(folder, root_of_file(folder / DATABASE), key=lambda one: len(one.parts))
-    )
-    if folder:
-        files = _files_in(folder, os.fspath(paths[0]), plain, encoding)
+    if folder is None:
+        own, names = finder(), {os.path.realpath(path): os.fspath(path) for path in paths}
+        files = [_read(name, language, encoding, own) for name in names.values()]
     else:
-        names = {os.path.realpath(path): os.fspath(path) for path in paths}.values()
-        files = [_read(name, language, encoding, plain) for name in names]
+        files = _files_in(folder, finder(root=_root_of_folder(folder)), encoding)
+        if _are_programs(files):
+            own, folder = finder(), None
+            files = [_as_found_by(own, one) for one in files]
+
     patches: list[list[FileRepair]] = []
-    alone = list(files) if tests or any(refusal(one.text, any_bytes=True) for one in files) else []
-    for root, group in () if alone else _by_project(files):
+    # The tests run one file's repair at a time. A file that is no program is refused by itself.
+    alone = [one for one in files if tests or (not folder and refusal(one.text, any_bytes=True))]
+    for root, group in _by_project([one for one in files if one not in alone]):
         if not (folder or _are_a_project(group, options)):
             alone += group
             continue
-        own = plain if folder else finder(root=root)
-        built = [
-            one._replace(build=own.build_of(one.build.path, one.build.language)) for one in group
-        ]
-        result = fix_project(built, own, options, is_folder=bool(folder), encoding=encoding)
-        if not (folder or result.files) and len(group) == 1 and group[0].build.stands_alone:
+        own = finder(root=root)
+        built = [_as_found_by(own, one) for one in group]
+        result = fix_project(
+            built, own, options, folder=folder, encoding=encoding, progress=progress
+        )
+        if len(group) == 1 and group[0].build.stands_alone and result.is_sound:
             alone += group  # A whole program must also have its `main`.
-            continue
-        alone += (one for one in group if one.name in {each.name for each in result.unaffected})
-        patches.append(_with_the_rest(result, group, os.fspath(paths[0]) if folder else None))
+        else:
+            alone += (one for one in group if one.name in result.unaffected)
+            patches.append(result.files)
     patches += ([one] for one in _each_alone(alone, options, tests, progress, write=write))
+    return _delivered(_in_order(patches, files), encoding if write else None, on_file)
+
+
+def _delivered(
+    patches: Sequence[list[FileRepair]], encoding: str | None, on_file: Callable[[FileRepair], None]
+) -> list[FileRepair]:
+    """With an `encoding`, each patch is written."""
     results, failures = [], []
-    order = {file.name: at for at, file in enumerate(files)}
-    for patch in sorted(
-        patches, key=lambda some: min(order.get(one.path, len(order)) for one in some)
-    ):
+    for patch in patches:
+        changes = [
+            (one.path, one.original, one.repair.repaired or "") for one in patch if one.repair.steps
+        ]
         try:
-            changed = (one for one in patch if write and one.repair.steps)
-            rewrite_programs(
-                [(one.path, one.original, one.repair.repaired or "") for one in changed], encoding
-            )
+            if encoding:
+                rewrite_programs(changes, encoding)
         except (RepairforgeError, OSError) as failure:
             failures.append(str(failure))
             continue
-        for one in sorted(patch, key=lambda one: order.get(one.path, len(order))):
-            results.append(one)
+        results += patch
+        for one in patch:
             on_file(one)
     if failures:
         raise RepairforgeError("\n".join(failures))
     return results
 
 
-def _folder_among(paths: Sequence[Place]) -> Path | None:
-    folder = next((path for path in paths if os.path.isdir(path)), None)
+def _in_order(
+    patches: Sequence[list[FileRepair]], files: Sequence[NamedFile]
+) -> list[list[FileRepair]]:
+    """As the files were named. Any others come last."""
+    places = {file.name: at for at, file in enumerate(files)}
+
+    def place(file: FileRepair) -> int:
+        return places.get(file.path, len(places))
+
+    return sorted((sorted(one, key=place) for one in patches), key=lambda one: place(one[0]))
+
+
+def _folder_among(paths: Sequence[Place]) -> str | None:
+    folder = next((os.fspath(path) for path in paths if os.path.isdir(path)), None)
     if folder is not None and len(paths) > 1:
         raise RepairforgeError(f"{folder} is a folder. Name one folder, or only files.")
-    return None if folder is None else real_path(os.fspath(folder))
+    return folder
 
 
-def _files_in(folder: Path, name: str, finder: BuildFinder, encoding: str) -> list[NamedFile]:
+def _root_of_folder(name: str) -> Path:
+    return root_of_file(real_path(name) / DATABASE)
+
+
+def _files_in(name: str, finder: BuildFinder, encoding: str) -> list[NamedFile]:
+    folder = real_path(name)
     if not (sources := finder.sources_in(folder)):
         raise RepairforgeError(f"{name} is a folder with no C or C++ source.")
     names = ((os.path.normpath(Path(name, path.relative_to(folder))), one) for path, one in sources)
     return [_read(path, language, encoding, finder) for path, language in names]
+
+
+def _are_programs(files: Sequence[NamedFile]) -> bool:
+    """Whether a folder is a collection of programs, such as a class's submissions."""
+    around = files[0].build.surroundings
+    is_bare = not (around.headers or around.scripts or files[0].build.is_listed)
+    return is_bare and _count_of_mains(files) > max(1, len(files) // 2)
+
+
+def _as_found_by(finder: BuildFinder, file: NamedFile) -> NamedFile:
+    return file._replace(build=finder.build_of(file.build.path, file.build.language))
+
+
+def _count_of_mains(files: Sequence[NamedFile]) -> int:
+    return sum(defines_main(one.text.encode(errors="replace")) for one in files)
 
 
 def _read(name: str, language: Language | None, encoding: str, finder: BuildFinder) -> NamedFile:
@@ -141,33 +180,8 @@ def _by_project(files: Sequence[NamedFile]) -> Iterator[tuple[Path, list[NamedFi
 
 def _are_a_project(files: Sequence[NamedFile], options: FixOptions) -> bool:
     """Or else programs that stand alone. One of those is a project if the user gave its flags."""
-    mains = sum(defines_main(one.text.encode(errors="replace")) for one in files)
-    is_one_program = mains <= 1 and (len(files) > 1 or options.has_told_flags)
+    is_one_program = _count_of_mains(files) <= 1 and (len(files) > 1 or options.has_told_flags)
     return is_one_program or not all(one.build.stands_alone for one in files)
-
-
-def _with_the_rest(
-    result: ProjectRepair, files: Sequence[NamedFile], folder: str | None
-) -> list[FileRepair]:
-    """Adds the verdict on the files that the patch leaves as they are, or on the whole folder."""
-    told = {*(one.path for one in result.files), *(one.name for one in result.unaffected)}
-    rest = [(one.name, one.text) for one in files if one.name not in told]
-    if folder:
-        rest = [] if result.files else [(folder, "")]
-    failed = next((one for one in result.files if one.repair.remaining), None)
-    error = failed and Diagnostic(None, None, f"the build fails in {failed.path}")
-    if not result.files and (
-        compiler := next(filter(None, (one.build.passed_over for one in files)), None)
-    ):
-        flag = "--cxx" if "++" in os.path.basename(compiler) else "--cc"
-        error = Diagnostic(
-            None, None, f"it builds here, but its own compiler was not run: pass {flag} {compiler}"
-        )
-    repairs = (
-        FileRepair(name, text, Repair(remaining=error) if error else Repair(repaired=text))
-        for name, text in rest
-    )
-    return [*result.files, *repairs]
 
 
 def _each_alone(

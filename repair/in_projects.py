@@ -1,12 +1,13 @@
 """`fix` for the files of one project, which get one patch or none."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from typing import NamedTuple
 
 from ..compiler import Compiler, CompilerFailedError
+from ..files import Progress
 from ..files.program_text import restore_layout
 from ..project.single_file import BuildFinder, FileBuild
 from ..sandbox import available_cores
@@ -34,13 +35,17 @@ class NamedFile(NamedTuple):
 
 
 class ProjectRepair(NamedTuple):
-    """`files` are those that the patch changes, or else the one that has the error.
+    """`files` have the verdict on each named file or on the folder, and on any header in question.
 
-    If it is declined, the `unaffected` files can be looked at one by one: the error is not theirs.
+    If it is declined, the `unaffected` files are left to be looked at one by one, by their names.
     """
 
     files: list[FileRepair]
-    unaffected: Sequence[NamedFile] = ()
+    unaffected: Collection[str] = ()
+
+    @property
+    def is_sound(self) -> bool:
+        return not any(one.repair.steps or one.repair.remaining for one in self.files)
 
 
 def fix_project(
@@ -48,10 +53,47 @@ def fix_project(
     finder: BuildFinder,
     options: FixOptions,
     *,
+    folder: str | None,
+    encoding: str,
+    progress: Progress | None,
+) -> ProjectRepair:
+    """The files have one root and one toolchain, and may be all of a `folder`. None is written."""
+    result = _mended(
+        files, finder, options, is_folder=bool(folder), encoding=encoding, progress=progress
+    )
+    told = {*(one.path for one in result.files), *result.unaffected}
+    rest = {one.name: one.text for one in files if one.name not in told}
+    if folder:
+        rest = {} if result.files else {folder: ""}
+    failed = next((one.path for one in result.files if one.repair.remaining), None)
+    fault = f"the build fails in {failed}" if failed else None
+    fault = fault if result.files else _why_not_known_to_build(files, is_folder=bool(folder))
+    for name, text in rest.items():
+        repair = Repair(remaining=Diagnostic(None, None, fault)) if fault else Repair(repaired=text)
+        result.files.append(FileRepair(name, text, repair))
+    return result
+
+
+def _why_not_known_to_build(files: Sequence[NamedFile], *, is_folder: bool) -> str | None:
+    if compiler := next(filter(None, (one.build.passed_over for one in files)), None):
+        flag = "--cxx" if "++" in os.path.basename(compiler) else "--cc"
+        return f"it builds here, but its own compiler was not run: pass {flag} {compiler}"
+    project = files[0].build.project
+    refused = (one for one in project.refused if one.reason != "other_language") if project else ()
+    skipped = next(iter(refused), None) if is_folder else None
+    return f"the rest builds, but a source was left out: {skipped.message}" if skipped else None
+
+
+def _mended(
+    files: Sequence[NamedFile],
+    finder: BuildFinder,
+    options: FixOptions,
+    *,
     is_folder: bool,
     encoding: str,
+    progress: Progress | None,
 ) -> ProjectRepair:
-    """The files have one root and one toolchain. Nothing is written."""
+    """With only the files that the patch changes, or the one that has the error."""
     options = replace(options, toolchain=files[0].build.toolchain)
     with ExitStack() as stack:
         compiler = stack.enter_context(Compiler(options.toolchain))
@@ -82,6 +124,7 @@ def fix_project(
             rules=options.rules,
             doubt=lambda fault: project.doubt(fault, shop),
             fallbacks=fallbacks,
+            progress=progress,
         )
         telling = _Telling(project, files)
         try:
@@ -152,7 +195,7 @@ class _Telling:
         )
         return FileRepair(self.name(path), saved, repair)
 
-    def unaffected(self, outcome: Outcome, shop: Workshop) -> list[NamedFile]:
+    def unaffected(self, outcome: Outcome, shop: Workshop) -> list[str]:
         """Those that compile, or whose first error is in their own text and needs no cure."""
         if not isinstance(fault := outcome.fault, Fault):
             return []
@@ -160,7 +203,7 @@ class _Telling:
         paths = [one for one in self._named if one not in (fault.step.source, *cured)]
         compiled = zip(paths, shop.compile_all(self._project.build.draft, paths), strict=True)
         return [
-            self._named[path]
+            self._named[path].name
             for path, made in compiled
             if all(one.path == path for one in made.errors[:1])
         ]

@@ -93,7 +93,7 @@ def measure(places: Sequence[Path], arguments: argparse.Namespace) -> list[dict[
                     "seconds": time.monotonic() - started,
                     "cures": [one.name for one in outcome.remedies] if outcome else [],
                 }
-                patches = {"fix": outcome and patch_of(broken, outcome.changed)}
+                patches = {"fix": patch_of(broken, outcome.changed if outcome else {})}
                 build = build_of_task(broken)
                 own = fixer.tools_for(build)[0]
                 for name, shop in (
@@ -103,7 +103,7 @@ def measure(places: Sequence[Path], arguments: argparse.Namespace) -> list[dict[
                         draft = hinted(build, shop, own)
                     except (CompilerFailedError, ValueError):
                         draft = None
-                    patches[name] = draft and patch_of(broken, draft.changed)
+                    patches[name] = patch_of(broken, draft.changed if draft else {})
                 for name, patch in patches.items():
                     verdict = judge.judge(broken, patch, ["equivalent"]) if patch else None
                     row[name] = (

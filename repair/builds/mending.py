@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from ...compiler import CompilerFailedError
 from ...compiler.kinds import Kind
+from ...files import Progress
 from ...files.edits import Edit
 from ..results import Origin, Repair
 from .build import Build
@@ -75,9 +76,11 @@ class Mender:
         rules: bool = True,
         doubt: Callable[[Fault | LinkFault], str | None] = lambda _: None,
         fallbacks: Sequence[Fallback] = (),
+        progress: Progress | None = None,
     ) -> None:
+        self._progress = progress
         self._build, self._shop, self._doubt, self._fallbacks = build, shop, doubt, fallbacks
-        self._cures, self._link_cures = (CURES, LINK_CURES) if rules else ((), ())
+        self._cures, self._link_cures = (CURES, LINK_CURES) if rules else ([], [])
         # The undeclared C functions that the link has shown to be errors.
         self._undefined: set[str] = set()
 
@@ -118,6 +121,8 @@ class Mender:
         for start in range(0, len(sources), self._shop.threads):
             some = sources[start : start + self._shop.threads]
             self._shop.compile_all(draft, some)
+            if self._progress and draft is self._build.draft:
+                self._progress(start + len(some), len(sources))
             yield from some
 
     def _errors(self, draft: Draft, source: str) -> list[Message]:

@@ -15,9 +15,10 @@ from ...files.encoding import UTF8
 from ...files.program_text import refusal
 from ...project.bounds import MOST_FILE_BYTES, EntryRefusedError, is_code, real_path
 from ...project.codebase import BUILD, Codebase, Step
-from ...project.commands import Choice
+from ...project.commands import NEEDS_THE_BUILDS_MACHINE, Choice
 from ...project.headers import searched_folders
 from ...project.origins import origins_of
+from ...project.scripts import MAKEFILES, gives_only, is_build_script
 from ...project.single_file import BuildFinder, FileBuild
 from ...project.support import fit_flags
 from ...project.surroundings import defines_main
@@ -31,6 +32,7 @@ from .faults import Fault, LinkFault
 from .history import history_in_git
 from .workshop import Workshop
 
+_ALLOWS_DUPLICATES = re.compile("muldefs|allow-multiple-definition")
 _GIVEN_BY_THE_LINKER = r"(?:unresolved-symbol=|--defsym[=, ]|--wrap[=, ])"
 
 
@@ -58,7 +60,12 @@ class OpenProject:
         self.bounds, self._around = goal[0].bounds, goal[0].surroundings
         self._top = next(iter(self.bounds.folders))
         self._builds = {self.stored(one.path): one for one in goal}
-        self.saved = dict(zip(self._builds, texts, strict=True))
+        named = dict(zip(self._builds, texts, strict=True))
+        # A source over the limit for a program is read again, whole. It is built and not edited.
+        self.saved = {
+            path: text for path, text in named.items() if not refusal(text, any_bytes=True)
+        }
+        self.saved |= {path: text for path, text in named.items() if not self._read(path)}
         self._choices = {path: self._choose(path) for path in self._builds}
         asked = list(self._builds)
         self._builds |= {
@@ -71,10 +78,12 @@ class OpenProject:
         }
         self._read_files(steps)
         files = {path: _plain(text) for path, text in self.saved.items()}
-        own, self.private = self._origins(files)
+        own, self.private = self._origins(files, () if is_folder else asked)
         listed = self._first.project.files if self._first.project else []
         has_main = any(defines_main(one.encode(errors="replace")) for one in texts)
         is_checkout = any(one.startswith(f"{BUILD}/") for file in listed for one in file.objects)
+        # A folder's scripts may leave some of its sources out, or build them into other programs.
+        may_hold_more = is_folder and self._around.scripts and not all(map(self._is_known, asked))
         codebase = Codebase(
             name=self._top, files=files, steps=steps, links=[], compilers={}, own=own
         )
@@ -84,8 +93,7 @@ class OpenProject:
             history=history_in_git(self.bounds.root, self._top, files),
             links=links,
             is_whole=len(asked) == len(self._builds) and (is_folder or has_main),
-            named_together=is_checkout
-            or not (self._first.is_listed or (is_folder and self._around.scripts)),
+            named_together=is_checkout or not (self._first.is_listed or may_hold_more),
             targets={self.stored(one.path): one.targets for one in listed if one.targets},
             defined_elsewhere=self._is_defined_elsewhere,
         )
@@ -104,18 +112,28 @@ class OpenProject:
         """The reason to leave a fault alone, if the real build may not have it."""
         if isinstance(fault, LinkFault):
             return self._doubt_of_link(fault)
-        build = self._builds[fault.step.source]
+
         if fault.kind is Kind.HEADER_NOT_FOUND and self._may_be_made(fault):
             return "The build may make that header. Run it first."
-        doubts = self.doubts(fault.step.source)
-        if doubts.is_exact or (self._has_told and not (build.is_listed or self._around.scripts)):
+        if self._is_known(fault.step.source):
             return None
         unit = shop.unit(fault.draft, fault.step)
-        unit = unit.with_flags(*[STRICT_CALLS] * (fault.kind is Kind.UNDECLARED_FUNCTION))
-        error = self._compiler.first_error(unit, fast=False)
-        return error and doubts.about_flags(
-            Site(unit.text, unit.language, error), unit, self._compiler
-        )
+        if fault.kind is Kind.UNDECLARED_FUNCTION:
+            unit = unit.with_flags(STRICT_CALLS)
+        if (error := self._compiler.first_error(unit, fast=False)) is None:
+            return None
+        site = Site(unit.text, unit.language, error)
+        return self.doubts(fault.step.source).about_flags(site, unit, self._compiler)
+
+    def _is_known(self, source: str) -> bool:
+        """Whether a database, the user or a plain Makefile gives all its flags."""
+        if self._builds[source].is_listed:
+            return self.doubts(source).is_exact
+        scripts = [one for one in self._around.paths if is_build_script(one.name)]
+        if not scripts:
+            return self._has_told and not self._around.databases
+        is_makefile = len(scripts) == 1 and scripts[0].name in MAKEFILES
+        return is_makefile and gives_only(self._around.scripts, self._choice(source).unit.flags)
 
     def _doubt_of_link(self, fault: LinkFault) -> str | None:
         builds = [self._builds[one] for one in fault.problem.sources]
@@ -123,7 +141,9 @@ class OpenProject:
             len(one.entries[0][0].commands) > 1 for one in builds if one.is_listed
         ):
             return "Its build may not link these files together. Name the files of one program."
-        if self._around.scripts and not all(one.is_listed for one in builds):
+        has_own_flags = self._around.scripts or self._first.is_listed
+        is_unknown = has_own_flags and not all(map(self._is_known, fault.problem.sources))
+        if is_unknown or _ALLOWS_DUPLICATES.search(self._around.scripts):
             return f"The link depends on its build's flags and libraries. {TELL_THE_FLAGS}"
         return None
 
@@ -143,8 +163,13 @@ class OpenProject:
 
     def _choose(self, path: str) -> Choice:
         build, text = self._builds[path], _plain(self.saved[path])
-        with suppress(CompilerFailedError):
-            return build.choose(text, self._compiler)
+        (file, _), *more = build.entries
+        needs_its_machine = any(
+            one.startswith(NEEDS_THE_BUILDS_MACHINE) for one in file.commands[0][1]
+        )
+        if more or len(file.commands) > 1 or needs_its_machine:
+            with suppress(CompilerFailedError):
+                return build.choose(text, self._compiler)
         return self._first_command(build)
 
     def _choice(self, path: str) -> Choice:
@@ -199,9 +224,9 @@ class OpenProject:
     def _read_files(self, steps: Sequence[Step]) -> None:
         """All of the project's code, and whatever else an include or a flag names."""
         flags = sorted({flag for step in steps for flag in step.flags})
-        for path in (one for one in self._around.paths if is_code(one.name)):
-            if path.is_relative_to(self.bounds.root):
-                self._read(f"{self._top}/{path.relative_to(self.bounds.root)}")
+        for file in self._around.paths:
+            if is_code(file.name) and file.is_relative_to(self.bounds.root):
+                self._read(f"{self._top}/{file.relative_to(self.bounds.root)}")
         for flag in (one for one in flags if one.startswith(FILE_OPTIONS)):
             self._read(header_path(flag) or "")
         folders, waiting, tried = (
@@ -217,16 +242,19 @@ class OpenProject:
                         waiting.append(header)
                 tried.add(name)
 
-    def _origins(self, files: Mapping[str, str]) -> tuple[list[str], set[str]]:
+    def _origins(
+        self, files: Mapping[str, str], named: Sequence[str]
+    ) -> tuple[list[str], set[str]]:
         """The files that may be edited, and those that may be shown to nobody."""
         root, project = self.bounds.root, self._first.project
         inside = {self.actual(path): path for path in files if path.startswith(f"{self._top}/")}
         texts = {actual: files[path] for actual, path in inside.items()}
-        origins = origins_of(root, texts, project and project.build_folder, is_root=True)
+        origins = origins_of(root, texts, project.build_folder if project else None, is_root=True)
         own = [
             path
             for actual, path in inside.items()
-            if origins[actual] == "own" and real_path(actual) == actual
+            if origins[actual] == "own" or (origins[actual] == "private" and path in named)
+            if real_path(actual) == actual
             if not refusal(self.saved[path], any_bytes=True)
         ]
         public = {

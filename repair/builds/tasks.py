@@ -20,12 +20,14 @@ from .mending import Mender, Outcome
 from .searching import SlipSearch
 from .workshop import Workshop
 
+_MOST_TASKS_KEPT = 200
+
 
 class TaskFixer:
     """Use one for each thread, and close it. Tasks of one project share their compiles."""
 
     def __init__(self, options: FixOptions) -> None:
-        self._options = options
+        self._options, self._mended = options, 0
         self._tools: dict[Toolchain, tuple[Workshop, SlipSearch]] = {}
 
     def close(self) -> None:
@@ -33,6 +35,7 @@ class TaskFixer:
             search.close()
             shop.compiler.close()
             shop.close()
+        self._tools.clear()
 
     def tools_for(self, build: Build) -> tuple[Workshop, SlipSearch]:
         toolchain = self._options.toolchain.defaulting_to(build.draft.codebase.compilers)
@@ -46,6 +49,9 @@ class TaskFixer:
 
     def mend(self, task: BrokenProject) -> Outcome | None:
         """None if the compiler gave no verdict."""
+        self._mended += 1
+        if self._mended % _MOST_TASKS_KEPT == 0:
+            self.close()  # Their compiles would fill the disk.
         build = build_of_task(task)
         shop, search = self.tools_for(build)
         try:

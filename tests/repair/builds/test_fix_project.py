@@ -200,3 +200,14 @@ def test_on_a_task_the_change_stands_for_git_and_the_fix_is_not_read():
         True,
         None,
     )
+
+
+def test_a_plain_makefile_gives_all_the_flags(fix):
+    save(SHARED | {"Makefile": "CFLAGS = -std=c11 -O2\napp: main.o tally.o\n"}, compiler=None)
+    assert (fix(".", "--write").status, changed(SHARED)) == (0, ["tally.h", "tally.c"])
+
+
+def test_each_program_of_a_collection_gets_its_own_verdict(fix):
+    files = {"a.c": "int main(void) { return solve(); }\n", "b.c": "int main(void) { return 0 }\n"}
+    save(files, compiler=None)
+    assert (fix(".", "--write").status, changed(files)) == (1, ["b.c"])

@@ -6,7 +6,7 @@ Before:      int Table::Count(long level) {     After: int Table::Count(int leve
 
 from .....compiler.kinds import Kind
 from .....files.edits import Edit
-from .....perturb.breaks.changes.editing import put_after, removed, replaced
+from .....perturb.breaks.changes.editing import put_after, put_before, removed, replaced
 from .....project.symbols import Declared
 from .....syntax.symbols import Function, Parameter
 from .....syntax.words import SPECIFIERS
@@ -41,7 +41,7 @@ def propose(fault: Fault) -> Proposals:
             yield [removed(fault, at) for at in function.specifiers if fault.text(at) == "static"]
         else:
             yield [
-                Edit(*[one.source.tokens[one.symbol.head.start].start] * 2, "static ", one.path)
+                put_before(one, one.symbol.head.start, "static ")
                 for one in declared
                 if not has_specifier(one, "extern", "static")
             ]

@@ -18,21 +18,17 @@ _COUNTS = ("n", "nb", "nr", "num", "count")
 def propose(fault: Fault) -> Proposals:
     name, at = fault.unknown, fault.name_at
     if name and at is not None and fault.is_member and (record := record_of(fault, at)):
-        paths = list(_paths(fault, record))
-        wanted = parts(name)
-        for fits in (
-            lambda outer, inner: inner == name or parts(outer) + parts(inner) == wanted,
-            lambda _, inner: [one for one in parts(inner) if one not in _COUNTS] == wanted,
-        ):
-            if found := [
-                outer + mark + inner for outer, mark, inner in paths if fits(outer, inner)
-            ]:  # type: ignore[no-untyped-call]
-                yield Rivals([renamed(fault, one) for one in found])
-                return
+        same, counted = [], []
+        for outer, inner in _paths(fault, record):
+            if inner == name or parts(outer) + parts(inner) == parts(name):
+                same.append(f"{outer}.{inner}")
+            elif [one for one in parts(inner) if one not in _COUNTS] == parts(name):
+                counted.append(f"{outer}.{inner}")
+        yield Rivals([renamed(fault, one) for one in same or counted])
 
 
-def _paths(fault: Fault, record: Declared[Record]) -> Iterator[tuple[str, str, str]]:
-    """Each field of a class type, with its `.` or `->` and each field of that class."""
+def _paths(fault: Fault, record: Declared[Record]) -> Iterator[tuple[str, str]]:
+    """Each field of a class type, with each field of that class."""
     meanings = fault.draft.meanings
     for outer in (one for base in meanings.lineage(record) for one in fault.draft.members(base)):
         field = outer.symbol
@@ -44,4 +40,4 @@ def _paths(fault: Fault, record: Declared[Record]) -> Iterator[tuple[str, str, s
                 inside = (
                     one for one in inner.source.outline.variables if one.index in inner.symbol.body
                 )
-                yield from ((field.name, ".", one.name) for one in inside if one.place == "member")
+                yield from ((field.name, one.name) for one in inside if one.place == "member")

@@ -17,17 +17,15 @@ from .....syntax.symbols import Function
 from ...code import (
     all_declarations,
     calls_around,
-    converted_types,
     dropped,
     function_at,
     has_effect,
     has_specifier,
     is_old_style,
     parameters_of,
-    pointer_to_function,
-    short_type,
     whole,
 )
+from ...conversions import converted_types, pointer_to_function, short_type
 from ...faults import Fault, Proposals, Rivals
 from ...includes import with_include
 from ...system_names import headers_of

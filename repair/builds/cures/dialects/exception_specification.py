@@ -29,10 +29,10 @@ def propose(fault: Fault) -> Proposals:
                     )
                 )
         yield edits
-        if (at := fault.near("throw")) is not None:  # As a macro's whole body.
+        if (start := fault.near("throw")) is not None:  # As a macro's whole body.
             yield [
                 Edit(
-                    *fault.source.extent(range(at, fault.source.cursor.skip(at + 1))),
+                    *fault.source.extent(range(start, fault.source.cursor.skip(start + 1))),
                     "",
                     fault.path,
                 )

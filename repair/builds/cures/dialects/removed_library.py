@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 from .....files.edits import Edit
 from .....perturb.breaks.changes.editing import put_after, put_before, replaced
-from ...code import converted_value, written
+from ...code import written
+from ...conversions import converted_value
 from ...faults import Fault, Proposals
 from ...includes import with_include
 

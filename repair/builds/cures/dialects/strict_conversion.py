@@ -7,7 +7,7 @@ Before: low | high                 After: static_cast<int>(low) | high     of tw
 """
 
 from .....perturb.breaks.changes.editing import put_after, put_before, replaced
-from ...code import converted_value
+from ...conversions import converted_value
 from ...faults import Fault, Proposals
 
 

@@ -21,17 +21,14 @@ from .....syntax import spellings
 from .....syntax.symbols import Alias, Function
 from ...code import (
     all_declarations,
-    converted_types,
-    converted_value,
     declaring,
     dropped,
     joined,
     parameter_name,
     parameter_type,
-    pointer_to_function,
-    short_type,
     words,
 )
+from ...conversions import converted_types, converted_value, pointer_to_function, short_type
 from ...faults import Fault, Proposals
 
 

@@ -9,14 +9,8 @@ from .....files.edits import Edit
 from .....perturb.breaks.changes.editing import put_before
 from .....project.symbols import Declared
 from .....syntax.symbols import Function
-from ...code import (
-    all_declarations,
-    calls_around,
-    converted_types,
-    converted_value,
-    variable_at,
-    words,
-)
+from ...code import all_declarations, calls_around, variable_at, words
+from ...conversions import converted_types, converted_value
 from ...faults import Fault, Proposals
 
 _DISCARDS = r"discards '?(const|qualifiers)|string constant to|from string literal to|drops 'const'"

@@ -10,7 +10,8 @@ import re
 from .....compiler.kinds import Kind
 from .....files.edits import Edit
 from .....perturb.breaks.changes.editing import put_after, put_before, replaced
-from ...code import calls_around, converted_types, converted_value
+from ...code import calls_around
+from ...conversions import converted_types, converted_value
 from ...faults import Fault, Proposals, Rivals
 
 _WRONG_OPERATOR = (

@@ -6,7 +6,8 @@ After: signed char bytes[] = {static_cast<signed char>(200)};
 
 from .....files.edits import Edit
 from .....perturb.breaks.changes.editing import put_after, put_before
-from ...code import short_type, words
+from ...code import words
+from ...conversions import short_type
 from ...faults import Fault, Proposals
 
 

@@ -5,7 +5,7 @@ Before: return false;            After: return NULL;
 """
 
 from .....perturb.breaks.changes.editing import replaced
-from ...code import converted_types, converted_value
+from ...conversions import converted_types, converted_value
 from ...faults import Fault, Proposals, Rivals
 
 
@@ -18,9 +18,9 @@ def propose(fault: Fault) -> Proposals:
         is_null = value and len(value) == 1 and fault.text(value.start) == "NULL"
         at = value.start if value and is_null else fault.at
         if fault.text(at) == "NULL":
-            types = converted_types(fault) or ("", "")
+            _, needed = converted_types(fault) or ("", "")
             yield [
-                replaced(fault, at, "'\\0'" if types[1] == "char" or fault.says("'char'") else "0")
+                replaced(fault, at, "'\\0'" if needed == "char" or fault.says("'char'") else "0")
             ]
     elif (
         (

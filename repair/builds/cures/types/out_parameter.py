@@ -9,15 +9,8 @@ A cast would let the function write past the variable.
 import re
 
 from .....perturb.breaks.changes.editing import put_after
-from ...code import (
-    calls_around,
-    converted_types,
-    converted_value,
-    has_specifier,
-    retyped,
-    short_type,
-    variable_at,
-)
+from ...code import calls_around, has_specifier, retyped, variable_at
+from ...conversions import converted_types, converted_value, short_type
 from ...faults import Fault, Proposals
 from ...workshop import may_check_formats
 

@@ -9,7 +9,8 @@ So too between the three kinds of `char`, to a struct's first member, to `void *
 import re
 
 from .....syntax.symbols import Record, Variable
-from ...code import cast, converted_types, converted_value, short_type, words
+from ...code import cast, words
+from ...conversions import converted_types, converted_value, short_type
 from ...faults import Fault, Proposals
 from ...includes import with_include
 

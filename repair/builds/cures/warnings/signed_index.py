@@ -4,7 +4,8 @@ Before: for (int i = 0; i < names.size(); i++)     After: for (size_t i = 0; i <
 """
 
 from .....syntax.symbols import Function, Variable
-from ...code import retyped, short_type, uses_of, variable_at, words
+from ...code import retyped, uses_of, variable_at, words
+from ...conversions import short_type
 from ...faults import Fault, Proposals
 
 

@@ -9,7 +9,8 @@ Before: if (length < sizeof name)        After: if ((size_t)length < sizeof name
 
 from .....files.edits import Edit
 from .....perturb.breaks.changes.editing import indent_at, put_before, removed
-from ...code import ASSIGNMENTS, cast, short_type
+from ...code import ASSIGNMENTS, cast
+from ...conversions import short_type
 from ...faults import Fault, Proposals
 
 _COMPARISONS = ("<", ">", "<=", ">=", "==", "!=")
