@@ -143,13 +143,13 @@ def _require_only_own_reads(
         root, read = _files_read(builder, step, changed)
         if isinstance(read, str):
             raise _WrongError(f"{DOES_NOT_BUILD}: {step.source}: {read}")
-        allowed = (root, *compiler.driver(step.language).installation.header_folders)
+        allowed = (str(root), *compiler.driver(step.language).installation.header_folders)
         for path in read:
             if not any(_is_inside(root / path, folder) for folder in allowed):
                 raise _WrongError(f"{NOT_THE_SAME}: it reads {path}, which is outside the project")
 
 
-def _is_inside(path: Path, folder: Path | str) -> bool:
+def _is_inside(path: Path, folder: str) -> bool:
     """Some of the system's headers are links that lead out of its header folders."""
     return (path.resolve() if ".." in path.parts else path).is_relative_to(folder)
 

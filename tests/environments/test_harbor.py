@@ -12,6 +12,7 @@ from dataclasses import replace
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
+import fsspec
 import pytest
 from repairforge.environments import harbor_verifier
 from repairforge.judge.patches import workshop
@@ -152,6 +153,7 @@ def test_the_script_gives_0_and_1_with_no_landlock_and_no_ptrace(broken):
 
 
 def test_the_script_runs_nowhere_but_in_the_verifiers_image(solved):
+    solved.reward_file.write_text("1")
     ran = solved.run_script()
     assert (ran.returncode, solved.reward) == (2, None)
     assert "only in the verifier's own container" in ran.stderr
@@ -309,6 +311,16 @@ def test_prebuilt_images_serve_every_task(export, tmp_path, monkeypatch, capsys)
         assert said in capsys.readouterr().err
     monkeypatch.setenv("REPAIRFORGE_TASK", chosen["verifier"]["env"]["REPAIRFORGE_TASK"])
     assert containers.verify() == 1
+
+
+def test_a_bucket_gets_the_same_files(export, folders):
+    store = fsspec.filesystem("memory")
+    assert export("memory://harbor", "--base-image", "debian:12").status == 0
+    held = store.cat(store.find("/harbor/train"))
+    store.rm("/harbor", recursive=True)
+    files = (path for one in folders for path in one.rglob("*") if path.is_file())
+    top = folders[0].parent
+    assert held == {f"/harbor/train/{path.relative_to(top)}": path.read_bytes() for path in files}
 
 
 def test_an_edited_file_is_never_replaced(export, tmp_path):

@@ -41,12 +41,12 @@ _TEST = f"""\
 #!/bin/sh
 tests=$(cd "$(dirname "$0")" && pwd)
 root=${{tests%/*}}
+rm -f "$root/logs/verifier/reward.txt" "$root/logs/verifier/reward.json"
 if [ ! -d "$root/opt/verifier/judge" ]; then
     echo "This runs only in the verifier's own container: see [verifier] in task.toml." >&2
     exit 2
 fi
 mkdir -p "$root/logs/verifier"
-rm -f "$root/logs/verifier/reward.txt" "$root/logs/verifier/reward.json"
 exec "$root/opt/verifier/bin/python" -I "$root/opt/verifier/judge" "$tests" \\
     --project "$root{PROJECT_FOLDER}" --reward "$root/logs/verifier/reward.txt" \\
     --container-is-boundary
