@@ -12,7 +12,7 @@ from ...schemas import RepairforgeError
 from ...schemas.tasks import Task
 
 # Every file gets this time, so that none stands out as the broken one.
-_TIME = 1_000_000_000
+FILE_TIME = 1_000_000_000
 
 
 def checkout_task(place: Place, task_id: str, out: Place) -> Task:
@@ -37,4 +37,4 @@ def write_checkout(files: dict[str, str], folder: Path) -> None:
         (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
         with open_new(path) as stream:
             stream.write(files[name].encode())
-        os.utime(path, (_TIME, _TIME))
+        os.utime(path, (FILE_TIME, FILE_TIME))

@@ -8,12 +8,11 @@ from pathlib import Path
 
 from ..... import judge
 from .....files.context import pack_context
+from ...checkout import FILE_TIME
 
 # The folders that the verifier imports from, and the other libraries that those import.
 _JUDGE_FOLDERS = ("schemas", "files", "sandbox", "syntax", "compiler", "project", "llm", "judge")
 JUDGE_LIBRARIES = ("filelock", "fsspec", "pyarrow", "pycparser", "rapidfuzz")
-# Every file gets this time, so that none stands out as the broken one.
-_TIME = 1_000_000_000
 _SOURCE_SUFFIXES = (".py", ".c", ".h")
 _VERIFIER = "environments/harbor_verifier.py"
 _MAIN = b"from repairforge.environments.harbor_verifier import main\n\nraise SystemExit(main())\n"
@@ -28,7 +27,7 @@ def checkout_archive(files: Mapping[str, str]) -> bytes:
 @functools.lru_cache(maxsize=4096)
 def _compressed_member(name: str, text: str) -> bytes:
     member, content = tarfile.TarInfo(name), text.encode()
-    member.size, member.mtime = len(content), _TIME
+    member.size, member.mtime = len(content), FILE_TIME
     padding = bytes(-len(content) % tarfile.BLOCKSIZE)
     return gzip.compress(member.tobuf() + content + padding, 6, mtime=0)
 
