@@ -12,6 +12,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from ....syntax.languages import language_of_file
+from ....syntax.words import C_LIBRARY_TYPES
 from .hunks import Hunk, Swap, is_name
 
 CHANGES_BEHAVIOUR, BRINGS_NEW = "changes_behaviour", "brings_something_new"
@@ -44,7 +45,7 @@ class Following:
                 self._by_name[name].append(hunk)
         lost = {one for hunk in self._interface for one in hunk.lost if is_name(one)}
         added = {one for hunk in self._interface for one in hunk.added if is_name(one)}
-        self._gone, self._new = lost - added, added - lost
+        self._gone, self._new = lost - added - C_LIBRARY_TYPES, added - lost
         # For each place where users change alike, what they change to, and the first to do so.
         self._examples = defaultdict[object, dict[tuple[str, ...], Hunk]](dict)
         short = [one for one in users if max(len(one.lost), len(one.added)) <= _MOST_TOKENS]
@@ -126,6 +127,8 @@ class Following:
 
     def _successor(self, name: str) -> str | None:
         """The one name that the headers have in its place."""
+        if name in C_LIBRARY_TYPES:
+            return None  # It is still there, so a cast would serve as well.
         swaps = (swap for hunk in self._by_name[name] for swap in hunk.swaps)
         found = {one.added for one in swaps if one.lost == (name,) and len(one.added) == 1}
         if len(found) == 1:
@@ -190,7 +193,8 @@ def _place(swap: Swap) -> object:
 
 def _function_after(swap: Swap) -> str | None:
     """For a change to a return type, or to a qualifier after the parameters."""
-    tokens = [*swap.before, *swap.added, *swap.after]
+    start = max((at + 1 for at, one in enumerate(swap.before) if one in ";{}"), default=0)
+    tokens = [*swap.before[start:], *swap.added, *swap.after]
     pairs = pairwise(tokens)
     return next((one for one, after in pairs if is_name(one) and after in "()"), None)
 

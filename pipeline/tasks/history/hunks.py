@@ -161,7 +161,7 @@ def _paired(
     pairs = ((i, j) for i in old for j in new) if 1 < len(old) * len(new) <= _MOST_PAIRS else ()
     scored = ((fuzz.ratio(was[i].strip(), now[j].strip()), -i, -j) for i, j in pairs)
     for likeness, i, j in sorted(scored, reverse=True):
-        if likeness >= _LEAST_LIKENESS and _shape(was[-i]) == _shape(now[-j]):
+        if likeness >= _LEAST_LIKENESS and (shape := _shape(was[-i])) and shape == _shape(now[-j]):
             yield from _paired(was, now, range(old.start, -i), range(new.start, -j))
             yield range(-i, 1 - i), range(-j, 1 - j)
             yield from _paired(was, now, range(1 - i, old.stop), range(1 - j, new.stop))
@@ -169,11 +169,16 @@ def _paired(
     yield old, new
 
 
-def _shape(line: str) -> tuple[int, int, str]:
-    """Lines of one shape can take each other's place."""
-    code = _TRAILING_COMMENT.sub("", line[:500])
-    end = code[-1:] if code.endswith((";", ",", "{", "\\")) else ""
-    return code.count("(") - code.count(")"), code.count("{") - code.count("}"), end
+def _shape(line: str) -> tuple[int, str] | None:
+    """Lines of one shape can take each other's place. A part of a statement has none.
+
+    A statement may have been wrapped anew, so one of its old lines fits none of its new ones.
+    """
+    code = _TRAILING_COMMENT.sub("", line[:500]).removesuffix("\\").rstrip()
+    is_whole = code.endswith((";", "{", "}", ")")) or code.lstrip().startswith("#")
+    if not is_whole or code.count("(") != code.count(")"):
+        return None
+    return code.count("{") - code.count("}"), code[-1] if code[-1] in ";{" else ""
 
 
 def _code(text: str) -> list[Token]:
