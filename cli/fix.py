@@ -124,7 +124,8 @@ def run(arguments: argparse.Namespace) -> int:
         else:
             _show_repair(file, arguments.encoding)
 
-    is_long = len(arguments.files) >= _FEWEST_FOR_PROGRESS or os.path.isdir(arguments.files[0])
+    is_watched_folder = os.path.isdir(arguments.files[0]) and sys.stderr.isatty()
+    is_long = is_watched_folder or len(arguments.files) >= _FEWEST_FOR_PROGRESS
     with progress_bar("file") as advance:
         files = fix_files(
             arguments.files,

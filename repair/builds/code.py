@@ -17,7 +17,8 @@ from ...perturb.breaks.changes.editing import (
 from ...project.entities import Use
 from ...project.symbols import Declared, is_local
 from ...syntax import Source
-from ...syntax.symbols import Function, Parameter, Variable
+from ...syntax.directives import OPENING
+from ...syntax.symbols import Function, Parameter, Record, Variable
 from .draft import Draft
 from .faults import Fault
 
@@ -60,6 +61,33 @@ def dropped(where: InFile, tokens: range) -> Edit:
     return edit._replace(start=start) if has_comment else edit
 
 
+def erased(where: InFile, tokens: int | range) -> Edit:
+    """Removes tokens, with the space before them."""
+    first = tokens if isinstance(tokens, int) else tokens.start
+    return Edit(where.source.tokens[first - 1].end, where.source.extent(tokens)[1], "", where.path)
+
+
+def line_after(where: InFile, token: int, text: str, *, like: int) -> Edit:
+    """Puts the text on a new line, indented as the line of the token `like`."""
+    indent = indent_at(where.source.code, where.source.tokens[like].start)
+    return put_after(where, token, f"\n{indent}{text}")
+
+
+def methods_of(draft: Draft, record: Declared[Record]) -> list[Declared[Function]]:
+    members = ((one, one.symbol) for one in draft.members(record))
+    return [Declared(at.path, at.source, one) for at, one in members if isinstance(one, Function)]
+
+
+def is_destructor(function: Declared[Function]) -> bool:
+    return function.source.text(function.symbol.index - 1) == "~"
+
+
+def open_conditions(source: Source, offset: int) -> int:
+    """How many `#if`s a place lies in."""
+    names = [one.name for one in source.directives if one.start < offset]
+    return sum(one in OPENING for one in names) - names.count("endif")
+
+
 def below(member: Declared[Function], text: str) -> Edit:
     """Adds a member to a class, after another."""
     source, last = member.source, whole(member.symbol)[-1]
@@ -94,6 +122,10 @@ def parameter_type(source: Source, parameter: Parameter) -> list[str]:
 
 def parameter_name(source: Source, parameter: Parameter) -> str:
     return "" if parameter.index is None else source.text(parameter.index)
+
+
+def parameter_names(function: Declared[Function]) -> list[str]:
+    return [parameter_name(function.source, one) for one in function.symbol.parameter_list]
 
 
 def parameter_types(function: Declared[Function]) -> list[list[str]]:

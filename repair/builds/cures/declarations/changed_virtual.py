@@ -9,7 +9,7 @@ import re
 from .....compiler.kinds import Kind
 from .....project.symbols import Declared
 from .....syntax.symbols import Function, Record
-from ...code import all_declarations, function_at, has_specifier
+from ...code import all_declarations, function_at, has_specifier, methods_of
 from ...faults import Fault, Proposals, Rivals
 from .mismatched_definition import matched
 
@@ -23,21 +23,16 @@ def propose(fault: Fault) -> Proposals:
     if fault.says(_ABOUT_OVERRIDING) and fault.function:
         yield _rivals(fault, [Declared(fault.path, fault.source, fault.function)])
     elif fault.flag == "overloaded-virtual":
-        places = [*fault.noted("by '"), *fault.noted("^ *by")]
+        places = list(fault.noted("by '"))
         yield _rivals(fault, [one for place in places[:1] if (one := function_at(place))])
     elif fault.kind is Kind.ABSTRACT_CLASS:
         pure = [one.symbol.name for place in fault.noted("virtual") if (one := function_at(place))]
         names = re.findall(r"\w+", fault.message.parsed.quoted[-1])
         for record in fault.visible(Record, names[-1]):
             for name in pure:
-                own = (one for one in fault.draft.members(record) if one.symbol.name == name)
                 yield _rivals(
                     fault,
-                    [
-                        Declared(one.path, one.source, one.symbol)
-                        for one in own
-                        if isinstance(one.symbol, Function)
-                    ],
+                    [one for one in methods_of(fault.draft, record) if one.symbol.name == name],
                 )
 
 

@@ -7,10 +7,10 @@ Before: std::unique_ptr<Impl> impl_;     After: the class also declares ~Engine(
 import re
 
 from .....files.edits import Edit
-from .....perturb.breaks.changes.editing import line_end, put_after
+from .....perturb.breaks.changes.editing import line_end
 from .....project.symbols import Declared
 from .....syntax.symbols import Function, Record
-from ...code import below, words
+from ...code import below, erased, is_destructor, words
 from ...faults import Fault, Proposals
 
 
@@ -38,14 +38,11 @@ def propose(fault: Fault) -> Proposals:
 
 
 def _declared(members: list[Declared[Function]], name: str) -> Edit | None:
-    for one in (each for each in members if each.source.text(each.symbol.index - 1) == "~"):
-        source, symbol = one.source, one.symbol
-        if len(symbol.body) == 2:
-            start = put_after(one, symbol.body.start - 1, ";")
-            return start._replace(end=source.tokens[symbol.body[-1]].end)
-        if words(source, symbol.head)[-2:] == ["=", "default"]:
-            return put_after(one, symbol.head[-3], "")._replace(
-                end=source.tokens[symbol.head[-1]].end
-            )
-        return None
-    return below(members[0], f"~{name}();")
+    """A destructor that does nothing moves to the source. One that does more is left."""
+    own = next(filter(is_destructor, members), None)
+    if own is None:
+        return below(members[0], f"~{name}();")
+    if len(own.symbol.body) == 2:
+        return erased(own, own.symbol.body)._replace(text=";")
+    is_defaulted = words(own.source, own.symbol.head)[-2:] == ["=", "default"]
+    return erased(own, own.symbol.head[-2:]) if is_defaulted else None

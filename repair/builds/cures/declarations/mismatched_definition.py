@@ -4,6 +4,8 @@ The header:  int Table::Count(int level) const;
 Before:      int Table::Count(long level) {     After: int Table::Count(int level) const {
 """
 
+from collections.abc import Iterator
+
 from .....compiler.kinds import Kind
 from .....files.edits import Edit
 from .....perturb.breaks.changes.editing import put_after, put_before, removed, replaced
@@ -11,10 +13,12 @@ from .....project.symbols import Declared
 from .....syntax.symbols import Function, Parameter
 from .....syntax.words import SPECIFIERS
 from ...code import (
+    erased,
     function_at,
     has_specifier,
     joined,
     parameter_name,
+    parameter_names,
     parameter_type,
     parameter_types,
     words,
@@ -22,6 +26,7 @@ from ...code import (
 from ...faults import Fault, LinkFault, Proposals, Rivals
 
 _ONLY_WARNED = ("enum-int-mismatch", "array-parameter", "vla-parameter")
+_CLANGS_WORDING = "does not match any|different exception spec|return type of out-of-line"
 _KINDS = (Kind.NO_MATCHING_DECLARATION, Kind.CONFLICTING_TYPES, Kind.CONFLICTING_DECLARATION)
 
 
@@ -37,31 +42,31 @@ def propose(fault: Fault) -> Proposals:
     ]
     declared = [one for one in others if not one.symbol.body and one.symbol.owner == function.owner]
     if fault.kind is Kind.STATIC_AFTER_USE or fault.says("declared 'extern' and later 'static'"):
-        if any(one.path != fault.path for one in declared):
-            yield [removed(fault, at) for at in function.specifiers if fault.text(at) == "static"]
-        else:
-            yield [
-                put_before(one, one.symbol.head.start, "static ")
-                for one in declared
-                if not has_specifier(one, "extern", "static")
-            ]
-    elif fault.flag == "enum-int-mismatch":  # The enum is the more exact.
-        yield from (
-            matched(one, here) for one in declared if "enum" in words(fault.source, function.head)
-        )
+        yield _with_one_linkage(here, declared)
+    elif fault.flag == "enum-int-mismatch":
+        if "enum" in words(fault.source, function.head):  # The enum is the more exact.
+            yield from (matched(one, here) for one in declared)
         yield from (matched(here, one) for one in declared)
-    elif (
-        fault.kind in _KINDS
-        or fault.flag in _ONLY_WARNED
-        or fault.says("does not match any|different exception spec|return type of out-of-line")
-    ):
+    elif fault.kind in _KINDS or fault.flag in _ONLY_WARNED or fault.says(_CLANGS_WORDING):
         defined = [_signature(one) for one in others if one.symbol.body]
-        noted = [one for place in fault.noted("previous") if (one := function_at(place))]
-        free = [one for one in declared if _signature(one) not in defined] or noted
+        noted = list(filter(None, map(function_at, fault.noted("previous"))))
         if function.body:
-            yield Rivals([matched(here, one) for one in free])
-        else:  # A source's own prototype gives way to a header's.
-            yield Rivals([matched(here, one) for one in noted if fault.path in fault.draft.steps])
+            undefined = [one for one in declared if _signature(one) not in defined]
+            yield Rivals([matched(here, one) for one in undefined or noted])
+        elif fault.path in fault.draft.steps:  # A source's own prototype gives way to a header's.
+            yield Rivals([matched(here, one) for one in noted])
+
+
+def _with_one_linkage(static: Declared[Function], declared: list[Declared[Function]]) -> list[Edit]:
+    """It is public if a header offers it, and else its prototypes are static too."""
+    if any(one.path != static.path for one in declared):
+        return [
+            removed(static, at)
+            for at in static.symbol.specifiers
+            if static.source.text(at) == "static"
+        ]
+    bare = (one for one in declared if not has_specifier(one, "extern", "static"))
+    return [put_before(one, one.symbol.head.start, "static ") for one in bare]
 
 
 def propose_at_link(fault: LinkFault) -> Proposals:
@@ -78,79 +83,61 @@ def propose_at_link(fault: LinkFault) -> Proposals:
             yield matched(orphans[0], missing[0])
 
 
-def matched(
-    wrong: Declared[Function], right: Declared[Function], *, with_result: bool = True
-) -> list[Edit]:
+def matched(wrong: Declared[Function], right: Declared[Function]) -> list[Edit]:
     """The edits that give one head the types of another. Its parameters keep their names."""
-    ours, theirs = wrong.symbol.parameter_list, right.symbol.parameter_list
-    if len(ours) != len(theirs):
+    if len(wrong.symbol.parameter_list) != len(right.symbol.parameter_list):
         return _with_their_list(wrong, right)
-    names, their_names = (
-        [parameter_name(one.source, each) for each in one.symbol.parameter_list]
-        for one in (wrong, right)
-    )
-    if names != their_names and sorted(names) == sorted(their_names):
-        names = their_names  # They were reordered.
-    edits = [
-        replaced(wrong, _without_default(old), _declared(right, new, name))
-        for old, new, name in zip(ours, theirs, names, strict=True)
-        if parameter_type(wrong.source, old) != parameter_type(right.source, new)
-        or name != parameter_name(wrong.source, old)
+    return [
+        *_with_their_suffix(wrong, right),
+        *_with_their_types(wrong, right),
+        *_with_their_result(wrong, right),
     ]
+
+
+def _with_their_types(wrong: Declared[Function], right: Declared[Function]) -> Iterator[Edit]:
+    names = parameter_names(wrong)
+    if sorted(names) == sorted(parameter_names(right)):
+        names = parameter_names(right)  # They may have been reordered.
+    pairs = zip(wrong.symbol.parameter_list, right.symbol.parameter_list, names, strict=True)
+    for old, new, name in pairs:
+        is_same = parameter_type(wrong.source, old) == parameter_type(right.source, new)
+        if not is_same or name != parameter_name(wrong.source, old):
+            yield replaced(wrong, _without_default(old), _declared(right, new, name))
+
+
+def _with_their_result(wrong: Declared[Function], right: Declared[Function]) -> Iterator[Edit]:
     was, now = _result(wrong), _result(right)
-    last_words = [
-        [word for word in words(one.source, span) if word != "::"]
-        for one, span in ((wrong, was), (right, now))
-    ]
-    is_same = last_words[0][-len(last_words[1]) :] == last_words[1] and (
-        "const" in last_words[0]
-    ) == ("const" in last_words[1])
-    if (
-        with_result
-        and was
-        and now
-        and not (is_same and (len(was) == len(now) or "::" in words(wrong.source, was)))
-    ):
-        gap = " " * (
-            wrong.source.tokens[was[-1]].end == wrong.source.tokens[was.stop].start
-            and right.source.text(now[-1]) not in "*&"
-        )
-        edits.append(replaced(wrong, was, right.source.written(now) + gap))
-    for word in ("noexcept", "const"):
+    ours, theirs = words(wrong.source, was), words(right.source, now)
+    # Outside its class, `Iterator` is written `Table::Iterator`.
+    is_qualified = "::" in ours and ours[-len(theirs) :] == theirs and ours[:1] != ["const"]
+    if was and now and ours != theirs and not is_qualified:
+        touches_name = wrong.source.extent(was)[1] == wrong.source.tokens[was.stop].start
+        gap = " " if touches_name and theirs[-1] not in "*&" else ""
+        yield replaced(wrong, was, right.source.written(now) + gap)
+
+
+def _with_their_suffix(wrong: Declared[Function], right: Declared[Function]) -> Iterator[Edit]:
+    last = wrong.symbol.parameters[-1]
+    for word in ("const", "noexcept"):
         own = [at for at in _suffix(wrong) if wrong.source.text(at) == word]
-        if word in words(right.source, _suffix(right)):
-            after = [
-                at for at in _suffix(wrong) if wrong.source.text(at) == "const" and word != "const"
-            ]
-            edits[:0] = (
-                []
-                if own
-                else [put_after(wrong, max([wrong.symbol.parameters[-1], *after]), f" {word}")]
-            )
+        if word not in words(right.source, _suffix(right)):
+            yield from (erased(wrong, at) for at in own)
+        elif own:
+            last = own[-1]
         else:
-            edits += (
-                Edit(wrong.source.tokens[at - 1].end, wrong.source.tokens[at].end, "", wrong.path)
-                for at in own
-            )
-    return edits
+            yield put_after(wrong, last, f" {word}")
 
 
 def _with_their_list(wrong: Declared[Function], right: Declared[Function]) -> list[Edit]:
     """If its body already uses each parameter that came, and none that went."""
     listed = right.symbol.parameter_list
-    ours, theirs = (
-        {parameter_name(one.source, each) for each in one.symbol.parameter_list}
-        for one in (wrong, right)
-    )
+    ours, theirs = set(parameter_names(wrong)), set(parameter_names(right))
     used = set(words(wrong.source, wrong.symbol.body))
     if not (wrong.symbol.body and theirs - ours <= used and used.isdisjoint(ours - theirs)):
         return []
     text = ", ".join(right.source.written(_without_default(one)) for one in listed)
-    return [
-        replaced(
-            wrong, wrong.symbol.parameters, f"({text or 'void' * (wrong.source.language == 'c')})"
-        )
-    ]
+    none = "void" if wrong.source.language == "c" else ""
+    return [replaced(wrong, wrong.symbol.parameters, f"({text or none})")]
 
 
 def _signature(function: Declared[Function]) -> tuple[list[list[str]], bool]:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from .....compiler.kinds import Kind
 from .....syntax.symbols import Alias, Function, Record, Variable
-from ...code import has_specifier
+from ...code import has_specifier, words
 from ...faults import Fault, Proposals, Rivals
 from ...includes import including, spelling_of
 
@@ -17,6 +17,9 @@ _INCOMPLETE = (
     r"(?:incomplete|undefined)(?: definition of| element| class| result)? (?:type|typedef|class)"
     r"|storage size of|implicit instantiation of undefined template"
 )
+_NAMES_ONLY_THE_VARIABLE = r"storage size of|field '\w+' has incomplete|initializer but incomplete"
+# An unknown type often reads as a syntax error.
+_MISREAD_TYPE = "expected|underlying type|elaborated-type|explicit type|without previous decl"
 _TYPE_WORDS = frozenset(("struct", "class", "union", "enum", "const", "volatile", "aka"))
 
 
@@ -40,61 +43,63 @@ def wanted_names(fault: Fault) -> Iterator[tuple[str, bool]]:
     if fault.unknown and not fault.is_member:
         yield fault.unknown, False
     elif fault.says(_INCOMPLETE) or fault.kind is Kind.INCOMPLETE_TYPE:
-        said = " ".join(re.findall(r"['‘](.*?)['’]", fault.message.text))
-        names = re.findall(r"\w+", said)
-        if fault.says("storage size of|field '\\w+' has incomplete|has initializer but incomplete"):
-            declared = (one for one in fault.source.outline.variables if one.index == fault.at)
-            names += (fault.text(at) for one in declared for at in one.type)
-        for name in list(names):
-            for alias in fault.visible(Alias, name):
-                names += map(alias.source.text, alias.symbol.meaning)
-        yield from ((one, True) for one in dict.fromkeys(names) if one not in _TYPE_WORDS)
-    elif fault.kind is Kind.EXPECTED or fault.says(
-        "expected|underlying type|elaborated-type|explicit type|without previous declaration"
-    ):
-        # An unknown type often reads as a syntax error.
-        line = fault.source.tokens[fault.at].line if fault.source.tokens else 0
-        near = (
-            at
-            for at in range(max(fault.at - 4, 0), fault.at + 6)
-            if fault.source.cursor.is_name(at)
-        )
-        for at in (at for at in near if fault.source.tokens[at].line == line):
-            name = fault.text(at)
-            is_known = fault.draft.declarations(name, fault.step) or fault.draft.macros(
-                name, fault.step
-            )
-            if not (is_known or at in fault.source.uses or fault.text(at - 1) in (".", "->")):
-                yield name, False
+        yield from ((name, True) for name in _incomplete_types(fault))
+    elif fault.kind is Kind.EXPECTED or fault.says(_MISREAD_TYPE):
+        yield from ((name, False) for name in _strangers(fault))
 
 
-def _homes(fault: Fault, name: str, must_complete: bool) -> Iterator[str]:
-    draft = fault.draft
-    headers = set(draft.headers)
-    for path in (one for one in draft.files_with(name) if one in headers):
-        source, declared = draft.source(path), draft.declared_in(path).get(name, ())
-        if must_complete:
-            gives = any(isinstance(one.symbol, Record) for one in declared)
-        else:
-            gives = any(one.name == name for one in source.macros) or any(
-                not (isinstance(one.symbol, Function | Variable) and one.symbol.owner)
-                for one in declared
-            )
-            gives |= any(
-                source.text(at - 1) == "namespace" and source.text(at + 1) == "{"
-                for at in source.where(name)
-            ) and _opens(fault, path)
-        is_defining = any(
-            not has_specifier(one, "extern", "const", "constexpr", "inline")
-            and not one.symbol.owner
-            for one in draft.find(Variable, name)
-            if one.path == path and path in draft.codebase.included
-        )
-        if gives and not (is_defining and "static" in draft.files[path]):
-            yield path
+def _incomplete_types(fault: Fault) -> list[str]:
+    names = re.findall(r"\w+", " ".join(re.findall(r"['‘](.*?)['’]", fault.message.text)))
+    if fault.says(_NAMES_ONLY_THE_VARIABLE):
+        declared = (one for one in fault.source.outline.variables if one.index == fault.at)
+        names += (fault.text(at) for one in declared for at in one.type)
+    for alias in [one for name in names for one in fault.visible(Alias, name)]:
+        names += words(alias.source, alias.symbol.meaning)
+    return [one for one in dict.fromkeys(names) if one not in _TYPE_WORDS]
 
 
-def _opens(fault: Fault, path: str) -> bool:
-    """Whether the header declares the `b` of the error's `a::b`."""
-    at = fault.name_at
-    return at is not None and fault.text(at + 2) in fault.draft.declared_in(path)
+def _strangers(fault: Fault) -> Iterator[str]:
+    """The names beside the error that nothing in the compile declares."""
+    draft, source = fault.draft, fault.source
+    for at in filter(source.cursor.is_name, range(fault.at - 4, fault.at + 6)):
+        name = fault.text(at)
+        if source.tokens[at].line != source.tokens[fault.at].line or fault.text(at - 1) in (
+            ".",
+            "->",
+        ):
+            continue
+        if not (
+            at in source.uses
+            or draft.declarations(name, fault.step)
+            or draft.macros(name, fault.step)
+        ):
+            yield name
+
+
+def _homes(fault: Fault, name: str, must_complete: bool) -> list[str]:
+    gives = _completes if must_complete else _declares
+    headers = set(fault.draft.headers)
+    return [
+        one for one in fault.draft.files_with(name) if one in headers and gives(fault, one, name)
+    ]
+
+
+def _completes(fault: Fault, path: str, name: str) -> bool:
+    return any(
+        isinstance(one.symbol, Record) for one in fault.draft.declared_in(path).get(name, ())
+    )
+
+
+def _declares(fault: Fault, path: str, name: str) -> bool:
+    source, declared = fault.draft.source(path), fault.draft.declared_in(path)
+    # A header's static variable would be another one in each source that includes it.
+    variables = (one for one in fault.draft.find(Variable, name) if one.path == path)
+    if any(has_specifier(one, "static") and not one.symbol.is_const for one in variables):
+        return False
+    symbols = (one.symbol for one in declared.get(name, ()))
+    if any(not (isinstance(one, Function | Variable) and one.owner) for one in symbols):
+        return True
+    is_namespace = any(source.text(at - 1) == "namespace" for at in source.where(name))
+    if is_namespace and fault.name_at is not None:
+        return fault.text(fault.name_at + 2) in declared  # The `b` of `a::b`.
+    return any(one.name == name for one in source.macros)

@@ -5,29 +5,22 @@ Before: struct Size { Size() = default; int w, h; };     After: struct Size { in
 
 import re
 
-from .....syntax.symbols import Function, Record
-from ...code import dropped, whole, words
+from .....syntax.symbols import Record
+from ...code import dropped, is_destructor, methods_of, whole, words
 from ...faults import Fault, Proposals
+
+_NOT_AN_AGGREGATE = (
+    r"brace-enclosed|no matching constructor|could not convert '\{|designated init"
+    r"|no matching function for call to '(\w+)::\1\("
+)
 
 
 def propose(fault: Fault) -> Proposals:
-    if not fault.says(
-        r"brace-enclosed|no matching constructor|could not convert '\{|designated init"
-    ) and not fault.says(r"no matching function for call to '(\w+)::\1\("):
-        return
-    for name in dict.fromkeys(re.findall(r"\w+", fault.message.text)):
-        for record in fault.visible(Record, name):
-            made = [
-                (one, one.symbol)
-                for one in fault.draft.members(record)
-                if isinstance(one.symbol, Function)
-            ]
-            made = [
-                (one, each)
-                for one, each in made
-                if each.name == name and one.source.text(each.index - 1) != "~"
-            ]
-            if made and all(
-                words(one.source, each.head)[-2:] == ["=", "default"] for one, each in made
-            ):
-                yield [dropped(one, whole(each)) for one, each in made]
+    names = re.findall(r"\w+", fault.message.text) if fault.says(_NOT_AN_AGGREGATE) else []
+    for record in (one for name in dict.fromkeys(names) for one in fault.visible(Record, name)):
+        named = (
+            one for one in methods_of(fault.draft, record) if one.symbol.name == record.symbol.name
+        )
+        made = [one for one in named if not is_destructor(one)]
+        if all(words(one.source, one.symbol.head)[-2:] == ["=", "default"] for one in made):
+            yield [dropped(one, whole(one.symbol)) for one in made]

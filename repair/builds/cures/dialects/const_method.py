@@ -5,9 +5,8 @@ Before: void freeze() const { frozen = true; }     After: void freeze() { frozen
 An assignment operator that sets a const member could never be called, and is deleted.
 """
 
-from .....files.edits import Edit
 from .....project.symbols import Declared
-from ...code import all_declarations, words
+from ...code import all_declarations, erased, words
 from ...faults import Fault, Proposals
 
 _IN_CONST_METHOD = r"in read-only object|within const member function|of read-only location"
@@ -20,23 +19,11 @@ def propose(fault: Fault) -> Proposals:
         return
     if fault.says(_IN_CONST_METHOD) and words(source, function.result) == ["void"]:
         heads = all_declarations(fault.draft, Declared(fault.path, source, function))
-        marks = (
-            (one, at) for one in heads for at in one.symbol.suffix if one.source.text(at) == "const"
+        marks = ((one, at) for one in heads for at in one.symbol.suffix)
+        yield [erased(one, at) for one, at in marks if one.source.text(at) == "const"]
+    elif fault.says(_OF_CONST_MEMBER) and fault.text(function.index + 1) == "=":
+        yield (
+            [erased(fault, function.body)._replace(text=" = delete;")]
+            if function.is_in_class
+            else []
         )
-        yield [
-            Edit(one.source.tokens[at - 1].end, one.source.tokens[at].end, "", one.path)
-            for one, at in marks
-        ]
-    elif (
-        fault.says(_OF_CONST_MEMBER)
-        and function.is_in_class
-        and fault.text(function.index + 1) == "="
-    ):
-        yield [
-            Edit(
-                source.tokens[function.body.start - 1].end,
-                source.tokens[function.body[-1]].end,
-                " = delete;",
-                fault.path,
-            )
-        ]

@@ -8,6 +8,7 @@ from .....compiler.kinds import Kind
 from .....files.edits import Edit
 from .....perturb.breaks.changes.editing import replaced
 from ...faults import Fault, Proposals
+from ...includes import including
 
 _TABLES = {"sys_errlist": "strerror", "sys_siglist": "strsignal", "_sys_siglist": "strsignal"}
 _NAMES = {"pthread_yield": "sched_yield", "mallinfo": "mallinfo2"}
@@ -33,7 +34,9 @@ def propose(fault: Fault) -> Proposals:
             yield [replaced(fault, one, _NAMES[name]) for one in fault.source.where(name)]
         elif name == fault.unknown and fault.text(at + 1) == "[":
             end = fault.source.cursor.partners[at + 1]
-            yield [
+            call = (
                 replaced(fault, range(at, at + 2), f"{_TABLES[name]}("),
                 replaced(fault, end, ")"),
-            ]
+            )
+            yield call
+            yield from ([*edits, *call] for edits in including(fault, "<string.h>"))

@@ -7,9 +7,9 @@ Before: struct Odd : std::unary_function<int, bool> {     After: struct Odd {
 from collections.abc import Iterator
 
 from .....files.edits import Edit
-from .....perturb.breaks.changes.editing import put_after, put_before, replaced
-from ...code import written
-from ...conversions import converted_value
+from .....perturb.breaks.changes.editing import put_after, put_before, removed, replaced
+from ...code import erased
+from ...conversions import converted_value, split_list
 from ...faults import Fault, Proposals
 from ...includes import with_include
 
@@ -27,6 +27,7 @@ _RENAMED = {
     "not2": "not_fn",
 }
 _OTHERS = ("random_shuffle", "uncaught_exception", "result_of", "result_of_t", "bind1st", "bind2nd")
+_HOLE = "std::placeholders::_1"
 _NAMES = (*_BASES, *_RENAMED, *_OTHERS)
 
 
@@ -34,113 +35,71 @@ def propose(fault: Fault) -> Proposals:
     if not fault.is_cpp:
         return
     if fault.says(r"deleted .*unique_ptr"):
-        yield from _moved(fault)
-        return
-    is_gone = fault.unknown in _NAMES or fault.says(
-        "deprecated|expected (template-name|class.name)"
-    )
-    at = fault.near(*_NAMES) if is_gone else None
-    if at is None or fault.draft.declarations(fault.text(at), fault.step):
-        return
+        yield _moved(fault)
+    elif fault.unknown in _NAMES or fault.says("deprecated|expected (template-name|class.name)"):
+        at = fault.near(*_NAMES)
+        if at is not None and not fault.draft.declarations(fault.text(at), fault.step):
+            yield _without_base(fault, at) if fault.text(at) in _BASES else _successor(fault, at)
+
+
+def _successor(fault: Fault, at: int) -> list[Edit]:
     name, cursor = fault.text(at), fault.source.cursor
-    prefix = "std::" * (fault.text(at - 1) == "::")
-    if name in _BASES:
-        yield _without_base(fault, at)
-    elif name in _RENAMED:
-        yield [replaced(one, one.index, _RENAMED[name]) for one in fault.draft.tokens_named(name)]
-    elif name == "uncaught_exception":
-        yield [
-            put_before(fault, at - 2 * bool(prefix), "("),
-            replaced(fault, range(at, at + 3), "uncaught_exceptions() > 0)"),
-        ]
-    elif name == "random_shuffle" and len(items := cursor.items(at + 1)) == 2:
-        # Seeded by `rand`, so that `srand` still decides the order.
-        edits = [
-            replaced(fault, at, "shuffle"),
-            put_after(fault, items[1][-1], ", std::mt19937(std::rand())"),
-        ]
-        absent = (one for one in ("<cstdlib>", "<random>") if one not in fault.source.code)
-        yield [
-            *(with_include(fault.draft, fault.path, one, fault.offset) for one in absent),
-            *edits,
-        ]
-    elif name.startswith("bind") and len(items := cursor.items(at + 1)) == 2:
-        hole = "std::placeholders::_1"
-        put = (
-            put_after(fault, items[1][-1], f", {hole}")
-            if name == "bind1st"
-            else put_before(fault, items[1].start, f"{hole}, ")
-        )
-        yield [replaced(fault, at, "bind"), put]
-    elif (
-        name.startswith("result_of")
-        and fault.text((end := cursor.angles_end(at + 1, surely=True)) - 2) == ")"
-    ):
-        opening = cursor.partners[end - 2]
-        comma = ", " * (opening + 1 < end - 2)
-        yield [
-            replaced(fault, at, name.replace("result_of", "invoke_result")),
-            replaced(fault, opening, comma),
-            replaced(fault, end - 2, ""),
-        ]
+    if name in _RENAMED:
+        return [replaced(one, one.index, _RENAMED[name]) for one in fault.draft.tokens_named(name)]
+    if name == "uncaught_exception":
+        start = at - 2 if fault.text(at - 1) == "::" else at
+        return [replaced(fault, range(start, at + 3), "(std::uncaught_exceptions() > 0)")]
+    if name.startswith("result_of"):  # `result_of<F(A)>` is `invoke_result<F, A>`.
+        closing = cursor.angles_end(at + 1, surely=True) - 2
+        opening, successor = cursor.partners[closing], name.replace("result_of", "invoke_result")
+        comma = ", " if opening + 1 < closing else ""
+        return [replaced(fault, *one) for one in ((at, successor), (opening, comma), (closing, ""))]
+    if len(items := cursor.items(at + 1)) != 2:
+        return []
+    if name == "bind1st":
+        return [replaced(fault, at, "bind"), put_after(fault, items[1][-1], f", {_HOLE}")]
+    if name == "bind2nd":
+        return [replaced(fault, at, "bind"), put_before(fault, items[1].start, f"{_HOLE}, ")]
+    # Seeded by `rand`, so that `srand` still decides the order.
+    seeded = put_after(fault, items[1][-1], ", std::mt19937(std::rand())")
+    absent = (one for one in ("<cstdlib>", "<random>") if one not in fault.source.code)
+    includes = (with_include(fault.draft, fault.path, one, fault.offset) for one in absent)
+    return [*includes, replaced(fault, at, "shuffle"), seeded]
 
 
-def _moved(fault: Fault) -> Iterator[list[Edit]]:
+def _moved(fault: Fault) -> list[Edit]:
     """A copy of an `auto_ptr` was a move. A copy of the author's `unique_ptr` is unclear."""
+    if not any("auto_ptr" in fault.draft.original[one] for one in (fault.path, *fault.step.reads)):
+        return []
     value = converted_value(fault) or range(fault.at, fault.at + 1)
-    if "auto_ptr" in fault.draft.original.get(fault.path, "") or any(
-        "auto_ptr" in fault.draft.original[one] for one in fault.step.reads
-    ):
-        yield [put_before(fault, value.start, "std::move("), put_after(fault, value[-1], ")")]
+    return [put_before(fault, value.start, "std::move("), put_after(fault, value[-1], ")")]
 
 
 def _without_base(fault: Fault, at: int) -> list[Edit]:
-    """The class gets those of the base's typedefs that are used."""
-    source, cursor, name = fault.source, fault.source.cursor, fault.text(at)
+    source = fault.source
     record = next((one for one in source.outline.records if at in one.bases), None)
-    end = cursor.angles_end(at + 1, surely=True)
+    end = source.cursor.angles_end(at + 1, surely=True)
     if record is None or end == at + 1:
         return []
-    start, arguments = at, list[str]()
-    while fault.text(start - 1) not in (":", ","):
-        start -= 1
-    item = at + 2
-    while item < end - 1:
-        stop = next(
-            one
-            for one in range(item, end)
-            if one == end - 1 or (fault.text(one) == "," and _is_outside(fault, item, one))
-        )
-        arguments.append(
-            written(source, range(item, stop))
-            + ">" * (stop == end - 1 and fault.text(stop) == ">>")
-        )
-        item = stop + 1
-    if name == "iterator":
-        arguments += ["std::ptrdiff_t", f"{arguments[1]} *", f"{arguments[1]} &"][
-            len(arguments) - 2 :
-        ]
-    used = [
-        (alias, one)
-        for alias, one in zip(_BASES[name], arguments, strict=False)
-        if name == "iterator" or fault.draft.files_with(alias)
+    start = max(one for one in range(record.bases.start, at + 1) if fault.text(one - 1) in ":,")
+    has_more = fault.text(end) == ","
+    edits = [
+        removed(fault, range(start, end + 1)) if has_more else erased(fault, range(start - 1, end))
     ]
-    is_first_of_several = fault.text(end) == ","
-    span = (
-        (source.tokens[start].start, source.tokens[end + 1].start)
-        if is_first_of_several
-        else (source.tokens[start - 2].end, source.tokens[end - 1].end)
-    )
-    aliases = "".join(f"\n    using {alias} = {one};" for alias, one in used)
-    is_class = fault.text(record.keyword) == "class" and used
-    reopened = "\nprivate:" * (fault.text(record.body.start + 2) != ":")
-    opening = f"\npublic:{aliases}{reopened}" if is_class else aliases
-    return [
-        Edit(*span, "", fault.path),
-        *[put_after(fault, record.body.start, opening)] * bool(opening),
-    ]
+    arguments = split_list(source.written(range(at + 1, end))[1:-1])
+    if aliases := "".join(_aliases(fault, fault.text(at), arguments)):
+        if fault.text(record.keyword) == "class":
+            has_label = fault.text(record.body.start + 2) == ":"
+            aliases = f"\npublic:{aliases}" + ("" if has_label else "\nprivate:")
+        edits.append(put_after(fault, record.body.start, aliases))
+    return edits
 
 
-def _is_outside(fault: Fault, start: int, at: int) -> bool:
-    before = "".join(map(fault.text, range(start, at)))
-    return before.count("<") + before.count("(") == before.count(">") + before.count(")")
+def _aliases(fault: Fault, base: str, arguments: list[str]) -> Iterator[str]:
+    """Those of the base's typedefs that are used. The library uses all of an iterator's."""
+    if base == "iterator":
+        defaults = ["", "", "std::ptrdiff_t", f"{arguments[1]} *", f"{arguments[1]} &"]
+        arguments = arguments + defaults[len(arguments) :]
+    for alias, type_ in zip(_BASES[base], arguments, strict=False):
+        if base == "iterator" or fault.draft.files_with(alias):
+            yield f"\n    using {alias} = {type_};"

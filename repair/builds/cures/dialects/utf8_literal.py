@@ -5,7 +5,7 @@ Before: const char *mark = u8"é";     After: const char *mark = "é";
 gcc and clang write plain literals as UTF-8 too.
 """
 
-from .....perturb.breaks.changes.editing import put_after, replaced
+from .....perturb.breaks.changes.editing import replaced
 from ...faults import Fault, Proposals
 
 
@@ -20,8 +20,5 @@ def propose(fault: Fault) -> Proposals:
     ]
     for some in ([at for at in literals if at in fault.statement], literals):
         yield [replaced(fault, at, fault.source.written(range(at, at + 1))[2:]) for at in some]
-    if (at := fault.near("u8string", "generic_u8string")) is not None and fault.text(at - 1) in (
-        ".",
-        "->",
-    ):
-        yield [replaced(fault, at, fault.text(at).replace("u8", "")), put_after(fault, at, "")]
+    if (call := fault.near("u8string", "generic_u8string")) and fault.text(call + 1) == "(":
+        yield [replaced(fault, call, fault.text(call).replace("u8", ""))]

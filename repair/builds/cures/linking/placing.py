@@ -6,6 +6,7 @@ from .....files.edits import Edit
 from .....perturb.breaks.changes.editing import line_start
 from .....project.symbols import Declared
 from .....syntax.symbols import Symbol
+from ...code import open_conditions
 from ...draft import Draft
 from ...faults import LinkFault
 from ...includes import above_comment
@@ -44,12 +45,11 @@ def defined_in(draft: Draft, path: str, declared: Declared[Symbol], definition: 
         functions = [one for one in functions if one.owner == symbol.owner]
     for function in functions:
         at = line_start(source.code, source.tokens[function.head.start].start)
-        names = [one.name for one in source.directives if one.start < at]
-        is_unconditional = sum(one.startswith("if") for one in names) == names.count("endif")
+
         is_declared = not any(one.start > at for one in source.includes) and (
             path != declared.path or function.index > symbol.index
         )
-        if is_unconditional and is_declared:
+        if is_declared and not open_conditions(source, at):
             at = above_comment(source.code, at)
             return Edit(at, at, f"{definition}\n\n", path)
     if symbol.namespace:
