@@ -190,3 +190,18 @@ def test_both_kinds_share_a_set_and_a_stopped_run_goes_on(made, cli, tmp_path, m
     assert [task.origin for task in tasks] == ["replayed", "synthetic", "synthetic"]
     assert tasks[0] == made.of["parameter"][0]
     assert "3 of 3 labels are true" in cli("audit", tmp_path / "out").out
+
+
+def test_a_link_break_in_files_saved_on_windows_with_a_submodule(cli, tmp_path):
+    repo = Repo(tmp_path / "boxes")
+    helper = "\ufeff/* One */\r\nint one(void) { return 1; }\r\n"
+    repo.commit("Add", {"box.h": helper + (repo.folder / "box.h").read_text()})
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},lib")
+    repo.commit("Tidy", {"box.h": {"int one": "static inline int one"}})
+    result = cli("tasks", repo.folder, "--out", tmp_path / "out", *FROM_HISTORY)
+    assert "lib is a submodule" in result.err
+    (task,) = StoredTasks(tmp_path / "out").tasks()
+    assert (task.origin, task.error_path, task.first_source) == ("real", None, "box.c")
+    assert "multiple definition" in task.error_message
+    assert len(changed_lines(task.fix_patch)) == 2
+    assert "1 of 1 labels are true" in cli("audit", tmp_path / "out").out
