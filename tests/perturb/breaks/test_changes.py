@@ -1,6 +1,7 @@
 """Each module whose break spans files, with the real compiler, on two model-written projects."""
 
 import re
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from random import Random
@@ -115,7 +116,8 @@ def shows(example, files, found):
 
 def test_every_module_has_an_example():
     spanning = {name for name, one in break_modules().items() if not issubclass(one, LocalModule)}
-    assert spanning - {"copied_definition", "missing_override"} == {name for name, _ in EXAMPLES}
+    apart = {"copied_definition", "dropped_wrapper", "missing_override"}
+    assert spanning - apart == {name for name, _ in EXAMPLES}
 
 
 @pytest.mark.parametrize(("name", "language"), EXAMPLES)
@@ -202,6 +204,17 @@ def test_a_definition_may_miss_a_change_that_reached_its_callers(language, proje
     scene, found = next(one for one in chain(*offered) if len(one[1].before) > 1)
     assert Labeller(scene, builder, []).check("mismatched_definition", found).failure
     assert not builder.build(edit_files(symbols.codebase.files, chain(found.before, *found.sites)))
+
+
+def test_a_dropped_wrapper_has_the_projects_prefix_and_once_built(compiler):
+    codebase = replace(codebase_of("c"), name="libqueue")
+    files = codebase.files
+    files["queue.c"] += '#include <stdlib.h>\nchar *queue_home(void) { return getenv("HOME"); }\n'
+    builder = Builder(codebase, compiler)
+    [(scene, found)] = breaks_of("dropped_wrapper", Symbols(codebase), "c")
+    assert "queue_getenv" in Labeller(scene, builder, []).check("", found).failure.message
+    assert [one.text for one in found.before] == ["\n#define queue_getenv getenv\n"]
+    assert not builder.build(edit_files(files, chain(found.before, *found.sites)))
 
 
 def test_a_rename_reaches_comments_and_leaves_users_in_several_files(projects):
