@@ -1,6 +1,7 @@
 """How a file is built, for a command that is given the file and not its project."""
 
 import os
+import platform
 import re
 import shutil
 from collections.abc import Iterator
@@ -24,7 +25,10 @@ from .surroundings import Surroundings
 
 _USUAL_BUILD_FOLDERS = ("", "build", "builddir")
 # `gcc`, `clang++-18` or `cc`: a compiler for this machine, and not a cross compiler.
-_NATIVE_COMPILER = re.compile(r"(gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(-[\d.]+)?")
+_NATIVE_COMPILER = re.compile(
+    rf"(?:{platform.machine()}-(?:\w+-)?linux-(?:gnu-)?)?"
+    r"(gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(-[\d.]+)?"
+)
 _MOST_DATABASES, _MOST_DIALECTS = 20, 3
 # A file with its commands, and the folders that they may read.
 Entry = tuple[SourceFile, tuple[str, ...]]

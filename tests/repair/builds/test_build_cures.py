@@ -10,13 +10,13 @@ import pytest
 BENCHMARK = SimpleNamespace(
     **runpy.run_path(str(Path(__file__).parents[3] / "benchmarks" / "builds" / "cases.py"))
 )
-# The benchmark runs these too. Here they would cost more than all the others together.
+# The benchmark runs all the cases. To stay quick, this runs every other one without these headers.
 SLOW_HEADERS = ("<memory>", "<set>", "<functional>", "<string>", "<tuple>", "<vector>", "<math.h>")
 CASES = [
     case
     for case in BENCHMARK.read_cases()
     if not any(header in text for header in SLOW_HEADERS for text in case.files.values())
-]
+][::2]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
