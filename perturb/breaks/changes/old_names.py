@@ -99,16 +99,15 @@ def _reworded(name: str, role: str) -> Iterator[str]:
 
 
 def _shortened(symbols: Symbols, name: str) -> Iterator[str]:
-    """With a word lost. Not the first, the prefix or the verb; nor one that sets it apart."""
+    """With a word lost that says little: a plain last one, or the group in a constant's name."""
     words = list(_WORD.finditer(name))
     full = [one for one in words if one[0].lower() not in _SMALL_WORDS and len(one[0]) > 1]
     for before, word in pairwise(words) if len(full) > 2 else ():
-        if (
-            word in full
-            and not name[word.end() :][:1].isdigit()
-            and (word is not words[-1] or (before in full and word[0].lower() in _ENDINGS))
-        ):
-            start, end = name[: word.start()], name[word.end() :]
+        is_ending = word is words[-1] and before in full and word[0].lower() in _ENDINGS
+        is_group = name.isupper() and word is words[1] and word in full
+        start, end = name[: word.start()], name[word.end() :]
+        if (is_ending or is_group) and not end[:1].isdigit():
+            # Not if it alone sets the name apart from another.
             alike = (one for one in symbols.words if one.startswith(start) and one.endswith(end))
             if all(one.startswith(name) for one in alike):
                 yield name[: before.end()] + end

@@ -6,6 +6,7 @@ left behind:    queue.c still has   void job_destroy(job *one) {...}
 
 from collections.abc import Iterator
 from pathlib import PurePosixPath
+from posixpath import dirname
 from random import Random
 
 from ....files.edits import Edit
@@ -68,10 +69,12 @@ def _with_comment(moved: Declared[Function], whole: range) -> Edit | None:
 
 def _belongs(function: Function, code: Bodies) -> bool:
     """Whether it may once have been in this source, which calls it or is about the same thing."""
-    if function.name in code.layout.places:
-        return True
+    if any(one.name == "main" for one in code.source.outline.functions):
+        return False
+    if function.owner:
+        return any(one.owner == function.owner for one in code.functions)
     alike = sum(_subject(one.name) == _subject(function.name) for one in code.functions)
-    return not function.owner and 2 * alike > len(code.functions)
+    return function.name in code.layout.places or 2 * alike > len(code.functions)
 
 
 def _subject(name: str) -> list[str]:
@@ -80,7 +83,7 @@ def _subject(name: str) -> list[str]:
 
 
 def _neighbours(scene: Scene, rng: Random) -> list[Scene]:
-    """The sources that are linked with this one. To read one is slow, so only a few."""
+    """The sources in its folder that are linked with it. To read one is slow, so only a few."""
     codebase, read = scene.symbols.codebase, {PurePosixPath(one).stem for one in scene.step.reads}
     linked = {
         path for link in codebase.links if scene.path in link.sources for path in link.sources
@@ -89,7 +92,7 @@ def _neighbours(scene: Scene, rng: Random) -> list[Scene]:
         one
         for one in codebase.steps
         if one.source in linked and one.source in codebase.own and one.source != scene.path
-        if one.language == scene.step.language
+        if one.language == scene.step.language and dirname(one.source) == dirname(scene.path)
     )
     # Those whose own header it reads come first.
     near = sorted(shuffled(steps, rng), key=lambda one: PurePosixPath(one.source).stem not in read)

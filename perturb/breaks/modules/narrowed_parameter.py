@@ -5,7 +5,7 @@ flush_buffer(&conn->output);      ->      flush_buffer(conn);
 
 from random import Random
 
-from ....project.entities import Entity, Use
+from ....project.entities import Entity, Use, entities_of
 from ....syntax.style import Style
 from ....syntax.symbols import Variable
 from ..changes.calls import WRONG_TYPE, Calls, ParameterChange, calls_of, sort_of, words
@@ -21,7 +21,7 @@ class NarrowedParameter(ParameterChange):
     def change(self, scene: Scene, entity: Entity, rng: Random) -> Change | None:
         calls = calls_of(entity)
         for number in shuffled(range(len(calls.parameters)), rng) if calls else ():
-            if calls and (found := _widened(calls, number)):
+            if calls and (found := _widened(calls, number)) and _sees_fields(scene, calls, number):
                 return found
         return None
 
@@ -69,6 +69,22 @@ def _widened(calls: Calls, number: int) -> Change | None:
         },
         expects=WRONG_TYPE,
         warning="int-conversion" if is_number else "incompatible-pointer-types",
+    )
+
+
+def _sees_fields(scene: Scene, calls: Calls, number: int) -> bool:
+    """Whether the function could have reached the field. The struct may be opaque to it."""
+    use, arguments = next(iter(calls.arguments.items()))
+    meanings, home = entities_of(scene.symbols).meanings, calls.definition.path
+    seen = {
+        home,
+        *(path for one in scene.symbols.codebase.steps if one.source == home for path in one.reads),
+    }
+    places = (at for at in arguments[number] if use.source.text(at - 1) in (".", "->"))
+    fields = (meanings.of(use.path, at) for at in places)
+    return all(
+        not isinstance(one, str) and one.path in seen and one.symbol.access == "public"
+        for one in fields
     )
 
 

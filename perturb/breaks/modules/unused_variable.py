@@ -4,7 +4,7 @@
                                         size_t length = buffer->length;
     queue_submit(queue, job);   ->      int result = queue_submit(queue, job);
 
-The leftover is a declaration from another function of the file, so it is in the authors' style.
+The leftover is a declaration from a function just above, so it is in the authors' style.
 """
 
 from collections.abc import Iterator
@@ -19,6 +19,8 @@ from ..order import shuffled
 
 # In a shorter function, nobody would have had a use for another local.
 _FEWEST_TOKENS = 80
+# A function further away is about something else.
+_FARTHEST_LINES = 80
 
 
 class UnusedVariable(LocalModule):
@@ -64,10 +66,9 @@ def _fits(code: Bodies, variable: Variable, function: Function) -> bool:
     """Whether the declaration would compile in another function."""
     home = code.inside[variable.index]
     is_beside = (home.owner, home.namespace) == (function.owner, function.namespace)
-    if (
-        home.index > function.index
-        or not is_beside
-        or not code.is_new_name(variable.name, function)
+    lines = code.source.tokens[function.index].line - code.source.tokens[variable.index].line
+    if not (
+        0 < lines <= _FARTHEST_LINES and is_beside and code.is_new_name(variable.name, function)
     ):
         return False
     used = [code.layout.variable_uses.get(one) for one in variable.value]

@@ -71,6 +71,7 @@ int fill(text_buf *target, const char *text, size_t len)
 
     memset(target, 0, sizeof(*target));
     buf = *target;
+    buf.len += 1;
     for (size_t i = 0; i < len; i++) {
         buf_append(&buf, first, len);
     }
