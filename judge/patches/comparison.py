@@ -4,7 +4,7 @@ Each file that differs is compared with the true one as a row's repair is, in th
 Then each source that those files reach is compiled with its own flags, in the patched project.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from ..equivalence.versions import DiffersError, Versions
 from ..object_code import ObjectCode
 from ..reading import read_program
 from .cures import with_one_cure
+from .further_users import without_further_users
 from .placing import may_differ_in_placing, require_fair_includes, with_true_placing
 from .projects import BrokenProject
 from .undoing import require_no_old_name
@@ -59,16 +60,17 @@ class Comparison:
                 raise DiffersError(f"leaves no program in {path}: {why}")
             if path not in self.rewritten:
                 self._require_comments(path, text, self._codebase.files[path])
+        rewritten = dict(self._less_further_users())
         moved = {
             path: text
-            for path, text in self.rewritten.items()
+            for path, text in rewritten.items()
             if may_differ_in_placing(text, self._codebase.files[path], self._reader(path).language)
         }
         require_fair_includes(self._task, moved)
         placed = {
             path: with_true_placing(moved[path], self._codebase.files[path]) for path in moved
         }
-        files = {path: self._prepared(path, one) for path, one in (self.rewritten | placed).items()}
+        files = {path: self._prepared(path, one) for path, one in (rewritten | placed).items()}
         for path, file in files.items():
             if file.repaired != file.fixed:
                 self._require_same_meaning(path, file)
@@ -82,6 +84,14 @@ class Comparison:
                 self._require_no_effect(step, compared)
         if self._is_relinked:  # Else the same symbols link as the true ones do.
             self.require_build()
+
+    def _less_further_users(self) -> Iterator[tuple[str, str]]:
+        for path, text in self.rewritten.items():
+            rest, true = without_further_users(self._task, path, text), self._codebase.files[path]
+            if self._reached([path]) or not has_same_tokens(rest, true):
+                yield path, rest
+            else:
+                self._require_comments(path, rest, true)
 
     def require_build(self) -> None:
         self._shop.require_link(self._differing, [self._assembly(step) for step in self._steps])

@@ -460,3 +460,28 @@ def test_a_mangled_patch_always_gets_a_verdict(judge):
         text = text[:at] + rng.choice(pieces) + text[at + rng.choice([0, 3, 40]) :]
         verdict = judge.judge_files(task, files | {path: text}, ["equivalent"])
         assert verdict.equivalent == (verdict.reason is None)
+
+
+def test_users_that_the_author_missed_may_be_mended_alike_and_in_no_other_way(judge):
+    files = {
+        "a.h": "int fresh(int);\nint other(int);\nstruct s { int stale, fresh; };\n",
+        "a.c": '#include "a.h"\nint f(void) { return fresh(1); }\n',
+        "b.c": '#include "a.h"\n#ifdef BIG\nint g(void) { return stale(2); }\n#endif\n'
+        "int h(struct s *p) { return p->stale; }\n",
+        "win.h": "#define W stale(3)\n",
+    }
+    project = project_of("c", files, {"a.c": ("a.h",), "b.c": ("a.h",)})
+    project.codebase.links = []
+    task = task_of(project, ("a.c", "fresh", "stale"), before=[("a.h", "int fresh(", "int stale(")])
+    further = {
+        ("b.c", "stale(2)", "fresh(2)"): True,
+        ("win.h", "stale", "fresh"): True,
+        ("b.c", "stale(2)", "other(2)"): False,
+        ("b.c", "stale(2)", "fresh(4)"): False,
+        ("win.h", "stale", "other"): False,
+        ("b.c", "p->stale", "p->fresh"): False,
+    }
+    for edit, is_right in further.items():
+        verdict = judge.judge(task, patch_of(task, ("a.c", "stale", "fresh"), edit))
+        assert verdict.equivalent is is_right, (edit, verdict)
+    assert not judge.judge(task, patch_of(task, ("b.c", "stale(2)", "fresh(2)"))).equivalent
