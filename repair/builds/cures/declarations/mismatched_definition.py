@@ -50,11 +50,28 @@ def propose(fault: Fault) -> Proposals:
     elif fault.kind in _KINDS or fault.flag in _ONLY_WARNED or fault.says(_CLANGS_WORDING):
         defined = [_signature(one) for one in others if one.symbol.body]
         noted = list(filter(None, map(function_at, fault.noted("previous"))))
-        if function.body:
-            undefined = [one for one in declared if _signature(one) not in defined]
+        undefined = [one for one in declared if _signature(one) not in defined]
+        if function.body and _is_fresh(fault, here):
+            stale = (one for one in undefined or noted if not _is_fresh(fault, one))
+            yield Rivals([matched(one, here) for one in stale])
+        elif function.body:
             yield Rivals([matched(here, one) for one in undefined or noted])
         elif fault.path in fault.draft.steps:  # A source's own prototype gives way to a header's.
             yield Rivals([matched(here, one) for one in noted])
+
+
+def _is_fresh(fault: Fault, function: Declared[Function]) -> bool:
+    """Whether the latest change to the function wrote this head, which is then the one to keep."""
+    head = function.source.written(function.symbol.head)
+    for change in fault.history.touching(function.symbol.name):
+        own = (
+            one for one in change if one.path == function.path and function.symbol.name in one.old
+        )
+        if any(one.new.count(head) > one.old.count(head) for one in own):
+            return True
+        if any(list(one.edited_lines(function.symbol.name)) for one in change):
+            break
+    return False
 
 
 def _with_one_linkage(static: Declared[Function], declared: list[Declared[Function]]) -> list[Edit]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from .....files.edits import Edit
 from .....perturb.breaks.changes.editing import put_after, put_before, removed, replaced
+from .....project.entities import Use
 from ...code import erased
 from ...conversions import converted_value, split_list
 from ...faults import Fault, Proposals
@@ -45,7 +46,10 @@ def propose(fault: Fault) -> Proposals:
 def _successor(fault: Fault, at: int) -> list[Edit]:
     name, cursor = fault.text(at), fault.source.cursor
     if name in _RENAMED:
-        return [replaced(one, one.index, _RENAMED[name]) for one in fault.draft.tokens_named(name)]
+        # They nest, as in `not1(ptr_fun(f))`, so they all go at once.
+        old = [one for one in _RENAMED if not fault.draft.declarations(one)]
+        uses = ((use, _RENAMED[one]) for one in old for use in fault.draft.tokens_named(one))
+        return [_renamed(use, new) for use, new in uses]
     if name == "uncaught_exception":
         start = at - 2 if fault.text(at - 1) == "::" else at
         return [replaced(fault, range(start, at + 3), "(std::uncaught_exceptions() > 0)")]
@@ -65,6 +69,17 @@ def _successor(fault: Fault, at: int) -> list[Edit]:
     absent = (one for one in ("<cstdlib>", "<random>") if one not in fault.source.code)
     includes = (with_include(fault.draft, fault.path, one, fault.offset) for one in absent)
     return [*includes, replaced(fault, at, "shuffle"), seeded]
+
+
+def _renamed(use: Use, name: str) -> Edit:
+    """`ptr_fun<A, R>` chose among overloads, as a cast to `R (*)(A)` does."""
+    text, at = use.source.text, use.index
+    end = use.source.cursor.angles_end(at + 1, surely=True)
+    if text(at) != "ptr_fun" or end == at + 1:
+        return replaced(use, at, name)
+    *parameters, result = split_list(use.source.written(range(at + 1, end))[1:-1])
+    start = at - 2 if text(at - 1) == "::" else at
+    return replaced(use, range(start, end), f"static_cast<{result} (*)({', '.join(parameters)})>")
 
 
 def _moved(fault: Fault) -> list[Edit]:

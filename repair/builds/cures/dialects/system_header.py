@@ -13,7 +13,7 @@ from .....compiler.kinds import Kind
 from .....files.edits import Edit
 from ...code import calls_around, open_conditions
 from ...faults import Fault, Proposals
-from ...includes import at_top, including
+from ...includes import at_top, including, spelling_of
 from ...renaming import qualifier
 from ...system_names import CPP_NAMES, headers_of, libc_headers_with
 from ..declarations.own_header import wanted_names
@@ -22,6 +22,7 @@ _SUGGESTED = r"(?:defined in header|include(?: the header)?) '?<([\w./]+)>"
 _IN_STRICT_C = ("_POSIX_C_SOURCE 200809L", "_DEFAULT_SOURCE", "_XOPEN_SOURCE 700", "_GNU_SOURCE")
 # Here `_XOPEN_SOURCE` alone would hide what the dialect shows.
 _IN_GNU_C = ("_GNU_SOURCE", "_XOPEN_SOURCE 700\n#define _DEFAULT_SOURCE")
+_FEATURE_MACRO = re.compile(r"#\s*define\s+_(POSIX_C|XOPEN|GNU|DEFAULT)_SOURCE")
 _FROM_C = re.compile(r"c(std\w+|string|assert|math|ctype|errno|limits|time|float|inttypes|signal)")
 _NO_OVERLOAD_FITS = (Kind.NO_MATCHING_CALL, Kind.BAD_CONVERSION, Kind.TOO_MANY_ARGUMENTS)
 # `_GNU_SOURCE` gives these another meaning.
@@ -87,6 +88,12 @@ def _in_style(fault: Fault, header: str) -> str:
 def _feature_macros(fault: Fault) -> Iterator[Edit]:
     """In the source, since they must come before every include."""
     source, code = fault.step.source, fault.draft.files[fault.step.source]
+    own = (one for one in fault.draft.headers if one in fault.draft.own)
+    # A project may have a header that defines them for all its sources.
+    choosing = (one for one in own if _FEATURE_MACRO.search(fault.draft.files[one]))
+    unread = (one for one in choosing if one not in fault.step.reads)
+    spellings = (spelling_of(one, fault.draft, source, fault.step) for one in unread)
+    yield from (at_top(fault.draft, source, f"#include {one}\n") for one in spellings if one)
     dialect = [one for one in fault.step.flags if one.startswith("-std=")][-1:]
     for macro in _IN_STRICT_C if dialect and "gnu" not in dialect[0] else _IN_GNU_C:
         is_risky = macro == "_GNU_SOURCE" and _CHANGED_BY_GNU.search(code)

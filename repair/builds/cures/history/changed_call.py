@@ -3,6 +3,7 @@
 The change:  - int scale(int n) { return n * 10; }   + int scale(int n, int by) { return n * by; }
 Before:      scale(2)                                After: scale(2, 10)
 
+If the old function lives on under another name, the call takes that name instead.
 A new or retyped argument is written as all the calls that the change updated have it.
 """
 
@@ -47,9 +48,27 @@ def propose(fault: Fault) -> Proposals:
         for name in _names_called(fault, opening):
             for change in fault.history.touching(name):
                 if pairs := list(_changed_signatures(fault, change, name)):
+                    if heirs := _heirs(fault, change, name, [old for old, _ in pairs]):
+                        yield Rivals([[replaced(fault, opening - 1, one)] for one in heirs])
+                        break
                     readings = (_rewritten(fault, opening, change, name, *pair) for pair in pairs)
                     yield Rivals(list(filter(None, readings)))
                     break
+
+
+def _heirs(
+    fault: Fault, change: Sequence[Revision], name: str, olds: Sequence[_Signature]
+) -> list[str]:
+    """New functions that took its place in other calls, or that have its old parameters."""
+    found = {one for one in successors(fault.history, name) if one.isidentifier()}
+    lists = {(one.names, one.types) for one in olds if one.names}
+    for revision in change:
+        source = read_source(revision.new, fault.step.language)
+        for fresh in {one.name for one in source.outline.functions if one.name not in revision.old}:
+            is_alike = fresh.startswith(name) or name.startswith(fresh)
+            if is_alike and any(one[:2] in lists for one in _signatures(source, fresh)):
+                found.add(fresh)
+    return sorted(one for one in found if fault.draft.files_with(one, fault.step))
 
 
 def _names_called(fault: Fault, opening: int) -> list[str]:

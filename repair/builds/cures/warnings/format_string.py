@@ -17,7 +17,14 @@ _LENGTHS = {"size_t": "z", "ssize_t": "z", "ptrdiff_t": "t", "intmax_t": "j", "u
 
 def propose(fault: Fault) -> Proposals:
     if fault.flag == "format-security":
-        for opening in calls_around(fault.source, fault.at):
+        # gcc's column is that of the statement, or even of the line.
+        tokens = fault.source.tokens
+        on_line = (at for at in fault.source.where("(") if tokens[at].line == tokens[fault.at].line)
+        calls = (at for at in on_line if fault.source.cursor.is_name(at - 1))
+        heads = {one.parameters.start for one in fault.source.outline.functions}
+        for opening in dict.fromkeys((*calls_around(fault.source, fault.at), *calls)):
+            if opening in heads:
+                continue
             yield [
                 put_before(fault, item.start, '"%s", ')
                 for item in fault.source.cursor.items(opening)[-1:]
