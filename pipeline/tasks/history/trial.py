@@ -93,7 +93,7 @@ class Trial:
         return self._remembered("log", step, changed, lambda: self._builder.compile(built, changed))
 
     def link_failure(self, changed: Changed) -> Failure | None:
-        return self._linked.link(changed)
+        return self._linked.link(changed) if self._compiled.steps else None
 
     def codebase(self, found: Sequence[Found]) -> Codebase:
         codebase, inactive = self._with_links(found), {}

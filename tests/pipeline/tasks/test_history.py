@@ -198,6 +198,7 @@ def test_a_link_break_in_files_saved_on_windows_with_a_submodule(cli, tmp_path):
     repo.commit("Add", {"box.h": helper + (repo.folder / "box.h").read_text()})
     repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},lib")
     repo.commit("Tidy", {"box.h": {"int one": "static inline int one"}})
+    repo.commit("Break every source", {"box.h": {"int h;": "int h h;"}})
     result = cli("tasks", repo.folder, "--out", tmp_path / "out", *FROM_HISTORY)
     assert "lib is a submodule" in result.err
     (task,) = StoredTasks(tmp_path / "out").tasks()
