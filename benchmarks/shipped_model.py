@@ -15,7 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from repairforge.pipeline.build.pairs import corpus_from_pairs
+from repairforge.pipeline.stages.run_pairs import corpus_from_pairs
 from repairforge.repair import FixOptions, fix_programs, judge_repairs
 from repairforge.repair.synthesis.corpus.writing import translator_corpus
 from repairforge.repair.synthesis.inputs.spoc import read_spoc

@@ -68,11 +68,12 @@ def test_two_processes_share_a_run(small_corpus, tmp_path):
 def test_finetune_takes_real_pairs(cli, short_run, write_jsonl, tmp_path):
     fixed = "int main() {{\n  int a = {};\n  return a;\n}}\n".format
     pairs = [{"code": fixed(n).replace(";", ""), "fixed": fixed(n)} for n in range(8)]
-    pairs += [{"code": fixed(9), "fixed": "oops"}, {"code": "int main( {}"}]
+    pairs += [{"code": fixed(9), "fixed": "int oops = ;"}, {"code": "int main( {}"}]
     file = write_jsonl(tmp_path / "pairs.jsonl", [pair | {"language": "c"} for pair in pairs])
     done = cli("finetune", short_run, file, "--out", tmp_path / "run", "--steps", 2)
     assert done.status == 0, done.err
-    assert "8 kept, 1 fix_does_not_compile, 1 no_fix" in done.err
+    for fate in ("8 kept", "1 fix_does_not_compile", "1 no_fix"):
+        assert fate in done.err
     old, new = (
         json.loads((run / "config.json").read_text()) for run in (short_run, tmp_path / "run")
     )

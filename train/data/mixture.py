@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ...compiler import Toolchain
 from ...files.corpus import Corpus
 from ...files.folder import Folder
-from ...pipeline.build.pairs import corpus_from_pairs
+from ...pipeline.stages.run_pairs import corpus_from_pairs
 from ...schemas import RepairforgeError, content_hash
 from ..encoding.arrays import Arrays, collate
 from ..encoding.examples import Codec
