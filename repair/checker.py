@@ -1,6 +1,7 @@
 """The first thing that keeps a program from compiling and linking."""
 
 import math
+import re
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -36,6 +37,9 @@ _EFFORT_OF_NEW_HEADERS, _SIZE_OF_ONE_CHECK = {"c": 0, "cpp": 10}, 5_000
 # gcc gives no column in a line that is longer.
 _LONGEST_PLACED_LINE = 4000
 _SECONDS_PER_TEST = 2
+# What the linker sees of assembly: each symbol, with `:` where it is defined, and the data's size.
+_LINKED_PART = re.compile(rb"(?<!\n\t)(?<![\w.%])[A-Za-z_][\w.$]*:?|\.(?:zero|comm|globl|weak)\s.*")
+_INLINE_ASSEMBLY = b"APP\n"
 _UNDEFINED = (Kind.UNDECLARED_FUNCTION, Kind.UNDEFINED_REFERENCE)
 
 
@@ -63,6 +67,7 @@ class Checker:
         self._warning_unit, self._deadline = self.unit, math.inf
         self._checks: Counter[int] = Counter()
         self._own_headers: set[int] = set()
+        self._linked: set[frozenset[bytes]] = set()
         self._is_stopped, self.effort = False, 0
 
     def __enter__(self) -> Self:
@@ -91,7 +96,7 @@ class Checker:
         self._warning_unit = unit if is_promoting else unit.with_flags(*CONCERN_FLAGS)
         self.compiler.next_program(unit, ())
         self.allow(seconds)
-        self._own_headers = {self._headers(unit.text)}
+        self._own_headers, self._linked = {self._headers(unit.text)}, set()
         if unit.language == "cpp":  # Its headers will be read many times, so serve them at once.
             self._checks[self._headers(unit.text)] += _CHECKS_BEFORE_SERVER["cpp"]
 
@@ -134,10 +139,9 @@ class Checker:
             self._own_headers.add(headers)
             self.effort += _EFFORT_OF_NEW_HEADERS[self.unit.language]
         unit = self._warning_unit.with_text(code)
-        link = link and self.links
-        built = self.compiler.examine(unit, link=link and not self._rest, fast=fast)
-        if built.error is None and link and self._rest:
-            built = self._rest.link(self.compiler, unit, built)
+        built = self.compiler.examine(unit, link=False, fast=fast)
+        if built.error is None and link and self.links:
+            built = self._link(unit, built)
         if built.error is None:
             return Check(None, built.warnings, built.assembly)
         return Check(self._placed(built, code) or self._with_column(built.error, code))
@@ -155,6 +159,19 @@ class Checker:
                 fate = run_built(driver, folder, in_time, _SECONDS_PER_TEST).fate
                 return None if self.is_out_of_time else fate == "passed"
         return None
+
+    def _link(self, unit: Unit, built: Link) -> Link:
+        """A link costs several compiles, so one serves for all versions with the same symbols."""
+        if self._rest:
+            return self._rest.link(self.compiler, unit, built)
+        symbols = frozenset(_LINKED_PART.findall(built.assembly))
+        if symbols not in self._linked or _INLINE_ASSEMBLY in built.assembly:
+            driver = self.compiler.driver(unit.language)
+            with self.compiler.scratch(unit) as folder:
+                if (linked := link_assembly(driver, unit, built.assembly, folder)).error:
+                    return linked
+            self._linked.add(symbols)
+        return built
 
     def _headers(self, code: str) -> int:
         return hash(self.unit.with_text(find_prelude(code).header))
