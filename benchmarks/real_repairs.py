@@ -1,43 +1,64 @@
-"""Searches real broken programs, and keeps each repair that builds with its evidence and label.
+"""Searches broken programs, and keeps each repair that builds with its label.
 
-Fitting and plotting then cost no compiles. What is kept is used until the model, the search or the
-rules change.
+New evidence, fitting and plotting then cost no compiles. What is kept is used until the model, the
+search or the rules change.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
+from random import Random
 from typing import Any, NamedTuple, TypeVar
 
 from repairforge import repair
-from repairforge.compiler import Toolchain
+from repairforge.compiler import Toolchain, Unit
+from repairforge.compiler.diagnostics import parse
 from repairforge.files.cache import Cache
+from repairforge.files.corpus import Corpus
 from repairforge.files.folder import Folder
 from repairforge.repair import FixOptions
 from repairforge.repair.batch import map_tasks, repairers, task_for
+from repairforge.repair.checker import Check
 from repairforge.repair.confidence import meaning_of
-from repairforge.repair.evidence import evidence_for
+from repairforge.repair.evidence import Evidence, evidence_for
 from repairforge.repair.repairer import Repairer, Task
+from repairforge.repair.results import Step
 from repairforge.repair.rules.hints import hinted_change
+from repairforge.repair.search import Attempt, Move
 from repairforge.repair.site import Site
-from repairforge.schemas import content_hash, normalize_text
+from repairforge.schemas import Diagnostic, Language, content_hash, normalize_text, replace_line
 from repairforge.train.description import SHIPPED, fingerprint
 
 from .repair_labels import Labeller
 from .split_real import Row, read_rows
+from .training_data import make_corpus, pool
 
 FIXES = Path(__file__).with_name("contest_fixes.jsonl")
 # No result may depend on how busy the machine is.
-_NO_HURRY = 3600
+_NO_HURRY, _SECONDS_PER_COMPILE = 3600, 120
+_SEARCH_SOURCES = ("rules/*.py", "search.py", "site.py")
 Found = dict[str, Any]
 _Result = TypeVar("_Result")
 
 
 class Searched(NamedTuple):
-    """Each attempt has `code`, `evidence`, `meaning` and `right`, which may be None."""
+    """Each of `found` has `code`, and `right`, which is None if that could not be told."""
 
     row: Row
-    attempts: list[Found]
+    found: list[Found]
+
+    @property
+    def unit(self) -> Unit:
+        return Toolchain().unit(_plain(self.row["code"]), self.row["language"])
+
+    @property
+    def attempts(self) -> list[Attempt]:
+        return [_restored(one, self.row["language"]) for one in self.found]
+
+    @property
+    def evidence(self) -> list[Evidence]:
+        return evidence_for(self.unit, self.attempts)
 
 
 def tracer(work: Path, part: str) -> list[Row]:
@@ -47,10 +68,10 @@ def tracer(work: Path, part: str) -> list[Row]:
     return [row for row in rows if int(row["id"].rpartition("-")[2]) % 4 == remainder]
 
 
-def contests(work: Path, part: str, name: str = "contest") -> list[Row]:
+def contests(work: Path, part: str) -> list[Row]:
     """The C++ programs that have been read. `fixed` is None if no small fix was evident."""
     edits = {row["id"]: row["edits"] for row in read_rows(FIXES)}
-    rows = [row for row in read_rows(work / f"{name}-{part}.jsonl") if row["id"] in edits]
+    rows = [row for row in read_rows(work / f"contest-{part}.jsonl") if row["id"] in edits]
     return [row | {"fixed": _edited(row["code"], edits[row["id"]])} for row in rows]
 
 
@@ -63,8 +84,29 @@ def _edited(code: str, edits: list[list[Any]] | None) -> str | None:
     return "\n".join(lines) if edits else None
 
 
-def search(rows: list[Row], work: Path) -> list[Searched]:
-    """Less the programs that build already."""
+def corpus_rows(work: Path, count: int) -> list[Row]:
+    """Students' working programs with one mistake each, as pairs."""
+    from .shipped_model import COURSES, fixed_programs  # It imports torch.
+
+    with pool() as workers:
+        programs = fixed_programs(work, "tracer-train")
+        made = make_corpus(
+            work / "ranking-rows", programs, workers, mix=COURSES, variants=16, seed=2, notes=True
+        )
+    corpus = Corpus(made)
+    rows = [
+        {"code": row["broken_code"], "fixed": row["correct_code"], "language": row["language"]}
+        for shard in corpus.shards()
+        for row in corpus.read(shard).to_pylist()
+        if replace_line(row["broken_code"], row["target_line"], row["target_text"])
+        == row["correct_code"]
+    ]
+    Random(0).shuffle(rows)
+    return rows[:count]
+
+
+def search(rows: list[Row], work: Path, *, may_run: bool = True) -> list[Searched]:
+    """Less the programs that build already. Only C is ever run to label it."""
     with Cache(work / "repairs.sqlite") as kept:
 
         def find(repairer: Repairer, task: Task) -> list[Found] | None:
@@ -72,7 +114,7 @@ def search(rows: list[Row], work: Path) -> list[Searched]:
             found = kept.answer(question, lambda: _attempts(repairer, task))
             return found and label(repairer, task, found)
 
-        label = _labelling(rows, kept)
+        label = _labelling(rows, kept, may_run=may_run)
         found = _for_each(rows, find)
     return [Searched(row, one) for row, one in zip(rows, found, strict=True) if one is not None]
 
@@ -93,7 +135,8 @@ def take_fix_its(rows: list[Row], work: Path, toolchain: Toolchain) -> list[Sear
 def _for_each(
     rows: list[Row], work: Callable[[Repairer, Task], _Result], toolchain: Toolchain | None = None
 ) -> list[_Result]:
-    options = FixOptions(toolchain=toolchain or Toolchain(), workers=1, max_seconds=_NO_HURRY)
+    patient = replace(toolchain or Toolchain(), timeout=_SECONDS_PER_COMPILE)
+    options = FixOptions(toolchain=patient, workers=1, max_seconds=_NO_HURRY)
     tasks = [task_for(row["code"], row["language"], (), options) for row in rows]
     with repairers(options) as pool:
         return map_tasks(pool, work, tasks)
@@ -105,12 +148,31 @@ def _attempts(repairer: Repairer, task: Task) -> list[Found] | None:
     attempts = repairer.first_attempts(repairer.search(error))
     if repairer.dialect_advice(error, attempts):
         return []
-    return [
-        {"code": one.code, "evidence": evidence, "meaning": meaning_of(one)}
-        for one, evidence in zip(
-            attempts, evidence_for(repairer.checker.unit, attempts), strict=True
-        )
-    ]
+    return list(map(_stored, attempts))
+
+
+def _stored(attempt: Attempt) -> Found:
+    def placed(one: Diagnostic) -> list[Any]:
+        return [one.line, one.column, one.message]
+
+    return {
+        "code": attempt.code,
+        "moves": [
+            [[placed(step.error), step.origin, step.code, step.cost], *rest]
+            for step, *rest in attempt.moves
+        ],
+        "warnings": list(map(placed, attempt.check.warnings)),
+        "meaning": meaning_of(attempt),
+    }
+
+
+def _restored(found: Found, language: Language) -> Attempt:
+    """The number of its meaning stands in for its assembly."""
+    moves = tuple(
+        Move(Step(Diagnostic(*error), *step), *rest) for (error, *step), *rest in found["moves"]
+    )
+    warnings = tuple(parse(Diagnostic(*one), language) for one in found["warnings"])
+    return Attempt(moves, Check(None, warnings, b"%d" % found["meaning"]))
 
 
 def _hinted(repairer: Repairer, task: Task) -> list[Found] | None:
@@ -126,7 +188,7 @@ def _hinted(repairer: Repairer, task: Task) -> list[Found] | None:
 
 
 def _labelling(
-    rows: list[Row], kept: Cache
+    rows: list[Row], kept: Cache, *, may_run: bool = True
 ) -> Callable[[Repairer, Task, list[Found]], list[Found]]:
     fixes = {row["code"]: row["fixed"] and _plain(row["fixed"]) for row in rows}
 
@@ -135,7 +197,7 @@ def _labelling(
         fixed, checker = fixes[task.unit.text], repairer.checker
         if fixed and checker.unit.text != _plain(task.unit.text):
             checker.begin(task.unit.with_text(_plain(task.unit.text)))
-        labeller = Labeller(checker, fixed)
+        labeller = Labeller(checker, fixed, may_run=may_run and task.unit.language == "c")
         for one in found:
             ask = partial(labeller.is_right, one["code"])
             one["right"] = bool(fixed) and kept.answer(("label", fixed, one["code"]), ask)
@@ -150,5 +212,6 @@ def _plain(code: str) -> str:
 
 @cache
 def _version() -> str:
-    sources = sorted(Path(repair.__file__).parent.rglob("*.py"))
+    folder = Path(repair.__file__).parent
+    sources = sorted(file for pattern in _SEARCH_SOURCES for file in folder.glob(pattern))
     return content_hash(fingerprint(Folder.at(SHIPPED)) + "".join(map(Path.read_text, sources)))

@@ -1,7 +1,8 @@
 """Whether a repair of a real program is right: by its tokens, its object code, or its behaviour."""
 
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from random import Random
 
@@ -18,6 +19,7 @@ _STEADY = "-ftrivial-auto-var-init=pattern"
 _MOST_HANGS = 1
 _CRASHES = {128 + one for one in (signal.SIGSEGV, signal.SIGFPE, signal.SIGABRT, signal.SIGBUS)}
 _Printed = dict[bytes, list[bytes]]
+_Runs = Callable[[Iterable[bytes]], Iterator[tuple[bytes, list[bytes] | None]]]
 
 
 def _inputs() -> Iterator[bytes]:
@@ -30,33 +32,40 @@ def _inputs() -> Iterator[bytes]:
 
 
 class Labeller:
-    """For the repairs of the program that `checker` has begun, whose known fix is `fixed`."""
+    """For the repairs of the program that `checker` has begun, whose known fix is `fixed`.
 
-    def __init__(self, checker: Checker, fixed: str) -> None:
-        self._checker, self._fixed = checker, fixed
+    Unless it `may_run`, a repair with other object code is wrong.
+    """
+
+    def __init__(self, checker: Checker, fixed: str, *, may_run: bool) -> None:
+        self._checker, self._fixed, self._may_run = checker, fixed, may_run
+        self._labels: dict[bytes | None, bool | None] = {}
 
     def is_right(self, repaired: str) -> bool | None:
-        """None if the fix does not build, or prints nothing to compare with. C++ is not run."""
+        """None if the fix does not build, or prints nothing to compare with."""
         if has_same_tokens(repaired, self._fixed):
             return True
         if self._fixed_code is None:
             return None
-        if self._digest(repaired) == self._fixed_code:
-            return True
-        if self._checker.unit.language == "cpp":
+        if (digest := self._digest(repaired, link=False)) not in self._labels:
+            self._labels[digest] = digest == self._fixed_code or self._prints_the_same(repaired)
+        return self._labels[digest]
+
+    def _prints_the_same(self, repaired: str) -> bool | None:
+        if not self._may_run:
             return False
         if not any(self._expected.values()):
             return None
-        printed = self._runs(repaired, list(self._expected))
-        return all(words == self._expected[given] for given, words in printed)
+        with self._built(repaired) as runs:
+            return all(words == self._expected[given] for given, words in runs(self._expected))
 
     @cached_property
     def _fixed_code(self) -> bytes | None:
         return self._digest(self._fixed)
 
-    def _digest(self, code: str) -> bytes | None:
+    def _digest(self, code: str, *, link: bool = True) -> bytes | None:
         try:
-            check = self._checker.check(code)
+            check = self._checker.check(code, link=link)
         except CompilerFailedError:
             return None
         return None if check.error else ObjectCode(check.assembly).digest
@@ -64,20 +73,27 @@ class Labeller:
     @cached_property
     def _expected(self) -> _Printed:
         """Less the inputs on which the fix crashes or hangs, or prints an address."""
-        once = {given: words for given, words in self._runs(self._fixed, list(_inputs())) if words}
-        return {given: once[given] for given, words in self._runs(self._fixed, list(once))
-                if words == once[given]}  # fmt: skip
+        with self._built(self._fixed) as runs:
+            once = {given: words for given, words in runs(_inputs()) if words}
+            return {given: once[given] for given, words in runs(once) if words == once[given]}
 
-    def _runs(self, code: str, inputs: list[bytes]) -> Iterator[tuple[bytes, list[bytes] | None]]:
+    @contextmanager
+    def _built(self, code: str) -> Iterator[_Runs]:
         compiler, unit = self._checker.compiler, self._checker.unit.with_text(code)
         with compiler.scratch(unit) as folder:
-            program, hangs = folder / EXECUTABLE, 0
+            program = folder / EXECUTABLE
             has_built = compiler.build(unit.with_flags(_STEADY), folder) is None
             sandbox = compiler.driver(unit.language).sealed(program)
-            for given in inputs:
-                if not has_built or hangs == _MOST_HANGS:
-                    yield given, None
-                    continue
-                ran = sandbox.run([str(program)], folder, stdin=given, limits=_LIMITS)
-                hangs += ran.exceeded == "time"
-                yield given, None if ran.exceeded or ran.status in _CRASHES else ran.stdout.split()
+
+            def runs(inputs: Iterable[bytes]) -> Iterator[tuple[bytes, list[bytes] | None]]:
+                hangs = 0
+                for given in inputs:
+                    if not has_built or hangs == _MOST_HANGS:
+                        yield given, None
+                        continue
+                    ran = sandbox.run([str(program)], folder, stdin=given, limits=_LIMITS)
+                    hangs += ran.exceeded == "time"
+                    has_failed = ran.exceeded or ran.status in _CRASHES
+                    yield given, None if has_failed else ran.stdout.split()
+
+            yield runs

@@ -1,8 +1,9 @@
 """The chance that a repair means what its author meant.
 
 Each repair that builds has a score, a weighted sum of its evidence. They compete, in a softmax,
-with each other and with "none of these", whose score is 0. Repairs with the same object code pool
-their chances. `benchmarks.confidence` fits the weights on real programs.
+with each other and with "none of these", whose score is 0. Repairs that mean the same pool
+their chances. `benchmarks.confidence` learns the weights from a corpus, and calibrates them on
+real programs.
 """
 
 import functools
@@ -13,6 +14,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from ..compiler import Unit
+from ..compiler.diagnostics import Kind, parse
+from ..judge.careful.needed import changes_between
+from ..syntax import Source
 from .evidence import UNFOUNDED_SWAP, Evidence
 from .search import Attempt
 
@@ -49,6 +54,33 @@ def meaning_of(attempt: Attempt) -> int:
         lambda label: numbers.setdefault(label[0], b".L%d" % len(numbers)), attempt.check.assembly
     )
     return hash(renumbered)
+
+
+def meanings_of(unit: Unit, attempts: Sequence[Attempt]) -> list[int]:
+    """As `meaning_of`, but `int a, b;` and `int b; int a;` are one repair in any stack layout."""
+    meanings = list(map(meaning_of, attempts))
+    if len(attempts) < 2 or parse(attempts[0].moves[0].step.error, "c").kind is not Kind.UNDECLARED:
+        return meanings
+    first: dict[frozenset[str], int] = {}
+    alike: dict[int, int] = {}
+    for attempt, meaning in zip(attempts, meanings, strict=True):
+        if declared := new_declarations(unit, attempt.code):
+            alike.setdefault(meaning, first.setdefault(declared, meaning))
+    return [alike.get(meaning, meaning) for meaning in meanings]
+
+
+def new_declarations(unit: Unit, repaired: str) -> frozenset[str]:
+    """Such as `int sum = 0`. Empty unless the repair does nothing but declare local variables."""
+    changes = changes_between(unit.text, repaired)
+    if any(change.lost for change in changes):
+        return frozenset()
+    source = Source(repaired, unit.language)
+    added = {source.index_at(token.start) for change in changes for token in change.added}
+    new = [one for one in source.outline.variables if one.index in added and one.place == "local"]
+    parts = [(*one.specifiers, *one.type, *one.span) for one in new]
+    if any(source.text(at) not in (",", ";") for at in added.difference(*parts)):
+        return frozenset()
+    return frozenset(" ".join(map(source.text, part)) for part in parts)
 
 
 def ranking(evidence: Sequence[Evidence], meanings: Sequence[int]) -> list[tuple[int, float]]:

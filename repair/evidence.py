@@ -1,5 +1,6 @@
 """What speaks for and against a repair that builds, as named numbers for `confidence` to weigh."""
 
+import math
 import operator
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,14 +13,17 @@ from ..compiler.unit import Unit
 from ..judge.careful.needed import Change, changes_between
 from ..judge.careful.size import changed_lines
 from ..judge.careful.words import is_alike
-from ..syntax import Token, spellings
+from ..syntax import Cursor, Token, spellings
 from ..syntax.words import BASIC_TYPES, CPP_KEYWORDS
 from .name_swaps import unfounded_swap
+from .oddities import oddities
+from .rules.punctuation import COMPARISONS
 from .search import Attempt, Move
 
 Evidence = dict[str, float]
 # Costs and counts are capped, since larger ones tell no more.
 _MOST_COST, _MOST_TOKENS, _LONGEST_SHAPE = 12.0, 6, 2
+_LAST_RESORT = 4.0
 UNFOUNDED_SWAP = "swaps a name for no reason"
 # The other rules know why they change a name, as from `push` to `push_back`.
 _GUESSING_RULES = ("", "respell_unknown", "respell_keyword", "take_hint", "take_fix_its")
@@ -34,8 +38,8 @@ def evidence_for(
     concerns = [_concerns(attempt) for attempt in attempts]
     shared = reduce(operator.and_, concerns) if concerns else Counter()
     found = [_evidence(unit, attempt) for attempt in attempts]
-    for evidence, own in zip(found, concerns, strict=True):
-        evidence |= {f"{concern} beyond a rival": 1 for concern in own - shared}
+    for evidence, own, odd in zip(found, concerns, _of_braces(unit, attempts), strict=True):
+        evidence |= {f"{concern} beyond a rival": 1 for concern in own - shared} | odd
         is_slip = "swaps a word" not in evidence and evidence.keys() & _OF_SLIPS
         if not has_model and is_slip and (by_rule := evidence.get("by rule")):
             # The weights assume a model. With none, count half of a slip as if it had agreed.
@@ -57,6 +61,23 @@ def harm_in(original: str, attempt: Attempt) -> Evidence:
     return evidence
 
 
+def _of_braces(unit: Unit, attempts: Sequence[Attempt]) -> list[Evidence]:
+    """Where rivals place a brace differently, what each leaves looking odder than the others do."""
+    if all(_braces(one.code) == _braces(unit.text) for one in attempts):
+        return [{} for _ in attempts]
+    counts = [oddities(one.code) for one in attempts]
+    shared = reduce(operator.and_, counts)
+    return [
+        {name: math.log2(1 + min(count, _MOST_TOKENS)) for name, count in (own - shared).items()}
+        | {f"leaves {name}": 1 for name in +own}
+        for own in counts
+    ]
+
+
+def _braces(code: str) -> tuple[int, int]:
+    return code.count("{"), code.count("}")
+
+
 def _concerns(attempt: Attempt) -> Counter[Concern]:
     flags = (warning.flag or "" for warning in attempt.check.warnings)
     return Counter(CONCERN_OF_FLAG[flag] for flag in flags if flag in CONCERN_OF_FLAG)
@@ -66,6 +87,8 @@ def _evidence(unit: Unit, attempt: Attempt) -> Evidence:
     evidence: Evidence = defaultdict(float, {"repair": 1, "only cures": attempt.is_cure})
     versions = [unit.text, *(move.step.code for move in attempt.moves)]
     for move, (old, new) in zip(attempt.moves, pairwise(versions), strict=True):
+        if move.is_cure and f"rule {move.rule}" in evidence:
+            continue  # One mistake that is made in several places is no harder to cure.
         for name, amount in _of_proposers(move):
             evidence[name] += amount
         if not move.is_cure:
@@ -73,9 +96,12 @@ def _evidence(unit: Unit, attempt: Attempt) -> Evidence:
             for name in _of_changes(move, changes, Counter(spellings(old))):
                 evidence[name] += 1
                 evidence[f"{name} in C++"] += unit.language == "cpp" and name in _BY_LANGUAGE
+            for name in _of_statements(changes, new):
+                evidence[name] = 1
             evidence["echoes the program"] += _echo(old, new)
             if move.rule in _GUESSING_RULES and unfounded_swap(old, new, unit.language):
                 evidence[UNFOUNDED_SWAP] = 1
+                evidence["cost of a swap for no reason"] += min(move.step.cost, _MOST_TOKENS) / 2
     evidence["further step"] = sum(not move.is_cure for move in attempt.moves[1:])
     evidence["guess in C++"] = unit.language == "cpp" and not attempt.is_cure
     evidence |= harm_in(unit.text, attempt)
@@ -98,9 +124,14 @@ def _of_proposers(move: Move) -> Iterator[tuple[str, float]]:
     if move.rule_cost is not None:
         yield f"rule {move.rule}", 1
         yield "cost of a cure" if move.is_cure else "cost to a rule", move.rule_cost
+        yield (
+            "only a rule's last resort",
+            move.rule_cost >= _LAST_RESORT and move.model_cost is None,
+        )
     if move.model_cost is not None:
         yield "cost to the model", min(move.model_cost, _MOST_COST)
         yield "model unsure", min(move.model_cost, 1)
+        yield "model doubtful", min(move.model_cost, 3) / 3
 
 
 def _of_changes(move: Move, changes: Sequence[Change], counts: Counter[str]) -> Iterator[str]:
@@ -125,6 +156,37 @@ def _of_changes(move: Move, changes: Sequence[Change], counts: Counter[str]) -> 
     yield from {name for change in changes for name in _of_words(change, counts)}
 
 
+def _of_statements(changes: Sequence[Change], repaired: str) -> Iterator[str]:
+    """What the changed lines say once they are repaired."""
+    lines = repaired.split("\n")
+    for change in changes:
+        lost, added = ([one.text for one in run] for run in (change.lost, change.added))
+        if BASIC_TYPES.intersection(lost) and BASIC_TYPES.intersection(added):
+            yield "changes a type"
+        if any(one.kind == "string" for one in change.lost):
+            yield "changes a string"
+        if change.following == ")" and lost and not added and lost[-1] not in "()[];":
+            yield "drops what awaited an operand"
+        for token in change.added:
+            if _sort(token) == "name":
+                line = spellings(lines[token.line - 1])
+                yield from ["repeats a name in its line"] * (line.count(token.text) > 1)
+                is_array = "[" in added and BASIC_TYPES.intersection(line[:1])
+                yield from ["declares an array"] * bool(is_array)
+            elif token.text in (")", "]") and not lost:
+                yield from _of_bracket(spellings(repaired[: token.end].rpartition("\n")[2]))
+
+
+def _of_bracket(texts: Sequence[str]) -> Iterator[str]:
+    """`texts` end with a new closing bracket. A subscript or an argument is seldom a comparison."""
+    cursor = Cursor(texts)
+    opener = cursor.partners.get(len(texts) - 1)
+    if opener and (cursor.is_name(opener - 1) or texts[opener] == "["):
+        inside = cursor.outermost(range(opener + 1, len(texts) - 1))
+        if any(texts[at] in COMPARISONS for at in inside):
+            yield "encloses a comparison"
+
+
 def _line(change: Change, repaired: str) -> int:
     """An insertion belongs to the line of the token before it."""
     return change.lost[0].line if change.lost else repaired.count("\n", 0, change.undo.start) + 1
@@ -143,6 +205,8 @@ def _of_words(change: Change, counts: Counter[str]) -> Iterator[str]:
             yield "loses a call"
         else:
             yield "swaps a word" if new else "loses a word"
+        if new and any(counts[name[:at]] and counts[name[at:]] for at in range(1, len(name))):
+            yield "splits two names" if "".join(new) == name else "replaces two joined names"
         if counts[name] > 1 and new and name not in CPP_KEYWORDS:
             yield "replaces a name that recurs"
     if len(new) > len(lost) and any(_sort(token) == "name" for token in change.added):

@@ -12,7 +12,7 @@ from ..files.program_text import refusal, restore_layout
 from ..judge.execution import ProgramTest
 from ..schemas import Diagnostic, normalize_text
 from .checker import Checker
-from .confidence import chance_of_answer, meaning_of, ranking
+from .confidence import chance_of_answer, meaning_of, meanings_of, ranking
 from .dialects import dialect_advice
 from .doubts import Doubts
 from .evidence import evidence_for, harm_in
@@ -132,7 +132,7 @@ class Repairer:
 
     def _ranked(self, attempts: Sequence[Attempt]) -> list[_Weighed]:
         evidence = evidence_for(self.checker.unit, attempts, has_model=self._options.beam > 0)
-        chances = ranking(evidence, list(map(meaning_of, attempts)))
+        chances = ranking(evidence, meanings_of(self.checker.unit, attempts))
         return [_Weighed(attempts[index], chance) for index, chance in chances]
 
     def _tested(self, search: Search, attempts: list[Attempt], task: Task) -> list[_Weighed]:

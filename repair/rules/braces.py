@@ -1,11 +1,12 @@
 """A brace too few or too many. The compiler notices late, so the indentation says where."""
 
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from ...compiler.kinds import Kind
 from ...files.edits import Edit
 from ...syntax.words import BASIC_TYPES
+from ..oddities import reused_counters
 from ..site import Candidate, Site
 
 _MOST_PLACES = 6
@@ -30,6 +31,8 @@ def close_block(site: Site) -> Iterator[Candidate]:
         yield _close_before(site, index, 0.3)
     for index in _function_starts(site)[:_MOST_PLACES]:
         yield _close_before(site, index, 0.6)
+    for index in islice(reused_counters(site.cursor), _MOST_PLACES):
+        yield _close_before(site, index, 0.7)
     if site.text(site.at) == "else":
         yield _close_before(site, site.at, 0.7)
     if site.error.is_at_end_of_input:

@@ -14,6 +14,8 @@ _MISTYPED_FOR = {
     ".": ",;",
     "%": "&",
     "==": "=",
+    ">>": ">",
+    "<<": "<",
     "++": "+",
     "--": "-",
     "(": "[{",
@@ -30,7 +32,7 @@ _OF_SYNTAX = (
 )
 _NEVER_CODE = set("`@\\$")
 _CONDITIONS = ("if", "while", "switch")
-_COMPARISONS = ("==", "!=", "<", ">", "<=", ">=", "&&", "||")
+COMPARISONS = ("==", "!=", "<", ">", "<=", ">=", "&&", "||")
 _COST_PER_TOKEN_AWAY = 0.15
 
 
@@ -91,7 +93,7 @@ def close_before_comparison(site: Site) -> Iterator[Candidate]:
                 unclosed.append(index)
             elif site.text(index) == closer:
                 del unclosed[-1:]
-            elif site.text(index) in _COMPARISONS and unclosed and is_value(site, unclosed[-1] - 1):
+            elif site.text(index) in COMPARISONS and unclosed and is_value(site, unclosed[-1] - 1):
                 yield site.append(index - 1, closer, 0)
 
 
@@ -115,6 +117,13 @@ def remove_mark(site: Site) -> Iterator[Candidate]:
         if mark + site.text(index + 1) == "[]" and site.at == index + 1:
             stop = index + 3 if site.text(index + 2) + site.text(index + 3) == "[]" else index + 1
             yield site.remove(index, stop, 0.5)
+
+
+def drop_empty_subscripts(site: Site) -> Iterator[Candidate]:
+    """`f(a[], b[])`, where each array is written as in its declaration."""
+    empty = [at for at in site.nearby() if site.text(at) + site.text(at + 1) == "[]"]
+    if site.kind is Kind.EXPECTED and len(empty) > 1 and site.at == empty[0] + 1:
+        yield site.replace({at + step: "" for at in empty for step in (0, 1)}, 0.3)
 
 
 def _is_operator(site: Site, index: int) -> bool:
@@ -181,5 +190,5 @@ def _ends(site: Site, index: int) -> bool:
 
 RULES = (
     *(insert_mark, separate_items, close_before_comparison, end_previous_line, remove_mark),
-    *(retype_mark, compare, retype_all, bracket_condition),
+    *(drop_empty_subscripts, retype_mark, compare, retype_all, bracket_condition),
 )

@@ -73,14 +73,17 @@ def escape_quotes(site: Site) -> Iterator[Candidate]:
 def quote_letter(site: Site) -> Iterator[Candidate]:
     """`c == a` and `{j, u, m}`, where the letters are declared nowhere."""
     if site.kind is Kind.UNDECLARED and site.places("char", "string"):
-        letters = [
+        alike = [
             at
             for at in site.nearby()
             if re.fullmatch("[A-Za-z]", site.text(at))
-            and all(one in site.nearby() for one in site.places(site.text(at)))
             and site.text(at - 1) in _BEFORE_LETTER
             and site.text(at + 1) in (")", ";", ",", "}", ":", "&&", "||")
         ]
+        declared = {one.name for one in site.outline.variables}
+        letters = [at for at in alike if site.text(at) not in declared]
+        if len(letters) > max(len(alike) / 2, 1):
+            letters = alike  # A letter among them may be a variable's name by chance.
         if site.at in letters:
             quoted = {at: f"'{site.text(at)}'" for at in letters}
             yield site.replace(quoted, 0.5 if len(letters) > 1 else 1.5)
