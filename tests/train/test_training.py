@@ -81,6 +81,11 @@ def test_finetune_takes_real_pairs(cli, short_run, write_jsonl, tmp_path):
     assert new["run"]["parent"]
 
 
+def test_training_and_environments_are_imported_without_beam():
+    script = "import sys; sys.modules['apache_beam'] = None; import repairforge.train.runs, "
+    subprocess.run([sys.executable, "-c", f"{script}repairforge.environments"], check=True)
+
+
 def test_a_run_is_not_replaced_unasked(cli, short_run, small_corpus, tmp_path):
     run = shutil.copytree(short_run, tmp_path / "run")
     command = ("pretrain", small_corpus, "--out", run, "--preset", "debug", "--steps")
