@@ -55,7 +55,7 @@ def hinted(build: Build, hinting: Workshop, own: Workshop) -> Draft | None:
             return None if left else draft
         step = left.step
         if hinting is not own:  # It may not know gcc's warnings, and has more of its own.
-            flags = (*step.flags, "-Wno-unknown-warning-option", "-fsyntax-only")
+            flags = (*step.flags, "-Wno-unknown-warning-option")
             alone = Draft(replace(draft.codebase, steps=[replace(step, flags=flags)]))
             errors = hinting.compile(alone, step.source).errors
             lines = {(one.path, one.line + near) for one in left.errors for near in (-1, 0, 1)}

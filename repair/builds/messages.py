@@ -53,7 +53,7 @@ class Message:
 
 
 def read_messages(output: str, language: Language) -> list[Message]:
-    """The errors and the warnings. The compiler was told to quote no source."""
+    """The errors and the warnings."""
     found: list[Message] = []
     context: list[Message] = []
     last = None

@@ -18,6 +18,8 @@ from .faults import Fault, LinkFault
 from .mending import Check, Remedy
 from .workshop import Workshop
 
+_CLASHES = (Kind.CONFLICTING_TYPES, Kind.CONFLICTING_DECLARATION)
+
 
 class SlipSearch:
     """Use one for each thread, and close it. `last` is what the latest search gave."""
@@ -45,6 +47,8 @@ class SlipSearch:
             return None
         if fault.flag and fault.kind is not Kind.UNDECLARED_FUNCTION:
             return None  # Many changes silence a warning, and the search cannot tell them apart.
+        if fault.kind in _CLASHES and any(one.path != path for one in fault.noted("previous")):
+            return None  # It would rename what the header declares.
         unit = self._shop.unit(fault.draft, fault.step).with_text(text)
         if is_header:
             unit = unit.with_flags(f"-iquote{posixpath.dirname(path)}", "-w")

@@ -168,7 +168,7 @@ def _plain_output(driver: Driver) -> tuple[str, ...]:
     """One line for each message, columns in bytes, and fix-it hints."""
     hints = "-fdiagnostics-parseable-fixits"
     if driver.traits.name == "clang":
-        return hints, "-fno-caret-diagnostics"
+        return (hints,)  # It prints no hints unless it also quotes the source.
     major = re.search(r"\) (\d+)\.", driver.version)
     if major and int(major[1]) < _GCC_WITH_BYTE_COLUMNS:
         return hints, "-fno-diagnostics-show-caret"

@@ -91,8 +91,7 @@ def _feature_macros(fault: Fault) -> Iterator[Edit]:
     own = (one for one in fault.draft.headers if one in fault.draft.own)
     # A project may have a header that defines them for all its sources.
     choosing = (one for one in own if _FEATURE_MACRO.search(fault.draft.files[one]))
-    unread = (one for one in choosing if one not in fault.step.reads)
-    spellings = (spelling_of(one, fault.draft, source, fault.step) for one in unread)
+    spellings = (spelling_of(one, fault.draft, source, fault.step) for one in choosing)
     yield from (at_top(fault.draft, source, f"#include {one}\n") for one in spellings if one)
     dialect = [one for one in fault.step.flags if one.startswith("-std=")][-1:]
     for macro in _IN_STRICT_C if dialect and "gnu" not in dialect[0] else _IN_GNU_C:

@@ -73,4 +73,9 @@ def _signed_side_cast(fault: Fault) -> list[Edit]:
     )
     type_ = short_type(types[1 + is_left])
     type_ = "size_t" if type_ == "unsigned long" or type_.endswith("size_type") else type_
-    return cast(fault, operand, type_) if is_whole and not is_counter else []
+    # If a change has made the other side unsigned, this one may have to follow.
+    other = fault.text(at + 1 if is_left else at - 1)
+    is_recent = any(
+        one.old != one.new for change in fault.history.touching(other) for one in change
+    )
+    return cast(fault, operand, type_) if is_whole and not (is_counter or is_recent) else []

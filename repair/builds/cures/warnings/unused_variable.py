@@ -28,13 +28,14 @@ def propose(fault: Fault) -> Proposals:
         one.start == at and fault.text(at + 1) == "=" and one.form == "simple"
         for one, at in zip(statements, uses, strict=True)
     )
+    is_only_set = bool(uses) and all(fault.text(at + 1) == "=" for at in uses)
     is_hidden = _is_conditional(fault, uses) or (uses and fault.flag != "unused-but-set-variable")
     if are_stores and not is_hidden and (edit := _undeclared(fault, variable)):
         stores = (
             _without_store(fault, range(one.start, one.end), one.start + 2) for one in statements
         )
         yield [edit, *stores]
-    elif is_local(symbol) and fault.text(fault.statement[-1]) == ";":
+    elif is_local(symbol) and not is_only_set and fault.text(fault.statement[-1]) == ";":
         # An assertion or another platform's branch reads it.
         indent = indent_at(source.code, source.tokens[fault.statement.start].start)
         yield [put_after(fault, fault.statement[-1], f"\n{indent}(void){symbol.name};")]
