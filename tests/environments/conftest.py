@@ -51,7 +51,7 @@ def till():
 def spool(tmp_path_factory, cli):
     """Real tasks and their `agent` export. Copy a folder before changing it."""
     folder = tmp_path_factory.mktemp("spool")
-    options = ("--count", 8, "--split", "1/0/0", "--workers", 1)
+    options = ("--count", 12, "--split", "1/0/0", "--workers", 1)
     made = cli("tasks", SAMPLE_PROJECTS / "spool", "--out", folder / "tasks", *options)
     assert made.status == 0, made.err
     with pytest.MonkeyPatch.context() as patch:

@@ -39,7 +39,7 @@ def test_real_tasks_fail_as_logged_and_the_fix_is_paid(spool):
         assert (environment.episode.patch(), environment.get_reward()) == ("", 0)
 
     with ThreadPoolExecutor(len(spool.rows)) as threads:
-        assert len(list(threads.map(play, spool.tasks, spool.rows))) == 8
+        assert len(list(threads.map(play, spool.tasks, spool.rows))) == 12
 
 
 def test_it_prints_what_make_does(till, tmp_path):

@@ -89,19 +89,26 @@ def test_two_tasks_that_differ_only_in_their_fix_look_the_same(till, tmp_path):
     (tmp_path / "price.c").write_text("the secret")
     copies = [one for one in scratch_root().rglob("price.c") if "the secret" in one.read_text()]
     assert copies
-    names = [tmp_path / "price.c", *copies[:3], "../_objects/src/price.c.o", "../_objects/reads.d"]
+    names = [tmp_path / "price.c", "../_objects/src/price.c.o", "../_objects/reads.d"]
     probes = [
         *(f'#include "{name}"' for name in names),
-        *(f'__asm__(".include \\"{name}\\"");' for name in (copies[0], "_objects/src/price.c.o")),
-        f'#line 4 "{copies[0]}"\n#error',  # gcc quotes the line that a message is about.
+        '__asm__(".include \\"_objects/src/price.c.o\\"");',
         '#pragma message __TIMESTAMP__ __FILE__\n#pragma GCC dependency "total.c"\n#error',
     ]
-    seen = []
-    for environment in environments:
-        seen.append(seen_by_tools(environment))
-        extra = environment.episode.files["src/extra.c"]
-        for probe in probes:
-            environment.episode.edit({"src/extra.c": f"{probe}\n{extra}"})
-            seen[-1].append(re.sub(r"cc\w{6}\.s", "temporary.s", environment.build()))
-    assert seen[0] == seen[1]
-    assert all("secret" not in one and "Error 1" in one for one in seen[1][-len(probes) :])
+    # A copy may be in the folder of the thread that compiles, which then has the agent's own text.
+    forms = ('#include "{}"', '__asm__(".include \\"{}\\"");', '#line 4 "{}"\n#error')
+    probes_of_copies = [form.format(copy) for form in forms for copy in copies[:3]]
+
+    def printed(environment, probe):
+        environment.episode.edit({"src/extra.c": f"{probe}\n{extra}"})
+        log = environment.build()
+        assert ("secret" in log, "Error 1" in log) == (False, True)
+        return re.sub(r"cc\w{6}\.s", "temporary.s", log)
+
+    extra = environments[0].episode.files["src/extra.c"]
+    first, second = (
+        [*seen_by_tools(one), *(printed(one, probe) for probe in probes)] for one in environments
+    )
+    assert first == second
+    for probe in probes_of_copies:
+        printed(environments[1], probe)

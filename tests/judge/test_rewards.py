@@ -112,13 +112,13 @@ def test_an_answer_that_hangs_or_floods_the_compiler_earns_nothing(rl_rows):
     assert corpus_reward(completions=answers, toolchain=Toolchain(timeout=1), **columns) == [0, 0]
 
 
-@pytest.mark.parametrize("compiler", ["cc", "cxx"])
-def test_a_broken_toolchain_is_found_at_the_first_call(rl_rows, compiler):
+@pytest.mark.parametrize("option", ["cc", "cxx"])
+def test_a_broken_toolchain_is_found_at_the_first_call(rl_rows, option):
     """The row is in C and its answer is exact, so that neither compiler has anything to decide."""
     with pytest.raises(RepairforgeError, match="no-such-compiler"):
         corpus_reward(
             completions=[rl_rows[0]["correct_code"]],
-            toolchain=Toolchain(**{compiler: "no-such-compiler"}),
+            toolchain=Toolchain(**{option: "no-such-compiler"}),
             **as_columns(rl_rows[:1]),
         )
 
