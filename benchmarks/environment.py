@@ -31,7 +31,7 @@ from repairforge.pipeline.corpus import export_corpus
 from repairforge.pipeline.corpus.checkout import write_checkout
 from repairforge.project.checkout import checkout_files
 
-from .measure import REPAIRFORGE
+from .measure import sample_tasks
 from .patches.speed import MAKE
 
 Row = dict[str, Any]
@@ -136,10 +136,7 @@ def main() -> None:
     parser.add_argument("--episodes", type=int, default=2000, help="0 times only (default: 2,000)")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        if not (sets := arguments.sets):
-            sets = [f"{folder}/tasks"]
-            options = ("--out", sets[0], "--count", str(arguments.count))
-            subprocess.run([*REPAIRFORGE, "tasks", *options], check=True, stdout=2)
+        sets = arguments.sets or [sample_tasks(folder, arguments.count)]
         projects = _sample(sets, arguments.count, Path(folder, "export"))
         for project, rows in projects.items():
             print(f"{project}: {len(rows)} tasks")

@@ -45,3 +45,10 @@ def measure(*command: str) -> Measured:
 if __name__ == "__main__":
     result = measure(*sys.argv[1:])
     print(f"{result.seconds:.1f} s, peak memory {result.memory()}")
+
+
+def sample_tasks(folder: str, count: int) -> str:
+    """Makes `count` tasks of each embedded project below `folder`, and gives their place."""
+    options = ("--out", out := f"{folder}/tasks", "--count", str(count))
+    subprocess.run([*REPAIRFORGE, "tasks", *options], check=True, stdout=2)
+    return out

@@ -176,6 +176,13 @@ class Cursor:
             else:
                 return at
 
+    def last_name(self, span: range) -> int | None:
+        """If `span` is one operand, such as `a`, `a->b.c` or `f(x)`, the name that it ends in."""
+        if not span or self.operand_start(span[-1]) != span.start:
+            return None
+        name = self.partners.get(span[-1], 0) - 1 if self.text(span[-1]) == ")" else span[-1]
+        return name if name >= span.start and self.is_name(name) else None
+
     def expression_end(self, at: int) -> int:
         """Up to a comma, a semicolon, or the end of the brackets that it stands in.
 

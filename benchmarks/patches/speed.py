@@ -17,7 +17,7 @@ from repairforge.judge.patches import PatchJudge
 from repairforge.pipeline.corpus.checkout import write_checkout
 from repairforge.project.checkout import checkout_files
 
-from ..measure import REPAIRFORGE
+from ..measure import sample_tasks
 from .case import Case
 from .cheats import CHEATS
 from .rewards import sample_cases
@@ -68,10 +68,7 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=20, help="tasks of each set (default: 20)")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        if not (sets := arguments.sets):
-            sets = [f"{folder}/tasks"]
-            options = ("--out", sets[0], "--count", str(arguments.count))
-            subprocess.run([*REPAIRFORGE, "tasks", *options], check=True, stdout=2)
+        sets = arguments.sets or [sample_tasks(folder, arguments.count)]
         cases = [case for one in sets for case in sample_cases([one], arguments.count)]
         for project in dict.fromkeys(case.task.project for case in cases):
             own = (case for case in cases if case.task.project == project)

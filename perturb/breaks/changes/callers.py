@@ -15,11 +15,7 @@ def type_passed(symbols: Symbols, use: Use, span: range) -> WrittenType | None:
     """Of `a`, `a->b.c` or `f(x)`, with any `&` or `*` before it, if the project declares it."""
     source, mark = use.source, use.source.text(span.start)
     operand = span[1:] if mark in ("&", "*") else span
-    if not operand or source.cursor.operand_start(operand[-1]) != operand.start:
-        return None
-    is_call = source.text(operand[-1]) == ")"
-    name = source.cursor.partners.get(operand[-1], 0) - 1 if is_call else operand[-1]
-    if name < operand.start or not source.cursor.is_name(name):
+    if (name := source.cursor.last_name(operand)) is None:
         return None
     meant = entities_of(symbols).meanings.of(use.path, name)
     if isinstance(meant, str) or not (found := type_of(meant.source, meant.symbol)):

@@ -144,12 +144,9 @@ class Bodies:
 
     def type_of(self, span: range) -> WrittenType | None:
         """Of `a`, `a->b.c` or `f(x)`, if all the declarations of its last name agree."""
-        if not span or self.cursor.operand_start(span[-1]) != span.start:
+        if (name := self.cursor.last_name(span)) is None:
             return None
         is_call = self.text(span[-1]) == ")"
-        name = self.cursor.partners.get(span[-1], 0) - 1 if is_call else span[-1]
-        if name < span.start or not self.cursor.is_name(name):
-            return None
         found = self.meanings(name)
         if any(isinstance(one.symbol, Function) != is_call for one in found):
             return None
