@@ -76,7 +76,7 @@ def main() -> None:
     run, options = work / "run-cpp", run_options(list(shares.values()))
     settings = {"steps": arguments.steps, **_NEW_INPUTS, **_TRAINING}
     finetune(work / "run", list(shares), run, options, **settings)
-    _export(run, arguments.out)
+    export(run, arguments.out)
 
 
 def _cpp_corpora(
@@ -174,7 +174,7 @@ def _functions(database: Path, compiler: Compiler) -> Iterator[Program]:
                     yield checked.program
 
 
-def _export(run: Path, out: Path) -> None:
+def export(run: Path, out: Path) -> None:
     """Half precision halves the file."""
     model, folder = Model.load(Folder.at(run)), Folder.at(out)
     model.write_config(folder, read_config(Folder.at(run))["run"])

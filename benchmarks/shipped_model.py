@@ -89,7 +89,9 @@ def _translator_slice(work: Path, number: int) -> Path:
 def fixed_programs(work: Path, pairs: str) -> list[Program]:
     """The fixed programs of `pairs`, to corrupt: none are more like the real ones."""
     rows = read_rows(work / f"{pairs}.jsonl")
-    write_rows(work / f"{pairs}-fixes.jsonl", (row | {"code": row["fixed"]} for row in rows))
+    for row in rows:
+        row["code"] = row.pop("fixed")  # A row that kept `fixed` would be read as a pair.
+    write_rows(work / f"{pairs}-fixes.jsonl", rows)
     return distinct_programs(work / f"{pairs}-fixes.jsonl")
 
 

@@ -1,5 +1,6 @@
 """A folder with no compile_commands.json, where flags are guessed from `#include` lines."""
 
+import functools
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -77,7 +78,8 @@ def guessed_dialect(language: Language, toolchain: Toolchain) -> list[str]:
 class HeaderFinder:
     def __init__(self, bounds: Bounds, paths: Sequence[Path], given: Sequence[Path]) -> None:
         self._bounds, self._given = bounds, given
-        self._includes: dict[Path, list[tuple[bool, str]]] = {}
+        self._names_in = functools.cache(lambda path: included_names(self.read(path)))
+        self._included = functools.cache(self._find_included)
         self._named = defaultdict(list)
         for path in paths:
             if path.suffix.lower() in HEADER_SUFFIXES:
@@ -92,27 +94,30 @@ class HeaderFinder:
     def flags_for(self, source: Path) -> list[str] | None:
         """None if it needs no header of the folder's, or only those that --include gives it."""
         flags: dict[str, None] = {}
-        waiting, seen = [source], {source}
-        while waiting:
-            path = waiting.pop(0)
-            if path not in self._includes:
-                self._includes[path] = included_names(self.read(path))
-            for is_quoted, name in self._includes[path]:
-                if any(os.path.isfile(folder / name) for folder in self._given):
-                    continue
-                header = Path(os.path.normpath(path.parent / name))
-                if not (is_quoted and os.path.isfile(header) and self._bounds.stored_path(header)):
-                    if (folder := self._nearest_folder(name, source, is_quoted)) is None:
-                        continue
-                    # After the system's, so that a stand-in for <stdint.h> is not taken for it.
-                    flags[f"-idirafter{self._bounds.stored_path(folder)}"] = None
-                    header = folder / name
+        reached, seen, folder = [source], {source}, source.parent
+        for path in reached:
+            for header, flag in self._included(path, folder):
+                flags |= {flag: None} if flag else {}
                 if header not in seen:
                     seen.add(header)
-                    waiting.append(header)
+                    reached.append(header)
         return list(flags) if len(seen) > 1 else None
 
-    def _nearest_folder(self, name: str, source: Path, is_quoted: bool) -> Path | None:
+    def _find_included(self, path: Path, start: Path) -> list[tuple[Path, str | None]]:
+        """What `path` includes for a source in the folder `start`, each with any flag it needs."""
+        found: list[tuple[Path, str | None]] = []
+        for is_quoted, name in self._names_in(path):
+            if any(os.path.isfile(folder / name) for folder in self._given):
+                continue
+            beside = Path(os.path.normpath(path.parent / name))
+            if is_quoted and os.path.isfile(beside) and self._bounds.stored_path(beside):
+                found.append((beside, None))
+            elif folder := self._nearest_folder(name, start, is_quoted):
+                # After the system's, so that a stand-in for <stdint.h> is not taken for it.
+                found.append((folder / name, f"-idirafter{self._bounds.stored_path(folder)}"))
+        return found
+
+    def _nearest_folder(self, name: str, start: Path, is_quoted: bool) -> Path | None:
         parts = Path(name).parts
         if not parts or (not is_quoted and os.path.exists(Path("/usr/include", name))):
             return None
@@ -121,4 +126,4 @@ class HeaderFinder:
             for path in self._named.get(parts[-1], ())
             if path.relative_to(self._bounds.root).parts[-len(parts) :] == parts
         ]
-        return max(folders, key=lambda one: _nearness(one, source), default=None)
+        return max(folders, key=lambda one: _nearness(one, start), default=None)

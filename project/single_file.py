@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from ..compiler import Compiler, Toolchain
@@ -20,7 +20,7 @@ from .database import complete_flags, read_database
 from .folders import HeaderFinder
 from .project import DATABASE, Project, SourceFile, walk
 from .roots import holds_unrelated_things, root_of, root_of_file
-from .scripts import MAKEFILES, dialects_in, makefile_flags
+from .scripts import MAKEFILES, makefile_flags
 from .surroundings import Surroundings
 
 _USUAL_BUILD_FOLDERS = ("", "build", "builddir")
@@ -112,6 +112,8 @@ class BuildFinder:
         self._toolchain, self._any_dialect, self._root = toolchain, any_dialect, root
         self._named = database / DATABASE if database and database.is_dir() else database
         self._surroundings: dict[Path, Surroundings] = {}
+        self._databases = cache(_databases)
+        self._root_of = cache(lambda folder: root_of(real_path(folder)))
         self._finders: dict[Path, tuple[Bounds, HeaderFinder]] = {}
         self._projects: dict[tuple[Path, Path], tuple[Project, dict[Path, SourceFile]] | None] = {}
 
@@ -167,8 +169,8 @@ class BuildFinder:
     def _projects_around(
         self, path: Path, around: Surroundings
     ) -> Iterator[tuple[Project, dict[Path, SourceFile]]]:
-        for database in [self._named] if self._named else _databases(path, around):
-            root = root_of(real_path(database.parent))
+        for database in [self._named] if self._named else self._databases(path.parent, around):
+            root = self._root_of(database.parent)
             if not path.is_relative_to(root):
                 root = around.root  # The database lies in a folder that is not named as a build's.
             if (database, root) not in self._projects:
@@ -236,7 +238,7 @@ class BuildFinder:
             return [chosen]
         if any(flag.startswith("-std=") for flag in (*own, *self._toolchain.cflags)):
             return [[]]
-        scripted = list(dict.fromkeys(dialects_in(around.scripts, language)))[:_MOST_DIALECTS]
+        scripted = around.script_dialects[language][:_MOST_DIALECTS]
         if _is_chosen(self._toolchain) and not scripted:
             return [[]]  # A build that names a compiler and no dialect gets that one's default.
         return [*([one] for one in scripted), *([[]] if language == "c" else []), chosen]
@@ -249,15 +251,16 @@ def _entry(
     return SourceFile(name=path.name, path=path, commands=listed), headers
 
 
-def _databases(path: Path, around: Surroundings) -> list[Path]:
-    """Those above the file, then all in its project, then its builds beside the project."""
-    above = (one / name / DATABASE for one in path.parents for name in _USUAL_BUILD_FOLDERS)
+def _databases(folder: Path, around: Surroundings) -> list[Path]:
+    """Those at or above the folder, then its builds beside the project, then all in the project."""
+    upward = (folder, *folder.parents)
+    above = (one / name / DATABASE for one in upward for name in _USUAL_BUILD_FOLDERS)
     outer = around.root.parent
     beside = () if holds_unrelated_things(outer) else sorted(outer.glob(f"*/{DATABASE}"))
     own = [
         one
         for one in (*above, *beside)
-        if os.path.isfile(one) and path.is_relative_to(root_of(real_path(one.parent)))
+        if os.path.isfile(one) and folder.is_relative_to(root_of(real_path(one.parent)))
     ]
     distinct: dict[Path, Path] = {}
     for one in (*own, *around.databases):

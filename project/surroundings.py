@@ -4,16 +4,17 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 
+from ..schemas import Language
 from ..syntax.languages import language_of_file
 from .bounds import HEADER_SUFFIXES, MOST_FILE_BYTES
 from .headers import included_names
 from .project import DATABASE
 from .roots import holds_unrelated_things
-from .scripts import forces_headers, is_build_script, macros_in
+from .scripts import dialects_in, forces_headers, is_build_script, macros_in
 
 _MOST_FILES, _MOST_BYTES = 200_000, 512 << 20
 _NOT_SEARCHED = (".git", ".hg", ".svn", ".venv", "node_modules")
@@ -35,6 +36,7 @@ class Surroundings:
         self.root = root
         self._contents: dict[Path, bytes] = {}
         self._bytes_read = 0
+        self._included = cache(self._find_included)
 
     @cached_property
     def paths(self) -> list[Path]:
@@ -89,6 +91,11 @@ class Surroundings:
         return macros_in(self.scripts)
 
     @cached_property
+    def script_dialects(self) -> dict[Language, list[str]]:
+        """The `-std` flags that the build scripts name."""
+        return {one: list(dict.fromkeys(dialects_in(self.scripts, one))) for one in ("c", "cpp")}
+
+    @cached_property
     def forces_headers(self) -> bool:
         return forces_headers(self.scripts)
 
@@ -113,12 +120,16 @@ class Surroundings:
 
     def headers_reached(self, source: Path) -> list[Path]:
         """Every header that `source` may include, under any flags: base names are matched."""
-        reached = [source]
+        reached, seen = [source], {source}
         for path in reached:
-            for _, name in included_names(self.read(path)):
-                alike = self._headers_by_name.get(os.path.basename(name), ())
-                reached += [header for header in alike if header not in reached]
+            fresh = [header for header in self._included(path) if header not in seen]
+            seen.update(fresh)
+            reached += fresh
         return reached[1:]
+
+    def _find_included(self, path: Path) -> list[Path]:
+        names = dict.fromkeys(os.path.basename(name) for _, name in included_names(self.read(path)))
+        return [header for name in names for header in self._headers_by_name.get(name, ())]
 
     def mentioning(self, name: str, paths: list[Path]) -> Iterator[Path]:
         """Those of `paths` in which `name` stands as a word."""
