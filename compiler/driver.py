@@ -1,8 +1,9 @@
 """One installed compiler, run the plain way, in the sandbox."""
 
+import copy
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -50,6 +51,12 @@ class Driver:
         self._sandbox = Sandbox(readable=readable, confined=toolchain.sandbox, compiler=self.path)
         self.confinement = self._sandbox.probe()
         self.probe()
+
+    def hiding(self, files: Iterable[str]) -> "Driver":
+        """The same compiler, unable to read the files with these real paths."""
+        driver = copy.copy(self)
+        driver._sandbox = replace(self._sandbox, hidden=frozenset(files))
+        return driver
 
     def sandbox_for(self, unit: Unit, *readable: str) -> Sandbox:
         return replace(self._sandbox, readable=(*self._sandbox.readable, *unit.headers, *readable))

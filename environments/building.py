@@ -2,6 +2,7 @@
 
 A compiler can be made to print any file that it may read. So it runs in a folder that holds the
 agent's own texts and nothing else: no true source, and no object. Objects are kept in memory.
+It cannot read a copy of the project's headers that is installed among the system's.
 """
 
 import functools
@@ -26,7 +27,8 @@ from ..project.checkout import failure_line, in_order
 from ..project.codebase import BUILD, TOP, Link, Step
 from ..repair.once import once_per_process
 from ..sandbox import available_cores, scratch_folder
-from ..schemas import RepairforgeError
+from ..schemas import Language, RepairforgeError
+from .installed_copies import installed_copies
 from .symbols import links_as
 
 # The path and text of each file that is not the true project's.
@@ -122,7 +124,8 @@ class Build:
             with scratch_folder() as folder:
                 for step in steps:
                     _write(folder / step.object, zlib.decompress(every[step]))
-                if log := _run(self._project, link, link.arguments, folder, self._toolchain):
+                driver = shared_driver(self._toolchain, link.language)
+                if log := _run(self._project, link, link.arguments, folder, driver):
                     return log
         return None
 
@@ -145,7 +148,8 @@ class _Trees:
         try:
             root = self._holding(codebase.name, {**codebase.files, **dict(differing)})
             (output := root / step.object).parent.mkdir(parents=True, exist_ok=True)
-            if log := _run(project, step, arguments, root, toolchain):
+            driver = _driver_for(project, step.language, toolchain)
+            if log := _run(project, step, arguments, root, driver):
                 made = _Compiled(log)
             else:
                 # A base name matches however the path was spelled, and at worst costs a compile.
@@ -186,6 +190,23 @@ shared_driver = once_per_process(Driver)
 
 
 @functools.lru_cache(maxsize=_MOST_PROJECTS)
+def _driver_for(project: TrueProject, language: Language, toolchain: Toolchain) -> Driver:
+    """A copy that the true project itself includes stays readable."""
+    driver, codebase = shared_driver(toolchain, language), project.codebase
+    if not (copies := set(installed_copies(codebase, driver))):
+        return driver
+    with scratch_folder() as root:
+        for path, text in codebase.files.items():
+            _write(root / path, text.encode())
+        for step in (one for one in codebase.steps if one.language == language):
+            listing = (*step.flags, "-M", "-MF", "listed.d", *step.arguments[:2], step.source)
+            if run_driver(driver, listing, root)[0] == 0:
+                listed = (root / "listed.d").read_text(errors="replace").split()
+                copies -= {os.path.realpath(one) for one in listed if os.path.isabs(one)}
+    return driver.hiding(copies)
+
+
+@functools.lru_cache(maxsize=_MOST_PROJECTS)
 def _true_objects_of(project: TrueProject, toolchain: Toolchain) -> dict[Step, bytes]:
     """It is filled as they are needed."""
     return {}
@@ -206,14 +227,10 @@ def _recently_compiled(
 
 
 def _run(
-    project: TrueProject,
-    rule: Step | Link,
-    arguments: Sequence[str],
-    root: Path,
-    toolchain: Toolchain,
+    project: TrueProject, rule: Step | Link, arguments: Sequence[str], root: Path, driver: Driver
 ) -> str | None:
     """What make prints if it fails."""
-    status, output = run_driver(shared_driver(toolchain, rule.language), arguments, root)
+    status, output = run_driver(driver, arguments, root)
     return output[:_MOST_LOG] + failure_line(project.codebase, rule) if status else None
 
 

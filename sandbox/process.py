@@ -47,12 +47,14 @@ class Outcome:
 class Sandbox:
     """No network, no files but the system's programs, `readable` and a scratch folder.
 
+    The files in `hidden`, named by their real paths, cannot be read even in a readable folder.
     A `sealed` process starts no other, writes no file, and reads only libraries and `readable`.
     `confinement` overrides the probe's choice. `compiler` builds the launcher if none on PATH can.
     A fault of the machine raises `RepairforgeError`, and is never an `Outcome`.
     """
 
     readable: tuple[str, ...] = ()
+    hidden: frozenset[str] = frozenset()
     confined: bool = True
     sealed: bool = False
     confinement: Confinement | None = None
@@ -103,7 +105,8 @@ class Sandbox:
         self, command: Sequence[str], scratch: Path, limits: Limits, environment: Mapping[str, str]
     ) -> Launch:
         options = ["-a", ""] if self.sealed else ["-w", os.path.abspath(scratch), "-w", os.devnull]
-        for path in (*(_LIBRARIES if self.sealed else _SYSTEM_FILES), *self.readable):
+        readable = (*(_LIBRARIES if self.sealed else _SYSTEM_FILES), *self.readable)
+        for path in _all_but(readable, self.hidden) if self.hidden else readable:
             options += ["-r", path]
         for name, value in environment.items():
             options += ["-e", f"{name}={value}"]
@@ -159,6 +162,19 @@ def _choose(compiler: str | None) -> Confinement:
         + "".join(f"  {cause}\n" for cause in causes)
         + "If you trust every program, pass --no-sandbox to run without confinement."
     )
+
+
+@functools.lru_cache(maxsize=64)
+def _all_but(paths: tuple[str, ...], hidden: frozenset[str]) -> list[str]:
+    """Rules can only allow, so a folder above a hidden file gives way to its other entries."""
+    above = {str(folder) for path in hidden for folder in Path(path).parents}
+    allowed, waiting = [], sorted({os.path.realpath(path) for path in paths})
+    while waiting:
+        if (path := waiting.pop()) in above:
+            waiting += (entry.path for entry in os.scandir(path) if not entry.is_symlink())
+        elif path not in hidden:
+            allowed.append(path)
+    return list(dict.fromkeys(allowed))
 
 
 def _run(launch: Launch, stdin: bytes) -> tuple[Ending, Outcome]:

@@ -79,11 +79,10 @@ def _make_tasks(run: Run, found: Projects, histories: Histories, steps: TaskStep
     run.spread("Storing projects", given, steps.assembly_jobs, steps.assemble)
     assembled = [steps.assembled(key) for one in given for key in steps.projects_in(one)]
     assembled.sort(key=lambda one: one[0].name)
-    from_history = {key: len(one.made) for key, one in harvests.items()}
-    planner = Planner([outline for outline, _, _ in assembled], steps.settings, from_history)
-    store_harvests(harvests, steps, None if planner.by_file else planner.by_project)
-    ways = {"mutations": "file", "history": "date", "both": "file and date"}
-    way = ways[steps.settings.origin] if planner.by_file else "project"
+    planner = Planner([outline for outline, _, _ in assembled], steps.settings, harvests)
+    store_harvests(harvests, steps, planner.from_history)
+    way = "date" if steps.settings.origin == "history" else "file"
+    way = way if planner.by_file else "project"
     contexts = [{"name": one.name, "sha256": digest} for one, digest, _ in assembled if digest]
     about = [{"name": one.name, "split_by": way, **origin} for one, _, origin in assembled]
     workspace.write_json(PROJECTS, {"context": contexts, "projects": about})

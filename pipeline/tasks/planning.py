@@ -2,11 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import compress
 from statistics import median_high
 from typing import NamedTuple
 
+from ...files.patch.reading import read_patch
 from ...schemas import SPLITS
+from ...schemas.tasks import Task
 from ..build.splits import are_enough_projects, assign_splits
+from .history.search import Harvest
 from .settings import TaskSettings
 
 # A worker keeps three compilers up, and a unit's sources may each need one.
@@ -44,15 +49,17 @@ class Planner:
     """A source may run out of breaks. The next round asks the others for what is missing."""
 
     def __init__(
-        self, projects: Sequence[Outline], settings: TaskSettings, from_history: Mapping[str, int]
+        self, projects: Sequence[Outline], settings: TaskSettings, harvests: Mapping[str, Harvest]
     ) -> None:
-        """`from_history` has the number of tasks that each project has already, by its key."""
-        self._settings, self._from_history = settings, from_history
-        useful = [one for one in projects if one.sources or from_history.get(one.key)]
+        """`harvests` has the tasks from each project's history, by its key."""
+        self._settings = settings
+        with_history = {key for key, harvest in harvests.items() if harvest.made}
+        useful = [one for one in projects if one.sources or one.key in with_history]
         self._projects = sorted((one for one in useful if one.sources), key=lambda one: one.name)
         self.by_file = not are_enough_projects(len(useful), settings.split)
         self.by_project = assign_splits({one.name: 1 for one in useful}, settings.split)
         self._splits = self._assign()
+        self.from_history = {key: list(self._placed(key, one)) for key, one in harvests.items()}
         self._units: list[TaskUnit] = []
 
     def next_round(self, made: Mapping[str, Mapping[str, int]]) -> list[TaskUnit]:
@@ -66,7 +73,7 @@ class Planner:
                 for one, count in unit.counts.items()
                 if made[unit.name].get(one, 0) < count
             }
-            wanted = self._settings.count - self._from_history.get(project.key, 0)
+            wanted = self._settings.count - len(self.from_history.get(project.key, ()))
             missing = wanted - sum(sum(made[unit.name].values()) for unit in units)
             counts = self._share_out(project, missing, spent)
             for split, sources in self._grouped(project, counts):
@@ -95,18 +102,45 @@ class Planner:
                 )
         return splits
 
+    def _placed(self, key: str, harvest: Harvest) -> Iterator[tuple[str, Task]]:
+        """Each task that is kept, with its split."""
+        first = next(compress(SPLITS, self._settings.split))
+        has_invented = any(one.key == key for one in self._projects)
+        for split, (task, *_) in harvest.in_splits(self._settings.split):
+            if not self.by_file:
+                yield self.by_project[task.project], replace(task, problem=task.project)
+            elif not has_invented:
+                yield split, task
+            # Invented tasks are of today's files, which hold every merged fix. So none is held out.
+            elif all(
+                self._splits.get((key, one.new_path or ""), first) == first
+                for one in read_patch(task.fix_patch)
+            ):
+                yield first, task
+
     def _share_out(self, project: Outline, total: int, spent: set[str]) -> dict[str, int]:
         """Among the splits by their shares, and then among a split's sources by their sizes."""
         in_split = defaultdict[str, dict[str, int]](dict)
         for source, weight in _weights(project).items():
             if source not in spent:
                 in_split[self._splits[project.key, source]][source] = weight
-        shares = dict(zip(SPLITS, self._settings.split, strict=True))
+        shares = self._shares_left(project)
         counts: dict[str, int] = {}
         for split, count in _apportion(total, {one: shares[one] for one in in_split}).items():
             largest = Counter(in_split[split]).most_common(max(1, count // _FEWEST_FOR_A_SOURCE))
             counts |= _apportion(count, dict(largest))
         return counts
+
+    def _shares_left(self, project: Outline) -> dict[str, float]:
+        """What each split still lacks, after the tasks from history."""
+        asked = dict(zip(SPLITS, self._settings.split, strict=True))
+        given = Counter(split for split, _ in self.from_history.get(project.key, ()))
+        if not (given and self.by_file):
+            return asked
+        scale = self._settings.count / sum(asked.values())
+        return {
+            name: max(share * scale - given[name], share / 100) for name, share in asked.items()
+        }
 
     def _grouped(
         self, project: Outline, counts: Mapping[str, int]

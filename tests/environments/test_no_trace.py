@@ -2,8 +2,10 @@
 
 import re
 import tarfile
+from pathlib import Path
 
 import pyarrow.parquet as pq
+import pytest
 from repairforge.environments import BuildRepair
 from repairforge.files.scratch import scratch_root
 from repairforge.judge.patches import BrokenProject
@@ -112,3 +114,25 @@ def test_two_tasks_that_differ_only_in_their_fix_look_the_same(till, tmp_path):
     assert first == second
     for probe in probes_of_copies:
         printed(environments[1], probe)
+
+
+@pytest.mark.parametrize("is_needed", [False, True])
+def test_an_installed_copy_of_a_header_is_read_only_if_the_true_build_reads_it(till, is_needed):
+    """The project plays the C library, whose <sysexits.h> is installed."""
+    true = {"include/sysexits.h": Path("/usr/include/sysexits.h").read_text()}
+    if is_needed:
+        true["src/extra.c"] = '#include "/usr/include/sysexits.h"\nint extra(void) { return 1; }\n'
+    environment = till(("src/price.c", "count * COIN", "count * COINS"), true=true)
+    line = true["include/sysexits.h"].count("\n", 0, true["include/sysexits.h"].index("e EX_USAGE"))
+    for peek in (
+        f'#line {line + 1} "/usr/include/sysexits.h"\n#error x',
+        '#define EX_USAGE 1\n#include "/usr/include/../include/sysexits.h"\nint EX_OK;',
+    ):
+        environment.edit_file("src/price.c", '#include "till.h"', f'{peek}\n#include "till.h"')
+        assert ("#define EX_" in environment.build().replace(peek, "")) == is_needed
+        environment.edit_file("src/price.c", f"{peek}\n", "")
+    environment.edit_file("src/price.c", "count * COINS", "COIN * count")
+    environment.edit_file(
+        "src/price.c", '#include "till.h"', '#include <stdio.h>\n#include "till.h"'
+    )
+    assert environment.build() == "The build succeeded."

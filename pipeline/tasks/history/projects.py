@@ -6,6 +6,7 @@ from dataclasses import replace
 from ....project.history import History
 from ....project.project import Project
 from ....schemas import SPLITS, Drop, RepairforgeError, content_hash
+from ....schemas.tasks import Task
 from ...build.cutting import Given
 from ...build.planner import PlanningProgress
 from ...build.projects import Projects
@@ -69,17 +70,15 @@ class Histories:
 
 
 def store_harvests(
-    harvests: Mapping[str, Harvest], steps: TaskSteps, by_project: Mapping[str, str] | None
+    harvests: Mapping[str, Harvest],
+    steps: TaskSteps,
+    placed: Mapping[str, Sequence[tuple[str, Task]]],
 ) -> None:
-    """`by_project` has each project's split, if there are enough to keep them apart."""
+    """`placed` has the tasks that are kept of each harvest, with their splits."""
     settings = steps.settings
-    for number, harvest in enumerate(harvests.values()):
-        tasks = [
-            (by_project[one.task.project], replace(one.task, problem=one.task.project))
-            if by_project
-            else (split, one.task)
-            for split, one in harvest.in_splits(settings.split)
-        ]
+    for number, (key, harvest) in enumerate(harvests.items()):
+        tasks, breaks = placed[key], harvest.counts["breaks"]
+        breaks["edits_a_held_out_file"], breaks["kept"] = len(harvest.made) - len(tasks), len(tasks)
         for split in SPLITS:
             own = [
                 replace(task, license=settings.license or task.license)

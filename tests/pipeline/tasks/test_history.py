@@ -3,9 +3,11 @@
 import gzip
 import json
 import subprocess
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
+from repairforge.files.patch.reading import read_patch
 from repairforge.judge.patches import BrokenProject, PatchJudge
 from repairforge.pipeline.tasks.history.units import HistoryUnits
 from repairforge.project.stored_tasks import StoredTasks
@@ -175,7 +177,7 @@ def test_the_judge_and_the_reward_compare_with_the_tasks_own_commit(made, cli, t
 def test_both_kinds_share_a_set_and_a_stopped_run_goes_on(made, cli, tmp_path, monkeypatch):
     only = f"{made.commits['parameter']}~1..{made.commits['parameter']}"
     command = ("tasks", made.repo.folder, "--out", tmp_path / "out", "--workers", 1)
-    command += ("--from", "both", "--count", 3, "--revisions", only)
+    command += ("--from", "both", "--count", 3, "--revisions", only, "--split", "1/0/0")
     make, calls = HistoryUnits.make, []
 
     def make_and_stop(*arguments):
@@ -188,8 +190,22 @@ def test_both_kinds_share_a_set_and_a_stopped_run_goes_on(made, cli, tmp_path, m
     assert len(calls) == 1
     tasks = sorted(StoredTasks(tmp_path / "out").tasks(), key=lambda task: task.origin)
     assert [task.origin for task in tasks] == ["replayed", "synthetic", "synthetic"]
-    assert tasks[0] == made.of["parameter"][0]
+    assert tasks[0] == replace(made.of["parameter"][0], problem="boxes")
     assert "3 of 3 labels are true" in cli("audit", tmp_path / "out").out
+
+
+def test_beside_invented_tasks_no_fix_from_history_is_held_out(made, cli, tmp_path):
+    options = ("--from", "both", "--count", 12, "--split", "1/1/0", "--workers", 1)
+    assert cli("tasks", made.repo.folder, "--out", tmp_path, *options).status == 0
+    stored = StoredTasks(tmp_path)
+    train, held_out = (list(stored.tasks(split)) for split in ("train", "validation"))
+    assert {task.origin for task in held_out} == {"synthetic"}
+    assert any(task.commit for task in train)
+    edited = [
+        {one.new_path for task in side for one in read_patch(task.fix_patch)}
+        for side in (train, held_out)
+    ]
+    assert edited[0].isdisjoint(edited[1])
 
 
 def test_a_link_break_in_files_saved_on_windows_with_a_submodule(cli, tmp_path):
