@@ -105,7 +105,7 @@ class Compiler:
         `folder` must not change until `close`. Variants of one `original` are compiled from where
         they differ from it. Only `generate` gives the warnings that come from generating code.
         The compile may stop at the offset `until`, which is the end of a top-level
-        declaration. The assembler is never run.
+        declaration. A file that has failed gets no code, and the assembler is never run.
         """
         driver = self.driver(unit.language)
         if not self.toolchain.fast:

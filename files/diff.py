@@ -1,6 +1,8 @@
 """Where two lists of tokens or lines differ."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from itertools import count
 from typing import Generic, NamedTuple, TypeVar
 
 from rapidfuzz.distance import Indel, Levenshtein
@@ -25,8 +27,8 @@ def differences(old: Sequence[_Item], new: Sequence[_Item]) -> list[Difference[_
     Very long lists are aligned in linear memory instead, which may keep a few items fewer.
     """
     # rapidfuzz compares hashes. Numbering the items makes it compare values.
-    numbers: dict[_Item, int] = {}
-    was, now = ([numbers.setdefault(item, len(numbers)) for item in one] for one in (old, new))
+    numbers = defaultdict[_Item, int](count().__next__)
+    was, now = (list(map(numbers.__getitem__, one)) for one in (old, new))
     align = Indel.editops if len(old) * len(new) <= _MOST_PAIRS else Levenshtein.editops
     found = []
     old_end = new_end = 0

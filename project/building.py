@@ -99,6 +99,9 @@ class Builder:
             if served:
                 output = _without_own_folders(served[1], self.compiler.driver(step.language))
                 return self.failure(step, output) if served[0] else None
+        if until is not None and not tree.has_object(step):
+            arguments = (*step.flags, "-fsyntax-only", *step.arguments)
+            return self._run(step, arguments, tree.with_room_for(step.object))
         return self.make_object(step, changed)
 
     def make_object(self, step: Step, changed: Changed) -> Failure | None:

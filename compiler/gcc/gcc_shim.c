@@ -136,6 +136,24 @@ static void on_pause(void *reader) {
     at_end_of_file ? continue_cpp() : continue_c();
 }
 
+static void stop_if_failed(void *event, void *unused) {
+    static char printed[MOST_MESSAGES];
+    ssize_t size = syscall(SYS_pread64, STDERR_FILENO, printed, sizeof printed, 0);
+    off_t end = lseek(STDERR_FILENO, 0, SEEK_CUR);
+    if (is_serving && size >= end && memmem(printed, end, ": error: ", 9))
+        return_to_server(PARSED, NULL);
+}
+
+/* After a warning that is an error, gcc still generates code, which is most of its work. */
+static void skip_code_of_failed_files(void) {
+    int (*event)(const char *, int) = dlsym(RTLD_DEFAULT, "get_named_event_id");
+    void (*add)(const char *, int, void *, void *) = dlsym(RTLD_DEFAULT, "register_callback");
+    char *has_plugins = dlsym(RTLD_DEFAULT, "flag_plugin_added");
+    if (!event || !add || !has_plugins) return;
+    add("repairforge", event("PLUGIN_ALL_IPA_PASSES_END", 0), stop_if_failed, NULL);
+    *has_plugins = 1;
+}
+
 static void start(void) {
     void (*add_pragma)(const char *, const char *, void (*)(void *)) =
         gcc("_Z17c_register_pragmaPKcS0_PFvP10cpp_readerE", NULL);
@@ -153,6 +171,7 @@ static void start(void) {
         at_end_of_file = gcc("at_eof", NULL);
     }
     add_pragma("repairforge", "pause", on_pause);
+    if (*main_file) skip_code_of_failed_files();
     receive_request();
 }
 

@@ -122,7 +122,7 @@ class GccServer:
     def all_messages(
         self, text: str, prelude: Prelude, original: Original | None, until: int | None
     ) -> Reply:
-        """The status is `PARSED` if it stopped at `until`, the start of a line, with no verdict."""
+        """The status is `PARSED` if it stopped at `until`, or on an error before making code."""
         if not self._can_serve(text):
             return Reply(DECLINED)
         self._adopt(original)

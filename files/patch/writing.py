@@ -1,5 +1,6 @@
 """Writes a patch that `git apply` and `patch` apply byte for byte."""
 
+import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -36,7 +37,7 @@ def file_patch(path: str, old: str | None, new: str | None, *, prefixed: bool = 
 
 def split_lines(text: str) -> list[str]:
     """With their ends, as git sees them: `str.splitlines` would also split at form feeds."""
-    return re.findall(r"[^\n]*\n|[^\n]+", text)
+    return io.StringIO(text, newline="\n").readlines()
 
 
 def _groups(found: Sequence[Difference[str]]) -> Iterator[list[Difference[str]]]:

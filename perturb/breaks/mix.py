@@ -4,6 +4,7 @@ import functools
 import importlib
 import pkgutil
 import tomllib
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from difflib import get_close_matches
@@ -76,6 +77,14 @@ def break_modules() -> dict[str, type[BreakModule]]:
         if "name" in vars(module):
             found[module.name] = module
     return found
+
+
+def by_family(amounts: Mapping[str, float]) -> dict[str, float]:
+    """The sums of the modules' amounts."""
+    sums = defaultdict[str, float](float)
+    for name, amount in amounts.items():
+        sums[break_modules()[name].family] += amount
+    return dict(sums)
 
 
 def load_break_mix(name: Place = "builds") -> BreakMix:

@@ -14,6 +14,10 @@ from ...schemas import Language
 from .scene import Scene
 
 Stage = Literal["parse", "generate", "link"]
+Family = Literal[
+    "name", "member", "type name", "header", "call", "conversion", "access", "declaration",
+    "duplicate", "syntax", "unused", "range", "flow", "warning", "link",
+]  # fmt: skip
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,9 +47,13 @@ class Break:
 
 
 class BreakModule:
-    """A subclass in `modules/` is found by its `name`."""
+    """A subclass in `modules/` is found by its `name`.
+
+    The modules of a `family` give like errors, so they take the share of one that finds no break.
+    """
 
     name: ClassVar[str]
+    family: ClassVar[Family]
     languages: ClassVar[tuple[Language, ...]] = ("c", "cpp")
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:

@@ -1,14 +1,14 @@
 """Draws one unit's tasks, so that each kind of break gets its share of those that are kept."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain
 from random import Random
 
 from ...compiler import CompilerFailedError
 from ...files.edits import Edit
-from ...perturb.breaks.mix import BreakMix, break_modules
+from ...perturb.breaks.mix import BreakMix, break_modules, by_family
 from ...perturb.breaks.module import Break
 from ...schemas import Language
 from ...schemas.tasks import Task
@@ -19,17 +19,24 @@ _MOST_MISSES = 4
 _LANGUAGES: tuple[Language, ...] = ("c", "cpp")
 
 
+class _Quotas:
+    def __init__(self, shares: Mapping[str, float], rng: Random) -> None:
+        self._shares = shares
+        # A random start rounds small shares fairly.
+        self.made = {name: 1 - rng.random() for name in shares}
+
+    def most_behind(self, names: Iterable[str]) -> str:
+        return min(names, key=lambda one: self.made[one] / self._shares[one])
+
+
 class Drawer:
     """`seen` has the ids of earlier tasks. `outcomes` counts each module's breaks by their fate."""
 
     def __init__(self, mix: BreakMix, rng: Random, seen: set[str]) -> None:
         self._mix, self._rng, self._seen = mix, rng, seen
         self.outcomes = Counter[tuple[str, str]]()
-        # The tasks that each module has given. A random start rounds small shares fairly.
-        self._made = {
-            language: {name: 1 - rng.random() for name in mix.shares(language)}
-            for language in _LANGUAGES
-        }
+        self._modules = {one: _Quotas(mix.shares(one), rng) for one in _LANGUAGES}
+        self._families = {one: _Quotas(by_family(mix.shares(one)), rng) for one in _LANGUAGES}
         # A unit's first source has no earlier break to pair with, so later ones catch up.
         self._owed_pairs = 0.0
         self._tried = set[frozenset[Edit]]()
@@ -38,15 +45,16 @@ class Drawer:
     def tasks(self, labeller: Labeller, count: int, problem: str) -> Iterator[Task]:
         """Fewer than `count` if the source's breaks run out."""
         language, total = labeller.scene.step.language, 0
-        shares, made = self._mix.shares(language), self._made[language]
+        shares, modules = self._mix.shares(language), break_modules()
+        of_modules, of_families = self._modules[language], self._families[language]
         seeds = {name: Random(self._rng.random()) for name in shares}
-        streams = {
-            name: break_modules()[name]().breaks(labeller.scene, seeds[name]) for name in shares
-        }
+        streams = {name: modules[name]().breaks(labeller.scene, seeds[name]) for name in shares}
         while streams and total < count:
-            name = max(streams, key=lambda one: shares[one] / made[one])
+            family = of_families.most_behind(modules[one].family for one in streams)
+            name = of_modules.most_behind(one for one in streams if modules[one].family == family)
             if task := self._next_task(name, streams[name], labeller, problem):
-                made[name] += 1
+                of_modules.made[name] += 1
+                of_families.made[family] += 1
                 total += 1
                 yield task
             else:

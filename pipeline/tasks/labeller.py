@@ -22,8 +22,6 @@ from .stopping import Stops
 # A task has to fit a prompt, and stay small beside its project.
 _LONGEST_LOG, _LONGEST_PATCH = 8000, 6000
 _NEAR_LINES = 3
-# After one, the compiler may misread the rest of the file.
-_SYNTAX_ERROR = re.compile(r"^\W*expected")
 
 
 class RejectedError(Exception):
@@ -108,12 +106,9 @@ class Labeller:
     ) -> Failure | None:
         """The rest of a file is slow to compile, and after a plain error it adds nothing."""
         step = self.scene.step
-        may_stop = found.stage == "parse" and not _SYNTAX_ERROR.search(found.expects)
-        if may_stop and (until := self._last_offset(edits)):
-            failure = self.builder.compile(step, changed, until=until)
-            if not (failure and _SYNTAX_ERROR.search(failure.message)):
-                return failure
-        return self.builder.compile(step, changed)
+        until = self._last_offset(edits, changed) if found.stage == "parse" else None
+        failure = self.builder.compile(step, changed, until=until) if until else None
+        return failure or self.builder.compile(step, changed)
 
     def _fails_alone(self, site: Sequence[Edit], found: Break) -> bool:
         builder, scene = self.builder, self.scene
@@ -127,15 +122,17 @@ class Labeller:
         ]
         for step in sorted(steps, key=lambda one: one != scene.step)[:1]:
             may_stop = step == scene.step and found.stage == "parse"
-            return bool(
-                builder.compile(step, changed, until=self._last_offset(site) if may_stop else None)
-            )
+            until = self._last_offset(site, changed) if may_stop else None
+            return bool(builder.compile(step, changed, until=until))
         return False
 
-    def _last_offset(self, edits: Sequence[Edit]) -> int | None:
-        step = self.scene.step
+    def _last_offset(self, edits: Sequence[Edit], changed: Changed) -> int | None:
+        step, files = self.scene.step, self.builder.codebase.files
+        old, new = files[step.source], changed.get(step.source) or files[step.source]
+        if old.count("{") - old.count("}") != new.count("{") - new.count("}"):
+            return None  # The compiler misreads the rest of the file.
         if any(edit.path in step.reads for edit in edits):
-            return None
+            return len(new) if step.language == "c" else None
         return self._stops.after([edit for edit in edits if edit.path == step.source])
 
     @cached_property

@@ -101,3 +101,16 @@ def test_it_stops_where_it_is_told_to(compare):
 
 def test_other_includes_are_left_to_a_plain_compile(compare):
     assert compare(SOURCE.replace("#include <stdio.h>\n", ""))[0] is None
+
+
+def test_a_file_that_has_failed_gets_no_code(compare):
+    """Only code generation reports a call of a function that is marked as an error."""
+    late = '__attribute__((error("late"))) void never(void);\nvoid call(void) { never(); }\n'
+    fast, plain = compare(SOURCE + late, generate=True)
+    assert fast == plain
+    assert "late" in fast[1]
+    fast, plain = compare(f"{SOURCE}static int spare;\n{late}", generate=True)
+    assert "late" in plain[1]
+    assert fast[0]
+    assert "spare" in fast[1]
+    assert "late" not in fast[1]

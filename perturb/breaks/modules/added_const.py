@@ -12,6 +12,7 @@ from ..local.bodies import ASSIGNMENTS
 
 class AddedConst(RowModule):
     name = "added_const"
+    family = "access"
     expects = "read-only|discards|const-qualified|not marked const|no viable overloaded"
     actions = ((added_const.AddedConst, "insert"),)
 

@@ -32,6 +32,7 @@ _FEWEST_USES = {"parameter": 1, "local": 2}
 
 class AddedParameter(ParameterChange):
     name = "added_parameter"
+    family = "call"
 
     def change(self, scene: Scene, entity: Entity, rng: Random) -> Change | None:
         calls = calls_of(entity)

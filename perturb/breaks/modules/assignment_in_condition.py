@@ -13,6 +13,7 @@ from ..order import shuffled
 
 class AssignmentInCondition(LocalModule):
     name = "assignment_in_condition"
+    family = "warning"
     warning = "parentheses"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

@@ -24,6 +24,7 @@ _NO_OVERRIDE = r"override|abstract|conflicting return type|different return type
 
 class ChangedVirtual(BreakModule):
     name = "changed_virtual"
+    family = "declaration"
     languages = ("cpp",)
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:

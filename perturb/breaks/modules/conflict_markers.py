@@ -21,6 +21,7 @@ _BRANCHES = ("origin/main", "origin/master", "upstream/main", "develop", "main")
 
 class ConflictMarkers(RenamedLocal):
     name = "conflict_markers"
+    family = "syntax"
     expects = "conflict marker"
 
     def may_stay(self, code: Bodies, at: int) -> bool:

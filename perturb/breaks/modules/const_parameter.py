@@ -26,6 +26,7 @@ _DISCARDED = r"discards|drops|invalid conversion|cannot (convert|initialize)|no 
 
 class ConstParameter(BreakModule):
     name = "const_parameter"
+    family = "conversion"
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:
         if scene.step.language == "c" and not is_an_error(scene.step, "discarded-qualifiers"):

@@ -20,10 +20,12 @@ from ..order import shuffled
 from ..scene import Scene
 
 _MOST_LINES, _MOST_NEIGHBOURS = 25, 8
+_HOME_AND_ONE_USER = 2
 
 
 class CopiedDefinition(BreakModule):
     name = "copied_definition"
+    family = "link"
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:
         code = Bodies.of(scene)
@@ -68,13 +70,20 @@ def _with_comment(moved: Declared[Function], whole: range) -> Edit | None:
 
 
 def _belongs(function: Function, code: Bodies) -> bool:
-    """Whether it may once have been in this source, which calls it or is about the same thing."""
+    """Whether it may once have been in this source, which is about the same thing."""
     if any(one.name == "main" for one in code.source.outline.functions):
         return False
+    is_called = function.name in code.layout.places
     if function.owner:
-        return any(one.owner == function.owner for one in code.functions)
+        return is_called and any(one.owner == function.owner for one in code.functions)
     alike = sum(_subject(one.name) == _subject(function.name) for one in code.functions)
-    return function.name in code.layout.places or 2 * alike > len(code.functions)
+    # A helper may have begun beside its only user.
+    users = [
+        step
+        for step in code.symbols.codebase.steps
+        if is_called and code.symbols.mentions(function.name, step.source)
+    ]
+    return 2 * alike > len(code.functions) or len(users) == _HOME_AND_ONE_USER
 
 
 def _subject(name: str) -> list[str]:

@@ -21,6 +21,7 @@ from ..scene import Scene
 
 class DefinitionInHeader(BreakModule):
     name = "definition_in_header"
+    family = "link"
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:
         paths = [path for path in shared_headers(scene) if is_own_header(scene.path, path)]

@@ -28,6 +28,7 @@ from ..scene import Scene
 
 class DeprecatedFunction(BreakModule):
     name = "deprecated_function"
+    family = "warning"
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:
         is_strict = is_an_error(scene.step, "deprecated-declarations")

@@ -16,6 +16,7 @@ from ..order import shuffled
 
 class DiscardedConst(LocalModule):
     name = "discarded_const"
+    family = "conversion"
     expects = "discards|drops|invalid conversion|not (bind|initialize)"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

@@ -14,6 +14,7 @@ from ..order import shuffled
 
 class DotForArrow(LocalModule):
     name = "dot_for_arrow"
+    family = "member"
     expects = "pointer|request for member|invalid type argument"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

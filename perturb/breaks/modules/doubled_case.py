@@ -18,6 +18,7 @@ _MOST_LINES = 6
 
 class DoubledCase(LocalModule):
     name = "doubled_case"
+    family = "duplicate"
     expects = "duplicate case"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

@@ -14,6 +14,7 @@ from ..order import shuffled
 
 class DoubledDeclaration(LocalModule):
     name = "doubled_declaration"
+    family = "duplicate"
     expects = "redeclaration|redefinition|conflicting declaration"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

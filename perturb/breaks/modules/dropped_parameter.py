@@ -22,6 +22,7 @@ from ..scene import Scene
 
 class DroppedParameter(ParameterChange):
     name = "dropped_parameter"
+    family = "call"
 
     def change(self, scene: Scene, entity: Entity, rng: Random) -> Change | None:
         if not (calls := calls_of(entity)):

@@ -29,6 +29,7 @@ _MOST_FILES, _FEWEST_WITH_PREFIX = 5, 3
 
 class DroppedWrapper(BreakModule):
     name = "dropped_wrapper"
+    family = "name"
     languages = ("c",)
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:

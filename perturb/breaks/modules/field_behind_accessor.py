@@ -16,6 +16,7 @@ from ..scene import Scene
 
 class FieldBehindAccessor(InterfaceChange):
     name = "field_behind_accessor"
+    family = "access"
     languages = ("cpp",)
 
     def fits(self, found: Declared[Symbol]) -> bool:

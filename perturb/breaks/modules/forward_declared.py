@@ -29,6 +29,7 @@ from ..scene import Scene
 
 class ForwardDeclared(BreakModule):
     name = "forward_declared"
+    family = "type name"
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:
         includes = includes_of(scene.symbols, scene.step)

@@ -15,6 +15,7 @@ from ..scene import Scene
 
 class HeaderLostInclude(BreakModule):
     name = "header_lost_include"
+    family = "name"
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:
         symbols, includes = scene.symbols, includes_of(scene.symbols, scene.step)

@@ -19,6 +19,7 @@ _MOST_INCLUDERS = 3
 
 class IncludeCycle(BreakModule):
     name = "include_cycle"
+    family = "type name"
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:
         symbols, includes = scene.symbols, includes_of(scene.symbols, scene.step)

@@ -15,6 +15,7 @@ from ..order import shuffled
 
 class InitialiserOrder(LocalModule):
     name = "initialiser_order"
+    family = "warning"
     languages = ("cpp",)
     warning = "reorder"
 

@@ -15,6 +15,7 @@ from ..order import shuffled
 
 class InventedConstant(LocalModule):
     name = "invented_constant"
+    family = "name"
     expects = "undeclared|not declared|not a member|no member named"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

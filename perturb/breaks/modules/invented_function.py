@@ -15,6 +15,7 @@ from ..local.inventing import inventions
 
 class InventedFunction(LocalModule):
     name = "invented_function"
+    family = "name"
     expects = "implicit.*declaration|undeclared|not declared|not a member|no member named"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

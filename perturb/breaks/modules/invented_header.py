@@ -21,6 +21,7 @@ _OTHER_SUFFIX = {".h": ".hpp", ".hpp": ".h", ".hh": ".h"}
 
 class InventedHeader(LocalModule):
     name = "invented_header"
+    family = "header"
     expects = "No such file|file not found"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

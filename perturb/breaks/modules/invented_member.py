@@ -27,6 +27,7 @@ _ELSEWHERE = {
 
 class InventedMember(LocalModule):
     name = "invented_member"
+    family = "member"
     expects = "no member named|has no member"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

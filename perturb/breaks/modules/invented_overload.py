@@ -21,6 +21,7 @@ from ..order import shuffled
 
 class InventedOverload(LocalModule):
     name = "invented_overload"
+    family = "call"
     expects = "too (few|many) arguments|no matching|passing argument|for argument"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

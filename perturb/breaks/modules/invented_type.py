@@ -15,6 +15,7 @@ from ..local.inventing import inventions
 
 class InventedType(LocalModule):
     name = "invented_type"
+    family = "type name"
     expects = "unknown type|not name a type|not declared|undeclared|storage size|not a member"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

@@ -16,6 +16,7 @@ from ..order import shuffled
 
 class LostBrace(LocalModule):
     name = "lost_brace"
+    family = "syntax"
     expects = "expected|jump to|not allowed here|invalid storage class|qualified-id|nested function"
     stage = "generate"  # Its error comes after the function's end, so the whole file is compiled.
 

@@ -19,6 +19,7 @@ _FEWEST_CASES = 3
 
 class LostBreak(LocalModule):
     name = "lost_break"
+    family = "flow"
     warning = "implicit-fallthrough"
     stage = "generate"
 

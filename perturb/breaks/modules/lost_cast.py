@@ -17,6 +17,7 @@ _CPP_CAST = "=|(|,|return @reinterpret_cast|static_cast ANGLES @PARENTHESES ,|)|
 
 class LostCast(LocalModule):
     name = "lost_cast"
+    family = "conversion"
     expects = "conver|incompatible|signedness|no matching|cannot initialize|discards"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

@@ -12,6 +12,7 @@ from ..local import Bodies, RowModule
 
 class LostConversion(RowModule):
     name = "lost_conversion"
+    family = "conversion"
     languages = ("cpp",)
     expects = "conver|no match|member function|format|invalid operands|non-trivial"
     actions = ((DroppedConversion, "delete"),) * 2 + ((MemberCall, "delete"),)

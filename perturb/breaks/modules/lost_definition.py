@@ -22,6 +22,7 @@ _ZEROS = ("", "0", "NULL", "nullptr", "false")
 
 class LostDefinition(BreakModule):
     name = "lost_definition"
+    family = "link"
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:
         if not any(scene.path in link.sources for link in scene.symbols.codebase.links):

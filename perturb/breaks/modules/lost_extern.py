@@ -19,6 +19,7 @@ from ..scene import Scene
 
 class LostExtern(BreakModule):
     name = "lost_extern"
+    family = "link"
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:
         for path in () if "-fcommon" in scene.step.flags else shuffled(scene.headers, rng):

@@ -27,6 +27,7 @@ _GUARD = re.compile(
 
 class LostExternC(BreakModule):
     name = "lost_extern_c"
+    family = "link"
     languages = ("cpp",)
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:

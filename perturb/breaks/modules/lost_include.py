@@ -25,6 +25,7 @@ from ..scene import Scene
 
 class LostInclude(BreakModule):
     name = "lost_include"
+    family = "name"
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:
         symbols, includes = scene.symbols, includes_of(scene.symbols, scene.step)

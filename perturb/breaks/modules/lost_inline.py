@@ -17,6 +17,7 @@ from ..scene import Scene
 
 class LostInline(BreakModule):
     name = "lost_inline"
+    family = "link"
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:
         for path in () if needs_prototypes(scene) else shuffled(shared_headers(scene), rng):

@@ -24,6 +24,7 @@ _FORMS = {
 
 class LostParentheses(LocalModule):
     name = "lost_parentheses"
+    family = "warning"
     warning = "parentheses"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

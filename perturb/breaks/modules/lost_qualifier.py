@@ -21,6 +21,7 @@ _NO_CLASS = rf"{UNDECLARED}|non-member function|outside of a non-static|private|
 
 class LostQualifier(BreakModule):
     name = "lost_qualifier"
+    family = "name"
     languages = ("cpp",)
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:

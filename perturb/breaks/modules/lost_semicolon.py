@@ -11,6 +11,7 @@ from ..local import Bodies, RowModule
 
 class LostSemicolon(RowModule):
     name = "lost_semicolon"
+    family = "syntax"
     expects = "^expected"
     actions = ((MissingSemicolon, "delete"), (UnfinishedDeclaration, "delete"))
 

@@ -21,6 +21,7 @@ from ..scene import Scene
 
 class LostStatic(BreakModule):
     name = "lost_static"
+    family = "link"
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:
         yield from filter(None, shuffled([*_inline_functions(scene), *_variables(scene)], rng))

@@ -21,6 +21,7 @@ _WRONG_COUNT = r"macro .* (requires|passed) \d+ arguments|too (few|many) argumen
 
 class MacroArguments(InterfaceChange):
     name = "macro_arguments"
+    family = "call"
 
     def entities(self, index: Entities, path: str, rng: Random) -> Iterator[Entity | None]:
         return macros_used(index, path, rng)

@@ -37,6 +37,7 @@ _Split = tuple[list[Edit], list[Edit]]
 
 class MismatchedDefinition(BreakModule):
     name = "mismatched_definition"
+    family = "declaration"
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:
         return in_rounds(lambda: _breaks(scene, rng))

@@ -16,6 +16,7 @@ _ZEROS = ("0", "0.0", "NULL", "nullptr", "false")
 
 class MissingInitialiser(LocalModule):
     name = "missing_initialiser"
+    family = "warning"
     warning = "missing-field-initializers"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

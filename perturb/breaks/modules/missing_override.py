@@ -16,6 +16,7 @@ _ASKING = ("-Wsuggest-override", "-Werror=suggest-override")
 
 class MissingOverride(BreakModule):
     name = "missing_override"
+    family = "warning"
     languages = ("cpp",)
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:

@@ -20,6 +20,7 @@ from ..scene import Scene
 
 class MissingPrototype(BreakModule):
     name = "missing_prototype"
+    family = "name"
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:
         if scene.step.language == "c" and not is_an_error(

@@ -18,6 +18,7 @@ from ..order import shuffled
 
 class MissingReturn(LocalModule):
     name = "missing_return"
+    family = "flow"
     warning = "return-type"
     expects = "return-type|unused"  # The result that is not returned may have no other use.
     stage = "generate"

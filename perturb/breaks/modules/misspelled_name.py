@@ -13,6 +13,7 @@ _SHORTEST = 5
 
 class MisspelledName(RowModule):
     name = "misspelled_name"
+    family = "name"
     expects = "undeclared|not declared|implicit.*declaration|no member|not a member"
     actions = ((NameSlip, "replace"), (MisspelledCall, "replace"))
 

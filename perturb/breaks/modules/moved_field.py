@@ -16,6 +16,7 @@ from ..scene import Scene
 
 class MovedField(InterfaceChange):
     name = "moved_field"
+    family = "member"
 
     def fits(self, found: Declared[Symbol]) -> bool:
         return (

@@ -18,6 +18,7 @@ from ..scene import Scene
 
 class MovedFunction(InterfaceChange):
     name = "moved_function"
+    family = "member"
     languages = ("cpp",)
 
     def fits(self, found: Declared[Symbol]) -> bool:

@@ -21,6 +21,7 @@ _USUAL_NAMESPACES = ("detail", "internal", "impl", "util")
 
 class MovedToNamespace(InterfaceChange):
     name = "moved_to_namespace"
+    family = "name"
     languages = ("cpp",)
 
     def fits(self, found: Declared[Symbol]) -> bool:

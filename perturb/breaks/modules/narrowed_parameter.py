@@ -17,6 +17,7 @@ from ..scene import Scene
 
 class NarrowedParameter(ParameterChange):
     name = "narrowed_parameter"
+    family = "conversion"
 
     def change(self, scene: Scene, entity: Entity, rng: Random) -> Change | None:
         calls = calls_of(entity)

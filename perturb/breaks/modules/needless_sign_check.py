@@ -13,6 +13,7 @@ from ..order import shuffled
 
 class NeedlessSignCheck(LocalModule):
     name = "needless_sign_check"
+    family = "range"
     warning = "type-limits"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

@@ -22,6 +22,7 @@ _NEAR_STORE = 8
 
 class NullForZero(LocalModule):
     name = "null_for_zero"
+    family = "conversion"
     expects = (
         "int-conversion|conversion-null|null-conversion|cannot convert|incompatible|no matching"
     )

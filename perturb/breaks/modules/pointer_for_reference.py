@@ -5,6 +5,7 @@ Print(journey, stream);     ->      Print(&journey, stream);
 Add(*route);                ->      Add(route);
 """
 
+import re
 from collections.abc import Iterator
 from random import Random
 
@@ -12,9 +13,12 @@ from ... import changes
 from ..local import Bodies, LocalModule, Slip
 from ..order import shuffled
 
+_CONSTANT = re.compile(r"[A-Z][A-Z\d_]+|k[A-Z]\w*")
+
 
 class PointerForReference(LocalModule):
     name = "pointer_for_reference"
+    family = "conversion"
     expects = "conver|incompatible|no matching|invalid initialization|not (bind|initialize)"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:
@@ -36,6 +40,8 @@ class PointerForReference(LocalModule):
                 continue
             if operand != span:
                 edit = changes.delete(code.source, span.start)
+            elif _CONSTANT.fullmatch(code.text(span[-1])):
+                continue
             elif wanted.is_reference or (
                 wanted.depth
                 and wanted[:2] == given[:2]

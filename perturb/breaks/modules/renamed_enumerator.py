@@ -10,6 +10,7 @@ from ..changes.renaming import Rename
 
 class RenamedEnumerator(Rename):
     name = "renamed_enumerator"
+    family = "name"
 
     def fits(self, found: Declared[Symbol]) -> bool:
         return isinstance(found.symbol, Enumerator)

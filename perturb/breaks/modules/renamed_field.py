@@ -19,6 +19,7 @@ _QUALIFIED = re.compile(r"[a-z]{3,}_(?P<noun>[a-z]{3,}(_[a-z]+)?)")
 
 class RenamedField(Rename):
     name = "renamed_field"
+    family = "member"
 
     def fits(self, found: Declared[Symbol]) -> bool:
         return isinstance(found.symbol, Variable) and found.symbol.is_in_class

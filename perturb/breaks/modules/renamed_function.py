@@ -10,6 +10,7 @@ from ..changes.renaming import Rename
 
 class RenamedFunction(Rename):
     name = "renamed_function"
+    family = "name"
 
     def fits(self, found: Declared[Symbol]) -> bool:
         return isinstance(found.symbol, Function) and not found.symbol.owner

@@ -24,6 +24,7 @@ _FEWEST_HEADERS = 5
 
 class RenamedHeader(BreakModule):
     name = "renamed_header"
+    family = "header"
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:
         return in_rounds(lambda: _breaks(scene, rng))

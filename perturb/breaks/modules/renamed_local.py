@@ -6,10 +6,12 @@ left behind:    memcpy(copy, text, len);
 
 from collections.abc import Iterator
 from random import Random
+from typing import ClassVar
 
 from ... import changes, names
 from ..local import Bodies, LocalModule, Slip
 from ..local.inventing import is_in_style
+from ..module import Family
 from ..order import shuffled
 
 _MOST_USES = 12
@@ -17,6 +19,7 @@ _MOST_USES = 12
 
 class RenamedLocal(LocalModule):
     name = "renamed_local"
+    family: ClassVar[Family] = "name"
     expects = "undeclared|not declared"
 
     def may_stay(self, code: Bodies, at: int) -> bool:

@@ -13,6 +13,7 @@ from ..changes.renaming import Rename
 
 class RenamedMacro(Rename):
     name = "renamed_macro"
+    family = "name"
 
     def entities(self, index: Entities, path: str, rng: Random) -> Iterator[Entity | None]:
         return macros_used(index, path, rng)

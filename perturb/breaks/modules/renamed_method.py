@@ -10,6 +10,7 @@ from ..changes.renaming import Rename
 
 class RenamedMethod(Rename):
     name = "renamed_method"
+    family = "member"
     languages = ("cpp",)
 
     def fits(self, found: Declared[Symbol]) -> bool:

@@ -13,6 +13,7 @@ from ..changes.renaming import Rename
 
 class RenamedType(Rename):
     name = "renamed_type"
+    family = "type name"
 
     def fits(self, found: Declared[Symbol]) -> bool:
         return found.symbol.role == "type"

@@ -10,6 +10,7 @@ from ..changes.renaming import Rename
 
 class RenamedVariable(Rename):
     name = "renamed_variable"
+    family = "name"
 
     def fits(self, found: Declared[Symbol]) -> bool:
         return isinstance(found.symbol, Variable) and not found.symbol.is_in_class

@@ -21,6 +21,7 @@ _FEWEST_ALIKE = 6
 
 class ReorderedParameters(ParameterChange):
     name = "reordered_parameters"
+    family = "conversion"
 
     def change(self, scene: Scene, entity: Entity, rng: Random) -> Change | None:
         if not (calls := calls_of(entity)):

@@ -24,6 +24,7 @@ from ..scene import Scene
 
 class RetypedParameter(ParameterChange):
     name = "retyped_parameter"
+    family = "conversion"
 
     def change(self, scene: Scene, entity: Entity, rng: Random) -> Change | None:
         calls = calls_of(entity)

@@ -15,6 +15,7 @@ from ..scene import Scene
 
 class ScopedEnum(InterfaceChange):
     name = "scoped_enum"
+    family = "member"
     languages = ("cpp",)
 
     def fits(self, found: Declared[Symbol]) -> bool:

@@ -17,6 +17,7 @@ from ..local.leftovers import ignored_results
 
 class SetButUnused(LocalModule):
     name = "set_but_unused"
+    family = "unused"
     warning = "unused-but-set-variable"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

@@ -16,6 +16,7 @@ _SIZES = (WrittenType("size_t"), WrittenType("std :: size_t"))
 
 class SignedIndex(LocalModule):
     name = "signed_index"
+    family = "range"
     warning = "sign-compare"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

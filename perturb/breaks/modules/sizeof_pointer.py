@@ -13,6 +13,7 @@ from ..order import shuffled
 
 class SizeofPointer(LocalModule):
     name = "sizeof_pointer"
+    family = "conversion"
     warning = "sizeof-pointer-memaccess"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

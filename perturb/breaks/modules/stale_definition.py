@@ -22,6 +22,7 @@ from ..scene import Scene
 
 class StaleDefinition(BreakModule):
     name = "stale_definition"
+    family = "link"
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:
         return iter(()) if needs_prototypes(scene) else in_rounds(lambda: _breaks(scene, rng))

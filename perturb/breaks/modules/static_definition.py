@@ -18,6 +18,7 @@ _LINKAGE = r"follows non-static|declared .extern. and later|static linkage|can o
 
 class StaticDefinition(BreakModule):
     name = "static_definition"
+    family = "declaration"
 
     def breaks(self, scene: Scene, rng: Random) -> Iterator[Break]:
         for definition, prototype in exported(scene, rng):

@@ -16,6 +16,7 @@ from ..order import shuffled
 
 class UnbracedBlock(LocalModule):
     name = "unbraced_block"
+    family = "warning"
     warning = "misleading-indentation"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

@@ -18,6 +18,7 @@ from ..order import shuffled
 
 class UnhandledEnumerator(LocalModule):
     name = "unhandled_enumerator"
+    family = "flow"
     warning = "switch"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

@@ -13,6 +13,7 @@ _OPERATORS = ("&&", "||", " + ", " - ", " * ", " / ", "?")
 
 class UnpairedParenthesis(RowModule):
     name = "unpaired_parenthesis"
+    family = "syntax"
     expects = "expected|extraneous|unterminated argument"
     actions = ((MissingParenthesis, "delete"), (StrayParenthesis, "insert"))
 

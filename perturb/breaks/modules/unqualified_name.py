@@ -14,6 +14,7 @@ from ..local import Bodies, RowModule
 
 class UnqualifiedName(RowModule):
     name = "unqualified_name"
+    family = "name"
     expects = "undeclared|not declared|unknown type|not name a type|must use|no template named"
     actions = ((DroppedQualifier, "delete"), (DroppedTag, "delete"))
 

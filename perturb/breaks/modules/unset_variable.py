@@ -21,6 +21,7 @@ _STATUS_NAMES = frozenset("r rc ret rv res result err error status ok success".s
 
 class UnsetVariable(LocalModule):
     name = "unset_variable"
+    family = "flow"
     warning = "uninitialized"
     stage = "generate"
 

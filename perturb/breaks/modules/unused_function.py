@@ -18,6 +18,7 @@ _MOST_LINES = 20
 
 class UnusedFunction(LocalModule):
     name = "unused_function"
+    family = "unused"
     warning = "unused-function"
     stage = "generate"
 

@@ -19,6 +19,7 @@ _FEWEST_STATEMENTS = 4
 
 class UnusedLabel(LocalModule):
     name = "unused_label"
+    family = "unused"
     warning = "unused-label"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:
@@ -33,8 +34,10 @@ class UnusedLabel(LocalModule):
                 position -= 1
             at, body = children[position].start, last.function.body
             cleans = _releases(code, at)
-            is_end = cleans or code.text(at) == "return"
-            if position < _FEWEST_STATEMENTS or not is_end or not code.layout.within(body, "if"):
+            is_end = cleans or (code.text(at) == "return" and "goto" in code.layout.places)
+            # An early `return` stands where the `goto` was.
+            leaves_early = code.layout.within(range(body.start, at), "return")
+            if position < _FEWEST_STATEMENTS or not (is_end and leaves_early):
                 continue
             name = rng.choice(("cleanup", "out", "done") if cleans else ("out", "done", "end"))
             is_plain = code.text(at - 1) != ":" and not code.follows_comment(at)

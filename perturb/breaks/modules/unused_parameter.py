@@ -18,6 +18,7 @@ _COMMENTED_NAME = re.compile(r"/\* ?(\w+) ?\*/(?=\s*[,)])")
 
 class UnusedParameter(LocalModule):
     name = "unused_parameter"
+    family = "unused"
     warning = "unused-parameter"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

@@ -25,6 +25,7 @@ _FARTHEST_LINES = 80
 
 class UnusedVariable(LocalModule):
     name = "unused_variable"
+    family = "unused"
     warning = "unused-variable"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

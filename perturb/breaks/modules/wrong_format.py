@@ -20,6 +20,7 @@ _OTHER_SIZE = {"": ("l", "z"), "l": ("",), "ll": ("", "l")}
 
 class WrongFormat(LocalModule):
     name = "wrong_format"
+    family = "warning"
     warning = "format"
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:

@@ -8,7 +8,7 @@ from statistics import median
 from ....files import Place
 from ....files.corpus import Corpus
 from ....files.json_lines import is_json_lines, read_objects
-from ....perturb.breaks.mix import BreakMix, break_mix_from
+from ....perturb.breaks.mix import BreakMix, break_mix_from, break_modules, by_family
 from ....schemas import Language, RepairforgeError
 from ...sources import ReadOptions
 from ..build_logs import errors_of_logs, separate_logs
@@ -51,7 +51,7 @@ class BreakCalibration:
 class Yields:
     """What a unit of weight on each module gave in a set of tasks, by cause.
 
-    A module that often had no break to offer yields less than 1 in all.
+    One whose family often had no break to offer yields less than 1 in all.
     """
 
     def __init__(self, shares: Shares, made: Iterable[tuple[str, str]]) -> None:
@@ -61,13 +61,25 @@ class Yields:
             counts[module][cause] += 1
         self.counts = {name: counts[name] for name in shares}
         self.size = sum(one.total() for one in self.counts.values())
-        rates = [own.total() / shares[name] for name, own in self.counts.items() if own]
-        self._full_rate = median(rates or [0])
+        made_by = by_family({name: own.total() for name, own in self.counts.items()})
+        rates = [made_by[one] / share for one, share in by_family(shares).items() if made_by[one]]
+        self._due = {name: share * median(rates or [0]) for name, share in shares.items()}
 
     def of(self, module: str) -> dict[str, float]:
-        own, due = self.counts[module], self.shares[module] * self._full_rate
-        supply = min(1, (own.total() + 1) / due) if own else 0
-        return {cause: supply * count / own.total() for cause, count in own.items()}
+        """Its own breaks, and those that its family makes in place of the ones that it lacks."""
+        family = break_modules()[module].family
+        kin = [name for name in self.shares if break_modules()[name].family == family]
+        spare = {name: max(0, self.counts[name].total() - self._due[name]) for name in kin}
+        lacking = sum(max(0, self._due[name] - self.counts[name].total()) for name in kin)
+        own = self.counts[module]
+        supply = min(1, (own.total() + 1) / self._due[module]) if own else 0
+        passed = (1 - supply) / max(lacking, sum(spare.values()), 1)
+        found = defaultdict[str, float](float)
+        for name in kin:
+            part = passed * spare[name] + supply * (name == module)
+            for cause, count in self.counts[name].items() if part else ():
+                found[cause] += part * count / self.counts[name].total()
+        return dict(found)
 
     def expected(self, weights: Shares) -> dict[str, float]:
         found = defaultdict[str, float](float)

@@ -65,14 +65,26 @@ def test_gcc_and_clang_give_one_cause(gcc, clang, cause):
 
 
 def test_a_fit_follows_the_errors_and_keeps_every_module_and_link_errors():
-    causes = {"a": "unused/unused-label", "b": "syntax/expected", "c": LINK, "d": "header/header"}
-    yields = Yields(dict.fromkeys("abcde", 0.2), [*causes.items()] * 30)
+    causes = {
+        "unused_label": "unused/unused-label",
+        "lost_semicolon": "syntax/expected",
+        "lost_static": LINK,
+        "invented_header": "header/header",
+    }
+    yields = Yields(dict.fromkeys([*causes, "lost_break"], 0.2), [*causes.items()] * 30)
     names = ["unused/unused-variable"] * 400 + ["syntax/expected"] * 100
     weights = yields.fit([RealError("c", name, str(at)) for at, name in enumerate(names)])
-    assert 3 < weights["a"] / weights["b"] < 4.5
+    assert 3 < weights["unused_label"] / weights["lost_semicolon"] < 4.5
     assert min(weights.values()) > 0
     expected = yields.expected(weights)
     assert expected[LINK] / sum(expected.values()) >= 0.04
+
+
+def test_a_module_that_finds_nothing_yields_what_its_family_made_in_its_place():
+    shares = {"unused_label": 0.25, "unused_variable": 0.25, "lost_semicolon": 0.5}
+    made = [("unused_variable", "unused/unused-variable"), ("lost_semicolon", "syntax/expected")]
+    expected = Yields(shares, made * 50).expected(shares)
+    assert expected == pytest.approx({"unused/unused-variable": 0.5, "syntax/expected": 0.5})
 
 
 @pytest.mark.parametrize("form", ["log", "jsonl"])
