@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from .git import Repository, repository_around
-from .provenance import license_files
+from .provenance import holders_in, license_files
 
 # A private file is one that git ignores or that the build wrote. A generated one is committed.
 Origin = Literal["own", "private", "generated", "vendored"]
@@ -32,6 +32,7 @@ _VENDOR_FOLDER = re.compile(
       | subprojects | submodules | node_modules""",
     re.VERBOSE | re.IGNORECASE,
 )
+_OWN_PART = re.compile(r"src|sources?|lib|include|core|programs?|apps?|tools|tests?|examples?")
 # Libraries that are shipped as one file, to be copied into other projects.
 _COPIED_LIBRARY = re.compile(
     r"""(?P<name>catch|doctest|gtest|gmock|stb|sqlite|miniz|lodepng|cxxopts|httplib|uthash|xxhash
@@ -111,8 +112,12 @@ def _kind_of_folder(inner: Path, folder: Path, build: Path | None, is_root: bool
 
 
 def _has_other_license(inner: Path, folder: Path) -> bool:
-    own, outer = license_files(inner), license_files(folder)
-    return bool(own and outer) and not set(own.values()) <= set(outer.values())
+    """A project may license its own parts apart, or keep a copy of its licence with other years."""
+    name = inner.name.lower()
+    if inner.parent == folder and (_OWN_PART.fullmatch(name) or name in folder.name.lower()):
+        return False
+    own, outer = (set(license_files(one).values()) for one in (inner, folder))
+    return bool(own and outer) and not (own <= outer or holders_in(own) & holders_in(outer))
 
 
 def _has_template(path: Path) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -14,6 +15,7 @@ LICENSE_FILE = re.compile(
 )
 _MOST_LICENSE_BYTES = 1 << 20
 _SPDX = re.compile(r"SPDX-License-Identifier:[ \t]*([\w.+:()][\w.+:() \t-]{0,200})")
+_HOLDER = re.compile(r"copyright\W{1,4}(?:c\)\s*)?\d{4}(?:[\d ,-]|present)*([^\n<]*)")
 _BSD = "redistribution and use in source and binary forms"
 # Words that only this licence has, in lower case and with no punctuation. Of a family, the first
 # that matches is taken.
@@ -61,6 +63,13 @@ def license_files(folder: Path) -> dict[str, str]:
             with open(path, encoding="utf-8-sig", errors="replace") as stream:
                 found[path.name] = stream.read(_MOST_LICENSE_BYTES)
     return found
+
+
+def holders_in(texts: Iterable[str]) -> set[str]:
+    """Who has the copyright, in lower case. The authors of the GPL's own text are left out."""
+    lines = (found for text in texts for found in _HOLDER.findall(text.lower()))
+    names = {" ".join(re.findall("[a-z]+", line.partition("all rights")[0])) for line in lines}
+    return {name for name in names if name and not name.startswith("free software foundation")}
 
 
 def spdx_line(text: str) -> str | None:

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -62,6 +63,20 @@ class Snapshot:
     @property
     def files(self) -> list[SourceFile]:
         return [*self.sources, *self.headers]
+
+    def license_in(self, folder: Path) -> str | None:
+        """Of a stored folder: by its own licence files, or else by the nearest above it."""
+        for one in (folder, *folder.parents, Path(self.root)):
+            if name := self._licenses.get(one):
+                return name
+        return None
+
+    @cached_property
+    def _licenses(self) -> dict[Path, str | None]:
+        in_folder = defaultdict[Path, dict[str, str]](dict)
+        for path, text in self.notices.items():
+            in_folder[Path(path).parent][Path(path).name] = text
+        return {folder: license_named_by(texts) for folder, texts in in_folder.items()}
 
     def digest(self) -> str:
         """It changes with any flag, source file or header that rows can depend on."""
@@ -128,9 +143,8 @@ class _Copier:
             needed |= self._reached(path for path in self._texts if origins[path] != "private")
         texts = {path: self._texts[path] for path in sorted(needed)}
         hidden = self._redact(texts, origins, flags)
-        notices, root = license_files(self._bounds.root), next(iter(self._bounds.folders))
-        licensed = {"license": name} if (name := license_named_by(notices)) else {}
-        return Snapshot(
+        root = next(iter(self._bounds.folders))
+        snapshot = Snapshot(
             name=project.name,
             root=root,
             texts=texts | hidden.texts,
@@ -142,9 +156,23 @@ class _Copier:
             withheld=self._withheld,
             redacted=sorted(hidden.changed),
             includes={path: self._includes[path] for path in texts},
-            notices={f"{root}/{name}": text for name, text in notices.items()},
-            provenance=licensed | upstream_of(self._bounds.root),
+            notices=self._notices(root, [one for one in texts if origins[one] != "private"]),
         )
+        paths = [one.path for one in snapshot.files] or [Path(root, "any")]
+        names = filter(None, map(snapshot.license_in, sorted({one.parent for one in paths})))
+        every = " AND ".join(dict.fromkeys(part for one in names for part in one.split(" AND ")))
+        snapshot.provenance = ({"license": every} if every else {}) | upstream_of(self._bounds.root)
+        return snapshot
+
+    def _notices(self, root: str, paths: Iterable[str]) -> dict[str, str]:
+        """Those of the project, and of each of its folders that holds one of `paths`."""
+        above = {one for path in paths for one in Path(path).parents if one.is_relative_to(root)}
+        return {
+            str(folder / name): text
+            for folder in sorted({Path(root), *above})
+            if real_path(actual := self._bounds.root / folder.relative_to(root)) == actual
+            for name, text in license_files(actual).items()
+        }
 
     def _headers_in_root(self) -> Iterator[SourceFile]:
         project, size = self._project, 0

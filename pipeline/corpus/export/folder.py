@@ -30,8 +30,11 @@ def split_file(split: str) -> str:
 
 def notices_in(project: Path, name: str) -> str:
     """Licences ask that their text go with every copy of the code."""
-    texts = license_files(project).items()
-    return "".join(f"==== {name}/{file} ====\n\n{text}\n\n" for file, text in texts)
+    return "".join(
+        f"==== {Path(name, folder.relative_to(project), file)} ====\n\n{text}\n\n"
+        for folder in sorted(project.glob("**/"))
+        for file, text in license_files(folder).items()
+    )
 
 
 def read_record(folder: Folder) -> dict[str, Any] | None:

@@ -148,7 +148,9 @@ class Cutting:
 
     def _record(self, name: str, opened: OpenFile, cut: Cut, start: int) -> Program | Drop:
         reading, snapshot = opened.first_reading, self.project.snapshot
-        licensed = opened.license or self.options.license or snapshot.provenance.get("license")
+        licensed = (
+            opened.license or self.options.license or snapshot.license_in(opened.file.path.parent)
+        )
         fields = {"id": name, "code": cut.code, "language": reading.unit.language}
         found = to_program(
             Record(name, fields | {"license": licensed}), snapshot.name, self.options

@@ -119,6 +119,27 @@ def test_a_folder_of_headers_and_the_flag_for_vendored_code(cli, tmp_path):
     assert len(ids(tmp_path / "all")) == 2
 
 
+def test_a_part_with_its_own_licence_is_vendored_only_if_it_is_another_authors(cli, tmp_path):
+    mit, zlib = FILES["LICENSE"], "Altered source versions must be plainly marked as such"
+    licences = {
+        "": f"Copyright (c) 2001-2026 The Ring Authors\n{mit}",
+        "engine/": f"Copyright (c) 2001-2025 the Ring authors. All rights reserved.\n{mit}",
+        "lib/": "GNU GENERAL PUBLIC LICENSE Version 2, June 1991",
+        "lib/squeeze/": f"Copyright (C) 1995 Squeeze Ltd\n{zlib}",
+    }
+    files = {f"{folder}LICENSE": text for folder, text in licences.items()}
+    files |= {f"{one}a.h": f"static int f{at}(int n) {BODY}" for at, one in enumerate(licences)}
+    root = write(tmp_path / "ring", files)
+    own = {"a.h": "MIT", "engine/a.h": "MIT", "lib/a.h": "GPL-2.0"}
+    for flags, wanted in {(): own, ("--vendored",): own | {"lib/squeeze/a.h": "Zlib"}}.items():
+        out = tmp_path / f"out{len(flags)}"
+        assert cli("corpus", root, "--out", out, *flags, *QUICK).status == 0
+        rows = Corpus(out).rows()
+        assert {row["program_id"].partition(":")[0]: row["license"] for row in rows} == wanted
+    assert cli("export", out, "--out", tmp_path / "sft").status == 0
+    assert all(text in (tmp_path / "sft/NOTICES").read_text() for text in licences.values())
+
+
 def test_a_call_to_an_unknown_c_function_is_an_error_with_the_default_mix(cli, tmp_path):
     code = f"#include <stdlib.h>\nstatic int helper(int n) {BODY}"
     code += f"int run(int n) {BODY.replace('n / 2', 'helper(abs(n))')}"
