@@ -37,7 +37,7 @@ def erase(code: str, start: int, end: int) -> Change:
         return _drop_line(code, left, right)
     if after == "\n" or (before != "\n" and after in ";,)]"):
         return Change(left, end, "")
-    if before in "\n([" or left < start:
+    if before in "\n([<" or left < start:
         return Change(start, right, "")
     return Change(start, end, " " if right == end and _would_join(before, after) else "")
 

@@ -107,7 +107,7 @@ def for_constant(name: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def for_type(name: str) -> tuple[str, ...]:
     """`loop` for `loop_t`, `git_buffer` for `git_buf`, `Option` for `Options`."""
-    is_snake_case = name.islower() and "_" in name and not name.endswith("_t")
+    is_snake_case = name.islower() and "_" in name and not name.endswith(("_t", "_type"))
     suffixed = [name[:-2]] if name.endswith("_t") else [f"{name}_t"] * is_snake_case
     return (*_reworded(name) * 2, *suffixed, *_other_number(name))
 

@@ -58,5 +58,7 @@ class ChangedSignature(Module):
 
     def _called(self) -> Iterator[list[Function]]:
         for same in self.layout.overloads.values():
-            if sum(bool(one.body) for one in same) == 1 and self.layout.calls_of(same[0]):
+            is_macro = self.source.cursor.looks_like_macro(same[0].index) and not same[0].result
+            is_defined = sum(bool(one.body) for one in same) == 1 and not is_macro
+            if is_defined and self.layout.calls_of(same[0]):
                 yield same

@@ -24,7 +24,7 @@ class PointerMixup(Module):
     replace = rewriting(
         {
             "->": ".",
-            "@. NAME": "->",
+            "NAME|)|] @. NAME": "->",
             "VARIABLE @[ @NAME @] .": "",  # league[i].name
         }
     )

@@ -185,3 +185,8 @@ def test_every_action_has_a_case():
     actions = {f"{name}.{action}" for name in people for action in find_module(name).actions()}
     tested = {case[0] for case in CASES + INCLUDES} | {".".join(c[1:3]) for c in FIRST_COURSE}
     assert actions == tested
+
+
+def test_a_lost_keyword_leaves_no_gap(outcomes):
+    made = outcomes("missing_typename", "delete", "template <class T> T zero;\n", "cpp")
+    assert made == {"template <T> T zero;\n", "T zero;\n"}

@@ -181,6 +181,8 @@ def test_a_mistake_is_made_and_gives_its_error(outcomes, compiler, case):
         ("wrong_arguments", "delete", 'void f(int n) { printf("%d", n); }'),
         ("out_of_scope", "replace", "int i; void f() { { int i; } i++; }"),
         ("define_as_statement", "insert", "#define N 9\n#include <stdio.h>\n"),
+        ("pointer_mixup", "replace", "struct s { int n; } one = { .n = 1 };"),
+        ("changed_signature", "insert", "TEST(a, b) { }\nvoid f(void) { TEST(a, c); }"),
     ],
 )
 def test_a_change_that_would_teach_nothing_or_be_slow_is_not_made(outcomes, module, action, code):
