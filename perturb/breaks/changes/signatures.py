@@ -70,9 +70,9 @@ def _earlier_types(symbols: Symbols, written: list[str]) -> tuple[str, ...]:
 def _is_named_number(symbols: Symbols, name: str, depth: int = 3) -> bool:
     """Whether it is the project's alias of a whole number that is not `int`."""
     aliases = [one for one in symbols.find(Alias, name) if one.is_active]
-    if len(aliases) != 1 or not depth:
+    said = words(aliases[0].source, aliases[0].tokens) if len(aliases) == 1 and depth else []
+    if not said or not {"*", "&", "(", "[", "<"}.isdisjoint(said):
         return False
-    said = words(aliases[0].source, aliases[0].tokens)
     meant = " ".join(one for one in said if one not in ("typedef", "using", "=", name))
     is_number = meant != "int" and WrittenType(meant).is_integer
     return is_number or _is_named_number(symbols, meant, depth - 1)

@@ -41,6 +41,13 @@ class FieldBehindAccessor(InterfaceChange):
         gone = without_lines(field, declaration)
         if not gone or field.path != getter.path or "static" in words(source, declaration):
             return None
+        # The earlier class would have an empty `private:`, or a method's comment above a field.
+        around = source.text(declaration.start - 1), source.text(declaration.stop)
+        above = source.code[
+            source.tokens[method.head.start - 1].end : source.extent(method.head)[0]
+        ]
+        if around == (":", "}") or "return" in above.lower():
+            return None
         whole = range(method.head.start, method.body.stop)
         friends = {source.text(at + 2) for at in owner.symbol.body if source.text(at) == "friend"}
         insiders = friends | {owner.symbol.name}

@@ -27,6 +27,8 @@ class LostCast(LocalModule):
             return
         casts = [*code.find("=|(|,|return @PARENTHESES @OPERAND ,|)|;"), *code.find(_CPP_CAST)]
         for site in shuffled(casts, rng):
+            if not code.layout.is_on_one_line(range(site.start - 1, site.stop)):
+                continue  # A line that was broken for the cast would show where it stood.
             if code.text(site.start) == "(":
                 end = code.cursor.skip(site.start)
                 target, operand = code.texts(range(site.start + 1, end - 1)), range(end, site.stop)

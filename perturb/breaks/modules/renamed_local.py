@@ -44,8 +44,10 @@ class RenamedLocal(LocalModule):
                 if not code.symbols.declarations(old, code.step) or code.is_c
             )
             lines = [source.tokens[at].line for at in uses if self.may_stay(code, at)]
-            line = rng.choice(lines or [source.tokens[one.index].line])
-            if line != source.tokens[one.index].line and (old := next(free, None)):
+            # A merge would have shown a conflict in the line next to the declaration.
+            lines = [line for line in lines if line > source.tokens[one.index].line + 1]
+            if lines and (old := next(free, None)):
+                line = rng.choice(lines)
                 edits = {at: changes.replace(source, at, old) for at in (one.index, *uses)}
                 left = [edits.pop(at) for at in uses if source.tokens[at].line == line]
                 yield Slip(*left, before=list(edits.values()))

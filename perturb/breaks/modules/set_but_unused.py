@@ -22,6 +22,10 @@ class SetButUnused(LocalModule):
 
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:
         for one, declaration, name in ignored_results(code, rng):
+            # Nobody declares a variable apart from its value if nothing stands between the two.
+            earlier = one.block.children[: one.position]
+            if one.block.start == one.function.body.start and all(it.declaration for it in earlier):
+                continue
             if declared := _declared(code, one.function, f"{declaration};", one.node.start):
                 yield Slip(declared, changes.prepend(code.source, one.node.start, f"{name} = "))
 

@@ -34,5 +34,7 @@ class UnusedFunction(LocalModule):
             is_short = written.count("\n") < _MOST_LINES and written.count(one.name) == 1
             if not is_short or "\n#" in written or not source.may_edit(start, end):
                 continue
+            if not code.layout.is_on_one_line(one.parameters):
+                continue  # Its later lines would be aligned for the other name.
             if other := other_name(code, one.name, names.for_function, rng):
                 yield Slip(code.function_after(one, written.replace(one.name, other)))

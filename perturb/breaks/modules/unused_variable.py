@@ -64,7 +64,7 @@ def _is_harmless(code: Bodies, variable: Variable) -> bool:
 
 
 def _fits(code: Bodies, variable: Variable, function: Function) -> bool:
-    """Whether the declaration would compile in another function."""
+    """Whether the declaration would compile in another function, and belong there."""
     home = code.inside[variable.index]
     is_beside = (home.owner, home.namespace) == (function.owner, function.namespace)
     lines = code.source.tokens[function.index].line - code.source.tokens[variable.index].line
@@ -72,6 +72,12 @@ def _fits(code: Bodies, variable: Variable, function: Function) -> bool:
         0 < lines <= _FARTHEST_LINES and is_beside and code.is_new_name(variable.name, function)
     ):
         return False
+    found, known = (
+        type_of(code.source, variable),
+        code.texts(range(function.head.start, function.body.stop)),
+    )
+    if not (found and (found.is_number or found.base.split()[-1] in known)):
+        return False  # A pointer to something that the function has nothing to do with.
     used = [code.layout.variable_uses.get(one) for one in variable.value]
     ours = {one.name: one for one in code.layout.parameters_of(function)}
     return all(

@@ -206,6 +206,18 @@ def test_a_definition_may_miss_a_change_that_reached_its_callers(language, proje
     assert not builder.build(edit_files(symbols.codebase.files, chain(found.before, *found.sites)))
 
 
+@pytest.mark.parametrize(
+    ("meaning", "was_int"), [("unsigned char", True), ("unsigned char *", False)]
+)
+def test_only_an_alias_of_a_number_may_have_been_int(meaning, was_int):
+    codebase = codebase_of("c")
+    codebase.files["queue.h"] += f"typedef {meaning} tag_t;\nint queue_tag(tag_t tag);\n"
+    codebase.files["queue.c"] += "int queue_tag(tag_t tag) {\n    return tag != 0;\n}\n"
+    made = breaks_of("mismatched_definition", Symbols(codebase), "c")
+    broken = (edit_files(codebase.files, chain(*one.sites)).get("queue.c", "") for _, one in made)
+    assert any("queue_tag(int tag)" in text for text in broken) == was_int
+
+
 def test_a_dropped_wrapper_has_the_projects_prefix_and_once_built(compiler):
     codebase = replace(codebase_of("c"), name="libqueue")
     files = codebase.files
