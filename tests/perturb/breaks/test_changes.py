@@ -212,7 +212,7 @@ def test_a_definition_may_miss_a_change_that_reached_its_callers(language, proje
 def test_only_an_alias_of_a_number_may_have_been_int(meaning, was_int):
     codebase = codebase_of("c")
     codebase.files["queue.h"] += f"typedef {meaning} tag_t;\nint queue_tag(tag_t tag);\n"
-    codebase.files["queue.c"] += "int queue_tag(tag_t tag) {\n    return tag != 0;\n}\n"
+    codebase.files["queue.c"] += "int queue_tag(tag_t tag) {\n    return tag + 1;\n}\n"
     made = breaks_of("mismatched_definition", Symbols(codebase), "c")
     broken = (edit_files(codebase.files, chain(*one.sites)).get("queue.c", "") for _, one in made)
     assert any("queue_tag(int tag)" in text for text in broken) == was_int
