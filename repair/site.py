@@ -8,10 +8,10 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ..compiler.columns import error_offset
-from ..compiler.diagnostics import parse
+from ..compiler.diagnostics import Kind, parse
 from ..files.edits import Edit, apply_edits
 from ..schemas import Diagnostic, Language
-from ..syntax import Cursor, Token, code_tokens
+from ..syntax import Cursor, Source, Token, code_tokens
 from ..syntax.outline import Outline
 from ..syntax.reader import Reader
 from ..syntax.scopes import resolve_uses
@@ -50,6 +50,16 @@ class Site:
         self.at = self._token_at(self.offset)
         self.error = parse(error, language, self.text(self.at))
         self.kind, self.arguments = self.error.kind, self.error.arguments
+        if self.kind is Kind.EXPECTED and (call := self._call_of_macro()) is not None:
+            self.at, self.offset = call, self.tokens[call].start
+
+    def _call_of_macro(self) -> int | None:
+        """What is missing before the first token of a macro is missing before the macro's call."""
+        if not (self.at < len(self.tokens) and self.tokens[self.at].in_directive):
+            return None
+        macros = Source(self.code, self.language).macros
+        opened = {one.name for one in macros if one.body and one.body[0].start == self.offset}
+        return next((at for at in self.noted_tokens() if self.text(at) in opened), None)
 
     def text(self, index: int) -> str:
         """The token at `index`, or "" beyond either end."""

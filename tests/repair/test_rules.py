@@ -53,6 +53,10 @@ BODIES = [
 ]
 WHOLE = [
     (
+        "#define STEP(x) do { x++; } while (0)\nint main() {\nint n = 1\nSTEP(n);\nreturn n;\n}\n",
+        "#define STEP(x) do { x++; } while (0)\nint main() {\nint n = 1;\nSTEP(n);\nreturn n;\n}\n",
+    ),
+    (
         'int main() {\n\tscanf("%lf", &rate);\n}\n',
         'int main() {\n\tdouble rate;\n\tscanf("%lf", &rate);\n}\n',
     ),
