@@ -16,6 +16,7 @@ from .labeller import Checked, Labeller, RejectedError
 
 # A module is given up for a source after this many rejected breaks in a row.
 _MOST_MISSES = 4
+_DUPLICATE = "duplicate"
 _LANGUAGES: tuple[Language, ...] = ("c", "cpp")
 
 
@@ -34,6 +35,7 @@ class Drawer:
 
     def __init__(self, mix: BreakMix, rng: Random, seen: set[str]) -> None:
         self._mix, self._rng, self._seen = mix, rng, seen
+        self._is_later_round = bool(seen)
         self.outcomes = Counter[tuple[str, str]]()
         self._modules = {one: _Quotas(mix.shares(one), rng) for one in _LANGUAGES}
         self._families = {one: _Quotas(by_family(mix.shares(one)), rng) for one in _LANGUAGES}
@@ -69,15 +71,16 @@ class Drawer:
                 continue
             self._tried.add(edits)
             try:
+                if self._is_later_round and labeller.id_of(found) in self._seen:
+                    raise RejectedError(_DUPLICATE)
                 checked = labeller.check(name, found)
                 task = labeller.task(checked, problem, self._rng)
                 if task.id in self._seen:
-                    self.outcomes[name, "duplicate"] += 1
-                    continue
+                    raise RejectedError(_DUPLICATE)
             except (RejectedError, CompilerFailedError) as error:
                 fate = error.reason if isinstance(error, CompilerFailedError) else str(error)
                 self.outcomes[name, fate] += 1
-                misses += 1
+                misses += fate != _DUPLICATE
                 continue
             self._seen.add(task.id)
             self.outcomes[name, "kept"] += 1

@@ -1,7 +1,7 @@
 """Asks the compiler whether a break fails as it should, and makes the task."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -63,6 +63,13 @@ class Labeller:
         if not re.search(found.expects, failure.message):
             raise RejectedError("unexpected_error")
         return Checked((kind,), found, failure)
+
+    def id_of(self, found: Break) -> str:
+        """Of its task, if every site fails. It costs no compile."""
+        codebase = self.builder.codebase
+        return content_hash(
+            codebase.name, _fix(codebase, _edited(codebase, [*chain(*found.sites)]))
+        )
 
     def joined(self, first: Checked, second: Checked) -> Checked:
         """Both at once. The second is from an earlier scene."""
@@ -144,7 +151,7 @@ def make_task(checked: Checked, codebase: Codebase, step: Step, compiler: str, r
     """`step` shows the break. Raises `RejectedError`."""
     files, edits, failure = codebase.files, checked.edits, checked.failure
     broken = _edited(codebase, edits)
-    fix = make_patch(broken, {path: files[path] for path in broken})
+    fix = _fix(codebase, broken)
     earlier = _edited(
         codebase,
         [*(one for one in edits if one not in checked.broken.brought), *checked.broken.before],
@@ -172,6 +179,10 @@ def make_task(checked: Checked, codebase: Codebase, step: Step, compiler: str, r
         problem=codebase.name,
         compiler=compiler,
     )
+
+
+def _fix(codebase: Codebase, broken: Mapping[str, str]) -> str:
+    return make_patch(broken, {path: codebase.files[path] for path in broken})
 
 
 def _edited(codebase: Codebase, edits: Sequence[Edit]) -> dict[str, str]:
