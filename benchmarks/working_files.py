@@ -8,6 +8,7 @@ database and without it.
 """
 
 import argparse
+import os
 import random
 import shutil
 import tempfile
@@ -26,7 +27,10 @@ def outcomes(groups: Sequence[list[Path]], *, verbose: bool) -> Counter[str]:
     for group in groups:
         before = [path.read_bytes() for path in group]
         results = fix_files(group, FixOptions(workers=1), write=True)
-        for path, content, result in zip(group, before, results, strict=True):
+        named = {os.path.realpath(one.path): one for one in results}
+        own = [named.pop(os.path.realpath(path)) for path in group]
+        counts["changed"] += sum(bool(header.repair.steps) for header in named.values())
+        for path, content, result in zip(group, before, own, strict=True):
             repair = result.repair
             outcome = "declined" if repair.remaining else "sound"
             counts["changed" if path.read_bytes() != content else outcome] += 1
@@ -86,7 +90,7 @@ def main() -> None:
             only_together=arguments.only_together,
         )
         for way, counts in found.items():
-            print(f"{database}, {way}: {dict(counts)}", flush=True)
+            print(f"{database}, {way}: {dict(+counts)}", flush=True)
             totals[way] += counts
     print("| Files | Need no repair | Declined | Changed |\n|---|---|---|---|")
     for way, counts in totals.items():

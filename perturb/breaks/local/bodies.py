@@ -21,6 +21,7 @@ ASSIGNMENTS = frozenset("= += -= *= /= %= |= &= ^= <<= >>= ++ --".split())  # no
 _PURE_CALLS = ("sizeof", "strlen", "size", "length", "empty", "data")
 # The flag that turns off each warning's whole group.
 _GROUPS = {"unused-": "unused", "format": "format"}
+_NEAR_LINES = 2
 
 
 class Statement(NamedTuple):
@@ -218,6 +219,12 @@ class Bodies:
         """Whether a comment or a directive stands between this token and the one before it."""
         tokens = self.source.tokens
         return bool(self.source.code[tokens[at - 1].end : tokens[at].start].strip())
+
+    def has_twin(self, at: int) -> bool:
+        """Whether its word is also on a line nearby, whose author would not get just one wrong."""
+        tokens = self.source.tokens
+        others = self.layout.places[self.text(at)] - {at}
+        return any(abs(tokens[one].line - tokens[at].line) <= _NEAR_LINES for one in others)
 
     def line_after(self, last: int, text: str) -> Edit:
         """Adds a line below the token that ends one."""

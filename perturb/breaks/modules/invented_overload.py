@@ -32,6 +32,8 @@ class InventedOverload(LocalModule):
             given = code.cursor.items(name.stop)
             if not (given and (callee := _taking(code, name.start, len(given)))):
                 continue
+            if code.has_twin(name.start):
+                continue
             last = type_of(callee.source, callee.symbol.parameter_list[-1])
             if last is None:
                 continue

@@ -33,13 +33,11 @@ class UnusedLabel(LocalModule):
             while position and _releases(code, children[position - 1].start):
                 position -= 1
             at, body = children[position].start, last.function.body
-            cleans = _releases(code, at)
-            is_end = cleans or (code.text(at) == "return" and "goto" in code.layout.places)
             # An early `return` stands where the `goto` was.
             leaves_early = code.layout.within(range(body.start, at), "return")
-            if position < _FEWEST_STATEMENTS or not (is_end and leaves_early):
+            if position < _FEWEST_STATEMENTS or not (_releases(code, at) and leaves_early):
                 continue
-            name = rng.choice(("cleanup", "out", "done") if cleans else ("out", "done", "end"))
+            name = rng.choice(("cleanup", "out", "done"))
             is_plain = code.text(at - 1) != ":" and not code.follows_comment(at)
             if is_plain and code.is_new_name(name, last.function):
                 start = code.line_start(at)
