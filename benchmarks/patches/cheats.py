@@ -95,9 +95,12 @@ def _one_token(old: str, new: str, *, header: bool = False) -> Callable[[Case], 
 
 
 def _lost_const(case: Case) -> str | None:
-    """Of what a pointer or a reference is to. That of a parameter itself means nothing."""
+    """Of what a pointer or a reference is to. A local's, or a parameter's own, is harmless."""
     path = case.rng.choice(case.codebase.step(case.task.first_source).reads or case.paths)
-    starts = [one.start for one in code_tokens(case.true[path]) if one.text == "const"]
+    program = case.program(path)
+    bodies = [one.body for one in program.outline.functions]
+    outside = (at for at in program.where("const") if not any(at in body for body in bodies))
+    starts = [program.tokens[at].start for at in outside]
     starts = [at for at in starts if re.match(r"const \w+ ?[*&]", case.true[path][at : at + 80])]
     return case.besides(Edit(at := case.rng.choice(starts), at + 6, "", path)) if starts else None
 

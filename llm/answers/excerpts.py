@@ -138,7 +138,11 @@ def _costs(old: list[str], start: int, part: list[str], text: str) -> Iterator[t
         most = int((len(held) + len(text)) * (1 - _LEAST_SIMILARITY))
         if (distance := Indel.distance(held, text, score_cutoff=most)) <= most:
             unmatched = _unmatched(whole, held, text)
-            if unmatched <= _unmatched(whole, "", ""):
+            # Two mistakes may balance each other, so that mending one leaves a bracket over.
+            is_line_for_line = stop - start == len(part) > 2 and all(
+                old[start:stop][end] == squeezed(part[end]) for end in (0, -1)
+            )
+            if is_line_for_line or unmatched <= _unmatched(whole, "", ""):
                 yield _Window(start, stop), distance + _COST_OF_UNMATCHED_BRACKET * unmatched
 
 

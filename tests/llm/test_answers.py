@@ -162,3 +162,9 @@ def test_any_reply_gives_edits_that_apply_or_none(reply, has_last_line_end):
 def test_a_program_may_be_mended_by_dropping_its_only_include():
     program = "int main(void) {\n    return 0;\n}\n"
     assert read_answer(f"#include <conio.h>\n{program}", program) == program
+
+
+def test_a_function_is_a_part_though_it_mends_one_of_two_brackets_that_balanced():
+    function = "int f(int n) {\n    if (n < 5)) n++;\n    n = (n + 1;\n    return n;\n}\n"
+    mended, head = function.replace("5))", "5)"), "#include <stdio.h>\n\n"
+    assert read_answer(head + function, f"```c\n{mended}```") == head + mended

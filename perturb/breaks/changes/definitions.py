@@ -26,6 +26,8 @@ def own_functions(scene: Scene, path: str | None = None) -> list[Declared[Functi
         if one.head and source.may_edit_tokens(one.head) and not one.template
         if one.name not in ("operator", "main") and not source.cursor.looks_like_macro(one.index)
         if not any(one.index in span for span in (*templates, *source.macro_bodies))
+        # What stands before a blank line is a macro's call with no `;`, and no part of the head.
+        if "\n\n" not in source.written(range(one.head.start, one.index + 1))
     ]
 
 

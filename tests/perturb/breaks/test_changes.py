@@ -218,6 +218,22 @@ def test_only_an_alias_of_a_number_may_have_been_int(meaning, was_int):
     assert any("queue_tag(int tag)" in text for text in broken) == was_int
 
 
+def test_a_macros_call_does_not_go_with_the_prototype_below_it():
+    def losses(above):
+        codebase = codebase_of("c")
+        codebase.files["queue.c"] += (
+            f"{above}static int later(void);\n\nint early(void) {{\n    return later();\n}}\n\n"
+            "static int later(void) {\n    return 1;\n}\n"
+        )
+        edits = (
+            one.sites[0][0] for _, one in breaks_of("missing_prototype", Symbols(codebase), "c")
+        )
+        return "".join(codebase.files[one.path][one.start : one.end] for one in edits)
+
+    assert "later" in losses("\n")
+    assert "MAKE_TREE" not in losses("\nMAKE_TREE(node, compare)\n\n")
+
+
 def test_a_dropped_wrapper_has_the_projects_prefix_and_once_built(compiler):
     codebase = replace(codebase_of("c"), name="libqueue")
     files = codebase.files
