@@ -37,6 +37,7 @@ EXAMPLES = {
     ("forward_declared", "cpp"): r"struct Key;",
     ("header_lost_include", "c"): r'-#include "types.h"',
     ("include_cycle", "cpp"): r'#define KEY_H\n\n#include "cache.h"',
+    ("inline_in_source", "cpp"): r"\ninline \w+ [\w:]+\(.*\) \{\n",
     ("lost_definition", "c"): r"-\nint queue_error_count;",
     ("lost_definition", "cpp"): r"-Source::~Source",
     ("lost_extern", "c"): r"-extern int",
