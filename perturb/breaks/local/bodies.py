@@ -220,10 +220,11 @@ class Bodies:
         tokens = self.source.tokens
         return bool(self.source.code[tokens[at - 1].end : tokens[at].start].strip())
 
-    def has_twin(self, at: int) -> bool:
-        """Whether its word is also on a line nearby, whose author would not get just one wrong."""
-        tokens = self.source.tokens
-        others = self.layout.places[self.text(at)] - {at}
+    def has_twin(self, at: int, length: int = 1) -> bool:
+        """Whether these tokens are also on a line nearby. Their author would not get one wrong."""
+        tokens, texts = self.source.tokens, self.texts(range(at, at + length))
+        starts = self.layout.places[self.text(at)] - {at}
+        others = (one for one in starts if self.texts(range(one, one + length)) == texts)
         return any(abs(tokens[one].line - tokens[at].line) <= _NEAR_LINES for one in others)
 
     def line_after(self, last: int, text: str) -> Edit:

@@ -40,7 +40,7 @@ def inventions(
     for site in shuffled(sites, rng):
         name = code.text(site.start)
         other = other_name(code, name, options, rng)
-        if other is None:
+        if other is None or code.has_twin(site.start):
             continue
         meant = code.meanings(site.start)
         if meant and all(isinstance(one.symbol, kind) for one in meant):

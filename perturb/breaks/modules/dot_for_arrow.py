@@ -20,7 +20,7 @@ class DotForArrow(LocalModule):
     def slips(self, code: Bodies, rng: Random) -> Iterator[Slip]:
         for site in shuffled(code.find("VARIABLE @.|-> NAME"), rng):
             is_arrow, owner = code.text(site.start) == "->", site.start - 1
-            found = code.type_of(range(owner, site.start))
+            found = None if code.has_twin(owner, 2) else code.type_of(range(owner, site.start))
             # A smart pointer and an iterator have both operators.
             if found and bool(found.depth) == is_arrow and "<" not in found.base:
                 edit = changes.replace(code.source, site, "." if is_arrow else "->")

@@ -27,6 +27,7 @@ class InventedConstant(LocalModule):
         for site in shuffled(sites, rng):
             name = code.text(site.start)
             other = other_name(code, name, names.for_constant, rng)
-            if other and (defined := code.symbols.macros(name, code.step)):
+            defined = other and code.symbols.macros(name, code.step)
+            if other and defined and not code.has_twin(site.start):
                 shown = [(path, one.name_token.start, one.name_token.end) for path, one in defined]
                 yield Slip(changes.replace(code.source, site, other), evidence=shown)

@@ -22,7 +22,5 @@ class InventedFunction(LocalModule):
         if code.is_c and not code.warns("implicit-function-declaration"):
             return iter(())
         free = (one for one in code.find("CALL") if code.text(one.start - 1) not in (".", "->"))
-        own = (
-            one for one in free if not (code.text(one.start).isupper() or code.has_twin(one.start))
-        )
+        own = (one for one in free if not code.text(one.start).isupper())
         return inventions(code, own, (Function,), names.for_function, rng)

@@ -45,6 +45,7 @@ class InventedMember(LocalModule):
         for site in shuffled((one for one in called if code.text(one.start) in _ELSEWHERE), rng):
             start = code.cursor.operand_start(site.start - 2)
             owner = None if start is None else code.type_of(range(start, site.start - 1))
-            if owner and owner.base.startswith("std ::") and "_ptr" not in owner.base:
+            is_container = owner and owner.base.startswith("std ::") and "_ptr" not in owner.base
+            if is_container and not code.has_twin(site.start):
                 other = rng.choice(_ELSEWHERE[code.text(site.start)])
                 yield Slip(changes.replace(code.source, site, other))

@@ -35,7 +35,10 @@ class UnusedLabel(LocalModule):
             at, body = children[position].start, last.function.body
             # An early `return` stands where the `goto` was.
             leaves_early = code.layout.within(range(body.start, at), "return")
-            if position < _FEWEST_STATEMENTS or not (_releases(code, at) and leaves_early):
+            has_label = any(one.start in body for one in labels)  # Its exits would use that one.
+            if position < _FEWEST_STATEMENTS or has_label:
+                continue
+            if not (_releases(code, at) and leaves_early):
                 continue
             name = rng.choice(("cleanup", "out", "done"))
             is_plain = code.text(at - 1) != ":" and not code.follows_comment(at)

@@ -112,7 +112,7 @@ EXAMPLES = {
     "assignment_in_condition": "if (buf.flags = 2)",
     "conflict_markers": "\n=======\n",
     "discarded_const": "    char *first = text;",
-    "dot_for_arrow": "target.len = 0;",
+    "dot_for_arrow": "return whole->step;",
     "doubled_case": "break;\n    case RED:",
     "doubled_declaration": "int shade;\n    int total = 0;",
     "initialiser_order": "Box() : right_(1), left_(0) {}",
@@ -268,3 +268,13 @@ def test_no_name_is_invented_that_might_stand_for_another():
 
     assert "MAX_LENGTH" in invented(SOURCE)
     assert "MAX_LENGTH" not in invented(SOURCE + "enum { MAX_SIZE };\n")
+
+
+@pytest.mark.parametrize("name", ["invented_member", "dot_for_arrow"])
+def test_no_slip_stands_beside_its_right_spelling(name):
+    def offered(body):
+        text = f'#include "shelf.h"\nvoid f(text_buf *buf)\n{{\n{body}}}\n'
+        return [one for seed in range(8) for one in breaks_of(name, scene_of("c", text), seed)]
+
+    assert offered("    buf->len = 0;\n")
+    assert not offered("    buf->len = 0;\n    buf->len++;\n")
