@@ -10,23 +10,27 @@ import argparse
 import json
 import tomllib
 from collections.abc import Sequence
-from itertools import pairwise
+from functools import partial
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from repairforge.compiler import Toolchain
 from repairforge.repair import Rate
+from repairforge.repair.batch import batches
 from repairforge.repair.confidence import WEIGHTS_FILE, meanings_of, ranking, shipped_weights
 from repairforge.repair.options import MIN_CONFIDENCE, MIN_CONFIDENCE_TO_WRITE
 
-from .ranking import fit_weights, rivals_in_corpus, rivals_of
+from .ranking import Rivals, fit_weights, rivals_in_corpus, rivals_of
 from .real_repairs import Searched, contests, corpus_rows, search, take_fix_its, tracer
-from .split_real import split_real
+from .split_real import Row, split_real
 from .threshold_plot import Curve, draw
+from .training_data import pool
 
 _PRIOR = Path(__file__).with_name("confidence_prior.toml")
 # Cross-validation on the real programs that are for fitting chose this pull.
 _PULL, _SMALLEST_WEIGHT = 3.0, 0.02
+_ROWS_PER_TASK = 250
 _THRESHOLDS = [step / 20 for step in range(20)]
 _BINS = (0, 0.3, 0.5, 0.7, 0.9, 1.01)
 _COMPILERS = {"gcc's fix-its": Toolchain(), "clang's fix-its": Toolchain(cc="clang", cxx="clang++")}
@@ -77,11 +81,17 @@ def _measure(name: str, programs: Sequence[Searched], work: Path, *, with_hints:
     return Curve(name, [right_and_wrong(offers, least) for least in _THRESHOLDS], points)
 
 
-def _fit(work: Path, rows: int) -> None:
-    made = search(corpus_rows(work, rows), work, may_run=False)
+def _corpus_rivals(work: Path, rows: list[Row]) -> list[Rivals]:
+    return list(map(rivals_in_corpus, search(rows, work, may_run=False)))
+
+
+def _fit(data: Path, work: Path, rows: int) -> None:
+    parts = batches(corpus_rows(data, work, rows), _ROWS_PER_TASK)
+    with pool() as workers:
+        made = list(chain.from_iterable(workers.map(partial(_corpus_rivals, work), parts)))
     real = search(tracer(work, "fit"), work)
     prior = tomllib.loads(_PRIOR.read_text(encoding="utf-8"))
-    learned = fit_weights(list(map(rivals_in_corpus, made)), prior, _PULL)
+    learned = fit_weights(made, prior, _PULL)
     weights = fit_weights(list(map(rivals_of, real)), learned, _PULL)
     lines = [
         f"# By `python -m benchmarks.confidence --fit`: learned from {len(made):,} corpus rows,",
@@ -101,7 +111,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of public data")
     parser.add_argument("work", type=Path)
     parser.add_argument("--fit", action="store_true")
-    parser.add_argument("--rows", type=int, default=1800, help="how many corpus rows to learn from")
+    parser.add_argument("--rows", type=int, default=20_000, help="corpus rows to learn from")
     parser.add_argument("--hints", action="store_true", help="also score gcc's and clang's fix-its")
     parser.add_argument("--part", choices=("fit", "report"), default="report")
     parser.add_argument("--plot", type=Path)
@@ -110,7 +120,7 @@ def main() -> None:
     if not (work / "tracer-train.jsonl").exists():
         split_real(arguments.data, work)
     if arguments.fit:
-        _fit(work, arguments.rows)
+        _fit(arguments.data, work, arguments.rows)
     curves = []
     for name, read in {"TRACER": tracer, "Contestants' C++": contests}.items():
         rows = [row for row in read(work, arguments.part) if row["fixed"]]

@@ -6,7 +6,6 @@ Most steps are at a constant rate and see a short window, which nearly halves th
 ones anneal, and see the whole window. The same command resumes.
 """
 
-import argparse
 import functools
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -16,7 +15,13 @@ from repairforge.schemas import Program
 from repairforge.schemas.manifest import MANIFEST
 from repairforge.train import finetune
 
-from .shipped_cpp import export, project_programs, slices, with_fewer_header_mistakes
+from .shipped_cpp import (
+    export,
+    parser_of_sources,
+    project_programs,
+    slices,
+    with_fewer_header_mistakes,
+)
 from .shipped_model import (
     COURSES,
     fixed_programs,
@@ -35,12 +40,8 @@ _ANNEALED = {"window": 768, "batch_size": 64, "anneal": True, "learning_rate": 7
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_of_sources(__doc__)
     add = parser.add_argument
-    add("data", type=Path, help="the folder of public data")
-    add("work", type=Path)
-    add("--solutions", type=Path, required=True, help="C++ programs, in any form that corpus reads")
-    add("--projects", type=Path, nargs="+", required=True, help="their compile_commands.json")
     add("--steps", type=int, default=25_500)
     add("--anneal-steps", type=int, default=3000)
     arguments = parser.parse_args()

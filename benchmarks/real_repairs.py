@@ -32,12 +32,13 @@ from repairforge.train.description import SHIPPED, fingerprint
 
 from .repair_labels import Labeller
 from .split_real import Row, read_rows
-from .training_data import make_corpus, pool
+from .training_data import distinct_programs, make_corpus, pool
 
 FIXES = Path(__file__).with_name("contest_fixes.jsonl")
 # No result may depend on how busy the machine is.
 _NO_HURRY, _SECONDS_PER_COMPILE = 3600, 120
 _SEARCH_SOURCES = ("rules/*.py", "search.py", "site.py")
+_ACCEPTED_PROGRAMS, _CPP_PROGRAMS, _UNSEEN_SEED = 2400, 300, 3
 Found = dict[str, Any]
 _Result = TypeVar("_Result")
 
@@ -84,18 +85,27 @@ def _edited(code: str, edits: list[list[Any]] | None) -> str | None:
     return "\n".join(lines) if edits else None
 
 
-def corpus_rows(work: Path, count: int) -> list[Row]:
-    """Students' working programs with one mistake each, as pairs."""
-    from .shipped_model import COURSES, fixed_programs  # It imports torch.
+def corpus_rows(data: Path, work: Path, count: int) -> list[Row]:
+    """Working programs with one mistake each, as pairs. The model was trained with other seeds."""
+    from .shipped_cpp import with_fewer_header_mistakes  # These import torch.
+    from .shipped_model import COURSES, fixed_programs
 
+    accepted_c = distinct_programs(work / "accepted-c-train.jsonl")[-_ACCEPTED_PROGRAMS:]
+    accepted_cpp = distinct_programs(data / "accepted-cpp.jsonl.gz")[:_CPP_PROGRAMS]
     with pool() as workers:
-        programs = fixed_programs(work, "tracer-train")
-        made = make_corpus(
-            work / "ranking-rows", programs, workers, mix=COURSES, variants=16, seed=2, notes=True
+        make = partial(make_corpus, workers=workers, seed=_UNSEEN_SEED)
+        tracer_fixes, contest = (
+            fixed_programs(work, "tracer-train"),
+            with_fewer_header_mistakes("contest"),
         )
-    corpus = Corpus(made)
+        made = [
+            make(work / "ranking-tracer", tracer_fixes, mix=COURSES, variants=14),
+            make(work / "ranking-accepted", accepted_c, mix=COURSES, variants=5),
+            make(work / "ranking-cpp", accepted_cpp, mix=contest, variants=3),
+        ]
     rows = [
         {"code": row["broken_code"], "fixed": row["correct_code"], "language": row["language"]}
+        for corpus in map(Corpus, made)
         for shard in corpus.shards()
         for row in corpus.read(shard).to_pylist()
         if replace_line(row["broken_code"], row["target_line"], row["target_text"])

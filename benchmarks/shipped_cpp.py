@@ -57,13 +57,19 @@ _NEW_INPUTS = {"notes": True, "scopes": True, "words": 1400}
 _TRAINING = {"learning_rate": 2e-3, "weight_decay": 0.01, "hide_names": 0.15}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def parser_of_sources(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
     add = parser.add_argument
     add("data", type=Path, help="the folder of public data")
     add("work", type=Path)
     add("--solutions", type=Path, required=True, help="C++ programs, in any form that corpus reads")
     add("--projects", type=Path, nargs="+", required=True, help="their compile_commands.json")
+    return parser
+
+
+def main() -> None:
+    parser = parser_of_sources(__doc__)
+    add = parser.add_argument
     add("--out", type=Path, default=SHIPPED)
     add("--steps", type=int, default=6000)
     arguments = parser.parse_args()
