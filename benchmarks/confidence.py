@@ -92,6 +92,9 @@ def _fit(data: Path, work: Path, rows: int) -> None:
     real = search(tracer(work, "fit"), work)
     prior = tomllib.loads(_PRIOR.read_text(encoding="utf-8"))
     learned = fit_weights(made, prior, _PULL)
+    # A corpus may lack the mistake that a rule cures, and then shows only the rule's failures.
+    learned = {name: one for name, one in learned.items() if not name.startswith("rule ")}
+    learned = prior | learned
     weights = fit_weights(list(map(rivals_of, real)), learned, _PULL)
     lines = [
         f"# By `python -m benchmarks.confidence --fit`: learned from {len(made):,} corpus rows,",

@@ -16,6 +16,7 @@ class Stops:
             for one in outline.functions
             if one.body and not (one.template or one.is_in_class)
         ]
+        self._functions = [one for one in outline.functions if one.body]
         self._has_templates = bool(source.where("template"))
         unnamed = [
             range(at, source.cursor.bracket_end(at + 1, "{"))
@@ -66,7 +67,10 @@ class Stops:
             start -= 1
         while source.text(stop) not in ends:
             stop += 1
-        return range(start, stop)
+        # A function whose head is refused loses its body too.
+        at = source.index_at(edit.start)
+        heads = (one for one in self._functions if one.head.start <= at <= one.body.start)
+        return range(start, max([stop, *(one.body.stop for one in heads)]))
 
 
 def _is_inside(edit: Edit, start: int, end: int) -> bool:
