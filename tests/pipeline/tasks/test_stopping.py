@@ -22,4 +22,4 @@ def test_a_broken_head_may_cost_a_static_function_its_only_caller():
 
 
 def test_a_broken_statement_stops_at_its_functions_end():
-    assert stop_after_an_edit_at("side; return") == CODE.index("\nint Box::edge")
+    assert stop_after_an_edit_at("inner = side") == CODE.index("\nint Box::edge")
