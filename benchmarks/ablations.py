@@ -19,7 +19,7 @@ from repairforge.repair import FixOptions, Rate, fix_programs, judge_repairs, si
 from repairforge.train import RunOptions, finetune, pretrain
 from repairforge.train.settings import PRESETS
 
-from .split_real import read_rows, split_real
+from .split_real import read_rows, split_unless_done
 from .training_data import distinct_programs, flattened, make_corpus, pool
 
 _VARIANTS, _SPLIT, _VALIDATION_ROWS = 12, (85, 15, 0), 1000
@@ -68,8 +68,7 @@ def main() -> None:
 def _make_corpora(arguments: argparse.Namespace) -> None:
     """Students' programs stand for the paper's original data, and contests' for its extra data."""
     work = arguments.work
-    if not (work / "tracer-train.jsonl").exists():
-        split_real(arguments.data, work)
+    split_unless_done(arguments.data, work)
     accepted = distinct_programs(work / "accepted-c-train.jsonl")[: arguments.accepted]
     programs = list(map(flattened, accepted))
     contests = [one for one in programs if one.id.startswith("codeforces")]

@@ -23,7 +23,7 @@ from repairforge.repair.options import MIN_CONFIDENCE, MIN_CONFIDENCE_TO_WRITE
 
 from .ranking import Rivals, fit_weights, rivals_in_corpus, rivals_of
 from .real_repairs import Searched, contests, corpus_rows, search, take_fix_its, tracer
-from .split_real import Row, split_real
+from .split_real import Row, split_unless_done
 from .threshold_plot import Curve, draw
 from .training_data import pool
 
@@ -93,9 +93,8 @@ def _fit(data: Path, work: Path, rows: int) -> None:
     prior = tomllib.loads(_PRIOR.read_text(encoding="utf-8"))
     learned = fit_weights(made, prior, _PULL)
     # A corpus may lack the mistake that a rule cures, and then shows only the rule's failures.
-    learned = {name: one for name, one in learned.items() if not name.startswith("rule ")}
-    learned = prior | learned
-    weights = fit_weights(list(map(rivals_of, real)), learned, _PULL)
+    start = prior | {name: one for name, one in learned.items() if not name.startswith("rule ")}
+    weights = fit_weights(list(map(rivals_of, real)), start, _PULL)
     lines = [
         f"# By `python -m benchmarks.confidence --fit`: learned from {len(made):,} corpus rows,",
         f"# and calibrated on {len(real)} real programs.",
@@ -120,8 +119,7 @@ def main() -> None:
     parser.add_argument("--plot", type=Path)
     arguments = parser.parse_args()
     work = arguments.work
-    if not (work / "tracer-train.jsonl").exists():
-        split_real(arguments.data, work)
+    split_unless_done(arguments.data, work)
     if arguments.fit:
         _fit(arguments.data, work, arguments.rows)
     curves = []

@@ -11,14 +11,12 @@ from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from repairforge.schemas import Program
-from repairforge.schemas.manifest import MANIFEST
 from repairforge.train import finetune
 
 from .shipped_cpp import (
     export,
+    functions_for,
     parser_of_sources,
-    project_programs,
     slices,
     with_fewer_header_mistakes,
 )
@@ -30,7 +28,7 @@ from .shipped_model import (
     run_options,
     start_translator_corpora,
 )
-from .split_real import split_real
+from .split_real import split_unless_done
 from .training_data import distinct_programs, flattened, make_corpus, pool
 
 _DEEPFIX_PROGRAMS, _TRANSLATOR_SLICES = 1200, 3
@@ -46,8 +44,7 @@ def main() -> None:
     add("--anneal-steps", type=int, default=3000)
     arguments = parser.parse_args()
     data, work = arguments.data, arguments.work
-    if not (work / "tracer-train.jsonl").exists():
-        split_real(data, work)
+    split_unless_done(data, work)
     with pool() as workers:
         shares = _c_corpora(work, workers)
         shares |= _cpp_corpora(data, work, arguments.solutions, arguments.projects, workers)
@@ -89,9 +86,7 @@ def _cpp_corpora(
             zip(("contest", "llm") * 3, slices(solutions), strict=False)
         )
     }
-    functions: list[Program] = []
-    if not (work / "long-projects" / MANIFEST).exists():
-        functions = [one for found in workers.map(project_programs, projects) for one in found]
+    functions = functions_for(work / "long-projects", projects, workers)
     shares[make(work / "long-projects", functions, mix=with_fewer_header_mistakes("project"))] = 5
     return shares | {one.result(): 9 / _TRANSLATOR_SLICES for one in translated}
 

@@ -92,12 +92,10 @@ def corpus_rows(data: Path, work: Path, count: int) -> list[Row]:
 
     accepted_c = distinct_programs(work / "accepted-c-train.jsonl")[-_ACCEPTED_PROGRAMS:]
     accepted_cpp = distinct_programs(data / "accepted-cpp.jsonl.gz")[:_CPP_PROGRAMS]
+    tracer_fixes = fixed_programs(work, "tracer-train")
+    contest = with_fewer_header_mistakes("contest")
     with pool() as workers:
         make = partial(make_corpus, workers=workers, seed=_UNSEEN_SEED)
-        tracer_fixes, contest = (
-            fixed_programs(work, "tracer-train"),
-            with_fewer_header_mistakes("contest"),
-        )
         made = [
             make(work / "ranking-tracer", tracer_fixes, mix=COURSES, variants=14),
             make(work / "ranking-accepted", accepted_c, mix=COURSES, variants=5),

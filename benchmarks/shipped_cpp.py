@@ -10,7 +10,7 @@ import argparse
 import functools
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -44,7 +44,7 @@ from .shipped_model import (
     run_options,
     start_translator_corpora,
 )
-from .split_real import split_real
+from .split_real import split_unless_done
 from .training_data import distinct_programs, flattened, make_corpus, pool
 
 _ALL_HEADERS = "#include <bits/stdc++.h>\n"
@@ -74,8 +74,7 @@ def main() -> None:
     add("--steps", type=int, default=6000)
     arguments = parser.parse_args()
     data, work = arguments.data, arguments.work
-    if not (work / "tracer-train.jsonl").exists():
-        split_real(data, work)
+    split_unless_done(data, work)
     with pool() as workers:
         shares = _cpp_corpora(work, arguments.solutions, arguments.projects, workers)
         shares |= _reminders(data, work, workers)
@@ -94,9 +93,7 @@ def _cpp_corpora(
         make(work / f"cpp-{number}", programs, mix=with_fewer_header_mistakes(mix)): 9.5
         for number, (mix, programs) in enumerate(zip(SLICE_MIXES, slices(solutions), strict=False))
     }
-    functions: list[Program] = []
-    if not (work / "projects" / MANIFEST).exists():
-        functions = [one for found in workers.map(project_programs, projects) for one in found]
+    functions = functions_for(work / "projects", projects, workers)
     return shares | {make(work / "projects", functions, mix=with_fewer_header_mistakes("broad")): 7}
 
 
@@ -153,6 +150,13 @@ def with_fewer_header_mistakes(name: str) -> Mix:
 
     mix = load_mix(name)
     return replace(mix, weights=scaled(mix.weights), cpp_weights=scaled(mix.cpp_weights))
+
+
+def functions_for(corpus: Path, projects: Sequence[Path], workers: Executor) -> list[Program]:
+    """Empty if `corpus` is finished, since cutting is slow."""
+    if (corpus / MANIFEST).exists():
+        return []
+    return [one for found in workers.map(project_programs, projects) for one in found]
 
 
 def project_programs(database: Path) -> list[Program]:

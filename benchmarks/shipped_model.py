@@ -23,7 +23,7 @@ from repairforge.schemas import Program
 from repairforge.schemas.manifest import MANIFEST
 from repairforge.train import RunOptions, pretrain
 
-from .split_real import read_rows, split_real, write_rows
+from .split_real import read_rows, split_unless_done, write_rows
 from .spoc_split import table_of
 from .training_data import distinct_programs, flattened, make_corpus, pool
 
@@ -45,8 +45,7 @@ def main() -> None:
 
 def make_corpora(data: Path, work: Path) -> dict[Path, float]:
     """Each corpus, with its share of the training rows."""
-    if not (work / "tracer-train.jsonl").exists():
-        split_real(data, work)
+    split_unless_done(data, work)
     repair_real_programs(work)
     tracer, deepfix = fixed_programs(work, "tracer-train"), fixed_programs(work, "deepfix-pairs")
     c, cpp = distinct_programs(work / "accepted-c-train.jsonl"), distinct_programs(data / _CPP)

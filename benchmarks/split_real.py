@@ -53,6 +53,11 @@ def split_real(data: Path, out: Path) -> None:
         print(f"{name}: {len(rows) - len(kept):,} of {len(rows):,} resemble a reported program")
 
 
+def split_unless_done(data: Path, out: Path) -> None:
+    if not (out / "tracer-train.jsonl").exists():
+        split_real(data, out)
+
+
 def read_rows(file: Path) -> list[Row]:
     with (gzip.open if file.suffix == ".gz" else open)(file, "rb") as lines:
         return list(map(json.loads, lines))

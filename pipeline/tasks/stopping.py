@@ -10,13 +10,11 @@ from ...syntax.symbols import Function, Variable
 class Stops:
     def __init__(self, source: Source) -> None:
         outline, self._source = source.outline, source
+        self._functions = [one for one in outline.functions if one.body]
         # A member in its class, and a template, are compiled later than they stand.
         self._bodies = [
-            one.body
-            for one in outline.functions
-            if one.body and not (one.template or one.is_in_class)
+            one.body for one in self._functions if not (one.template or one.is_in_class)
         ]
-        self._functions = [one for one in outline.functions if one.body]
         self._has_templates = bool(source.where("template"))
         unnamed = [
             range(at, source.cursor.bracket_end(at + 1, "{"))

@@ -27,7 +27,8 @@ class InventedConstant(LocalModule):
         for site in shuffled(sites, rng):
             name = code.text(site.start)
             other = other_name(code, name, names.for_constant, rng)
-            defined = other and code.symbols.macros(name, code.step)
-            if other and defined and not code.has_twin(site.start):
+            if other is None or code.has_twin(site.start):
+                continue
+            if defined := code.symbols.macros(name, code.step):
                 shown = [(path, one.name_token.start, one.name_token.end) for path, one in defined]
                 yield Slip(changes.replace(code.source, site, other), evidence=shown)
