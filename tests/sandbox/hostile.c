@@ -15,11 +15,12 @@ static char **given, path[4096];
 
 static int is(const char *way) { return !strcmp(given[1], way); }
 
-static void show(int file) {
+static int show(int file) {
     char text[64];
     ssize_t size = read(file, text, sizeof text);
     if (size > 0) write(1, text, size);
     close(file);
+    return size > 0;
 }
 
 static void *swap_paths(void *unused) {
@@ -58,7 +59,8 @@ int main(int count, char **arguments) {
     if (is("flood")) for (;;) close(open(given[2], O_RDONLY));
     if (is("race-open")) {
         start_swapping();
-        for (int tries = 0; tries < 300; tries++) show(open(path, O_RDONLY));
+        /* Count what opens: the other thread may sleep on a refused path for any number of tries. */
+        for (int opened = 0; opened < 100;) opened += show(open(path, O_RDONLY));
     }
     for (int tries = 0; is("race-execute") && tries < 30; tries++, wait(NULL)) {
         if (fork()) continue;
