@@ -113,6 +113,8 @@ __attribute__((constructor)) static void keep_memory_in_known_places(void) {
     arena = reserve(ARENA_BYTES);
     store = reserve(STORE_BYTES);
     add_region(arena, ARENA_BYTES);
+    /* Huge pages save the prelude most of its page faults. */
+    syscall(SYS_madvise, arena, ARENA_BYTES, MADV_HUGEPAGE);
     mallopt(M_MMAP_MAX, 0);
     mallopt(M_TRIM_THRESHOLD, INT_MAX);
 }
@@ -145,6 +147,8 @@ static void find_memory(void) {
     void *volatile slack = malloc(HEAP_SLACK);
     size_t heap_size;
     free(slack);
+    /* Each child would clear a whole huge page for the few bytes that it adds. */
+    syscall(SYS_madvise, arena, ARENA_BYTES, MADV_NOHUGEPAGE);
     heap_size = (unsigned)mallinfo().arena;
     heap_end = sbrk(0);
     add_region(heap_end - heap_size, heap_size);

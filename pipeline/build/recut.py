@@ -32,7 +32,7 @@ class Recutter:
         key, start = program.cut_from
         unit = Unit(program.code, program.language, program.flags or (), program.headers)
         try:
-            if key not in self._files or not self._files[key].is_hopeless:
+            if key not in self._files or not self._files[key].is_known_to_fail(program.code):
                 compiler.next_program(unit, changed_at=(), in_project=True)
                 if compiler.first_error(unit) is None:
                     return Checked(program, unit)

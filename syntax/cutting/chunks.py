@@ -22,6 +22,7 @@ WORD = re.compile(r"\b[^\W\d][\w$]*")
 _PLACE, _BRANCH = "repairforge_place_", "repairforge_branch_"
 _OWN_CHUNK = frozenset(";{}:")
 _DEFINITION = re.compile(r"\n#define (\w+)(.*)")
+_CHANGED_MACRO = re.compile(r"\n#(?:define|undef) (\w+)")
 _PRINTED_DIRECTIVE = re.compile(r"\n#(?: \d+ \"|define |undef |pragma |ident ).*")
 _REMOVED = (*CONDITIONAL, "line", "warning", "")
 
@@ -59,6 +60,11 @@ class Chunk:
         if self.directive in INCLUDING:
             return frozenset(WORD.findall(_PRINTED_DIRECTIVE.sub("", self.expansion)))
         return frozenset(self.expanded)
+
+    @cached_property
+    def changed_macros(self) -> frozenset[str]:
+        """Those that it defines or undefines, by way of an included file too."""
+        return frozenset(_CHANGED_MACRO.findall(self.expansion))
 
     def is_only(self, text: str) -> bool:
         return len(self.tokens) == 1 and self.tokens[0].text == text

@@ -20,11 +20,13 @@ _IDLE_PRAGMAS = frozenset(
 class Keep(IntEnum):
     """How much of the file a cut keeps. The next is tried when one does not compile."""
 
-    REACHED = 0
+    # A class has only the methods that are named, and late includes move to the top.
+    LEAST = 0
+    REACHED = 1
     # Templates and tables are whole, and the types that a header only names are defined.
-    REACHED_IN_FULL = 1
-    EVERYTHING_BEFORE = 2
-    EVERYTHING = 3
+    REACHED_IN_FULL = 2
+    EVERYTHING_BEFORE = 3
+    EVERYTHING = 4
 
 
 class Cutter:
@@ -98,7 +100,39 @@ class Cutter:
         kept.update(at for index in scopes for at in self._pieces[index].chunks)
         kept.update(self._prelude)
         kept.update(self._definitions(kept, stop))
-        return self._layout.write(sorted(kept), stand_ins, functions)
+        order = sorted(kept)
+        if keep == Keep.LEAST:
+            raised = {*self._prelude, *self._movable_directives(order, functions[0].chunks.start)}
+            order.sort(key=lambda at: at not in raised)
+        return self._layout.write(order, stand_ins, functions)
+
+    def _movable_directives(self, kept: Sequence[int], stop: int) -> list[int]:
+        """Late includes, and the macros above them, that have no tie to the code that they follow.
+
+        At the top, a compiler's server reads them once. Where they are, each variant may pay.
+        """
+        if not self._late_includes:
+            return []
+        piece_at = {at: piece for piece in self._pieces for at in piece.chunks}
+        moved, macros = list[int](), list[int]()
+        declared, used, depth = set[str](), set[str](), 0
+        for at in (at for at in kept if self._prelude.stop <= at < stop):
+            chunk = self._chunks[at]
+            if piece := piece_at.get(at):
+                if chunk.directive or piece.is_using_directive or piece.signature:
+                    break
+                declared |= piece.names
+                used |= chunk.written_words | chunk.expanded_words
+                depth += piece.depth * (at == piece.chunks.start)
+            elif depth or chunk.directive not in (*INCLUDING, "define", "undef"):
+                break
+            elif declared & chunk.expanded_words or used & chunk.changed_macros:
+                break
+            elif chunk.directive in INCLUDING:
+                moved, macros = [*moved, *macros, at], []
+            else:
+                macros.append(at)
+        return moved
 
     def _own_includes(self, piece: Piece) -> list[int]:
         return [at for at in self._late_includes if at in piece.chunks]
@@ -116,18 +150,24 @@ class Cutter:
             waiting += (at for at, one in earlier if not one.is_member_definition)
         reached: set[int] = set()
         stand_ins, words, fresh = {}, set[str](), set(kept)
+        unnamed_methods = defaultdict[str, set[int]](set)
         while fresh or waiting:
-            for word in self._words_of(fresh) - words:
-                words.add(word)
+            found, fresh = self._words_of(fresh) - words, set()
+            words |= found
+            for word in found:
                 waiting += self._declaring.get(word, ())
-            fresh = set()
+                fresh |= unnamed_methods.pop(word, set())
             for index in {index for index in waiting if index <= last} - reached:
                 reached.add(index)
                 chunks = set(self._pieces[index].chunks)
                 for gap, text, is_safe in self._pieces[index].omissions:
-                    if gap and gap[-1] not in own and (is_safe or keep == Keep.REACHED):
+                    if gap and gap[-1] not in own and (is_safe or keep <= Keep.REACHED):
                         chunks.difference_update(gap)
                         stand_ins[gap.start - 1] = text
+                for name, span in self._pieces[index].methods if keep == Keep.LEAST else ():
+                    if name not in words:
+                        unnamed_methods[name] |= chunks.intersection(span)
+                        chunks.difference_update(span)
                 fresh |= chunks
             kept |= fresh
             waiting = []

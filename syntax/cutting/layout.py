@@ -56,7 +56,7 @@ class Layout:
         texts, length = list[str](), 0
         previous, after_function = None, False
         for at in kept:
-            if previous is not None and at <= previous:
+            if after_function and at <= (previous or 0):
                 continue
             function = starts.get(at)
             gap = "" if previous is None else self._gap(previous, at, bool(function))
@@ -90,7 +90,7 @@ class Layout:
         is_directive = before.directive or after.directive
         if not own_line and not is_directive and self._code.find("\n", before.end, after.start) < 0:
             return " " * (after.start > before.end)
-        is_apart = BLANK_LINE.search(self._code, before.end, after.start)
+        is_apart = at < previous or BLANK_LINE.search(self._code, before.end, after.start)
         return "\n" * (2 if is_apart else 1) + self._indent(at)
 
     def _function(self, function: Function) -> Iterator[tuple[str, bool]]:

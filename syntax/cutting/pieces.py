@@ -14,6 +14,9 @@ from .chunks import ExpandedFile
 BLANK_LINE = re.compile(r"\n[ \t]*\n")
 # Callers need the body of such a function: for its type, its value, or to inline it.
 _BODY_MATTERS = frozenset(("constexpr", "consteval", "always_inline", "__always_inline__"))
+# The language or the library calls these, so a class needs them where no code names them.
+_CALLED_UNNAMED = frozenset(("operator", "begin", "end", "get", "lock", "unlock", "try_lock"))
+_SHAPES_ITS_CLASS = frozenset(("virtual", "override", "final", "friend"))
 _LONGEST_TABLE, _TABLE_SHOWN = 600, 120
 
 
@@ -36,17 +39,24 @@ class Omission(NamedTuple):
     is_safe: bool
 
 
+class Method(NamedTuple):
+    name: str
+    chunks: range
+
+
 @dataclass
 class Piece:
     """`depth` is the number of namespaces that it opens, less those that it closes.
 
     `signature` has the words of an operator or a specialization, which no user names.
+    `methods` are those of its classes that only code which names them needs.
     """
 
     chunks: range
     names: set[str] = field(default_factory=set)
     signature: set[str] = field(default_factory=set)
     omissions: list[Omission] = field(default_factory=list)
+    methods: list[Method] = field(default_factory=list)
     depth: int = 0
     is_using_directive: bool = False
     is_member_definition: bool = False
@@ -171,6 +181,7 @@ class Pieces:
         in_template |= bool(found.template)
         for member in _members(node):
             self._look_inside(member, piece, in_template=in_template)
+            piece.methods += filter(None, [self._optional_method(member)])
         tables = (one.value.start for one in found.declarators if one.value)
         piece.omissions += filter(None, map(self._shortened_table, tables))
         if node.form != "function" or (start := found.body_start) is None:
@@ -185,6 +196,20 @@ class Pieces:
             is_old_style = self._tokens[start - 1] == ";"
             text = " {}" if is_old_style or self._defines_member(node, found) else ";"
             piece.omissions.append(Omission(range(body, chunks.stop), text, not in_template))
+
+    def _optional_method(self, node: Node) -> Method | None:
+        """None for a constructor too, and for one that a macro wrote together with other code."""
+        found, chunk_of = node.declaration, self._chunk_of
+        if not (found and found.type and len(found.declarators) == 1) or node.end == len(chunk_of):
+            return None
+        only = found.declarators[0]
+        if only.name is None or not only.parameters or self._tokens[only.name] in _CALLED_UNNAMED:
+            return None
+        head = self._tokens[node.start : found.body_start or node.end]
+        is_alone = all(chunk_of[at - 1] < chunk_of[at] for at in (node.start, node.end))
+        if "typedef" in head or not is_alone or not _SHAPES_ITS_CLASS.isdisjoint(head):
+            return None
+        return Method(self._tokens[only.name], self._span(node.start, node.end))
 
     def _function(self, node: Node, chunks: range) -> Function:
         own = self._chunks[chunks.start : chunks.stop]

@@ -93,16 +93,17 @@ class CutChecker:
     def __init__(self, unit: Unit, cutter: Cutter, compiler: Compiler, max_bytes: int) -> None:
         self._unit, self.cutter, self._compiler = unit, cutter, compiler
         self._max_bytes = max_bytes
-        # An error among the file's leading includes, which every cut would repeat.
-        self.fatal: EntryRefusedError | None = None
+        # Each prelude that has an error, which every cut that begins with it would repeat.
+        self.failed_preludes: dict[str, EntryRefusedError] = {}
 
     def smallest_cut(self, group: Sequence[Function]) -> tuple[Cut, Unit]:
         """Raises `EntryRefusedError` if none compiles."""
-        if self.fatal:
-            raise self.fatal
         errors: dict[Unit, ParsedDiagnostic] = {}
         for keep in Keep:
             cut = self.cutter.cut(group, keep)
+            prelude = find_prelude(cut.code)
+            if refusal := self.failed_preludes.get(prelude.header):
+                raise refusal
             if len(cut.code.encode()) > self._max_bytes:
                 message = f"a cut that compiles is over the limit of {self._max_bytes:,} bytes"
                 raise EntryRefusedError(message, "too_large")
@@ -112,11 +113,11 @@ class CutChecker:
                 if isinstance(found, Unit):
                     return cut, found
                 errors[unit] = found
-                if keep == Keep.REACHED and "implicit-function" in found.message:
+                if keep <= Keep.REACHED and "implicit-function" in found.message:
                     del errors[unit]
             if keep > Keep.REACHED and isinstance(error := self.whole, ParsedDiagnostic):
-                if (error.line or 0) <= find_prelude(self._unit.text).lines:
-                    self.fatal = does_not_compile(error)
+                if 0 < (errors[unit].line or 0) <= prelude.lines:
+                    self.failed_preludes[prelude.header] = does_not_compile(error)
                 raise does_not_compile(error)
         said = next(iter(errors.values())).message[:300]
         raise EntryRefusedError(said, "cut_does_not_compile")

@@ -140,7 +140,7 @@ class Cutting:
         reading = opened.first_reading
         if opened.file.is_whole:
             return self._record(name, opened, reading.cutter.whole(), WHOLE_FILE)
-        cut = reading.cutter.cut(group, Keep.REACHED)
+        cut = reading.cutter.cut(group, Keep.LEAST)
         lines = sum(cut.code.count("\n", *span) for span in cut.editable)
         if lines > self.max_lines:
             return self._dropped(name, EntryRefusedError(f"{lines} lines", "too_many_lines"))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ....compiler import Compiler, Unit
 from ....compiler.diagnostics import ParsedDiagnostic
 from ....compiler.flags import FILE_OPTIONS, makes_warnings_errors
+from ....compiler.prelude import find_prelude
 from ....project import header_text
 from ....project.bounds import MOST_FILE_BYTES, Bounds, EntryRefusedError
 from ....project.commands import Choice, choose_command
@@ -167,10 +168,10 @@ class OpenFile:
                 refusals.append(refusal)
         raise refusals[0]
 
-    @property
-    def is_hopeless(self) -> bool:
-        """Whether the cuts that were made while planning are known to fail."""
-        return bool(self._checkers and self._checkers[0].fatal)
+    def is_known_to_fail(self, cut: str) -> bool:
+        """For a cut that was made while planning."""
+        header = find_prelude(cut).header
+        return any(header in checker.failed_preludes for checker in self._checkers[:1])
 
     def _read_in_each_way(self) -> Iterator[Reading]:
         for command in self._commands():
