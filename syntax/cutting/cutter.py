@@ -124,11 +124,11 @@ class Cutter:
                 declared |= piece.names
                 used |= chunk.written_words | chunk.expanded_words
                 depth += piece.depth * (at == piece.chunks.start)
-            elif depth or chunk.directive not in (*INCLUDING, "define", "undef"):
+                continue
+            is_tied = declared & chunk.expanded_words or used & chunk.changed_macros
+            if depth or is_tied or chunk.directive not in (*INCLUDING, "define", "undef"):
                 break
-            elif declared & chunk.expanded_words or used & chunk.changed_macros:
-                break
-            elif chunk.directive in INCLUDING:
+            if chunk.directive in INCLUDING:
                 moved, macros = [*moved, *macros, at], []
             else:
                 macros.append(at)
