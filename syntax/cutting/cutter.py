@@ -7,9 +7,10 @@ from functools import cached_property
 
 from ...schemas import Language
 from ..directives import INCLUDING
+from ..words import ACCESS_LABELS
 from .chunks import WORD, ExpandedFile
 from .layout import Cut, Layout
-from .pieces import Function, Piece, Pieces, namespace_key
+from .pieces import Function, Member, Piece, Pieces, namespace_key
 
 _SHORT_TOKENS, _MOST_IN_GROUP = 40, 3
 _IDLE_PRAGMAS = frozenset(
@@ -20,7 +21,7 @@ _IDLE_PRAGMAS = frozenset(
 class Keep(IntEnum):
     """How much of the file a cut keeps. The next is tried when one does not compile."""
 
-    # A class has only the methods that are named, and late includes move to the top.
+    # A class has only the methods, types and constants that are named. Late includes move up.
     LEAST = 0
     REACHED = 1
     # Templates and tables are whole, and the types that a header only names are defined.
@@ -103,6 +104,7 @@ class Cutter:
         order = sorted(kept)
         if keep == Keep.LEAST:
             raised = {*self._prelude, *self._movable_directives(order, functions[0].chunks.start)}
+            order = sorted(kept.difference(self._idle_labels(order)))
             order.sort(key=lambda at: at not in raised)
         return self._layout.write(order, stand_ins, functions)
 
@@ -150,28 +152,36 @@ class Cutter:
             waiting += (at for at, one in earlier if not one.is_member_definition)
         reached: set[int] = set()
         stand_ins, words, fresh = {}, set[str](), set(kept)
-        unnamed_methods = defaultdict[str, set[int]](set)
+        chosen, unnamed = set(kept), list[Member]()
         while fresh or waiting:
-            found, fresh = self._words_of(fresh) - words, set()
-            words |= found
-            for word in found:
+            for word in self._words_of(fresh) - words:
+                words.add(word)
                 waiting += self._declaring.get(word, ())
-                fresh |= unnamed_methods.pop(word, set())
             for index in {index for index in waiting if index <= last} - reached:
                 reached.add(index)
-                chunks = set(self._pieces[index].chunks)
-                for gap, text, is_safe in self._pieces[index].omissions:
+                piece = self._pieces[index]
+                chunks = set(piece.chunks)
+                for gap, text, is_safe in piece.omissions:
                     if gap and gap[-1] not in own and (is_safe or keep <= Keep.REACHED):
                         chunks.difference_update(gap)
                         stand_ins[gap.start - 1] = text
-                for name, span in self._pieces[index].methods if keep == Keep.LEAST else ():
-                    if name not in words:
-                        unnamed_methods[name] |= chunks.intersection(span)
-                        chunks.difference_update(span)
-                fresh |= chunks
+                chosen |= chunks
+                if keep == Keep.LEAST:
+                    unnamed += (one for one in piece.optional_members if own.isdisjoint(one.chunks))
+            unnamed = [one for one in unnamed if words.isdisjoint(one.words)]
+            fresh = chosen.difference(kept, *(one.chunks for one in unnamed))
             kept |= fresh
             waiting = []
         return reached, stand_ins
+
+    def _idle_labels(self, kept: Sequence[int]) -> Iterator[int]:
+        """The chunks of each label, such as `private:`, that no member follows."""
+        for label, colon, after in zip(kept, kept[1:], kept[2:], strict=False):
+            first, then = self._chunks[label].tokens, self._chunks[after].tokens[0].text
+            is_label = len(first) == 1 and first[0].text in ACCESS_LABELS
+            ends_section = then == "}" or then in ACCESS_LABELS
+            if is_label and self._chunks[colon].is_only(":") and ends_section:
+                yield from (label, colon)
 
     def _words_of(self, chunks: Iterable[int]) -> set[str]:
         words: set[str] = set()

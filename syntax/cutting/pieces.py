@@ -14,9 +14,12 @@ from .chunks import ExpandedFile
 BLANK_LINE = re.compile(r"\n[ \t]*\n")
 # Callers need the body of such a function: for its type, its value, or to inline it.
 _BODY_MATTERS = frozenset(("constexpr", "consteval", "always_inline", "__always_inline__"))
-# The language or the library calls these, so a class needs them where no code names them.
-_CALLED_UNNAMED = frozenset(("operator", "begin", "end", "get", "lock", "unlock", "try_lock"))
-_SHAPES_ITS_CLASS = frozenset(("virtual", "override", "final", "friend"))
+# The words that call a method without naming it.
+_CALLED_BY = {
+    **dict.fromkeys(("begin", "end"), ("for",)),
+    **dict.fromkeys(("lock", "unlock", "try_lock"), ("lock_guard", "unique_lock", "scoped_lock")),
+}
+_SHAPES_ITS_CLASS = frozenset(("virtual", "override", "final", "friend", "operator", "enum"))
 _LONGEST_TABLE, _TABLE_SHOWN = 600, 120
 
 
@@ -39,8 +42,10 @@ class Omission(NamedTuple):
     is_safe: bool
 
 
-class Method(NamedTuple):
-    name: str
+class Member(NamedTuple):
+    """Its class needs it only if the cut has one of `words`."""
+
+    words: tuple[str, ...]
     chunks: range
 
 
@@ -49,14 +54,13 @@ class Piece:
     """`depth` is the number of namespaces that it opens, less those that it closes.
 
     `signature` has the words of an operator or a specialization, which no user names.
-    `methods` are those of its classes that only code which names them needs.
     """
 
     chunks: range
     names: set[str] = field(default_factory=set)
     signature: set[str] = field(default_factory=set)
     omissions: list[Omission] = field(default_factory=list)
-    methods: list[Method] = field(default_factory=list)
+    optional_members: list[Member] = field(default_factory=list)
     depth: int = 0
     is_using_directive: bool = False
     is_member_definition: bool = False
@@ -181,7 +185,8 @@ class Pieces:
         in_template |= bool(found.template)
         for member in _members(node):
             self._look_inside(member, piece, in_template=in_template)
-            piece.methods += filter(None, [self._optional_method(member)])
+            if self._cursor.language == "cpp":
+                piece.optional_members += filter(None, [self._optional(member)])
         tables = (one.value.start for one in found.declarators if one.value)
         piece.omissions += filter(None, map(self._shortened_table, tables))
         if node.form != "function" or (start := found.body_start) is None:
@@ -197,19 +202,27 @@ class Pieces:
             text = " {}" if is_old_style or self._defines_member(node, found) else ";"
             piece.omissions.append(Omission(range(body, chunks.stop), text, not in_template))
 
-    def _optional_method(self, node: Node) -> Method | None:
-        """None for a constructor too, and for one that a macro wrote together with other code."""
-        found, chunk_of = node.declaration, self._chunk_of
-        if not (found and found.type and len(found.declarators) == 1) or node.end == len(chunk_of):
+    def _optional(self, member: Node) -> Member | None:
+        """None if the class's layout, construction or operators depend on it."""
+        found, chunk_of = member.declaration, self._chunk_of
+        ends = (member.start, member.end)
+        # One macro may have written it together with other code.
+        if member.end == len(chunk_of) or any(chunk_of[at - 1] == chunk_of[at] for at in ends):
             return None
-        only = found.declarators[0]
-        if only.name is None or not only.parameters or self._tokens[only.name] in _CALLED_UNNAMED:
+        head_end = (found and found.body_start) or member.end
+        outer = self._cursor.outermost(range(member.start, head_end))
+        head, chunks = {self._tokens[at] for at in outer}, self._span(*ends)
+        if self._tokens[member.start] == "static_assert":
+            return Member((), chunks)
+        names = [self._tokens[at] for at in self._declared(member)]
+        if found and found.declarators:
+            is_method = bool(found.type and found.declarators[0].parameters)
+            is_optional = is_method or not head.isdisjoint(("static", "typedef"))
+        else:
+            is_optional, names = bool(found) or {"using", "="} <= head, names[:1]
+        if not (names and is_optional and _SHAPES_ITS_CLASS.isdisjoint(head)):
             return None
-        head = self._tokens[node.start : found.body_start or node.end]
-        is_alone = all(chunk_of[at - 1] < chunk_of[at] for at in (node.start, node.end))
-        if "typedef" in head or not is_alone or not _SHAPES_ITS_CLASS.isdisjoint(head):
-            return None
-        return Method(self._tokens[only.name], self._span(node.start, node.end))
+        return Member((*names, *_CALLED_BY.get(names[0], ())), chunks)
 
     def _function(self, node: Node, chunks: range) -> Function:
         own = self._chunks[chunks.start : chunks.stop]

@@ -21,7 +21,12 @@ template <class T> class Queue {
   int size(int extra) const;
   void push_back(const T &item) { items_.push_back(item); }
   void shrink();
-  int spare() const { return 64 - size(); }
+  static_assert(sizeof(T) < 512, "too large");
+ protected:
+  struct Statistics { int size() const; static const int most = 3; };
+ public:
+  static constexpr int limit = 64, floor = 1;
+  int spare() const { return limit - size(); }
  private:
   int count() const { return items_.size(); }
   std::vector<T> items_;
@@ -48,7 +53,7 @@ def smallest_cut(compiler, code, name, language="cpp"):
     return CutChecker(unit, cutter, compiler, 1 << 20).smallest_cut(group)[0]
 
 
-def test_a_class_keeps_only_the_methods_that_the_function_names(compiler):
+def test_a_class_keeps_only_the_members_that_the_function_names(compiler):
     cut = smallest_cut(compiler, QUEUE, "spare")
     for kept in (
         "int size() const;",
@@ -59,9 +64,11 @@ def test_a_class_keeps_only_the_methods_that_the_function_names(compiler):
         "items_;",
     ):
         assert kept in cut.code
-    assert not any(name in cut.code for name in ("shrink", "push_back", "count"))
+    for gone in ("shrink", "push_back", "count", "begin", "value_type", "Statistics", "protected"):
+        assert gone not in cut.code
+    assert cut.code.count("int size() const;") == 1
     [(start, end)] = cut.editable
-    assert cut.code[start:end] == "  int spare() const { return 64 - size(); }\n"
+    assert cut.code[start:end] == "  int spare() const { return limit - size(); }\n"
 
 
 def test_a_loop_over_a_class_needs_no_larger_cut(compiler):
