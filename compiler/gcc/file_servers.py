@@ -12,12 +12,12 @@ from ..serving.channel import PARSED, SERVER_NAME, ServerUnavailableError
 from ..serving.pool import needs_plain_compile
 from ..serving.server import Original
 from ..unit import Unit
+from .output import has_error
 from .server import GccServer, SourceFile
 
 # One that checks a file, and one that generates its code.
 _MOST_SERVERS = 2
 _REST_OF_LINE = re.compile(r"[ \t]*(?://[^\n\\]*)?\n")
-_ERROR = re.compile(r"^\S.*: (?:fatal )?error: ", re.MULTILINE)
 
 
 @dataclass
@@ -68,8 +68,8 @@ class FileServers:
         if status not in (0, 1, PARSED) or SERVER_NAME in output:
             return None
         if status == PARSED:
-            return bool(_ERROR.search(output)), output + _closing_line(output, unit)
-        return (status == 1, output) if status == 0 or _ERROR.search(output) else None
+            return has_error(output), output + _closing_line(output, unit)
+        return (status == 1, output) if status == 0 or has_error(output) else None
 
     def close(self) -> None:
         while self._entries:

@@ -13,6 +13,7 @@ _ENTRY = re.compile(
     r"(?:\n.*\n[ |~]*\^[ ~]*$)?",
     re.MULTILINE,
 )
+_ERROR = re.compile(r"^\S.*: (?:fatal )?error: ", re.MULTILINE)
 _EXPANSION = re.compile(r"<stdin>:(\d+):(\d+): note: in expansion of macro")
 _EXPANSION_CHAIN = re.compile(r"(?:\n(?: .*|In file included .*|.*: note: .* of macro .*))*")
 _CONTEXT = re.compile(r"^<stdin>:(\d+):(\d+):   |from <stdin>:(\d+)|from <command-line>", re.M)
@@ -34,6 +35,10 @@ _UNDEFINED = re.compile(r"undefined (?:reference to [`'‘](.*)['’]$|symbol: (
 def entries(output: str, start: int = 0) -> Iterator[re.Match[str]]:
     """Each error, warning and note, with its file, line, column, severity and message."""
     return _ENTRY.finditer(output, start)
+
+
+def has_error(output: str) -> bool:
+    return bool(_ERROR.search(output))
 
 
 def with_plain_notes(after: str, place: str) -> str:

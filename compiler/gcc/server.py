@@ -26,7 +26,9 @@ from ..serving.channel import (
 )
 from ..serving.server import Original
 from ..unit import Unit
+from .output import has_error
 from .pauses import Pause, find_pauses
+from .traits import ONE_ERROR
 
 _END_OF_C = f'#include "{SERVER_NAME}-end"\n'
 _PAUSE = f"#pragma {SERVER_NAME} pause\n"
@@ -73,6 +75,7 @@ class GccServer:
     ) -> None:
         self._language = language = unit.language
         self._promotes_warnings = any(map(makes_warnings_errors, unit.flags))
+        self._wants_one_error = ONE_ERROR in unit.flags
         self._original: Original | None = None
         self._pauses: list[Pause] = []
         # For each pause, what a text must begin with to go on from there.
@@ -112,6 +115,9 @@ class GccServer:
             return self._compile_c(text, prelude, original)
         if (reply := self._run(exact, Action.PARSE, text, prelude, original)).status != PARSED:
             return reply
+        # gcc stops only at the second error, so a text with one would go on to the costly end.
+        if self._wants_one_error and has_error(reply.printed.decode(errors="replace")):
+            return reply._replace(status=1)
         if self._is_twin_ready():
             reply = self._run(twin, Action.FINISH, text, prelude, original)
             # Only its "no error" is taken: it might spell a type in a message in another way.

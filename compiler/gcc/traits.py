@@ -4,11 +4,12 @@ import re
 
 from ..traits import Traits
 
+ONE_ERROR = "-fmax-errors=1"
 GCC = Traits(
     name="gcc",
     version_macro="__GNUC__",
     newest_tested=16,
-    detail_flags=("-fmax-errors=1", "-fdiagnostics-parseable-fixits"),
+    detail_flags=(ONE_ERROR, "-fdiagnostics-parseable-fixits"),
     rejects_old_c_from=14,
     old_c_flags=("-fpermissive",),
     comparison_flags=(

@@ -277,3 +277,21 @@ def test_variants_of_a_macro_among_the_includes_share_a_server(any_compiler, mon
     monkeypatch.setattr(ServerPool, "_server", lambda *it: started.append(it[1].text) or start(*it))
     assert disagreements(any_compiler, programs, "c", code) == ([], 0)
     assert len(set(started)) == 1
+
+
+def test_an_errors_notes_and_hints_are_those_of_a_plain_compile(any_compiler):
+    unit = any_compiler.toolchain.unit(NESTED, "cpp")
+    any_compiler.next_program(unit, in_project=True)
+    warns = NESTED + '#warning "it: error: is none"\n'
+    no_match = NESTED.replace("twice(3)", "twice(3, 4)")
+    units = list(map(unit.with_text, [*variants(NESTED, "cpp", 25), warns, no_match]))
+
+    def details(*, fast):
+        errors = (any_compiler.first_error(one, fast=fast, detailed=True) for one in units)
+        return [one and (one.line, one.message, one.notes, one.fix_its) for one in errors]
+
+    served = details(fast=True)
+    assert served == details(fast=False)
+    _, _, notes, hints = zip(*filter(None, served), strict=True)
+    assert any(notes)
+    assert any(hints)

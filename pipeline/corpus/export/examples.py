@@ -65,6 +65,9 @@ class Examiner:
             self._inspector, self._unit = judge.prepare(BrokenProgram.of_row(row, headers))
         except RepairforgeError as fault:
             self._unit, self.fault = Unit("", row["language"], (), headers), str(fault)
+        else:
+            correct = self._unit.with_text(row["correct_code"])
+            self._inspector.compiler.next_program(correct, in_project=bool(headers))
 
     def example(self, row: Row) -> dict[str, Any] | str:
         """Its columns, but for those that the corpus has; or a key of `LEFT_OUT`."""
