@@ -13,8 +13,9 @@ from .trials import Trials
 from .weights import fit_weights
 
 CORRECTIONS = 2
-# The start counts for at least this much, and in a small sample for as much as 6 programs.
-_PULL, _PULL_IN_PROGRAMS = 0.05, 6
+# The start counts for at least this much, and in a small sample for as much as 2 programs.
+# Both come from cross-validation on contestants' errors.
+_PULL, _PULL_IN_PROGRAMS = 0.025, 2
 _TRIAL_NOISE = 0.002
 
 
