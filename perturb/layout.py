@@ -68,6 +68,13 @@ class Layout:
         """The tokens of written types."""
         return {at for span in self.outline.types for at in span}
 
+    @cached_property
+    def after_parameters(self) -> set[int]:
+        """The outermost tokens before each body, as in `const -> int` or `: size_(n)`."""
+        spans = [range(one.parameters.stop, one.head.stop) for one in self.outline.functions]
+        spans += (range(one.captures.stop, one.body.start) for one in self.outline.lambdas)
+        return {at for span in spans for at in self.cursor.outermost(span)}
+
     def visible_at(self, at: int) -> list[Variable]:
         """The variables, other than fields, that are in scope at a token."""
         earlier = (one for one in self.variable_at.values() if one.index < at <= one.scope_end)

@@ -50,6 +50,17 @@ _LIBRARY = {
     "calloc": ("xcalloc",), "realloc": ("xrealloc",), "free": ("xfree",), "fopen": ("fopen_s",),
     "assert": ("ASSERT",), "make_pair": (), "make_shared": (), "make_unique": (),
 }  # fmt: skip
+# What another language, or another container, calls a method of the standard library.
+_LIBRARY_METHODS = {
+    "size": ("length", "len"), "length": ("len", "size"), "empty": ("isEmpty", "is_empty"),
+    "find": ("indexOf",), "insert": ("add",), "erase": ("remove",), "push_back": ("append", "push"),
+    "substr": ("substring",), "front": ("first",), "back": ("last",), "count": ("has",),
+    "append": ("push",), "c_str": ("cstr",), "what": ("message",), "str": ("toString",),
+    **dict.fromkeys(("begin", "end", "clear", "reset", "data", "get", "at", "swap", "compare"), ()),
+    **dict.fromkeys(("read", "write", "lock", "unlock", "load", "release", "copy", "value"), ()),
+}  # fmt: skip
+# An invented name has one of these marks only if the program has another name with it.
+_CONVENTIONS = tuple(map(re.compile, ("^m_", "[a-z]_$", "_internal$", "(^|_)get_", "^get[A-Z]")))
 _NOUNS = frozenset(
     """size count name value key type path length id level option flag item node file line token
     arg byte error result event field rule edge input output column mode number offset tag handle
@@ -92,6 +103,8 @@ def for_function(name: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def for_method(name: str) -> tuple[str, ...]:
     """As `for_function`, and `getName` for `name`."""
+    if name in _LIBRARY_METHODS:
+        return _LIBRARY_METHODS[name]
     with_get = (f"get_{name}", f"get{name.title()}") if name in _NOUNS else ()
     return (*for_function(name), *with_get)
 
@@ -117,10 +130,21 @@ def renamings(
 ) -> Iterator[Change]:
     """Each way to put one of its `options` for the name at a site, if that option names nothing."""
     source = layout.source
+    foreign = [one for one in _CONVENTIONS if not any(map(one.search, layout.places))]
     for site in sites:
+        if source.in_project and _is_in_sight(layout, site.start):
+            continue
         for other in options(source.text(site.start)):
-            if other not in layout.places and other not in RESERVED[source.language]:
+            is_foreign = source.in_project and any(one.search(other) for one in foreign)
+            if not (is_foreign or other in layout.places or other in RESERVED[source.language]):
                 yield changes.replace(source, site, other)
+
+
+def _is_in_sight(layout: Layout, at: int) -> bool:
+    """Nobody misremembers a name that stands on the same line, or on the one above."""
+    tokens = layout.source.tokens
+    others = layout.places[tokens[at].text] - {at}
+    return any(0 <= tokens[at].line - tokens[other].line <= 1 for other in others)
 
 
 def _reworded(name: str, others: Mapping[str, list[str]] = _OTHER_NOUNS) -> list[str]:

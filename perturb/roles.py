@@ -118,6 +118,7 @@ ROLES: dict[str, Finder] = {
     "SCALAR": _uses(lambda one: one.sort not in ("array", "pointer")),
     "REAL": _of_sort("real"),
     "CALL": _calls,
+    "MEMBER_ARROW": lambda layout: layout.places.get("->", set()) - layout.after_parameters,
     "DECLARED": _declarations(lambda one: one.place != "parameter"),
     "PARAMETER": _declarations(lambda one: one.place == "parameter"),
     "FUNCTION": _in_functions(lambda one: one.name != "operator", lambda one: one.index),

@@ -23,7 +23,7 @@ class PointerMixup(Module):
     )
     replace = rewriting(
         {
-            "->": ".",
+            "MEMBER_ARROW": ".",
             "NAME|)|] @. NAME": "->",
             "VARIABLE @[ @NAME @] .": "",  # league[i].name
         }

@@ -51,5 +51,6 @@ class WrongArguments(Module):
 
     def _calls(self) -> Iterator[tuple[int, list[range]]]:
         for call in self.layout.find("CALL"):
-            if self.source.text(call.start) not in _ANY_NUMBER:
+            is_initializer = call.start in self.layout.after_parameters
+            if self.source.text(call.start) not in _ANY_NUMBER and not is_initializer:
                 yield call.start, self.layout.cursor.items(call.stop)

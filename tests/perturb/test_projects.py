@@ -86,6 +86,33 @@ def test_a_new_argument_is_spaced_where_the_code_shows_no_other_way(outcomes):
     assert made == {code.replace("(fd);", f"(fd, {extra});") for extra in ("0", "NULL")}
 
 
+@pytest.mark.parametrize(
+    ("module", "code", "made", "never"),
+    [
+        ("invented_field", "int f(Text t) { return t.find(1); }", "t.indexOf(", "lookup"),
+        ("invented_field", "int f(Node n) { return n.path(); }", "n.filename(", "get"),
+        ("invented_field", "int getId(Node n) { return n.name(); }", "n.getName(", "get_name"),
+        ("invented_field", "int f(Node n) { return n.len_; }", "n.len;", "m_len"),
+        ("invented_helper", "int f() { return text_to_str(); }", "text_to_string", "_internal"),
+        ("invented_type", "void f(size_type n, text_buf b) {}", "text_buffer", "length_type"),
+        ("stale_name", "int f(int pos) {\n  g(pos);\n\n  return pos;\n}", "return off", "g(off"),
+        ("pointer_mixup", "auto f(S *s) -> int { return s->n; }", "s.n", ") . int"),
+        ("pointer_mixup", "auto f = [](S *s) -> int { return s->n; };", "s.n", ") . int"),
+    ],
+)
+def test_a_mistake_is_one_that_the_projects_authors_could_make(outcomes, module, code, made, never):
+    texts = outcomes(module, "replace", code, "cpp", in_project=True)
+    assert any(made in text for text in texts)
+    assert not any(never in text for text in texts)
+
+
+def test_a_members_initializer_is_no_call(outcomes):
+    code = "S::S(int n) : size_(n) { grow_by(n); }"
+    made = outcomes("wrong_arguments", "insert", code, "cpp", in_project=True)
+    assert made
+    assert all("size_(n) {" in text for text in made)
+
+
 def test_declarations_on_two_lines_are_never_swapped(outcomes):
     code = "int f(int n) {\n    int k = n * 7;\n    int j = k;\n    return j;\n}\n"
     assert not outcomes("use_before_definition", "replace", code)
