@@ -1,14 +1,15 @@
 """Finds the changes that a fair mix leaves out.
 
 A change is unfair if odd spacing or a comment shows where it is, or if it removes a name or a value
-that the rest of the program does not tell, so that its repair would be a guess.
+that the rest of the program does not tell, so that its repair would be a guess. In a project, it
+is also unfair if it leaves what no author of one would write.
 """
 
 import re
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from ..syntax.words import C_LIBRARY_TYPES, CPP_LIBRARY_TYPES, CPP_TEMPLATES
+from ..syntax.words import C_LIBRARY_TYPES, CPP_LIBRARY_TYPES, CPP_TEMPLATES, SPECIFIERS
 from .changes import Change
 from .layout import Layout
 from .names import are_synonyms, words_of
@@ -42,8 +43,21 @@ def is_fair(layout: Layout, change: Change) -> bool:
     if _leaves_trace(head + code[change.start : change.end] + tail, head + change.text + tail):
         return False
     lost = range(source.index_at(change.start), source.index_at(change.end))
+    if source.in_project and lost and not change.text and _is_far_fetched(layout, lost):
+        return False
     loss = _Loss(layout, lost, change.text, head + tail)
     return loss.is_known_argument() or all(map(loss.can_be_known, lost))
+
+
+def _is_far_fetched(layout: Layout, deleted: range) -> bool:
+    """What is left reads `const n = 0`, `template <T>` or `size(const {`."""
+    before, first, after = map(layout.source.text, (deleted.start - 1, deleted.start, deleted.stop))
+    opens_template = layout.source.text(deleted.start - 2) + before == "template<"
+    return (
+        (before in SPECIFIERS and deleted.stop in layout.variable_at)
+        or (opens_template and first in ("class", "typename"))
+        or (before + first == "()" and after in ("{", "const", "noexcept", "override", ":"))
+    )
 
 
 def _leaves_trace(before: str, after: str) -> bool:

@@ -56,11 +56,17 @@ _LIBRARY_METHODS = {
     "find": ("indexOf",), "insert": ("add",), "erase": ("remove",), "push_back": ("append", "push"),
     "substr": ("substring",), "front": ("first",), "back": ("last",), "count": ("has",),
     "append": ("push",), "c_str": ("cstr",), "what": ("message",), "str": ("toString",),
-    **dict.fromkeys(("begin", "end", "clear", "reset", "data", "get", "at", "swap", "compare"), ()),
+    **dict.fromkeys(("clear", "reset", "data", "get", "at", "swap", "compare"), ()),
     **dict.fromkeys(("read", "write", "lock", "unlock", "load", "release", "copy", "value"), ()),
 }  # fmt: skip
+# Every container has these, so they are known by heart.
+_OF_CONTAINERS = re.compile(
+    r"(size|value|key|mapped|difference|allocator|element|char)_type"
+    r"|(const_)?(reverse_)?(iterator|reference|pointer)|begin|end"
+)
 # An invented name has one of these marks only if the program has another name with it.
-_CONVENTIONS = tuple(map(re.compile, ("^m_", "[a-z]_$", "_internal$", "(^|_)get_", "^get[A-Z]")))
+_MARKS = ("^m_", "[a-z]_$", "_internal$", "(^|_)get_", "^get[A-Z]", "^[a-z]{2,}[A-Z]")
+_CONVENTIONS = tuple(map(re.compile, (*_MARKS, "^[a-jl-z][A-Z]", "^K[A-Z][a-z]")))
 _NOUNS = frozenset(
     """size count name value key type path length id level option flag item node file line token
     arg byte error result event field rule edge input output column mode number offset tag handle
@@ -132,11 +138,16 @@ def renamings(
     source = layout.source
     foreign = [one for one in _CONVENTIONS if not any(map(one.search, layout.places))]
     for site in sites:
-        if source.in_project and _is_in_sight(layout, site.start):
-            continue
-        for other in options(source.text(site.start)):
-            is_foreign = source.in_project and any(one.search(other) for one in foreign)
-            if not (is_foreign or other in layout.places or other in RESERVED[source.language]):
+        name = source.text(site.start)
+        others = [one for one in options(name) if one not in layout.places]
+        if source.in_project:
+            if _OF_CONTAINERS.fullmatch(name) or _is_in_sight(layout, site.start):
+                continue
+            # A plural is taken for a singular, and seldom the reverse.
+            others = [one for one in others if one.lower() != f"{name.lower()}s"]
+            others = [one for one in others if not any(mark.search(one) for mark in foreign)]
+        for other in others:
+            if other not in RESERVED[source.language]:
                 yield changes.replace(source, site, other)
 
 

@@ -5,7 +5,6 @@ replace
   + struct text_buf {}; text_buffer *out;
 """
 
-import re
 from collections.abc import Iterator
 
 from ...syntax.words import C_LIBRARY_TYPES, CPP_LIBRARY_TYPES, CPP_TEMPLATES
@@ -14,11 +13,6 @@ from ..changes import Change
 from ..module import Module
 from ..rules import one_of
 
-# Every container has these, so they are known by heart.
-_OF_CONTAINERS = re.compile(
-    r"(size|value|key|mapped|difference|allocator|element|char)_type"
-    r"|(const_)?(reverse_)?(iterator|reference|pointer)"
-)
 _OF_LIBRARY = C_LIBRARY_TYPES | CPP_LIBRARY_TYPES | CPP_TEMPLATES
 
 
@@ -32,6 +26,5 @@ class InventedType(Module):
             one
             for one in sites
             if text(one.start) not in _OF_LIBRARY and text(one.start - 2) != "std"
-            if not _OF_CONTAINERS.fullmatch(text(one.start))
         )
         return names.renamings(self.layout, own, names.for_type)

@@ -18,7 +18,7 @@ from ..rules import one_of
 
 _HANDY = re.compile(r"(?i)len|size|count|flags|ctx|context|opt|mode")
 # Nobody mistakes how many arguments these take. Nor those of a project's macros.
-_WELL_KNOWN = re.compile(r"[a-z]+|[A-Z_]+|push_back|emplace_back|\w*_(free|malloc)")
+_WELL_KNOWN = re.compile(r"[a-z]+|[A-Z_]+|va_\w+|push_back|emplace_back|\w*_(free|malloc)")
 _DEFAULTS = {"c": ("NULL",), "cpp": ("nullptr", "true", "false")}
 _MOST_EXTRAS = 8
 _ANY_NUMBER = ("printf", "scanf", "fprintf", "fscanf", "sprintf", "sscanf", "snprintf")

@@ -1,5 +1,6 @@
 """Mistakes in the code of a project."""
 
+import re
 from collections import Counter
 from itertools import islice
 from random import Random
@@ -89,13 +90,15 @@ def test_a_new_argument_is_spaced_where_the_code_shows_no_other_way(outcomes):
 @pytest.mark.parametrize(
     ("module", "code", "made", "never"),
     [
-        ("invented_field", "int f(Text t) { return t.find(1); }", "t.indexOf(", "lookup"),
+        ("invented_field", "int f(Text t) { return t.insert(1); }", "t.add(", "append"),
         ("invented_field", "int f(Node n) { return n.path(); }", "n.filename(", "get"),
         ("invented_field", "int getId(Node n) { return n.name(); }", "n.getName(", "get_name"),
         ("invented_field", "int f(Node n) { return n.len_; }", "n.len;", "m_len"),
         ("invented_helper", "int f() { return text_to_str(); }", "text_to_string", "_internal"),
         ("invented_type", "void f(size_type n, text_buf b) {}", "text_buffer", "length_type"),
         ("stale_name", "int f(int pos) {\n  g(pos);\n\n  return pos;\n}", "return off", "g(off"),
+        ("stale_name", "int f() { return m_buf; }", "m_buffer", "mBuf"),
+        ("stale_name", "int f(int size) {\n\n  return size;\n}", "return len", "sizes"),
         ("pointer_mixup", "auto f(S *s) -> int { return s->n; }", "s.n", ") . int"),
         ("pointer_mixup", "auto f = [](S *s) -> int { return s->n; };", "s.n", ") . int"),
     ],
@@ -141,6 +144,20 @@ def test_a_name_from_a_header_may_be_lost_only_if_the_program_tells_it(code, old
     start = code.index(old)
     layout = Sites(Source(code, "c", in_project=True))
     assert is_fair(layout, Change(start, start + len(old), new)) == fair
+
+
+@pytest.mark.parametrize(
+    ("code", "gone"),
+    [
+        ("int f(int k) { const int n = k; return n; }", "(?<=const )int "),
+        ("template <class T> T f(T k) { return k; }", "class "),
+        ("struct S { int size() const { return 1; } };", r"\) "),
+    ],
+)
+def test_what_only_a_beginner_would_leave_out_stays_in_a_project(code, gone):
+    change = Change(*re.search(gone, code).span(), "")
+    assert is_fair(Sites(Source(code, "cpp")), change)
+    assert not is_fair(Sites(Source(code, "cpp", in_project=True)), change)
 
 
 @pytest.mark.parametrize(
