@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from repairforge.compiler import Compiler, CompilerFailedError, Unit
+from repairforge.compiler.diagnostics import parse
 from repairforge.compiler.prelude import find_prelude
 from repairforge.judge.equivalence.besides import has_same_tokens
 from repairforge.pipeline.build.labeller import is_same_error
@@ -57,10 +58,11 @@ class Attempts:
             if not query or not (proposals := predictor.propose([query], _BEAM)[0]):
                 break
             line, text, _ = proposals[0]
-            code = replace_line(code, line, text)
+            before, code = code, replace_line(code, line, text)
             after = self.query(code)
             next_error = _error(after) if after else None
-            is_same = is_same_error(_error(query), next_error, line, text.count("\n"))
+            error = parse(_error(query), query.language)
+            is_same = is_same_error(error, next_error, before, line, text)
             cleared.append(not is_same)
         is_exact = bool(self._fixed) and has_same_tokens(code, normalize_text(self._fixed or ""))
         return Outcome(cleared[:1] == [True], self.query(code) is None, is_exact)

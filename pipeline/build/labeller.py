@@ -61,9 +61,9 @@ class Labeller(ABC, Generic[Broken]):
     def repairs(self, broken: Broken, edits: tuple[Edit, ...]) -> Iterator[LineRepair[Broken]]:
         """Each way to bring one line nearer to the correct program."""
 
-    def is_cause(self, repair: LineRepair[Broken], error: Diagnostic) -> bool:
+    def is_cause(self, repair: LineRepair[Broken], code: str, error: ParsedDiagnostic) -> bool:
         after = self.first_error(repair.result.code)
-        return not is_same_error(error, after, repair.line, repair.text.count("\n"))
+        return not is_same_error(error, after, code, repair.line, repair.text)
 
     def first_error(self, code: str) -> ParsedDiagnostic | None:
         if code not in self._errors:
@@ -94,7 +94,8 @@ class Labeller(ABC, Generic[Broken]):
             if error.line is None:
                 return "error_has_no_line"
             edits = self.edits(broken)
-            causes = (one for one in self.repairs(broken, edits) if self.is_cause(one, error))
+            repairs = self.repairs(broken, edits)
+            causes = (one for one in repairs if self.is_cause(one, broken.code, error))
             if (repair := next(causes, None)) is None:
                 return "no_single_line_cause"
             row = self._example(broken.code, edits, error, repair, chain, step)
@@ -144,11 +145,20 @@ class Labeller(ABC, Generic[Broken]):
         )
 
 
-def is_same_error(before: Diagnostic, after: Diagnostic | None, line: int, added: int) -> bool:
-    """Whether an error only moved when `line` was replaced by itself and `added` more lines."""
-    if after is None or after.message != before.message:
+def is_same_error(
+    before: ParsedDiagnostic, after: Diagnostic | None, code: str, line: int, text: str
+) -> bool:
+    """Whether the first error of `code` only moved, or was reworded, once `text` replaced `line`.
+
+    Mending a declaration may change a type or a hint in the message of another line's mistake.
+    """
+    if after is None:
         return False
     was_pushed_down = before.line is not None and before.line >= line
-    return after.line == before.line or (
-        was_pushed_down and after.line == (before.line or 0) + added
-    )
+    if after.line not in (before.line, (before.line or 0) + was_pushed_down * text.count("\n")):
+        return False
+    if after.message == before.message:
+        return True
+    is_untouched = before.line != line or code.split("\n")[line - 1] in text.split("\n")
+    classes = {error_class(one.message, before.language) for one in (before, after)}
+    return is_untouched and after.column == before.column and len(classes) == 1

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...schemas import Diagnostic, Edit, replace_line
+from ...compiler.diagnostics import ParsedDiagnostic
+from ...schemas import Edit, replace_line
 from .labeller import Labeller, LineRepair
 from .pair_edits import edits_of, mended_lines
 
@@ -29,9 +30,9 @@ class PairLabeller(Labeller[Attempt]):
             if (text := "\n".join(own)).split() != line.split():
                 yield LineRepair(number, text, Attempt(replace_line(broken.code, number, text)))
 
-    def is_cause(self, repair: LineRepair[Attempt], error: Diagnostic) -> bool:
+    def is_cause(self, repair: LineRepair[Attempt], code: str, error: ParsedDiagnostic) -> bool:
         """Part of a fix, such as half of a renaming, may only hide the error behind a new one."""
-        if not super().is_cause(repair, error):
+        if not super().is_cause(repair, code, error):
             return False
         after, line = self.first_error(repair.result.code), error.line or 0
         moved = repair.text.count("\n") if repair.line < line else 0

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...compiler import CompilerFailedError, Toolchain, Unit, error_class
+from ...compiler.diagnostics import parse
 from ...compiler.driver import Driver
 from ...compiler.flags import FOLDER_OPTIONS, header_folders, parse_command
 from ...files.corpus import Corpus
@@ -130,7 +131,7 @@ def _fault(row: Row, first_error: Callable[[str], Diagnostic | None]) -> str | N
         return f"correct_code fails with {_shown(error)}"
     repaired = replace_line(broken, line, text)
     after = first_error(repaired)
-    if is_same_error(claimed, after, line, text.count("\n")):
+    if is_same_error(parse(claimed, row["language"]), after, broken, line, text):
         return f"repairing line {line} leaves the first error as it was"
     if not _restores(row):
         return f"target_text is not what line {line} was before its edits"

@@ -7,6 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from ....compiler import Compiler
+from ....compiler.diagnostics import ParsedDiagnostic
 from ....pipeline.build.filters import split_of
 from ....pipeline.build.labeller import Checked, Labeller, LineRepair
 from ....pipeline.build.labels import check_program
@@ -106,11 +107,13 @@ class _TranslatorLabeller(Labeller[_Translation]):
                 edit.line, edit.before, _Translation(texts, self._sketch.source(texts))
             )
 
-    def is_cause(self, repair: LineRepair[_Translation], error: Diagnostic) -> bool:
+    def is_cause(
+        self, repair: LineRepair[_Translation], code: str, error: ParsedDiagnostic
+    ) -> bool:
         """A gold line can also clash with another candidate, which brings the error forward."""
         after = self.first_error(repair.result.code)
         is_later = after is None or _place(after) > _place(error)
-        return is_later and super().is_cause(repair, error)
+        return is_later and super().is_cause(repair, code, error)
 
 
 def _place(error: Diagnostic) -> tuple[int, int]:

@@ -40,6 +40,23 @@ def test_a_harmless_earlier_edit_is_not_blamed(compiler):
     assert [edit.line for edit in labelled.examples[0].edits] == [3, 6]
 
 
+@pytest.mark.parametrize(
+    "mistakes",
+    [
+        (("int total", "int totl"), ("total += step", "tota += step")),  # Another hint.
+        (("int step", "long step"), ("if (step)", "if (step->on)")),  # Another type.
+    ],
+)
+def test_a_line_that_only_rewords_the_error_is_not_blamed(compiler, mistakes):
+    first = label(compiler, variant(*mistakes)).examples[0]
+    assert first.target_line == first.error_line
+
+
+def test_a_repair_that_leaves_a_like_error_on_its_own_line_is_a_cause(compiler):
+    labelled = label(compiler, variant(("int total", "int sum"), ("total += step", "tota += step")))
+    assert [row.target_line for row in labelled.examples] == [6, 3]
+
+
 def test_the_cause_can_be_far_from_the_reported_line(compiler):
     (row,) = label(compiler, variant(("int total", "int sum"))).examples
     assert (row.error_line, row.target_line, row.target_text) == (6, 3, "    int total = 0;")
