@@ -33,6 +33,11 @@ def _calls(layout: Layout) -> Iterable[int]:
     return (at for at in _names(layout) if layout.source.text(at + 1) == "(" and at not in declared)
 
 
+def _member_arrows(layout: Layout) -> Iterable[int]:
+    arrows = layout.places.get("->", set()) - layout.after_parameters
+    return (at for at in arrows if layout.source.text(at - 1) != "operator")
+
+
 def _constants(layout: Layout) -> Iterable[int]:
     """Uses of what is named like a constant: `MAX_PATH`, `kBlockSize`."""
     text, declared = layout.source.text, {one.index for one in layout.outline.symbols}
@@ -118,7 +123,7 @@ ROLES: dict[str, Finder] = {
     "SCALAR": _uses(lambda one: one.sort not in ("array", "pointer")),
     "REAL": _of_sort("real"),
     "CALL": _calls,
-    "MEMBER_ARROW": lambda layout: layout.places.get("->", set()) - layout.after_parameters,
+    "MEMBER_ARROW": _member_arrows,
     "DECLARED": _declarations(lambda one: one.place != "parameter"),
     "PARAMETER": _declarations(lambda one: one.place == "parameter"),
     "FUNCTION": _in_functions(lambda one: one.name != "operator", lambda one: one.index),

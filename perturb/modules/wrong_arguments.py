@@ -11,16 +11,16 @@ insert
 import re
 from collections.abc import Iterator
 
-from .. import changes
+from .. import changes, names
 from ..changes import Change
 from ..module import Module
 from ..rules import one_of
 
-_HANDY = re.compile(r"(?i)len|size|count|flags|ctx|context|opt|mode")
+_HANDY = re.compile(r"len(gth)?|size|count|flags|ctx|context|opts|options|mode")
 # Nobody mistakes how many arguments these take. Nor those of a project's macros.
-_WELL_KNOWN = re.compile(r"[a-z]+|[A-Z_]+|va_\w+|push_back|emplace_back|\w*_(free|malloc)")
-_DEFAULTS = {"c": ("NULL",), "cpp": ("nullptr", "true", "false")}
-_MOST_EXTRAS = 8
+_WELL_KNOWN = re.compile(r"[a-z]+|[A-Z_]+|(va_|__)\w+|push_back|emplace_back|\w*_(free|malloc)")
+_DEFAULTS = {"c": ("NULL", "0"), "cpp": ("nullptr", "true", "false")}
+_MOST_EXTRAS, _LONG_CALL = 8, 3
 _ANY_NUMBER = ("printf", "scanf", "fprintf", "fscanf", "sprintf", "sscanf", "snprintf")
 
 
@@ -29,25 +29,33 @@ class WrongArguments(Module):
 
     @one_of
     def delete(self) -> Iterator[Change]:
-        for _, arguments in self._calls():
-            for one in (*arguments, *arguments[-1:]):
-                yield changes.delete_item(self.source, one)
+        for name, arguments in self._calls():
+            if not (self.source.in_project and len(arguments) == 1 and self._is_well_known(name)):
+                for one in (*arguments, *arguments[-1:]):
+                    yield changes.delete_item(self.source, one)
 
     @one_of
     def insert(self) -> Iterator[Change]:
         source, layout = self.source, self.layout
         comma = layout.style.respace(", ")
         for name, arguments in self._calls():
-            brackets = layout.cursor.bracketed(name + 1)
-            extras = [one.name for one in layout.visible_at(name)]
-            if source.in_project:  # As if the function took flags, a length or a context.
-                if not arguments or _WELL_KNOWN.fullmatch(source.text(name)):
-                    continue
-                passed = set(map(source.text, brackets))
-                extras = [one for one in extras if one not in passed and _HANDY.search(one)]
-                extras += _DEFAULTS[source.language]
-            for extra in (*extras[-_MOST_EXTRAS:], "0"):
-                yield changes.prepend(source, brackets[-1], comma * bool(arguments) + extra)
+            extras = [*(one.name for one in layout.visible_at(name)[-_MOST_EXTRAS:]), "0"]
+            for extra in self._extras_in_project(name, arguments) if source.in_project else extras:
+                closing = layout.cursor.bracketed(name + 1)[-1]
+                yield changes.prepend(source, closing, comma * bool(arguments) + extra)
+
+    def _extras_in_project(self, name: int, arguments: list[range]) -> list[str]:
+        """As if the function took flags, a length or a context. Only a long call is in doubt."""
+        if len(arguments) < _LONG_CALL - 1 or self._is_well_known(name):
+            return []
+        passed = set(map(self.source.text, self.layout.cursor.bracketed(name + 1)))
+        visible = (one.name for one in self.layout.visible_at(name) if one.name not in passed)
+        handy = [one for one in visible if _HANDY.fullmatch("".join(names.words_of(one)[-1:]))]
+        return [*handy, *(_DEFAULTS[self.source.language] if len(arguments) >= _LONG_CALL else ())]
+
+    def _is_well_known(self, name: int) -> bool:
+        text = self.source.text
+        return text(name - 2) == "std" or bool(_WELL_KNOWN.fullmatch(text(name)))
 
     def _calls(self) -> Iterator[tuple[int, list[range]]]:
         for call in self.layout.find("CALL"):

@@ -82,9 +82,15 @@ def test_the_code_of_a_header_gives_rows(compiler, kind):
 
 
 def test_a_new_argument_is_spaced_where_the_code_shows_no_other_way(outcomes):
-    code = "int f(int fd) { return uv__close(fd); }"
+    code = "int f(int fd) { return uv__open(fd, 1, 2); }"
     made = outcomes("wrong_arguments", "insert", code, in_project=True)
-    assert made == {code.replace("(fd);", f"(fd, {extra});") for extra in ("0", "NULL")}
+    assert made == {code.replace("2);", f"2, {extra});") for extra in ("0", "NULL")}
+
+
+def test_a_short_call_gets_only_an_argument_that_it_might_take(outcomes):
+    code = "void f(int a, int flags, int opt_text) { swap_64(a); std::copy_n(a, 1); put_at(a, 1); }"
+    made = outcomes("wrong_arguments", "insert", code, "cpp", in_project=True)
+    assert made == {code.replace("put_at(a, 1", "put_at(a, 1, flags")}
 
 
 @pytest.mark.parametrize(
@@ -100,6 +106,7 @@ def test_a_new_argument_is_spaced_where_the_code_shows_no_other_way(outcomes):
         ("stale_name", "int f() { return m_buf; }", "m_buffer", "mBuf"),
         ("stale_name", "int f(int size) {\n\n  return size;\n}", "return len", "sizes"),
         ("pointer_mixup", "auto f(S *s) -> int { return s->n; }", "s.n", ") . int"),
+        ("pointer_mixup", "S *P::operator->() { return s->n; }", "s.n", "operator."),
         ("pointer_mixup", "auto f = [](S *s) -> int { return s->n; };", "s.n", ") . int"),
     ],
 )
@@ -110,10 +117,10 @@ def test_a_mistake_is_one_that_the_projects_authors_could_make(outcomes, module,
 
 
 def test_a_members_initializer_is_no_call(outcomes):
-    code = "S::S(int n) : size_(n) { grow_by(n); }"
+    code = "S::S(int n) : size_(n, 1, 2) { grow_by(n, 1, 2); }"
     made = outcomes("wrong_arguments", "insert", code, "cpp", in_project=True)
     assert made
-    assert all("size_(n) {" in text for text in made)
+    assert all("size_(n, 1, 2) {" in text for text in made)
 
 
 def test_declarations_on_two_lines_are_never_swapped(outcomes):
