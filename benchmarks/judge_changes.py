@@ -99,7 +99,9 @@ def _statements(program: Program, rng: Random) -> _Changes:
 def _interfaces(program: Program, rng: Random) -> _Changes:
     """A type, specifier or access outside any body; the order of fields; a function's name."""
     outline, text = program.outline, program.text
-    hidden = {at for one in program.functions for at in range(one.children[0].start, one.end)}
+    # A constructor's initializers are part of its body.
+    starts = ((one.declaration and one.declaration.body_start, one) for one in program.functions)
+    hidden = {at for start, one in starts for at in range(start or one.start, one.end)}
     for function in outline.functions:  # A caller cannot tell a parameter's own `const`.
         plain = (one.span for one in function.parameter_list if "*" not in map(text, one.span))
         hidden.update(
