@@ -2,13 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
-
-from ..syntax.words import RESERVED
-from . import changes
-from .changes import Change
-from .layout import Layout
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # The words of a group stand for one another in names.
@@ -42,7 +37,7 @@ _OTHER_NOUNS = _others_in(_NOUN_GROUPS)
 _OTHER_WORDS = _others_in(f"{_NOUN_GROUPS}, {_VERB_GROUPS}")
 _VERBS = frozenset(_others_in(_VERB_GROUPS))
 # What another platform, or another project's wrapper, calls a function of the library.
-_LIBRARY = {
+LIBRARY = {
     "memcpy": ("memcpy_s",), "memmove": ("memmove_s",), "memset": ("memset_s",), "memcmp": (),
     "strcpy": ("strcpy_s",), "strncpy": ("strncpy_s",), "strcat": ("strcat_s",),
     "strlen": ("strnlen_s",), "strdup": ("_strdup", "xstrdup"), "strcasecmp": ("stricmp",),
@@ -51,7 +46,7 @@ _LIBRARY = {
     "assert": ("ASSERT",), "make_pair": (), "make_shared": (), "make_unique": (),
 }  # fmt: skip
 # What another language, or another container, calls a method of the standard library.
-_LIBRARY_METHODS = {
+LIBRARY_METHODS = {
     "size": ("length", "len"), "length": ("len", "size"), "empty": ("isEmpty", "is_empty"),
     "find": ("indexOf",), "insert": ("add",), "erase": ("remove",), "push_back": ("append", "push"),
     "substr": ("substring",), "front": ("first",), "back": ("last",), "count": ("has",),
@@ -59,14 +54,6 @@ _LIBRARY_METHODS = {
     **dict.fromkeys(("clear", "reset", "data", "get", "at", "swap", "compare"), ()),
     **dict.fromkeys(("read", "write", "lock", "unlock", "load", "release", "copy", "value"), ()),
 }  # fmt: skip
-# Every container has these, so they are known by heart.
-_OF_CONTAINERS = re.compile(
-    r"(size|value|key|mapped|difference|allocator|element|char)_type"
-    r"|(const_)?(reverse_)?(iterator|reference|pointer)|begin|end"
-)
-# An invented name has one of these marks only if the program has another name with it.
-_MARKS = ("^m_", "[a-z]_$", "_internal$", "(^|_)get_", "^get[A-Z]", "^[a-z]{2,}[A-Z]")
-_CONVENTIONS = tuple(map(re.compile, (*_MARKS, "^[a-jl-z][A-Z]", "^K[A-Z][a-z]")))
 _NOUNS = frozenset(
     """size count name value key type path length id level option flag item node file line token
     arg byte error result event field rule edge input output column mode number offset tag handle
@@ -98,8 +85,8 @@ def for_variable(name: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def for_function(name: str) -> tuple[str, ...]:
     """`list_destroy` for `list_free`, `uv_close` for `uv__close`."""
-    if name in _LIBRARY or name.endswith("_"):
-        return _LIBRARY.get(name, ())
+    if name in LIBRARY or name.endswith("_"):
+        return LIBRARY.get(name, ())
     reworded = _reworded(name, _OTHER_WORDS) * 3
     recased = [] if name.islower() else _recased(name)
     others = (_unprefixed, _without_get, _verb_moved, _with_suffix)
@@ -109,8 +96,8 @@ def for_function(name: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def for_method(name: str) -> tuple[str, ...]:
     """As `for_function`, and `getName` for `name`."""
-    if name in _LIBRARY_METHODS:
-        return _LIBRARY_METHODS[name]
+    if name in LIBRARY_METHODS:
+        return LIBRARY_METHODS[name]
     with_get = (f"get_{name}", f"get{name.title()}") if name in _NOUNS else ()
     return (*for_function(name), *with_get)
 
@@ -129,33 +116,6 @@ def for_type(name: str) -> tuple[str, ...]:
     is_snake_case = name.islower() and "_" in name and not name.endswith(("_t", "_type"))
     suffixed = [name[:-2]] if name.endswith("_t") else [f"{name}_t"] * is_snake_case
     return (*_reworded(name) * 2, *suffixed, *_other_number(name))
-
-
-def renamings(
-    layout: Layout, sites: Iterable[range], options: Callable[[str], tuple[str, ...]]
-) -> Iterator[Change]:
-    """Each way to put one of its `options` for the name at a site, if that option names nothing."""
-    source = layout.source
-    foreign = [one for one in _CONVENTIONS if not any(map(one.search, layout.places))]
-    for site in sites:
-        name = source.text(site.start)
-        others = [one for one in options(name) if one not in layout.places]
-        if source.in_project:
-            if _OF_CONTAINERS.fullmatch(name) or _is_in_sight(layout, site.start):
-                continue
-            # A plural is taken for a singular, and seldom the reverse.
-            others = [one for one in others if one.lower() != f"{name.lower()}s"]
-            others = [one for one in others if not any(mark.search(one) for mark in foreign)]
-        for other in others:
-            if other not in RESERVED[source.language]:
-                yield changes.replace(source, site, other)
-
-
-def _is_in_sight(layout: Layout, at: int) -> bool:
-    """Nobody misremembers a name that stands on the same line, or on the one above."""
-    tokens = layout.source.tokens
-    others = layout.places[tokens[at].text] - {at}
-    return any(0 <= tokens[at].line - tokens[other].line <= 1 for other in others)
 
 
 def _reworded(name: str, others: Mapping[str, list[str]] = _OTHER_NOUNS) -> list[str]:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from .. import names
 from ..changes import Change
 from ..module import Module
+from ..renaming import renamings
 from ..rules import one_of
 
 
@@ -18,4 +19,4 @@ class InventedConstant(Module):
 
     @one_of
     def replace(self) -> Iterator[Change]:
-        return names.renamings(self.layout, self.layout.find("CONSTANT"), names.for_constant)
+        return renamings(self.layout, self.layout.find("CONSTANT"), names.for_constant)

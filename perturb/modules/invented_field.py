@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from .. import names
 from ..changes import Change
 from ..module import Module
+from ..renaming import renamings
 from ..rules import one_of
 
 
@@ -20,6 +21,6 @@ class InventedField(Module):
     def replace(self) -> Iterator[Change]:
         layout, members = self.layout, self.layout.find(".|-> @NAME")
         methods = [one for one in members if self.source.text(one.stop) == "("]
-        yield from names.renamings(layout, methods, names.for_method)
+        yield from renamings(layout, methods, names.for_method)
         fields = (one for one in members if self.source.text(one.stop) != "(")
-        yield from names.renamings(layout, fields, names.for_variable)
+        yield from renamings(layout, fields, names.for_variable)

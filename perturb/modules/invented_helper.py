@@ -14,6 +14,7 @@ from random import Random
 from .. import changes, names
 from ..changes import Change, Made
 from ..module import Module
+from ..renaming import renamings
 from ..rules import one_of, rewriting
 
 _OF_LIBRARY = {
@@ -65,4 +66,4 @@ class InventedHelper(Module):
             for one in self.layout.find("CALL")
             if text(one.start - 1) not in (".", "->") and text(one.start - 2) != "std"
         )
-        return names.renamings(self.layout, free, names.for_function)
+        return renamings(self.layout, free, names.for_function)

@@ -11,6 +11,7 @@ from ...syntax.words import C_LIBRARY_TYPES, CPP_LIBRARY_TYPES, CPP_TEMPLATES
 from .. import names
 from ..changes import Change
 from ..module import Module
+from ..renaming import renamings
 from ..rules import one_of
 
 _OF_LIBRARY = C_LIBRARY_TYPES | CPP_LIBRARY_TYPES | CPP_TEMPLATES
@@ -27,4 +28,4 @@ class InventedType(Module):
             for one in sites
             if text(one.start) not in _OF_LIBRARY and text(one.start - 2) != "std"
         )
-        return names.renamings(self.layout, own, names.for_type)
+        return renamings(self.layout, own, names.for_type)

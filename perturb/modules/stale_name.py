@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from .. import names
 from ..changes import Change
 from ..module import Module
+from ..renaming import renamings
 from ..rules import one_of
 
 
@@ -26,7 +27,7 @@ class StaleName(Module):
             if one.start in layout.variable_uses or self._is_marked_field(one.start)
             if text(one.start - 1) not in (".", "->", "::")
         )
-        return names.renamings(layout, sites, names.for_variable)
+        return renamings(layout, sites, names.for_variable)
 
     def _is_marked_field(self, at: int) -> bool:
         name = self.source.text(at)
