@@ -17,6 +17,7 @@ _ELISION = re.compile(
     r"|\s*(?://|/\*)\s*(?:\.\.\.|\u2026|.*\b(?:rest of|unchanged|existing code)).*"
 )
 _INCLUDE = re.compile(r"\s*#\s*include\b")
+_HEAD_OR_END = re.compile(r"\}|\w[^(;]*\(")
 _LEAST_SIMILARITY, _LEAST_SHARE_OF_WHOLE = 0.6, 0.6
 _MOST_STARTS, _MOST_LINES_ADDED_OR_LOST, _LONGEST_PART = 12, 4, 20_000
 # In characters of difference. It decides whether a lone `}` next to a part goes with it.
@@ -110,6 +111,31 @@ def _top_level_declarations(tokens: list[str]) -> int:
 
 
 def _best_window(part: list[str], file: File, near: int) -> _Window | None:
+    """A whole function takes the place of its old form, unless that leaves more brackets open."""
+    whole, text = "".join(file.squeezed_lines), "".join(map(squeezed, part))
+    return min(
+        filter(None, (_old_form(part, file), _likest_window(part, file, near))),
+        key=lambda one: _unmatched(whole, "".join(file.squeezed_lines[slice(*one)]), text),
+        default=None,
+    )
+
+
+def _old_form(function: list[str], file: File) -> _Window | None:
+    """From its head, if that stands once in the file, to the next `}` at the margin."""
+    head = squeezed(function[0])
+    at_margin = [at for at, line in enumerate(function) if _HEAD_OR_END.match(line)]
+    if at_margin != [0, len(function) - 1] or function[-1].rstrip() != "}":
+        return None
+    if file.squeezed_lines.count(head) != 1:
+        return None
+    start = file.squeezed_lines.index(head)
+    later = range(start + 1, len(file.lines))
+    end = next((at for at in later if _HEAD_OR_END.match(file.lines[at])), start)
+    is_whole = _HEAD_OR_END.match(file.lines[start]) and file.lines[end].startswith("}")
+    return _Window(start, end + 1) if is_whole else None
+
+
+def _likest_window(part: list[str], file: File, near: int) -> _Window | None:
     """The lines of the file that are most like `part`, if any are much like it."""
     old, text = file.squeezed_lines, "".join(map(squeezed, part))
     starts = {near} if 0 <= near < len(old) else set()

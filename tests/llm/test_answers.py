@@ -168,3 +168,25 @@ def test_a_function_is_a_part_though_it_mends_one_of_two_brackets_that_balanced(
     function = "int f(int n) {\n    if (n < 5)) n++;\n    n = (n + 1;\n    return n;\n}\n"
     mended, head = function.replace("5))", "5)"), "#include <stdio.h>\n\n"
     assert read_answer(head + function, f"```c\n{mended}```") == head + mended
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "} Explanation:",
+        "} This runs in linear time.",
+        "}int main(){}",
+        "  System.exit(a + sum);\n}",
+    ],
+)
+def test_a_function_replaces_all_of_its_old_form(ending):
+    start = "#include <iostream>\nusing namespace std;\n"
+    function = "int main() {\n    int a, sum = 0;\n    cin >> a;\n    return sum + a;\n"
+    reply = f"Only this changes:\n```c\n{function}}}\n```"
+    assert read_answer(f"{start}{function}{ending}\n", reply) == f"{start}{function}}}\n"
+
+
+def test_a_function_that_lost_its_last_brace_does_not_take_the_next_one_along():
+    first = "int f(int n) {\n    n += 2;\n    return n;\n"
+    second = "\nint g(int n) {\n    return n * 3;\n}\n"
+    assert read_answer(first + second, f"```c\n{first}}}\n```") == f"{first}}}\n{second}"
