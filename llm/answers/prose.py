@@ -11,7 +11,7 @@ _LITERAL_OR_COMMENT = re.compile(
 )
 _DIRECTIVE = re.compile(r"#\s*(?:include|define|undef|if|el|endif|pragma|error|line|warning)")
 _MARKDOWN = re.compile(r"#{1,6} |\*\*.+\*\*|-{3,}$|={3,}$|> \w|</?[a-z_]+>$")
-_LABEL = re.compile(r"(?:case\b.*|[a-z_]\w*|[A-Z_\d]+|(?:class|struct) .*|.*[)?].*):")
+_LABEL = re.compile(r"(?:case\b.*|[a-z_]\w*|[A-Z_\d]+|(?:class|struct) .*|.*[()?].*):")
 _WORDS_IN_A_ROW = re.compile(r"(?<![\w'])[A-Za-z][a-z']*(?:,? [A-Za-z][a-z']*)++(?![\w(])")
 SIGN_OF_CODE = re.compile(r"[;{}]|^[ \t]*#[ \t]*[a-z]", re.MULTILINE)
 

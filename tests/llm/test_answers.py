@@ -190,3 +190,10 @@ def test_a_function_that_lost_its_last_brace_does_not_take_the_next_one_along():
     first = "int f(int n) {\n    n += 2;\n    return n;\n"
     second = "\nint g(int n) {\n    return n * 3;\n}\n"
     assert read_answer(first + second, f"```c\n{first}}}\n```") == f"{first}}}\n{second}"
+
+
+def test_an_unfenced_line_that_ends_in_a_colon_inside_brackets_is_code():
+    answer = (
+        'int f(int n) {\n    __asm__ volatile("inc %0" :\n        "+r" (n));\n    return n;\n}\n'
+    )
+    assert read_answer(answer.replace("inc", "dec").replace("n;", "n"), answer) == answer
