@@ -8,11 +8,19 @@ import sys
 from pathlib import Path
 
 import pytest
-from repairforge.compiler import Toolchain
+from repairforge.compiler import Compiler, Toolchain
 from repairforge.files.corpus import Corpus
+from repairforge.judge.verdicts import Judge
+from repairforge.perturb import Change, Variant
+from repairforge.perturb.variant import Mistake
+from repairforge.pipeline.build.labels import Corrupted, check_program, label_variants
 from repairforge.pipeline.corpus import export_corpus
+from repairforge.pipeline.corpus.export.difficulty import DIFFICULTIES
+from repairforge.pipeline.corpus.export.examples import Examiner, Recipe
+from repairforge.pipeline.corpus.export.formats import load_template
 from repairforge.repair import corpus_reward
-from repairforge.schemas import RepairforgeError, replace_line
+from repairforge.schemas import Program, RepairforgeError, replace_line
+from repairforge.schemas.columns import to_table
 
 TARGETS = ("line", "diff", "program")
 
@@ -212,3 +220,22 @@ def test_an_unfinished_run_resumes_and_says_so(evaluate_endpoint, serve_chat, ri
     resumed = evaluate_endpoint(server)
     assert (json.loads(resumed.out)["right"]["hits"], len(server.asked)) == (4, 5)
     assert "resum" in (resumed.err + caplog.text).lower()
+
+
+def test_a_row_whose_mistakes_cancel_is_not_asked_for_whole():
+    fixed = "template <class T> T f(T a, T b);\nint g() {\n  int a = 1;\n  int b = 2;\n"
+    fixed += "  return f(a, b);\n}\n"
+    widened = [("int a = 1", "long a = 1"), ("int b = 2", "long b = 2")]
+    recipe = Recipe("rl", "program", load_template(None), None, DIFFICULTIES)
+
+    def example(mistakes):
+        changes = [Change(at := fixed.index(old), at + len(old), new) for old, new in mistakes]
+        variant = Variant(fixed, tuple(Mistake(one, "syntax", "replace") for one in changes))
+        checked = check_program(Program(id="p", code=fixed, language="cpp"), compiler)
+        rows = label_variants(Corrupted(checked, [variant], ""), compiler).examples
+        first = to_table(rows).to_pylist()[0]
+        return Examiner(judge, first, (), recipe).example(first)
+
+    with Judge() as judge, Compiler() as compiler:
+        assert "prompt" in example([widened[0], ("b);\n}", "b)\n}")])
+        assert example([*widened, ("b);\n}", "b)\n}")]) == "silent_mistake"

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from jinja2 import Template
@@ -105,6 +106,9 @@ class Examiner:
         silent = [one for one in mistakes if one.is_silent]
         wanted = keeping(code, mistakes, silent)
         if len(silent) > 1 and self._error_in(wanted):  # They fail only together.
+            return None
+        pairs = (two for two in combinations(mistakes, 2) if not all(one.is_silent for one in two))
+        if not all(self._error_in(keeping(code, mistakes, two)) for two in pairs):  # They cancel.
             return None
         alone = (keeping(code, mistakes, [one]) for one in mistakes if not one.is_silent)
         levels = [difficulty_of(text, fixed, self._error_in(text) or error) for text in alone]
