@@ -77,7 +77,8 @@ def function_alone(old: list[str], new: list[str]) -> str | None:
     starts = [
         at for at in range(min(first + 1, len(new))) if new[at][:1].isalpha() and "(" in new[at]
     ]
-    end = next((at for at in range(starts[-1], len(new)) if new[at] == "}"), -1) if starts else -1
+    ends = (at for at in range(starts[-1], len(new)) if new[at].rstrip() == "}") if starts else ()
+    end = min(ends, default=-1)
     lines = new[starts[-1] : end + 1] if end >= last else []
     is_one = (
         lines

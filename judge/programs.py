@@ -1,5 +1,6 @@
 """A broken program with all that is known about it, and what an answer makes of it."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -20,6 +21,7 @@ ROW_COLUMNS = (
     *("language", "broken_code", "correct_code", "compile_command"),
     *("target_line", "target_text"),
 )
+_WORD_OR_MARK = re.compile(r"\w+|\S")
 
 
 class BrokenProgram(NamedTuple):
@@ -141,7 +143,7 @@ def _with_other_mistakes_undone(
     if repaired.rstrip("\n") == replace_line(code, line, text).rstrip("\n"):
         return Reading(shown, fixed)
     new, changed = repaired.split("\n"), {line: [old[line - 1]]}
-    for one in differences(*(["".join(row.split()) for row in lines] for lines in (old, new))):
+    for one in differences(*([_unspaced(row) for row in lines] for lines in (old, new))):
         added = new[one.new.start : one.new.stop]
         changed |= {number + 1: [] for number in one.old}
         if one.old:
@@ -149,6 +151,11 @@ def _with_other_mistakes_undone(
         else:
             mended[one.old.start].following.extend(added)
     return Reading(shown, _joined(mended, changed))
+
+
+def _unspaced(line: str) -> str:
+    """The same for any layout of the line, though `return0` is not `return 0`."""
+    return " ".join(_WORD_OR_MARK.findall(line))
 
 
 class _MendedLine(NamedTuple):

@@ -102,6 +102,14 @@ def test_a_line_is_judged_with_the_rows_other_errors_undone(small_corpus, tmp_pa
     assert corpus_reward(completions=unchanged, **as_columns(rows)) == [0] * 6
 
 
+def test_a_space_is_a_repair_where_it_parts_two_words(rl_rows):
+    fixed = "int main() {\n  int n = 1;\n  n += 2;\n  return 0;\n}\n"
+    broken = fixed.replace("return 0", "return0")
+    row = rl_rows[0] | {"broken_code": broken, "correct_code": fixed, "mistakes": ""}
+    row |= {"target": "line", "target_line": 4, "target_text": "  return 0;"}
+    assert corpus_reward(completions=["4: return 0 ;"], **as_columns([row])) == [1]
+
+
 def test_partial_credit_is_only_for_a_careful_repair(rl_rows):
     fixed = "int main() { int n = 1, m = 2; return n + m * 2; }\n"
     row = rl_rows[0] | {"broken_code": fixed.replace("m *", "k *"), "correct_code": fixed}
