@@ -115,11 +115,12 @@ def _is_repeated(new: _Proposal, kept: list[_Proposal]) -> bool:
 
 
 def _is_quotation(proposal: _Proposal, files: Mapping[str, str]) -> bool:
-    """Whether it changes no more than spacing and comments."""
+    """Whether it changes no more than spacing and closed comments."""
     for path in {edit.path for edit in proposal.edits}:
         old = files.get(path, "")
         new = apply_edits(old, (edit for edit in proposal.edits if edit.path == path))
-        if spellings(old) != spellings(new) or _directive_marks(old) != _directive_marks(new):
+        views = (spellings, _directive_marks, _ends_in_comment_or_string)
+        if any(view(old) != view(new) for view in views):
             return False
     return True
 

@@ -197,3 +197,9 @@ def test_an_unfenced_line_that_ends_in_a_colon_inside_brackets_is_code():
         'int f(int n) {\n    __asm__ volatile("inc %0" :\n        "+r" (n));\n    return n;\n}\n'
     )
     assert read_answer(answer.replace("inc", "dec").replace("n;", "n"), answer) == answer
+
+
+def test_removing_a_comment_that_never_closes_is_an_edit():
+    code = "int f(int n) {\n    n++\n    return n;\n} /*\n"
+    reply = "```diff\n-    n++\n+    n++;\n```\nAnd:\n```diff\n-} /*\n+}\n```"
+    assert read_answer(code, reply) == "int f(int n) {\n    n++;\n    return n;\n}\n"
