@@ -214,6 +214,8 @@ FILE *fopen(const char *path, const char *mode) {
     int fd;
     if (*mode != 'r' || !front_end.reader)
         return ((FILE *(*)(const char *, const char *))dlsym(RTLD_NEXT, "fopen"))(path, mode);
+    /* gcc asks for these some twenty times a message, and they are no files. */
+    if (!strcmp(path, "<stdin>") || !strcmp(path, "repairforge-prelude.h")) return NULL;
     /* A copy that a checkpoint held would be quoted under the messages about other texts. */
     if (!strcmp(path, main_file) && (!is_serving || request.action == CHECKPOINT)) return NULL;
     if ((fd = open_file(path, O_RDONLY, 0)) < 0) return NULL;

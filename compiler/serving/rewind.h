@@ -7,6 +7,7 @@
 enum { MOST_REGIONS = 256, ARENA_BYTES = 640 << 20, HEAP_SLACK = 256 << 20, STORE_BYTES = 640 << 20 };
 /* Protecting memory again costs this many comparisons for each page that a compile changes. */
 enum { FAULT_COST = 400 };
+enum { SMALL_PRELUDE = 8 << 20 };
 
 struct version { int checkpoint; char *bytes; struct version *older; };
 struct page { char *start; struct version *newest; struct page *next; int is_writable; };
@@ -113,8 +114,8 @@ __attribute__((constructor)) static void keep_memory_in_known_places(void) {
     arena = reserve(ARENA_BYTES);
     store = reserve(STORE_BYTES);
     add_region(arena, ARENA_BYTES);
-    /* Huge pages save the prelude most of its page faults. */
-    syscall(SYS_madvise, arena, ARENA_BYTES, MADV_HUGEPAGE);
+    /* Huge pages save a large prelude most of its page faults. A small one would waste them. */
+    syscall(SYS_madvise, arena + SMALL_PRELUDE, ARENA_BYTES - SMALL_PRELUDE, MADV_HUGEPAGE);
     mallopt(M_MMAP_MAX, 0);
     mallopt(M_TRIM_THRESHOLD, INT_MAX);
 }
