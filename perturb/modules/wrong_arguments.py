@@ -39,9 +39,12 @@ class WrongArguments(Module):
         source, layout = self.source, self.layout
         comma = layout.style.respace(", ")
         for name, arguments in self._calls():
-            extras = [*(one.name for one in layout.visible_at(name)[-_MOST_EXTRAS:]), "0"]
-            for extra in self._extras_in_project(name, arguments) if source.in_project else extras:
-                closing = layout.cursor.bracketed(name + 1)[-1]
+            if source.in_project:
+                extras = self._extras_in_project(name, arguments)
+            else:
+                extras = [*(one.name for one in layout.visible_at(name)[-_MOST_EXTRAS:]), "0"]
+            closing = layout.cursor.bracketed(name + 1)[-1]
+            for extra in extras:
                 yield changes.prepend(source, closing, comma * bool(arguments) + extra)
 
     def _extras_in_project(self, name: int, arguments: list[range]) -> list[str]:

@@ -104,8 +104,8 @@ class Cutter:
         order = sorted(kept)
         if keep == Keep.LEAST:
             raised = {*self._prelude, *self._movable_directives(order, functions[0].chunks.start)}
-            order = sorted(kept.difference(self._idle_labels(order)))
-            order.sort(key=lambda at: at not in raised)
+            kept.difference_update(self._idle_labels(order))
+            order = sorted(kept, key=lambda at: (at not in raised, at))
         return self._layout.write(order, stand_ins, functions)
 
     def _movable_directives(self, kept: Sequence[int], stop: int) -> list[int]:
