@@ -71,7 +71,7 @@ def main() -> None:
     add = parser.add_argument
     add("sources", nargs="*", type=Path, help="projects (default: the samples)")
     add("--count", help="tasks for each project")
-    add("--sample", type=int, default=40, help="tasks that are compiled plainly")
+    add("--sample", type=int, default=120, help="tasks that are compiled plainly")
     add("--keep", type=Path, metavar="FOLDER", help="keep each project's tasks below this")
     arguments = parser.parse_args()
     projects = [[str(one)] for one in arguments.sources if is_project(one)]

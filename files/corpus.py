@@ -27,7 +27,7 @@ class Corpus:
         if not self.folder.exists(MANIFEST):
             if self.folder.exists(WORK):
                 raise RepairforgeError(
-                    f"{self.folder} is unfinished. Run the same `repairforge corpus` command again."
+                    f"{self.folder} is unfinished. Run the command that began it again."
                 )
             raise RepairforgeError(f"{self.folder} is not a corpus: it has no {MANIFEST}.")
         self.manifest = parse_manifest(self.folder.read_json(MANIFEST), f"{self.folder}/{MANIFEST}")

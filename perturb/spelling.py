@@ -17,6 +17,7 @@ def slip(word: str, rng: Random) -> str:
     at = rng.randrange(len(word))
     head, letter, tail = word[:at], word[at], word[at + 1 :]
     near = rng.choice(_NEIGHBOURS.get(letter.lower(), letter))
+    near = near.upper() if word[at:][:2].isupper() and at else near  # Shift is still held.
     slips = [head + near + tail, head + letter + rng.choice((letter, near)) + tail]
     if len(word) > 1:
         slips += (head + tail, head + tail, word[:-1], head + tail[:1] + letter + tail[1:])

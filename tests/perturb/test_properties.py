@@ -9,6 +9,7 @@ from repairforge.perturb import Change, Mix, Module, draw_variants, load_mix
 from repairforge.perturb.mix_file import SHIPPED
 from repairforge.perturb.registry import BUILT_IN, find_module
 from repairforge.perturb.sites import Sites
+from repairforge.perturb.spelling import slip
 from repairforge.schemas import RepairforgeError
 from repairforge.syntax import Source
 
@@ -104,3 +105,7 @@ def test_a_module_that_adds_a_line_is_refused():
 def test_patterns(pattern, expected):
     source = Source('void f(int n) { float a[2]; if (n || 1) scanf("%f", &a[0]); }', "c")
     assert [source.written(span) for span in Sites(source).find(pattern)] == expected
+
+
+def test_a_slip_among_capitals_is_a_capital():
+    assert all(slip("PEEK_TOKEN", Random(seed))[1:-1].isupper() for seed in range(200))

@@ -94,6 +94,13 @@ def linked_users(scene: Scene, entity: Entity | None) -> set[str]:
     return {use.path for use in uses if use.path in linked and is_compiled(scene, use)}
 
 
+def is_barely_shared(scene: Scene, definition: Declared[Function]) -> bool:
+    """Whether one other source calls it once, so that its author may take it for the file's own."""
+    entity = entities_of(scene.symbols).of(definition)
+    outside = [use for use in entity.uses if use.path != scene.path] if entity else []
+    return len(outside) == 1 and outside[0].path in linked_users(scene, entity)
+
+
 def shared_headers(scene: Scene) -> list[str]:
     """The scene's headers that a few sources read, at least two of which are linked together."""
     codebase, found = scene.symbols.codebase, []

@@ -1,21 +1,22 @@
 """The name that something might have had before it was renamed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from random import Random
 
 from ....project.symbols import Symbols
 from ....syntax.words import RESERVED
 from ... import names
+from ...spelling import abbreviates
 from ..local.inventing import is_in_style
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # What a rename changes a word from or to. `names` has the pairs that get mistaken for each other.
 _NOUN_GROUPS = """
     valid ok, done finished, last final, first initial, entry item, table map, list array,
-    node vertex, info details, data payload, flags mode, limit bound, reader parser, writer emitter,
-    manager registry, helper util, handler callback, block chunk, timeout deadline, reply response,
+    info details, data payload, flags mode, limit bound, reader parser, writer emitter,
+    manager registry, helper util, handler callback, timeout deadline, reply response,
     invalid bad, default standard, total sum, number num, start begin, end stop, stats metrics,
     internal impl, iterator iter, character char, integer int, document doc, variable var,
     environment env, dependency dep, dependencies deps, database db, memory mem, allocator alloc
@@ -33,8 +34,9 @@ _SMALL_WORDS = frozenset(
 _ENDINGS = frozenset(
     "count size len length name type number num info data value flag level index id ptr".split()  # noqa: SIM905
 )
-# What does something, such as a `Reader`, is not the object of its methods, and is no data.
+# What does something, such as a `Reader`, is not the object of its methods.
 _DOERS = ("er", "or")
+_SMALLEST_FAMILY = 6
 _FAMILIES = {
     "function": names.for_function,
     "type": names.for_type,
@@ -42,19 +44,31 @@ _FAMILIES = {
 }
 
 
-def old_name(symbols: Symbols, name: str, role: str, rng: Random, owner: str = "") -> str | None:
-    """One in the same style that the project does not have. `owner` is a member's class."""
+def old_name(
+    symbols: Symbols,
+    name: str,
+    role: str,
+    rng: Random,
+    owner: str = "",
+    endings: Sequence[str] = (),
+) -> str | None:
+    """One in the same style that the project does not have.
+
+    `owner` is a member's class, and `endings` are the words that a type's name may have lost.
+    """
     known = _FAMILIES.get(role, names.for_constant)(name)
     likely = [
         *(one for one in known if is_in_style(name, one) and not name.endswith(f"_{one}")),
         *_reworded(name, role),
         *_shortened(symbols, name),
     ]
-    for options in (likely, list(_lengthened(name, role, owner))):
+    for options in (likely, list(_lengthened(name, role, owner, endings))):
         free = [one for one in options if one not in symbols.words and one not in RESERVED["cpp"]]
         # A short global may be the C library's.
         free = [one for one in free if owner or len(one) > 7 or not one.islower()]
-        fitting = [one for one in free if _style(one) == _style(name)]
+        fitting = [
+            one for one in free if _style(one) == _style(name) and _keeps_family(symbols, name, one)
+        ]
         # A word that the project uses elsewhere is more likely to have been its choice.
         weights = [
             4 if all(word in symbols.words for word in names.words_of(one)) else 1
@@ -63,6 +77,16 @@ def old_name(symbols: Symbols, name: str, role: str, rng: Random, owner: str = "
         if fitting:
             return rng.choices(fitting, weights)[0]
     return None
+
+
+def _keeps_family(symbols: Symbols, name: str, old: str) -> bool:
+    """One of many `yaml_parser_` functions never began with `yaml_reader_`."""
+    ours, theirs = list(_WORD.finditer(name)), _WORD.findall(old)
+    for word, other in zip(ours[:-1], theirs, strict=False) if len(ours) == len(theirs) else ():
+        if not (abbreviates(word[0], other) or abbreviates(other, word[0])):
+            prefix = name[: word.end()]
+            return sum(one.startswith(prefix) for one in symbols.words) < _SMALLEST_FAMILY
+    return True
 
 
 def _style(name: str) -> tuple[object, ...]:
@@ -113,7 +137,7 @@ def _shortened(symbols: Symbols, name: str) -> Iterator[str]:
                 yield name[: before.end()] + end
 
 
-def _lengthened(name: str, role: str, owner: str) -> Iterator[str]:
+def _lengthened(name: str, role: str, owner: str, endings: Sequence[str]) -> Iterator[str]:
     """With a word that a rename dropped as needless: `node_next` for a `Node`'s `next`."""
     stem = re.sub(r"(_t|_+)$", "", name)
     tail, of_owner = name[len(stem) :], [one for one in names.words_of(owner) if len(one) > 2][-1:]
@@ -128,6 +152,5 @@ def _lengthened(name: str, role: str, owner: str) -> Iterator[str]:
             yield joined(of_owner[0], stem) + tail
         elif len(names.words_of(stem)) == 1 and not of_owner[0].endswith(_DOERS):
             yield joined(stem, of_owner[0]) + tail
-    elif role == "type" and names.words_of(stem)[-1:] not in (["info"], ["data"], ["impl"]):
-        endings = ("impl",) if stem.lower().endswith(_DOERS) else ("info", "data")
+    elif not stem.lower().endswith((*endings, *_DOERS)):
         yield from (joined(stem, word) + tail for word in endings)

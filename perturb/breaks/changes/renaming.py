@@ -5,6 +5,7 @@ from random import Random
 
 from ....files.edits import Edit
 from ....project.entities import Entity, Use
+from ....syntax.symbols import Record
 from ..scene import Scene
 from .editing import replaced
 from .leaving import UNDECLARED, Change, InterfaceChange
@@ -41,7 +42,19 @@ def earlier_name(scene: Scene, entity: Entity, rng: Random) -> str | None:
     role = symbol.role if symbol else "macro"
     is_constant = role == "variable" and re.fullmatch(r"k[A-Z]\w*|[A-Z\d_]+", entity.name)
     owner = symbol.owner if symbol else ""
-    return old_name(scene.symbols, entity.name, "constant" if is_constant else role, rng, owner)
+    role = "constant" if is_constant else role
+    return old_name(scene.symbols, entity.name, role, rng, owner, _endings(entity))
+
+
+def _endings(entity: Entity) -> tuple[str, ...]:
+    """An enum may have been a `PolicyKind`, and a struct with no methods a `FileInfo`."""
+    for one in entity.declarations:
+        if isinstance(record := one.symbol, Record):
+            if one.source.text(record.keyword) == "enum":
+                return "type", "kind"
+            if "(" not in one.source.written(record.body):
+                return "info", "data"
+    return ()
 
 
 def declared_as(entity: Entity, name: str) -> list[Edit]:

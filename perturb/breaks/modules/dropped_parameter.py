@@ -3,10 +3,12 @@
 parse_header(line);      ->      parse_header(line, 0);
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from random import Random
 
 from ....project.entities import Entity, Use
+from ...names import words_of
 from ..changes.calls import (
     WRONG_COUNT,
     Calls,
@@ -19,6 +21,13 @@ from ..changes.editing import with_item
 from ..changes.leaving import Change, function_around
 from ..scene import Scene
 
+# What a function does that may well have had options.
+_TAKE_FLAGS = frozenset(
+    "open create init new connect bind send recv read write load parse".split()  # noqa: SIM905
+)
+# A parameter that so many of a file's functions take is passed along by habit.
+_FEWEST_TAKERS = 3
+
 
 class DroppedParameter(ParameterChange):
     name = "dropped_parameter"
@@ -28,7 +37,10 @@ class DroppedParameter(ParameterChange):
         if not (calls := calls_of(entity)):
             return None
         flags = "int flags", "flags", dict.fromkeys(calls.arguments, "0")
-        written, name, values = rng.choice(list(_of_callers(calls)) or [flags])
+        takes_flags = calls.parameters and _TAKE_FLAGS.intersection(words_of(entity.name))
+        if not (options := list(_of_callers(calls)) or [flags] * bool(takes_flags)):
+            return None
+        written, name, values = rng.choice(options)
         unused, count = calls.with_first_statement(f"(void){name};"), len(calls.parameters)
         if not unused or name in _names_in(calls):
             return None
@@ -55,8 +67,13 @@ class DroppedParameter(ParameterChange):
 def _of_callers(calls: Calls) -> Iterator[tuple[str, str, dict[Use, str]]]:
     """A parameter that every caller has too: as written, its name, and each call's argument."""
     own = [_parameters_around(use) for use in calls.arguments]
-    if len(own) == 1 and next(iter(calls.arguments)).path != calls.definition.path:
-        return  # One caller far away says nothing of what the function might have taken.
+    source = calls.definition.source
+    takers = Counter(
+        source.text(one.index)
+        for function in source.outline.functions
+        for one in function.parameter_list
+        if function.body and one.index
+    )
     taken = {
         word
         for use, spans in calls.arguments.items()
@@ -64,7 +81,8 @@ def _of_callers(calls: Calls) -> Iterator[tuple[str, str, dict[Use, str]]]:
         for word in words(use.source, one)
     }
     for name, written in own[0].items():
-        if all(one.get(name) == written for one in own) and name not in taken | _names_in(calls):
+        is_usual = takers[name] >= _FEWEST_TAKERS and all(one.get(name) == written for one in own)
+        if is_usual and name not in taken | _names_in(calls):
             yield written, name, dict.fromkeys(calls.arguments, name)
 
 

@@ -87,13 +87,14 @@ def _was_member(
     definition: Declared[Function],
     lines: Edit,
 ) -> Change | None:
-    """Of the nearest class above it in its header."""
+    """Of the nearest class above it in its header that its signature names."""
     source, index = prototype.source, prototype.symbol.index
     above = [
         one
         for one in source.outline.records
         if one.body.stop < index and one.name and not (one.template or one.is_in_class)
         if one.namespace == prototype.symbol.namespace
+        if one.name in source.cursor.texts[prototype.tokens.start : prototype.tokens.stop]
     ]
     if (
         not above

@@ -10,7 +10,7 @@ from typing import ClassVar
 
 from ... import changes, names
 from ..local import Bodies, LocalModule, Slip
-from ..local.inventing import is_in_style
+from ..local.inventing import could_be
 from ..module import Family
 from ..order import shuffled
 
@@ -39,7 +39,7 @@ class RenamedLocal(LocalModule):
             free = (
                 old
                 for old in shuffled(names.for_variable(one.name), rng)
-                if is_in_style(one.name, old) and old not in source.keywords
+                if could_be(code.symbols, one.name, old) and old not in source.keywords
                 if code.is_new_name(old, function)
                 if not code.symbols.declarations(old, code.step) or code.is_c
             )

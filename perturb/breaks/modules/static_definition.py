@@ -6,8 +6,7 @@ int table_size(const table *t) {      ->      static int table_size(const table 
 from collections.abc import Iterator
 from random import Random
 
-from ....project.entities import entities_of
-from ..changes.definitions import exported, linked_users
+from ..changes.definitions import exported, is_barely_shared
 from ..changes.editing import put_before
 from ..changes.leaving import finished
 from ..module import Break, BreakModule
@@ -31,9 +30,10 @@ class StaticDefinition(BreakModule):
                 or definition.source.cursor.looks_like_macro(symbol.head.start)
             ):
                 continue
-            if is_method or linked_users(scene, entities_of(scene.symbols).of(definition)) - {
-                scene.path
-            }:
+            is_public = prototype.path.startswith(
+                "include/"
+            ) or prototype.source.cursor.looks_like_macro(prototype.tokens.start)
+            if is_method or (not is_public and is_barely_shared(scene, definition)):
                 site = [put_before(definition, symbol.head.start, "static ")]
                 if found := finished(scene, [site], [], _LINKAGE, [prototype.evidence]):
                     yield found

@@ -25,4 +25,5 @@ class UnpairedParenthesis(RowModule):
         is_closing = ")" in (edit.text, code.source.code[edit.start : edit.end].strip())
         is_condition = line.split()[:1] in (["if"], ["while"])
         is_last = not rest.strip("); {" if is_condition else "); ")
-        return is_closing and is_last and "(" in line and not any(one in line for one in _OPERATORS)
+        is_nested = line.count("(") > 1  # Nobody miscounts a single pair.
+        return is_closing and is_last and is_nested and not any(one in line for one in _OPERATORS)

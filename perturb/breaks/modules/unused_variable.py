@@ -4,10 +4,12 @@
                                         size_t length = buffer->length;
     queue_submit(queue, job);   ->      int result = queue_submit(queue, job);
 
-The leftover is a declaration from a function just above, so it is in the authors' style.
+The leftover is a declaration from another function, so it is in the authors' style. It has
+a name that many functions use, or takes its value from this function's own parameters.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Container, Iterator
 from random import Random
 
 from ....syntax.symbols import Function, Variable
@@ -21,6 +23,12 @@ from ..order import shuffled
 _FEWEST_TOKENS = 80
 # A function further away is about something else.
 _FARTHEST_LINES = 80
+# A name that so many of a file's functions declare is one of its everyday ones.
+_FEWEST_DECLARERS = 3
+# Any function may have had one of these.
+_EVERYDAY = frozenset(
+    "i j k n p r rc ret res err len length size count result status tmp ok".split()  # noqa: SIM905
+)
 
 
 class UnusedVariable(LocalModule):
@@ -37,6 +45,8 @@ class UnusedVariable(LocalModule):
 
     def _borrowed(self, code: Bodies, rng: Random) -> Iterator[Slip]:
         lent = [one for one in code.declared_by if _is_harmless(code, one)]
+        counts = Counter(one.name for one in code.declared_by)
+        usual = _EVERYDAY | {name for name in counts if counts[name] >= _FEWEST_DECLARERS}
         anchors = [
             one
             for one in code.declared_by.values()
@@ -45,7 +55,7 @@ class UnusedVariable(LocalModule):
         ]
         for anchor in shuffled(anchors, rng):
             nearest = sorted(lent, key=lambda one: (not one.value, rng.random()))
-            fitting = (one for one in nearest if _fits(code, one, anchor.function))
+            fitting = (one for one in nearest if _fits(code, one, anchor.function, usual))
             if one := next(fitting, None):
                 copy = code.source.written(code.declared_by[one].span)
                 yield Slip(code.line_after(anchor.span[-1], code.indent(anchor.node.start) + copy))
@@ -63,14 +73,13 @@ def _is_harmless(code: Bodies, variable: Variable) -> bool:
     )
 
 
-def _fits(code: Bodies, variable: Variable, function: Function) -> bool:
+def _fits(code: Bodies, variable: Variable, function: Function, usual: Container[str]) -> bool:
     """Whether the declaration would compile in another function, and belong there."""
     home = code.inside[variable.index]
     is_beside = (home.owner, home.namespace) == (function.owner, function.namespace)
     lines = code.source.tokens[function.index].line - code.source.tokens[variable.index].line
-    if not (
-        0 < lines <= _FARTHEST_LINES and is_beside and code.is_new_name(variable.name, function)
-    ):
+    is_near = 0 < lines <= _FARTHEST_LINES or variable.name in usual
+    if not (is_near and is_beside and code.is_new_name(variable.name, function)):
         return False
     found, known = (
         type_of(code.source, variable),
@@ -80,8 +89,8 @@ def _fits(code: Bodies, variable: Variable, function: Function) -> bool:
         return False  # A pointer to something that the function has nothing to do with.
     used = [code.layout.variable_uses.get(one) for one in variable.value]
     ours = {one.name: one for one in code.layout.parameters_of(function)}
-    return all(
+    needed = [one for one in used if one and one.place in ("local", "parameter")]
+    return bool(needed or variable.name in usual) and all(
         one.name in ours and type_of(code.source, ours[one.name]) == type_of(code.source, one)
-        for one in used
-        if one and one.place in ("local", "parameter")
+        for one in needed
     )

@@ -30,8 +30,8 @@ EXAMPLES = {
     ("definition_in_header", "c"): r"\nint queue_is_empty",
     ("definition_in_header", "cpp"): r"\nint RoundDown",
     ("deprecated_function", "c"): r'deprecated\("use queue_check_limits',
-    ("dropped_parameter", "c"): r"queue_free\(queue, (0|NULL)\)",
-    ("dropped_parameter", "cpp"): r"ResetKey\(&key, \w+\)",
+    ("dropped_parameter", "c"): r"first_letter\(text, queue\)",
+    ("dropped_parameter", "cpp"): r"LoadCache\(cache, 0\)",
     ("field_behind_accessor", "cpp"): r"return cache\.usage_;",
     ("forward_declared", "c"): r'-#include "journal.h"',
     ("forward_declared", "cpp"): r"struct Key;",
@@ -52,7 +52,7 @@ EXAMPLES = {
     ("mismatched_definition", "cpp"): r"Cache::InsertEntry\(Key key",
     ("missing_prototype", "c"): r"-first_letter\(const char \*text\);",
     ("moved_field", "c"): r"queue->(limits_)?max_depth",
-    ("moved_function", "cpp"): r"Cache::ResetKey\(&key\)",
+    ("moved_function", "cpp"): r"Cache::LoadCache\(cache\)",
     ("moved_to_namespace", "cpp"): r"\+ kMaxFileSize",
     ("narrowed_parameter", "c"): r"queue_check_limits\(queue\)",
     ("renamed_enumerator", "c"): r"-= QUEUE_STATE_FULL",
@@ -186,12 +186,18 @@ def test_a_copied_definition_fails_to_link_and_needs_nothing_private(compiler):
 )
 def test_no_earlier_state_is_invented_that_a_user_rules_out(name, language, path, user, gone):
     def lines_changed(codebase):
-        edits = (one.sites[0][0] for _, one in breaks_of(name, Symbols(codebase), language))
+        edits = (
+            one.sites[0][0]
+            for seed in range(4)
+            for _, one in breaks_of(name, Symbols(codebase), language, seed)
+            # A user that changed along with it rules nothing out.
+            if not any(edit.path == path and edit.start >= start for edit in one.before)
+        )
         return [codebase.files[one.path][one.start :].partition("\n")[0] for one in edits]
 
+    start = len(codebase_of(language).files[path])
     assert any(gone in line for line in lines_changed(codebase_of(language)))
     codebase = codebase_of(language)
-    start = len(codebase.files[path])
     codebase.files[path] += f"{user}\n"
     if "#ifdef _WIN32" in user:
         codebase.inactive = {path: [(start, len(codebase.files[path]))]}
@@ -293,7 +299,35 @@ def test_alignment_does_not_show_the_length_of_the_true_name(text, expected):
 def test_an_old_name_keeps_the_style_and_is_not_in_the_project(name, role, style, projects):
     symbols = projects["c"][0]
     for seed in range(20):
-        old = old_name(symbols, name, role, Random(seed))
+        old = old_name(symbols, name, role, Random(seed), endings=("info",))
         assert re.fullmatch(style, old)
         assert old != name
         assert old not in symbols.words
+
+
+def test_an_old_name_keeps_the_prefix_of_a_large_family():
+    def old_names(siblings):
+        codebase = codebase_of("c")
+        codebase.files["queue.h"] += "".join(f"int doc_parser_{one}(void);\n" for one in siblings)
+        symbols = Symbols(codebase)
+        return {old_name(symbols, "doc_parser_a", "function", Random(seed)) for seed in range(30)}
+
+    assert "doc_reader_a" in old_names("ab")
+    assert "doc_reader_a" not in old_names("abcdef")
+
+
+@pytest.mark.parametrize(
+    ("name", "language", "never"),
+    [
+        ("dropped_parameter", "c", r"queue_free\(queue, 0\)"),
+        ("dropped_parameter", "cpp", r"ResetKey\(&key, \w+\)"),
+        ("moved_function", "cpp", r"Cache::ResetKey"),
+        ("renamed_type", "cpp", r"(Policy|Cache)(Info|Data)"),
+        ("static_definition", "c", r"static int queue_add_item"),
+    ],
+)
+def test_no_break_is_made_that_an_author_would_not_make(name, language, never, projects):
+    symbols = projects[language][0]
+    made = [one for seed in range(4) for _, one in breaks_of(name, symbols, language, seed)]
+    assert made
+    assert not [one for one in made if shows(never, symbols.codebase.files, one)]

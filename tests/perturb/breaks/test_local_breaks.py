@@ -141,7 +141,7 @@ EXAMPLES = {
     "sizeof_pointer": "sizeof(target)",
     "unbraced_block": "if (buf.flags == 2)\n",
     "unhandled_enumerator": "-default:",
-    "unpaired_parenthesis": "free(buf.data;",
+    "unpaired_parenthesis": "sizeof(*target);",
     "unqualified_name": "    span whole",
     "unset_variable": "int total;",
     "unused_function": "}\n\nstatic int ",
@@ -278,3 +278,15 @@ def test_no_slip_stands_beside_its_right_spelling(name):
 
     assert offered("    buf->len = 0;\n")
     assert not offered("    buf->len = 0;\n    buf->len++;\n")
+
+
+def test_an_invented_member_has_no_mark_that_the_project_lacks():
+    def invented(more):
+        scene = scene_of(
+            "cpp", SOURCE + CLASSES + "int edge(Box &box) { return box.left_; }\n" + more
+        )
+        found = (one for seed in range(20) for one in breaks_of("invented_member", scene, seed))
+        return {one.sites[0][0].text for one in found}
+
+    assert "m_left" in invented("int m_depth;\n")
+    assert "m_left" not in invented("")

@@ -23,6 +23,10 @@ static int first_letter(const char *text) {
     return text[0];
 }
 
+int queue_depth(queue_t *queue) {
+    return queue->limits.max_depth;
+}
+
 int queue_check_limits(const struct limits *limits) {
     return limits->max_width > first_level;
 }

@@ -21,6 +21,10 @@ int HashKey(const Key& key) {
   return key.hash_value + checksum_bytes("key");
 }
 
+int LoadCache(const Cache* cache) {
+  return cache->usage();
+}
+
 void ResetKey(Key* key) {
   key->hash_value = 0;
 }

@@ -38,6 +38,7 @@ extern int cache_hit_count;
 // Zero for a key that is empty.
 int HashKey(const Key& key);
 void ResetKey(Key* key);
+int LoadCache(const Cache* cache);
 
 inline int RoundUp(int size) { return size + size % 2; }
 

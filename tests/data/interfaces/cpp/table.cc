@@ -12,6 +12,7 @@ class FileSource : public Source {
 int Fill(Cache* cache, Policy policy) {
   Key key = {1, 2};
   ResetKey(&key);
+  LoadCache(cache);
   cache_hit_count += cache->InsertEntry(key, 1) + FileSource().ReadBlock(key);
   if (policy == Policy::kEvictOldest) {
     return CACHE_SCALE(key.hash_value, 2);
