@@ -9,7 +9,7 @@ programs. Figures are of the other part, unless you pass `--part fit`.
 import argparse
 import json
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import chain, pairwise
 from pathlib import Path
@@ -23,16 +23,16 @@ from repairforge.repair.options import MIN_CONFIDENCE, MIN_CONFIDENCE_TO_WRITE
 
 from .ranking import Rivals, fit_weights, rivals_in_corpus, rivals_of
 from .real_repairs import Searched, contests, corpus_rows, search, take_fix_its, tracer
-from .split_real import Row, split_unless_done
+from .split_real import Row, read_rows, split_unless_done
 from .threshold_plot import Curve, draw
 from .training_data import pool
 
 _PRIOR = Path(__file__).with_name("confidence_prior.toml")
 # Cross-validation on the real programs that are for fitting chose this pull.
 _PULL, _SMALLEST_WEIGHT = 3.0, 0.02
-_ROWS_PER_TASK = 250
+_ROWS_PER_TASK, _FOLDS = 250, 5
 _THRESHOLDS = [step / 20 for step in range(20)]
-_BINS = (0, 0.3, 0.5, 0.7, 0.9, 1.01)
+_BINS = (0, 0.3, 0.6, 0.9, 1.01)
 _COMPILERS = {"gcc's fix-its": Toolchain(), "clang's fix-its": Toolchain(cc="clang", cxx="clang++")}
 
 
@@ -43,9 +43,9 @@ class Offer(NamedTuple):
     is_right: bool
 
 
-def best_offer(program: Searched) -> Offer:
+def best_offer(program: Searched, weights: Mapping[str, float] | None = None) -> Offer:
     found = program.found
-    ranked = ranking(program.evidence, meanings_of(program.unit, program.attempts))
+    ranked = ranking(program.evidence, meanings_of(program.unit, program.attempts), weights)
     return Offer(ranked[0][1], bool(found[ranked[0][0]]["right"])) if ranked else Offer(-1, False)
 
 
@@ -85,19 +85,33 @@ def _corpus_rivals(work: Path, rows: list[Row]) -> list[Rivals]:
     return list(map(rivals_in_corpus, search(rows, work, may_run=False)))
 
 
+def _cross_validate(real: Sequence[Searched], start: Mapping[str, float]) -> None:
+    """The default thresholds are chosen from these figures."""
+    rivals, offers = list(map(rivals_of, real)), []
+    for fold in range(_FOLDS):
+        others = [one for at, one in enumerate(rivals) if at % _FOLDS != fold]
+        weights = fit_weights(others, start, _PULL)
+        offers += [best_offer(one, weights) for one in comparable(real[fold::_FOLDS])]
+    for least in (0.5, 0.6, 0.7, 0.8, 0.9):
+        right, wrong = right_and_wrong(offers, least)
+        print(f"| Cross-validated, {len(offers)} | from {least} | {right} | {wrong} |")
+
+
 def _fit(data: Path, work: Path, rows: int) -> None:
     parts = batches(corpus_rows(data, work, rows), _ROWS_PER_TASK)
     with pool() as workers:
         made = list(chain.from_iterable(workers.map(partial(_corpus_rivals, work), parts)))
-    real = search(tracer(work, "fit"), work)
+    # The model has seen the second lot, but is hardly surer of them than of the first.
+    real = search([*tracer(work, "fit"), *read_rows(work / "tracer-train.jsonl")], work)
     prior = tomllib.loads(_PRIOR.read_text(encoding="utf-8"))
     learned = fit_weights(made, prior, _PULL)
     # A corpus may lack the mistake that a rule cures, and then shows only the rule's failures.
     start = prior | {name: one for name, one in learned.items() if not name.startswith("rule ")}
+    _cross_validate(real, start)
     weights = fit_weights(list(map(rivals_of, real)), start, _PULL)
     lines = [
         f"# By `python -m benchmarks.confidence --fit`: learned from {len(made):,} corpus rows,",
-        f"# and calibrated on {len(real)} real programs.",
+        f"# and calibrated on {len(real):,} real programs.",
         *(
             f"{json.dumps(name)} = {one:.2f}"
             for name, one in weights.items()

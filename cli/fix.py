@@ -55,7 +55,7 @@ def add_search(parser: argparse.ArgumentParser) -> None:
     options.add_encoding(parser)
     add, positive = parser.add_argument_group("search").add_argument, options.positive
     add("--min-confidence", type=options.share, metavar="P",
-        help="offer only what is this sure (default: 0.5, or 0.9 with --write)")  # fmt: skip
+        help="offer only what is this sure (default: 0.6, or 0.9 with --write)")  # fmt: skip
     add("--max-seconds", type=options.number(0, above=True), metavar="SECONDS",
         help="for one program (default: 30)")  # fmt: skip
     add("--model", metavar="RUN", help="a training run (default: the shipped model)")

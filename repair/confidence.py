@@ -34,8 +34,7 @@ def shipped_weights() -> Mapping[str, float]:
     return tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
 
 
-def score(evidence: Evidence) -> float:
-    weights = shipped_weights()
+def score(evidence: Evidence, weights: Mapping[str, float]) -> float:
     return sum(weights.get(name, 0) * amount for name, amount in evidence.items())
 
 
@@ -83,12 +82,17 @@ def new_declarations(unit: Unit, repaired: str) -> frozenset[str]:
     return frozenset(" ".join(map(source.text, part)) for part in parts)
 
 
-def ranking(evidence: Sequence[Evidence], meanings: Sequence[int]) -> list[tuple[int, float]]:
-    """As `rank`, by the shipped weights. A name that is only a guess is never likely."""
+def ranking(
+    evidence: Sequence[Evidence],
+    meanings: Sequence[int],
+    weights: Mapping[str, float] | None = None,
+) -> list[tuple[int, float]]:
+    """As `rank`, by default with the shipped weights. A name that is a guess is never likely."""
+    scores = [score(one, weights or shipped_weights()) for one in evidence]
     sound = {meanings[at] for at, one in enumerate(evidence) if UNFOUNDED_SWAP not in one}
     chances = [
         (at, chance if meanings[at] in sound else min(chance, _MOST_CHANCE_OF_A_GUESSED_NAME))
-        for at, chance in rank(list(map(score, evidence)), meanings)
+        for at, chance in rank(scores, meanings)
     ]
     return sorted(chances, key=lambda pair: -pair[1])
 

@@ -10,14 +10,14 @@ from ..schemas import RepairforgeError
 if TYPE_CHECKING:
     from ..llm.client import Endpoint
 
-MIN_CONFIDENCE, MIN_CONFIDENCE_TO_WRITE, MAX_SECONDS = 0.5, 0.9, 30
+MIN_CONFIDENCE, MIN_CONFIDENCE_TO_WRITE, MAX_SECONDS = 0.6, 0.9, 30
 
 
 @dataclass(frozen=True, kw_only=True)
 class FixOptions:
     """`model` is a training run, or None for the shipped one. A `beam` of 0 uses no model.
 
-    `max_seconds` is for each program. Code is sent only to an `endpoint`. `min_confidence` is 0.5
+    `max_seconds` is for each program. Code is sent only to an `endpoint`. `min_confidence` is 0.6
     unless it is given, or 0.9 where files are written. With `any_dialect`, a file with no known
     command is sound if it compiles in the compiler's default dialect, or in its build script's.
     """
