@@ -92,7 +92,11 @@ class Drawer:
     def _with_second_cause(self, first: Checked, labeller: Labeller, problem: str) -> Task | None:
         self._owed_pairs += self._mix.several
         if self._rng.random() < self._owed_pairs:
-            for second in self._rng.sample(self._earlier, min(len(self._earlier), 8)):
+            # One commit leaves two changes unfinished, or one author slips twice. A slip in a file
+            # that the change did not touch would have broken the build before it.
+            is_change = bool(first.broken.before)
+            alike = [one for one in self._earlier if bool(one.broken.before) == is_change]
+            for second in self._rng.sample(alike, min(len(alike), 8)):
                 with suppress(RejectedError):
                     task = labeller.task(labeller.joined(first, second), problem, self._rng)
                     if task.id not in self._seen:

@@ -220,12 +220,12 @@ class Bodies:
         tokens = self.source.tokens
         return bool(self.source.code[tokens[at - 1].end : tokens[at].start].strip())
 
-    def has_twin(self, at: int, length: int = 1) -> bool:
+    def has_twin(self, at: int, length: int = 1, lines: int = _NEAR_LINES) -> bool:
         """Whether these tokens are also on a line nearby. Their author would not get one wrong."""
         tokens, texts = self.source.tokens, self.texts(range(at, at + length))
         starts = self.layout.places[self.text(at)] - {at}
         others = (one for one in starts if self.texts(range(one, one + length)) == texts)
-        return any(abs(tokens[one].line - tokens[at].line) <= _NEAR_LINES for one in others)
+        return any(abs(tokens[one].line - tokens[at].line) <= lines for one in others)
 
     def line_after(self, last: int, text: str) -> Edit:
         """Adds a line below the token that ends one."""

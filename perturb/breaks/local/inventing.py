@@ -5,7 +5,7 @@ from functools import lru_cache
 from random import Random
 
 from ....project.symbols import Symbols
-from ....syntax.symbols import Symbol
+from ....syntax.symbols import Function, Symbol
 from ....syntax.words import RESERVED
 from ... import changes
 from ...habits import Habits
@@ -15,6 +15,7 @@ from .bodies import Bodies
 from .module import Slip
 
 Options = Callable[[str], tuple[str, ...]]
+_LINES_TO_COPY_A_CALL = 6
 _ALIKE_ONLY_LAST = ({"num", "count"}, {"type", "kind"}, {"set", "update"}, {"state", "status"})
 
 
@@ -44,6 +45,8 @@ def inventions(
         name = code.text(site.start)
         other = other_name(code, name, options, rng)
         if other is None or code.has_twin(site.start):
+            continue
+        if kind == (Function,) and code.has_twin(site.start, lines=_LINES_TO_COPY_A_CALL):
             continue
         meant = code.meanings(site.start)
         if meant and all(isinstance(one.symbol, kind) for one in meant):

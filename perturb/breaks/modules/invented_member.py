@@ -16,10 +16,10 @@ from ..order import shuffled
 # What other languages and libraries call the members of the standard containers.
 _ELSEWHERE = {
     "empty": ("isEmpty", "is_empty"),
-    "push_back": ("add", "pushBack"),
+    "push_back": ("add", "push"),
     "substr": ("substring",),
-    "c_str": ("cstr", "to_cstr"),
-    "size": ("getSize", "len"),
+    "c_str": ("cstr",),
+    "size": ("length",),
     "pop_back": ("removeLast",),
     "back": ("last",),
 }

@@ -36,5 +36,8 @@ class UnusedFunction(LocalModule):
                 continue
             if not code.layout.is_on_one_line(one.parameters):
                 continue  # Its later lines would be aligned for the other name.
-            if other := other_name(code, one.name, names.for_function, rng):
+            if code.follows_comment(whole.start) or not source.code.startswith("\n\n", end):
+                continue  # The copy would stand out, with no comment or no gap.
+            other = other_name(code, one.name, names.for_function, rng)
+            if other and len(names.words_of(other)) == len(names.words_of(one.name)):
                 yield Slip(code.function_after(one, written.replace(one.name, other)))

@@ -54,7 +54,9 @@ class UnusedVariable(LocalModule):
             if len(one.function.body) >= _FEWEST_TOKENS
         ]
         for anchor in shuffled(anchors, rng):
-            nearest = sorted(lent, key=lambda one: (not one.value, rng.random()))
+            # One with no value stands among others that have none.
+            alike = (one for one in lent if one.value or "=" not in code.texts(anchor.span))
+            nearest = sorted(alike, key=lambda one: (not one.value, rng.random()))
             fitting = (one for one in nearest if _fits(code, one, anchor.function, usual))
             if one := next(fitting, None):
                 copy = code.source.written(code.declared_by[one].span)
