@@ -1,6 +1,6 @@
 """Draws one unit's tasks, so that each kind of break gets its share of those that are kept."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain
@@ -42,7 +42,7 @@ class Drawer:
         # A unit's first source has no earlier break to pair with, so later ones catch up.
         self._owed_pairs = 0.0
         self._tried = set[frozenset[Edit]]()
-        self._earlier: list[Checked] = []
+        self._earlier = defaultdict[str, list[Checked]](list)
 
     def tasks(self, labeller: Labeller, count: int, problem: str) -> Iterator[Task]:
         """Fewer than `count` if the source's breaks run out."""
@@ -84,19 +84,20 @@ class Drawer:
                 continue
             self._seen.add(task.id)
             self.outcomes[name, "kept"] += 1
-            task = self._with_second_cause(checked, labeller, problem) or task
-            self._earlier.append(checked)
-            return task
+            return self._with_second_cause(checked, labeller, problem) or task
         return None
 
     def _with_second_cause(self, first: Checked, labeller: Labeller, problem: str) -> Task | None:
+        """Two unfinished changes, or one kind of warning twice. Other pairs read as planted."""
         self._owed_pairs += self._mix.several
-        if self._rng.random() < self._owed_pairs:
-            # One commit leaves two changes unfinished, or one author slips twice. A slip in a file
-            # that the change did not touch would have broken the build before it.
-            is_change = bool(first.broken.before)
-            alike = [one for one in self._earlier if bool(one.broken.before) == is_change]
-            for second in self._rng.sample(alike, min(len(alike), 8)):
+        if not (first.broken.before or "[-W" in first.failure.message):
+            return None
+        alike = self._earlier["change" if first.broken.before else first.kinds[0]]
+        earlier = alike.copy()
+        alike.append(first)
+        spans_files = {edit.path for edit in first.edits} != {first.failure.path}
+        if not spans_files and self._rng.random() < self._owed_pairs:
+            for second in self._rng.sample(earlier, min(len(earlier), 8)):
                 with suppress(RejectedError):
                     task = labeller.task(labeller.joined(first, second), problem, self._rng)
                     if task.id not in self._seen:

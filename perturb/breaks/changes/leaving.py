@@ -23,7 +23,7 @@ UNDECLARED = (
     r"|does not name|does not have any field|no (type|template) named|non-static data member named"
 )
 # A check of an edited header is slow, so only some of the users in headers are offered.
-_HEADER_SHARE, _OTHER_FILES_SHARE = 0.15, 0.7
+_HEADER_SHARE, _OTHER_FILES_SHARE = 0.15, 0.85
 _MOST_LEFT_EDITS = 8
 # A little under what a task's patch may hold.
 _LONGEST_PATCH = 5600

@@ -36,6 +36,7 @@ _ENDINGS = frozenset(
 )
 # What does something, such as a `Reader`, is not the object of its methods.
 _DOERS = ("er", "or")
+_ACCESS = frozenset(("get", "set", "is", "has", "new", "init", "close", "free"))
 _SMALLEST_FAMILY = 6
 _FAMILIES = {
     "function": names.for_function,
@@ -117,6 +118,8 @@ def _reworded(name: str, role: str) -> Iterator[str]:
     for word in _WORD.finditer(name):
         # Later in a name in camel case, `Record` or `Run` is a noun.
         is_verb = role == "function" and (word.start() == 0 or name.islower())
+        # So is `handle` in `set_file_handle`, which has its verb.
+        is_verb &= _ACCESS.isdisjoint(names.words_of(name[: word.start()]))
         for group in (one for one in _NOUNS + _VERBS * is_verb if word[0].lower() in one):
             for other in (one for one in group if one not in present):
                 yield name[: word.start()] + _cased(other, word[0]) + name[word.end() :]

@@ -73,9 +73,11 @@ def is_in_style(name: str, other: str) -> bool:
     gets_action = theirs == ["get", *ours] and name[0].isupper() and len(ours) > 1
     # `NumShards` and `SetError` do not read as `CountShards` and `UpdateError`.
     is_misread = any(set(pair) in _ALIKE_ONLY_LAST for pair in zip(ours[:-1], theirs, strict=False))
-    # A public function is not `internal`, not every result is a return code, and a `dir` may be a
-    # direction.
-    may_not_fit = not {"internal", "rc", "directory"}.isdisjoint(set(theirs) - set(ours))
+    # A public function is not `internal`, not every result is a return code, a `dir` may be a
+    # direction, and a socket is not saved or loaded.
+    may_not_fit = not {"internal", "rc", "directory", "save", "load"}.isdisjoint(
+        set(theirs) - set(ours)
+    )
     is_odd = is_respelled or is_plural or gets_action or is_misread or may_not_fit
     return not is_odd and name.isupper() == other.isupper()
 

@@ -7,7 +7,8 @@ from ..order import shuffled
 from .bodies import Bodies, Statement
 from .types import type_of
 
-_NAMES = {"bool": ("ok", "success"), "int": ("ret", "rc", "result", "status", "err")}
+_NAMES = {"bool": ("ok", "success"), "int": ("ret", "result", "res")}
+_STATUS = ("r", "rc", "rv", "ret", "res", "result", "err", "status")
 _COUNTING = {"snprintf": "written", "sprintf": "written", "fclose": "rc", "close": "rc"}
 
 
@@ -34,10 +35,19 @@ def ignored_results(code: Bodies, rng: Random) -> Iterator[tuple[Statement, str,
             if not (found.is_number or is_status) or found.is_reference:
                 continue
             result = callee.source.written(callee.symbol.result)
-            names = list(_NAMES.get(result, ("result", "ret")))
+            names = _taken_as(code, called) or list(_NAMES.get(result, ("result", "ret")))
         else:
             continue
+        if not all(code.is_new_name(name, one.function) for name in _STATUS):
+            continue  # Its author would have used the variable that is there.
         free = [name for name in names if code.is_new_name(name, one.function)]
         if usual := [name for name in free if name in code.layout.places] or free:
             name = rng.choice(usual)
             yield one, f"{result} {name}", name
+
+
+def _taken_as(code: Bodies, called: int) -> list[str]:
+    """What the file's other callers name the result."""
+    calls = sorted(code.layout.places[code.text(called)])
+    taken = (at - 2 for at in calls if code.text(at - 1) == "=" and code.cursor.is_name(at - 2))
+    return [code.text(at) for at in taken if code.text(at - 1) not in (".", "->", "*")]

@@ -4,6 +4,7 @@ hash((const unsigned char *)key);       ->      hash(key);
 char *bytes = static_cast<char *>(p);   ->      char *bytes = p;
 """
 
+import re
 from collections.abc import Iterator
 from random import Random
 
@@ -29,6 +30,9 @@ class LostCast(LocalModule):
         for site in shuffled(casts, rng):
             if not code.layout.is_on_one_line(range(site.start - 1, site.stop)):
                 continue  # A line that was broken for the cast would show where it stood.
+            above = code.source.code[: code.source.tokens[site[-1]].end].rsplit("\n", 4)[1:]
+            if re.search(r"(?i)\bcast", "\n".join(above)):
+                continue  # A comment would still speak of it.
             if code.text(site.start) == "(":
                 end = code.cursor.skip(site.start)
                 target, operand = code.texts(range(site.start + 1, end - 1)), range(end, site.stop)

@@ -21,6 +21,8 @@ class NeedlessSignCheck(LocalModule):
             found = code.type_of(site)
             if not (found and found.is_unsigned and code.is_pure(site)) or found.is_const:
                 continue
+            if _is_counter(code, site[-1]):
+                continue
             rest = range(site.stop + 1, code.cursor.partners[site.start - 1])
             is_simple = {"&&", "||", "?"}.isdisjoint(code.texts(rest))
             # Only a guard against a bad index or size has a reason to look at the sign.
@@ -38,3 +40,9 @@ class NeedlessSignCheck(LocalModule):
                 text = code.layout.style.respace("{} < 0 || ").format(code.source.written(site))
                 edit = changes.prepend(code.source, site.start, text)
                 yield Slip(edit, evidence=code.meanings(site[-1]))
+
+
+def _is_counter(code: Bodies, at: int) -> bool:
+    """Nobody fears that what only counts up is negative."""
+    uses = code.layout.within(code.inside[at].body, code.text(at))
+    return any("++" in (code.text(one - 1), code.text(one + 1)) for one in uses)

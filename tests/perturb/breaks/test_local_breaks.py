@@ -238,6 +238,7 @@ def test_spacing_gives_nothing_away(name):
         ("signed_index", "size_t i = 0", "unsigned i = 0"),
         ("lost_break", "total += 3;\n        break;", "total += 3;\n        /* fall through */"),
         ("unhandled_enumerator", "default:\n", "default:\n        total = 9;\n"),
+        ("lost_cast", "    return sum_bytes", "    /* The cast is safe. */\n    return sum_bytes"),
         ("missing_initialiser", "{1, 2, 0}", "{1, 2, 3}"),
         ("unused_parameter", "(void)context;", "/* Not needed. */\n    (void)context;"),
     ],
