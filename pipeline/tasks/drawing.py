@@ -1,23 +1,38 @@
 """Draws one unit's tasks, so that each kind of break gets its share of those that are kept."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, islice
 from random import Random
+from typing import NamedTuple
 
 from ...compiler import CompilerFailedError
 from ...files.edits import Edit
 from ...perturb.breaks.mix import BreakMix, break_modules, by_family
 from ...perturb.breaks.module import Break
+from ...perturb.breaks.order import shuffled
 from ...schemas import Language
 from ...schemas.tasks import Task
 from .labeller import Checked, Labeller, RejectedError
 
 # A module is given up for a source after this many rejected breaks in a row.
 _MOST_MISSES = 4
+_MOST_PARTNERS = 8
 _DUPLICATE = "duplicate"
 _LANGUAGES: tuple[Language, ...] = ("c", "cpp")
+
+
+class _Change(NamedTuple):
+    """A task whose break is an unfinished change."""
+
+    task: Task
+    checked: Checked
+    labeller: Labeller
+
+    @property
+    def spans_files(self) -> bool:
+        return {edit.path for edit in self.checked.edits} != {self.checked.failure.path}
 
 
 class _Quotas:
@@ -39,10 +54,8 @@ class Drawer:
         self.outcomes = Counter[tuple[str, str]]()
         self._modules = {one: _Quotas(mix.shares(one), rng) for one in _LANGUAGES}
         self._families = {one: _Quotas(by_family(mix.shares(one)), rng) for one in _LANGUAGES}
-        # A unit's first source has no earlier break to pair with, so later ones catch up.
-        self._owed_pairs = 0.0
         self._tried = set[frozenset[Edit]]()
-        self._earlier = defaultdict[str, list[Checked]](list)
+        self._changes: list[_Change] = []
 
     def tasks(self, labeller: Labeller, count: int, problem: str) -> Iterator[Task]:
         """Fewer than `count` if the source's breaks run out."""
@@ -84,24 +97,31 @@ class Drawer:
                 continue
             self._seen.add(task.id)
             self.outcomes[name, "kept"] += 1
-            return self._with_second_cause(checked, labeller, problem) or task
+            if checked.broken.before:
+                self._changes.append(_Change(task, checked, labeller))
+            return task
         return None
 
-    def _with_second_cause(self, first: Checked, labeller: Labeller, problem: str) -> Task | None:
-        """Two unfinished changes, or one kind of warning twice. Other pairs read as planted."""
-        self._owed_pairs += self._mix.several
-        if not (first.broken.before or "[-W" in first.failure.message):
-            return None
-        alike = self._earlier["change" if first.broken.before else first.kinds[0]]
-        earlier = alike.copy()
-        alike.append(first)
-        spans_files = {edit.path for edit in first.edits} != {first.failure.path}
-        if not spans_files and self._rng.random() < self._owed_pairs:
-            for second in self._rng.sample(earlier, min(len(earlier), 8)):
-                with suppress(RejectedError):
-                    task = labeller.task(labeller.joined(first, second), problem, self._rng)
-                    if task.id not in self._seen:
-                        self._seen.add(task.id)
-                        self._owed_pairs -= 1
-                        return task
+    def with_second_causes(self, tasks: Sequence[Task]) -> list[Task]:
+        """The unit's `tasks`, where some changes have gained one from another source.
+
+        One commit may leave two changes unfinished. Any other pair reads as planted.
+        """
+        # A change that spans files already is hard enough.
+        firsts = [one for one in self._changes if not one.spans_files]
+        wanted = int(self._mix.several * len(tasks) + self._rng.random())
+        pairs = ((one.task.id, self._paired(one)) for one in shuffled(firsts, self._rng))
+        paired = dict(islice((pair for pair in pairs if pair[1]), wanted))
+        return [paired.get(task.id) or task for task in tasks]
+
+    def _paired(self, first: _Change) -> Task | None:
+        labeller = first.labeller
+        others = [one.checked for one in self._changes if one.labeller is not labeller]
+        for second in self._rng.sample(others, min(len(others), _MOST_PARTNERS)):
+            with suppress(RejectedError):
+                both = labeller.joined(first.checked, second)
+                task = labeller.task(both, first.task.problem, self._rng)
+                if task.id not in self._seen:
+                    self._seen.add(task.id)
+                    return task
         return None

@@ -72,7 +72,7 @@ class Labeller:
         )
 
     def joined(self, first: Checked, second: Checked) -> Checked:
-        """Both at once. The second is from an earlier scene."""
+        """Both at once. The second is from another scene."""
         one, other = first.broken, second.broken
         both = replace(
             one,

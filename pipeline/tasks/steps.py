@@ -145,7 +145,7 @@ class TaskSteps:
         for (module, fate), count in drawer.outcomes.items():
             tally.counts["breaks"][fate] += count
             tally.counts["tried"][module] += count
-        self.finish_unit(unit.name, tasks, tally)
+        self.finish_unit(unit.name, drawer.with_second_causes(tasks), tally)
         yield unit.name
 
     def finish_unit(self, name: str, tasks: Sequence[Task], tally: Tally) -> None:

@@ -46,14 +46,14 @@ def test_each_project_gives_its_count_of_distinct_true_tasks(cli, made):
     assert f"{2 * COUNT} of {2 * COUNT} labels are true" in cli("audit", made).out
 
 
-def test_only_two_changes_or_two_like_warnings_are_paired(cli, tmp_path):
+def test_only_changes_are_paired(cli, tmp_path):
     mix, out = tmp_path / "mix.toml", tmp_path / "out"
     mix.write_text(
         "several = 1\n[c]\nrenamed_function = 1\nlost_semicolon = 1\nmissing_return = 1\n"
     )
     assert cli("tasks", C_PROJECT, "--out", out, "--count", COUNT, "--mix", mix).status == 0
     pairs = {tuple(task.kinds) for task in tasks_in(out) if len(task.kinds) > 1}
-    assert pairs == {("renamed_function",) * 2, ("missing_return",) * 2}
+    assert pairs == {("renamed_function",) * 2}
 
 
 def test_no_file_is_edited_on_two_sides(made):
