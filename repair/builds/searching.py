@@ -49,6 +49,8 @@ class SlipSearch:
             return None  # Many changes silence a warning, and the search cannot tell them apart.
         if fault.kind in _CLASHES and any(one.path != path for one in fault.noted("previous")):
             return None  # It would rename what the header declares.
+        if _follows_a_change(fault):
+            return None
         unit = self._shop.unit(fault.draft, fault.step).with_text(text)
         if is_header:
             unit = unit.with_flags(f"-iquote{posixpath.dirname(path)}", "-w")
@@ -70,3 +72,17 @@ class SlipSearch:
     @cached_property
     def _repairer(self) -> Repairer:
         return Repairer(self._options, Model(self._options.model, self._options.beam))
+
+
+def _follows_a_change(fault: Fault) -> bool:
+    """Whether git shows that the name was replaced on purpose, so that the error is no slip."""
+    function = fault.function if fault.kind is Kind.NO_MATCHING_DECLARATION else None
+    if not (name := function.name if function else fault.unknown):
+        return False
+    revisions = (one for change in fault.history.touching(name) for one in change)
+    # A definition's name may be the new one. An unknown name that is new may be a slip.
+    return any(
+        (name in old) != (name in new) and bool(function or name in old)
+        for one in revisions
+        for old, new in one.edited_lines("" if function else name)
+    )

@@ -117,9 +117,17 @@ def _with_their_types(wrong: Declared[Function], right: Declared[Function]) -> I
         names = parameter_names(right)  # They may have been reordered.
     pairs = zip(wrong.symbol.parameter_list, right.symbol.parameter_list, names, strict=True)
     for old, new, name in pairs:
-        is_same = parameter_type(wrong.source, old) == parameter_type(right.source, new)
+        is_same = _as_passed(wrong, old) == _as_passed(right, new)
         if not is_same or name != parameter_name(wrong.source, old):
             yield replaced(wrong, _without_default(old), _declared(right, new, name))
+
+
+def _as_passed(function: Declared[Function], parameter: Parameter) -> list[str]:
+    """Its type, less a `const` on the parameter itself, which is the definition's own affair."""
+    found = parameter_type(function.source, parameter)
+    if {"*", "&", "[", "(", "<"}.isdisjoint(found):
+        return [one for one in found if one != "const"]
+    return found[:-1] if found[-2:] == ["*", "const"] else found
 
 
 def _with_their_result(wrong: Declared[Function], right: Declared[Function]) -> Iterator[Edit]:
