@@ -59,9 +59,14 @@ def is_hunk_form(text: str, files: Files, *, labelled: bool = False) -> bool:
     )
 
 
-def read_hunks(text: str, files: Files, default: File | None) -> list[Edit] | None:
-    """None unless every hunk has a place. `default` is the file for those that name none."""
-    if _SEARCH.search(text):
+def read_hunks(
+    text: str, files: Files, default: File | None, taken: Sequence[Edit] = ()
+) -> list[Edit] | None:
+    """None unless every hunk has a place. `default` is the file for those that name none.
+
+    Searches apply one after another, so each passes over what is `taken` if it has another match.
+    """
+    if is_search := bool(_SEARCH.search(text)):
         hunks = list(_search_blocks(text, files, default))
     elif _WELL_FORMED.fullmatch(text) and (exact := _as_git_applies(text, files)) is not None:
         return exact
@@ -70,7 +75,7 @@ def read_hunks(text: str, files: Files, default: File | None) -> list[Edit] | No
     hunks = [hunk for hunk in hunks if any(mark != " " for mark, _ in hunk.lines)]
     edits: list[Edit] = []
     for hunk in hunks[:_MOST_HUNKS]:
-        placed = _place(_without_line_numbers(hunk), edits)
+        placed = _place(_without_line_numbers(hunk), edits, taken if is_search else ())
         if placed is None:
             return None
         edits += placed
@@ -175,7 +180,7 @@ def _without_line_numbers(hunk: _Hunk) -> _Hunk:
     return _Hunk(hunk.file, int(old[0].partition(":")[0]) - 1, "", lines)
 
 
-def _place(hunk: _Hunk, earlier: Sequence[Edit]) -> list[Edit] | None:
+def _place(hunk: _Hunk, earlier: Sequence[Edit], taken: Sequence[Edit]) -> list[Edit] | None:
     """As `patch` does, it gives up context that does not match before it gives up."""
     if (file := hunk.file) is None:
         return None
@@ -183,6 +188,8 @@ def _place(hunk: _Hunk, earlier: Sequence[Edit]) -> list[Edit] | None:
     if all(mark == "+" for mark, _ in lines):
         at = 0 if hunk.start is None else min(hunk.start + 1, len(file.lines))
         return [file.replacing(at, at, [text for _, text in lines])] if lines else []
+    if taken and (edits := _edits_at_best_place(file, hunk, lines, [*earlier, *taken])):
+        return edits
     if (edits := _edits_at_best_place(file, hunk, lines, earlier)) is not None:
         return edits
     edits = []

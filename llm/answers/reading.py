@@ -5,7 +5,7 @@ than one of them.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum, auto
 from typing import NamedTuple
 
@@ -134,7 +134,7 @@ def _proposals(text: str, files: Files) -> Iterator[_Proposal]:
     has_fences = not starts_as_patch and ("```" in text or "~~~" in text)
     blocks = fenced_blocks(text, ends_in_a_string=_ends_in_comment_or_string) if has_fences else []
     has_code_label = any(block.label in _CODE_LABELS for block in blocks)
-    done = 0
+    done, taken = 0, list[Edit]()
     for block in blocks[-_MOST_BLOCKS:]:
         before = text[done : block.start]
         prose = re.sub(r"\A[`~]{3,}|[`~]{3,}.*\n?\Z", "", before)
@@ -144,17 +144,26 @@ def _proposals(text: str, files: Files) -> Iterator[_Proposal]:
             first_line = block.code.partition("\n")[0]
             file = files.last_mentioned(before + first_line * first_line.startswith(("//", "/*")))
             is_diff = block.label in _DIFF_LABELS
-            found = _in_code(block.code, prose, files, file or files.default, is_diff=is_diff)
-            yield from found
+            taken = [] if _SECOND_THOUGHT.search(prose) else taken
+            file = file or files.default
+            for one in _in_code(block.code, prose, files, file, is_diff=is_diff, taken=taken):
+                taken = taken + one.edits if one.form is _Form.EDIT else taken
+                yield one
         done = block.end
     yield from _in_prose(re.sub(r"\A[`~]{3,}", "", text[done:]) if blocks else text, files)
 
 
 def _in_code(
-    code: str, introduction: str, files: Files, file: File | None, *, is_diff: bool = False
+    code: str,
+    introduction: str,
+    files: Files,
+    file: File | None,
+    *,
+    is_diff: bool = False,
+    taken: Sequence[Edit] = (),
 ) -> Iterator[_Proposal]:
     if is_hunk_form(code, files, labelled=is_diff):
-        if (edits := read_hunks(code, files, file)) is not None:
+        if (edits := read_hunks(code, files, file, taken)) is not None:
             yield _Proposal(_Form.EDIT, edits, introduction)
         if edits is not None or is_diff or has_hunk_marks(code, files):
             return

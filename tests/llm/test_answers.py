@@ -203,3 +203,12 @@ def test_removing_a_comment_that_never_closes_is_an_edit():
     code = "int f(int n) {\n    n++\n    return n;\n} /*\n"
     reply = "```diff\n-    n++\n+    n++;\n```\nAnd:\n```diff\n-} /*\n+}\n```"
     assert read_answer(code, reply) == "int f(int n) {\n    n++;\n    return n;\n}\n"
+
+
+@pytest.mark.parametrize(
+    ("between", "mended"), [("\n\n", 2), ("\nAnd in g:\n", 2), ("\nSo my final answer is:\n", 1)]
+)
+def test_two_like_searches_mend_two_places(between, mended):
+    code = "void f() {\n    old();\n}\nvoid g() {\n    old();\n}\n"
+    block = "```\n<<<<<<< SEARCH\n    old();\n=======\n    now();\n>>>>>>> REPLACE\n```"
+    assert read_answer(code, block + between + block) == code.replace("old", "now", mended)
