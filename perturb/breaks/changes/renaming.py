@@ -39,7 +39,7 @@ def earlier_name(scene: Scene, entity: Entity, rng: Random) -> str | None:
     tested = re.compile(rf"(ifn?def|undef|defined)[ (]+{entity.name}\b")
     if symbol and any(tested.search(scene.symbols.codebase.files[at]) for at, _ in entity.mentions):
         return None
-    role = symbol.role if symbol else "macro"
+    role: str = symbol.role if symbol else "macro"
     is_constant = role == "variable" and re.fullmatch(r"k[A-Z]\w*|[A-Z\d_]+", entity.name)
     owner = symbol.owner if symbol else ""
     role = "constant" if is_constant else role
