@@ -7,6 +7,7 @@ from pathlib import Path
 from ...files import Place
 from ...files.atomic import open_new
 from ...project.checkout import checkout_files
+from ...project.git import Repository
 from ...project.stored_tasks import StoredTasks, broken_files
 from ...schemas import RepairforgeError
 from ...schemas.tasks import Task
@@ -26,9 +27,13 @@ def checkout_task(place: Place, task_id: str, out: Place) -> Task:
     try:
         write_checkout(files, folder)
     except BaseException:  # Half a project would fail in another way than the task.
-        for path in (folder / top for top in {name.partition("/")[0] for name in files}):
+        for path in (folder / one for one in {name.partition("/")[0] for name in files}):
             shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
         raise
+    # Below another repository's top, `git apply` would skip every file and still succeed.
+    top = folder.resolve()
+    if any((one / ".git").exists() for one in top.parents):
+        Repository(top, top / ".git").run("init", "--quiet", "--template=")
     return task
 
 

@@ -24,7 +24,7 @@ from ...project.support import fit_flags
 from ...project.surroundings import defines_main
 from ...schemas import normalize_text
 from ...syntax.languages import language_of_file
-from ..doubts import TELL_THE_FLAGS, Doubts
+from ..doubts import Doubts
 from ..site import Site
 from .build import Build
 from .draft import Draft, names_included
@@ -144,7 +144,10 @@ class OpenProject:
         has_own_flags = self._around.scripts or self._first.is_listed
         is_unknown = has_own_flags and not all(map(self._is_known, fault.problem.sources))
         if is_unknown or _ALLOWS_DUPLICATES.search(self._around.scripts):
-            return f"The link depends on its build's flags and libraries. {TELL_THE_FLAGS}"
+            return (
+                "The link depends on its build's flags and libraries. Have the build write a "
+                "compile_commands.json, and name it with --compile-commands."
+            )
         return None
 
     def _may_be_made(self, fault: Fault) -> bool:

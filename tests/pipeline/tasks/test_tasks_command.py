@@ -46,6 +46,14 @@ def test_each_project_gives_its_count_of_distinct_true_tasks(cli, made):
     assert f"{2 * COUNT} of {2 * COUNT} labels are true" in cli("audit", made).out
 
 
+def test_a_fix_applies_in_a_checkout_inside_another_repository(cli, made, tmp_path):
+    task, folder = next(one for one in tasks_in(made) if one.language == "c"), tmp_path / "broken"
+    run("git", "init", folder=tmp_path)
+    assert cli("checkout", made, task.id, "--out", folder).status == 0
+    assert run("git", "apply", folder=folder, stdin=task.fix_patch).returncode == 0
+    assert (done := run("make", folder=folder)).returncode == 0, done.stdout
+
+
 def test_only_changes_are_paired(cli, tmp_path):
     mix, out = tmp_path / "mix.toml", tmp_path / "out"
     mix.write_text(
