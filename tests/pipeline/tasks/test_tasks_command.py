@@ -54,6 +54,13 @@ def test_a_fix_applies_in_a_checkout_inside_another_repository(cli, made, tmp_pa
     assert (done := run("make", folder=folder)).returncode == 0, done.stdout
 
 
+def test_the_embedded_c_project_has_unused_variables_to_offer(cli, tmp_path):
+    mix, out = tmp_path / "mix.toml", tmp_path / "out"
+    mix.write_text("[c]\nunused_variable = 1\n")
+    assert cli("tasks", C_PROJECT, "--out", out, "--count", 5, "--mix", mix).status == 0
+    assert len(tasks_in(out)) == 5
+
+
 def test_only_changes_are_paired(cli, tmp_path):
     mix, out = tmp_path / "mix.toml", tmp_path / "out"
     mix.write_text(

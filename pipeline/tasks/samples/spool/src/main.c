@@ -24,11 +24,22 @@ static spool_status run_command(job_queue *queue, const char *line)
     return status;
 }
 
+static int print_field(const char *label, const char *value)
+{
+    return printf("%-8s%s\n", label, value);
+}
+
 static void print_totals(const job_queue *queue)
 {
     queue_totals totals = queue_sum(queue, SHEET_PRICE);
+    char value[32];
 
-    printf("%zu jobs need %lu sheets, for %.2f\n", totals.active_jobs, totals.sheets, totals.cost);
+    snprintf(value, sizeof(value), "%zu", totals.active_jobs);
+    print_field("Jobs", value);
+    snprintf(value, sizeof(value), "%lu", totals.sheets);
+    print_field("Sheets", value);
+    snprintf(value, sizeof(value), "%.2f", totals.cost);
+    print_field("Cost", value);
 }
 
 int main(int argc, char **argv)
