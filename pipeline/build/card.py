@@ -20,7 +20,7 @@ configs:
   data_files: data/this-corpus-is-unfinished.parquet
 ---
 
-This corpus is unfinished. Run the command that began it again.
+This corpus is unfinished. Run the same `repairforge corpus` command again to finish it.
 """
 _MOST_LICENSES, _MOST_PROJECTS = 30, 200
 # The Hub refuses a card whose licence is not one of its own names.

@@ -6,6 +6,7 @@ import pytest
 from huggingface_hub import constants
 from repairforge.files.corpus import Corpus
 from repairforge.pipeline.corpus.publish import upload as publish
+from repairforge.pipeline.corpus.publish.ownership import uploading_card
 
 REPO = "someone/errors"
 
@@ -236,3 +237,13 @@ def test_a_refused_xet_upload_says_why(cli, hub, corpus, monkeypatch, tmp_path, 
     hub.faults["xet"] = [status] * 20
     result = cli("publish", corpus, REPO)
     assert (result.status, str(status) in result.err, cure in result.err) == (1, True, True)
+
+
+def test_the_card_of_an_upload_that_was_cut_short_is_the_first_releases():
+    """A later `publish` goes on only where it finds these bytes."""
+    assert uploading_card().startswith(
+        b"---\nconfigs:\n- config_name: default\n"
+        b"  data_files: data/this-corpus-is-unfinished.parquet\n---\n\n"
+        b"This corpus is unfinished. "
+        b"Run the same `repairforge publish` command again to finish it.\n"
+    )
