@@ -30,10 +30,6 @@ class _Change(NamedTuple):
     checked: Checked
     labeller: Labeller
 
-    @property
-    def spans_files(self) -> bool:
-        return {edit.path for edit in self.checked.edits} != {self.checked.failure.path}
-
 
 class _Quotas:
     def __init__(self, shares: Mapping[str, float], rng: Random) -> None:
@@ -108,7 +104,7 @@ class Drawer:
         One commit may leave two changes unfinished. Any other pair reads as planted.
         """
         # A change that spans files already is hard enough.
-        firsts = [one for one in self._changes if not one.spans_files]
+        firsts = [one for one in self._changes if not one.checked.spans_files]
         wanted = int(self._mix.several * len(tasks) + self._rng.random())
         pairs = ((one.task.id, self._paired(one)) for one in shuffled(firsts, self._rng))
         paired = dict(islice((pair for pair in pairs if pair[1]), wanted))

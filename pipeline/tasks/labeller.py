@@ -40,6 +40,11 @@ class Checked:
     def edits(self) -> list[Edit]:
         return list(chain(*self.broken.sites))
 
+    @property
+    def spans_files(self) -> bool:
+        """Whether its fix is in another file than its error, or in several."""
+        return {edit.path for edit in self.edits} != {self.failure.path}
+
 
 @dataclass(frozen=True)
 class Labeller:
@@ -194,7 +199,7 @@ def _edited(codebase: Codebase, edits: Sequence[Edit]) -> dict[str, str]:
 
 def _difficulty(checked: Checked, codebase: Codebase) -> str:
     failure, edits = checked.failure, checked.edits
-    if len(checked.kinds) > 1 or {edit.path for edit in edits} != {failure.path}:
+    if len(checked.kinds) > 1 or checked.spans_files:
         return "hard"
     text = codebase.files[edits[0].path]
     lines = (text.count("\n", 0, edit.start) + 1 for edit in edits)

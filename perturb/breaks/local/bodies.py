@@ -21,7 +21,7 @@ ASSIGNMENTS = frozenset("= += -= *= /= %= |= &= ^= <<= >>= ++ --".split())  # no
 _PURE_CALLS = ("sizeof", "strlen", "size", "length", "empty", "data")
 # The flag that turns off each warning's whole group.
 _GROUPS = {"unused-": "unused", "format": "format"}
-_NEAR_LINES = 2
+NEAR_LINES = 2
 
 
 class Statement(NamedTuple):
@@ -220,7 +220,7 @@ class Bodies:
         tokens = self.source.tokens
         return bool(self.source.code[tokens[at - 1].end : tokens[at].start].strip())
 
-    def has_twin(self, at: int, length: int = 1, lines: int = _NEAR_LINES) -> bool:
+    def has_twin(self, at: int, length: int = 1, lines: int = NEAR_LINES) -> bool:
         """Whether these tokens are also on a line nearby. Their author would not get one wrong."""
         tokens, texts = self.source.tokens, self.texts(range(at, at + length))
         starts = self.layout.places[self.text(at)] - {at}

@@ -11,7 +11,7 @@ from ... import changes
 from ...habits import Habits
 from ...names import words_of
 from ..order import shuffled
-from .bodies import Bodies
+from .bodies import NEAR_LINES, Bodies
 from .module import Slip
 
 Options = Callable[[str], tuple[str, ...]]
@@ -41,12 +41,11 @@ def inventions(
     rng: Random,
 ) -> Iterator[Slip]:
     """The use at each site gets another name, if the project declares what it names."""
+    near = _LINES_TO_COPY_A_CALL if kind == (Function,) else NEAR_LINES
     for site in shuffled(sites, rng):
         name = code.text(site.start)
         other = other_name(code, name, options, rng)
-        if other is None or code.has_twin(site.start):
-            continue
-        if kind == (Function,) and code.has_twin(site.start, lines=_LINES_TO_COPY_A_CALL):
+        if other is None or code.has_twin(site.start, lines=near):
             continue
         meant = code.meanings(site.start)
         if meant and all(isinstance(one.symbol, kind) for one in meant):

@@ -30,9 +30,6 @@ class LostCast(LocalModule):
         for site in shuffled(casts, rng):
             if not code.layout.is_on_one_line(range(site.start - 1, site.stop)):
                 continue  # A line that was broken for the cast would show where it stood.
-            above = code.source.code[: code.source.tokens[site[-1]].end].rsplit("\n", 4)[1:]
-            if re.search(r"(?i)\bcast", "\n".join(above)):
-                continue  # A comment would still speak of it.
             if code.text(site.start) == "(":
                 end = code.cursor.skip(site.start)
                 target, operand = code.texts(range(site.start + 1, end - 1)), range(end, site.stop)
@@ -48,6 +45,9 @@ class LostCast(LocalModule):
             is_bytes = any("char" in one or "int8_t" in one for one in (*target, given.base))
             is_plain = code.is_c or is_bytes or given.base == "void"
             if given.depth and is_plain and not is_implicit and self._is_converted(code, site):
+                above = code.source.code[: code.source.tokens[site[-1]].end].rsplit("\n", 4)[1:]
+                if re.search(r"(?i)\bcast", "\n".join(above)):
+                    continue  # A comment would still speak of it.
                 edit = Edit(*code.source.extent(site), code.source.written(operand))
                 yield Slip(edit, evidence=code.meanings(operand[-1]))
 

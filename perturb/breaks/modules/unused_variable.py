@@ -45,6 +45,7 @@ class UnusedVariable(LocalModule):
 
     def _borrowed(self, code: Bodies, rng: Random) -> Iterator[Slip]:
         lent = [one for one in code.declared_by if _is_harmless(code, one)]
+        with_value = [one for one in lent if one.value]
         counts = Counter(one.name for one in code.declared_by)
         usual = _EVERYDAY | {name for name in counts if counts[name] >= _FEWEST_DECLARERS}
         anchors = [
@@ -55,7 +56,7 @@ class UnusedVariable(LocalModule):
         ]
         for anchor in shuffled(anchors, rng):
             # One with no value stands among others that have none.
-            alike = (one for one in lent if one.value or "=" not in code.texts(anchor.span))
+            alike = with_value if "=" in code.texts(anchor.span) else lent
             nearest = sorted(alike, key=lambda one: (not one.value, rng.random()))
             fitting = (one for one in nearest if _fits(code, one, anchor.function, usual))
             if one := next(fitting, None):
